@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    """The real data. Tests that ask for it are skipped unless ENSUE_MIRROR is set."""
+    if not os.environ.get("ENSUE_MIRROR"):
+        pytest.skip("ENSUE_MIRROR is not set")
+    return Path(os.environ["ENSUE_MIRROR"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def samples(mirror):
+    """Excerpts of real dumps and talks, in `samples/` beside the mirror."""
+    if not (mirror.parent / "samples").is_dir():
+        pytest.skip("there is no samples folder beside the mirror")
+    return mirror.parent / "samples"

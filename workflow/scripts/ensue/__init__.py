@@ -1,0 +1,1 @@
+"""Ensue measures whether language models can tell what follows."""

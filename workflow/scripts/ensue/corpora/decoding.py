@@ -1,0 +1,15 @@
+"""Bytes to text, for files that people save themselves."""
+
+from charset_normalizer import from_bytes
+
+from ensue.errors import EnsueError
+
+# An open guess among all code pages would misread short files without a word.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decode(raw: bytes, name: str) -> str:
+    match = from_bytes(raw, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise EnsueError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return str(match)

@@ -1,0 +1,1 @@
+"""From what the readers give to train, dev and test items."""

@@ -1,0 +1,1 @@
+"""Scores and intervals, computed from saved predictions."""

@@ -1,0 +1,1 @@
+"""One scorer per file, and their training."""

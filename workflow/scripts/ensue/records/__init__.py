@@ -1,0 +1,1 @@
+"""The things that pass between rules, and their files."""

@@ -1,0 +1,45 @@
+"""Sentences in reading order, with the gaps between them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+
+from ensue.records.files import read_json_lines, write_json_lines
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An article or a talk.
+
+    A run is usable sentences with no paragraph break, heading or dropped sentence between them.
+    `starts` gives the position of each run among all sentences of the document, dropped ones too.
+    """
+
+    id: str
+    title: str
+    runs: tuple[tuple[str, ...], ...]
+    starts: tuple[int, ...]
+
+    @classmethod
+    def from_paragraphs(cls, id: str, title: str, paragraphs: Iterable[Iterable[str | None]]) -> "Document":
+        """Build a document from paragraphs of sentences, where None stands for a dropped sentence."""
+        runs, starts, position = [], [], 0
+        for paragraph in paragraphs:
+            for dropped, group in groupby(paragraph, key=lambda sentence: sentence is None):
+                sentences = tuple(sentence or "" for sentence in group)
+                if not dropped:
+                    runs.append(sentences)
+                    starts.append(position)
+                position += len(sentences)
+        return cls(id, title, tuple(runs), tuple(starts))
+
+
+def write_documents(path: Path, documents: Iterable[Document]) -> None:
+    write_json_lines(path, map(asdict, documents))
+
+
+def read_documents(path: Path) -> Iterator[Document]:
+    for record in read_json_lines(path):
+        runs = tuple(map(tuple, record["runs"]))
+        yield Document(record["id"], record["title"], runs, tuple(record["starts"]))

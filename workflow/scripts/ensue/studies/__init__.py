@@ -1,0 +1,1 @@
+"""From the configuration to runs and table layouts."""
