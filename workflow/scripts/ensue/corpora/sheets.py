@@ -1,0 +1,213 @@
+"""Rows by column name, from tables as people and spreadsheets save them."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from ensue.corpora import sheet_files
+from ensue.corpora.decoding import decode
+from ensue.corpora.sheet_files import Cells
+from ensue.errors import EnsueError
+
+logger = logging.getLogger(__name__)
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers", ".gsheet")
+HEADER_WITHIN_ROWS = 50
+MAX_LISTED_FAULTS = 1000
+
+
+@dataclass(frozen=True)
+class Columns:
+    """One set of headers that a table may have. Case, spaces and punctuation in them do not count."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`place` names the file and row, `layout` the set of columns. `cells` lacks any missing column."""
+
+    place: str
+    layout: str
+    cells: Mapping[str, str]
+
+
+class SheetError(EnsueError):
+    """Everything that is wrong with some tables, so that one round of editing mends them."""
+
+    def __init__(self, faults: Sequence[str]) -> None:
+        super().__init__(faults)
+        self.faults = list(faults)
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return self.faults[0]
+        unlisted = len(self.faults) - MAX_LISTED_FAULTS
+        lines = self.faults[:MAX_LISTED_FAULTS] + ([f"... and {unlisted} more."] if unlisted > 0 else [])
+        return "\n  ".join([f"{len(self.faults)} faults:", *lines])
+
+
+class NoHeaderError(EnsueError):
+    """No row of the file resembles any of the sets of columns."""
+
+
+def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+    """Yield the rows under the header that fits one of `layouts` best, without the blank ones.
+
+    A missing column or an unreadable row is added to `faults`, and reading goes on.
+    """
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise EnsueError(f"{path}: {path.suffix} files cannot be read. Save it as .xlsx or CSV.")
+    raw = sheet_files.read_bytes(path)
+    if not raw:
+        raise EnsueError(f"{path}: the file is empty.")
+    if raw.startswith(b"PK\x03\x04") or path.suffix.lower() in (".xlsx", ".xlsm"):
+        return _workbook(path, sheet_files.workbook_rows(raw, path), layouts, faults)
+    text = decode(raw, str(path))
+    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith('{"'):
+        return _json_lines(path, text, layouts, faults)
+    return _delimited(path, text, layouts, faults)
+
+
+def tidy(text: str) -> str:
+    """Undo what cannot be seen in a cell: line breaks, odd spaces and accents stored apart."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", " ").split())
+
+
+@lru_cache(maxsize=1024)
+def header_key(header: str) -> str:
+    folded = unicodedata.normalize("NFKC", header).casefold()
+    return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMNS") or folded.strip()
+
+
+@dataclass(frozen=True)
+class _Header:
+    number: int
+    cells: Sequence[str]
+    layout: str
+    columns: Columns
+    positions: Mapping[str, list[int]]
+
+    @property
+    def fit(self) -> tuple[bool, int]:
+        found = sum(name in self.positions for name in self.columns.required)
+        return found == len(self.columns.required), found
+
+    def faults(self, place: str) -> Iterator[str]:
+        for name in self.columns.required:
+            if name not in self.positions:
+                yield f"{place}: the column '{name}' is missing."
+            elif len(self.positions[name]) > 1:
+                yield f"{place}: the column '{name}' occurs {len(self.positions[name])} times. Keep one."
+
+    def row(self, place: str, cells: Sequence[str]) -> Row:
+        values = {
+            name: tidy(cells[at]) if at < len(cells) else "" for name, (at, *_) in self.positions.items()
+        }
+        return Row(place, self.layout, values)
+
+
+def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Header | None:
+    headers = []
+    for number, cells in enumerate(islice(rows, HEADER_WITHIN_ROWS), 1):
+        if isinstance(cells, ValueError):
+            continue
+        found: dict[str, list[int]] = {}
+        for at, cell in enumerate(cells):
+            if len(cell) < 1000:
+                found.setdefault(header_key(cell), []).append(at)
+        for layout, columns in layouts.items():
+            names = (*columns.required, *columns.optional)
+            positions = {name: found[header_key(name)] for name in names if header_key(name) in found}
+            headers.append(_Header(number, cells, layout, columns, positions))
+    best = max(headers, key=lambda header: header.fit, default=None)
+    return best if best and (best.fit[0] or best.fit[1] >= 2) else None
+
+
+def _body(
+    source: str, rows: Iterable[Cells], header: _Header, faults: list[str], ragged: bool
+) -> Iterator[Row]:
+    faults.extend(header.faults(f"{source}, row {header.number}"))
+    named = max(at for at, cell in enumerate(header.cells, 1) if cell.strip())
+    for number, cells in enumerate(islice(rows, header.number, None), header.number + 1):
+        place = f"{source}, row {number}"
+        if isinstance(cells, ValueError):
+            faults.append(f"{place}: {cells}")
+        elif not ragged and len(cells) > len(header.cells) and any(map(str.strip, cells[named:])):
+            faults.append(
+                f"{place}: {len(cells)} cells under {len(header.cells)} headers. "
+                "Put quotation marks around any cell that holds the separator."
+            )
+        elif any(cells):
+            row = header.row(place, cells)
+            filled = [name for name in header.columns.required if row.cells.get(name)]
+            # This leaves out rows that are numbered but not filled in, and the headers of joined files.
+            if any(header_key(name) != header_key(row.cells[name]) for name in filled):
+                yield row
+
+
+def _delimited(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+    top = text[: 2**20]
+    headers = {
+        delimiter: header
+        for delimiter in sheet_files.DELIMITERS
+        if (header := _find_header(sheet_files.delimited_rows(top, delimiter), layouts))
+    }
+    if not headers:
+        raise _no_header(path, top.strip().partition("\n")[0])
+    delimiter = max(headers, key=lambda delimiter: headers[delimiter].fit)
+    header, rows = headers[delimiter], sheet_files.delimited_rows(text, delimiter)
+    if delimiter == "\t" and _is_unquoted(text, header):
+        rows = sheet_files.delimited_rows(text, delimiter, quoted=False)
+    return _body(str(path), rows, header, faults, ragged=False)
+
+
+def _is_unquoted(text: str, header: _Header) -> bool:
+    """Excel quotes the cells of a tab-separated file. Google Sheets does not: there, quotes are dialogue."""
+    rows = islice(sheet_files.delimited_rows(text, "\t"), header.number, None)
+    return any(isinstance(cells, ValueError) or any("\t" in cell for cell in cells) for cells in rows)
+
+
+def _workbook(
+    path: Path, sheets: Mapping[str, list[Cells]], layouts: Mapping[str, Columns], faults: list[str]
+) -> Iterator[Row]:
+    headers = {name: header for name, rows in sheets.items() if (header := _find_header(rows, layouts))}
+    if not headers:
+        rows = (cells for rows in sheets.values() for cells in rows if isinstance(cells, list) and any(cells))
+        raise _no_header(path, ", ".join(next(rows, [])))
+    if len(headers) > 1:
+        logger.warning("%s: the sheets %s are read as one table.", path, ", ".join(map(repr, headers)))
+    for name, header in headers.items():
+        source = f"{path}, sheet '{name}'" if len(sheets) > 1 else str(path)
+        yield from _body(source, sheets[name], header, faults, ragged=True)
+
+
+def _json_lines(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+    headers: dict[tuple[str, ...], _Header | None] = {}
+    for number, record in sheet_files.json_objects(text):
+        place = f"{path}, line {number}"
+        if isinstance(record, ValueError):
+            faults.append(f"{place}: {record}")
+            continue
+        keys = tuple(record)
+        if keys not in headers:
+            headers[keys] = _find_header([list(keys)], layouts)
+        if header := headers[keys]:
+            faults.extend(header.faults(place))
+            yield header.row(place, list(record.values()))
+        elif any(record.values()):
+            faults.append(f"{place}: none of the expected keys among {', '.join(keys)[:200]}.")
+    if headers and not any(headers.values()):
+        raise _no_header(path, ", ".join(next(iter(headers))))
+
+
+def _no_header(path: Path, start: str) -> EnsueError:
+    if not start.strip():
+        return EnsueError(f"{path}: the file is empty.")
+    return NoHeaderError(f"{path}: found no header. The file starts with {start.strip()[:200]!r}.")
