@@ -23,7 +23,7 @@ def explain_shortfall(prompts: Sequence[int], settings: PassageSettings, drops: 
     if +drops:
         lines += [
             "The rest was lost as:",
-            *(f"  {count:,} {reason}" for reason, count in (+drops).most_common()),
+            *(f"  {reason}: {count:,}" for reason, count in (+drops).most_common()),
         ]
     return "\n".join(lines)
 
