@@ -1,0 +1,67 @@
+"""A page's running text, without headings, lists, captions and boxes."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import mwparserfromhell
+
+from ensue.corpora.wikipedia.clean.asides import remove_asides
+from ensue.corpora.wikipedia.clean.elements import strip_elements
+from ensue.corpora.wikipedia.clean.emphasis import remove_emphasis
+from ensue.corpora.wikipedia.clean.marks import BREAK, HOLES, IMAGE, NOTHING, UNKNOWN_TEMPLATE
+from ensue.corpora.wikipedia.clean.rendering import Renderer
+from ensue.corpora.wikipedia.clean.sentences import ends_sentence, spell_holes
+from ensue.corpora.wikipedia.clean.table import Table
+from ensue.corpora.wikipedia.pages import Page
+
+# Lists, indented notes, preformatted text, rules, and rows of a table that a template opened.
+_NOT_PROSE = re.compile(rf"[{IMAGE}{BREAK}{UNKNOWN_TEMPLATE}]*[*#:;|!=]|[ \t]|----")
+_SWITCH = re.compile(r"__[A-ZÀ-Þ_]{3,30}__")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+# Not the joiners U+200C and U+200D, which are spelling in Persian and Indic scripts.
+_INVISIBLE = re.compile(f"[{NOTHING}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_LOOSE_PUNCTUATION = re.compile(r" (?=[.,](?: |$)|\))|(?<=\() ")
+_IMAGE_BETWEEN_SENTENCES = re.compile(rf"(^|[.!?][\"”»)]?)(?: ?{IMAGE})+ ?")
+_NOTE_AFTER_SENTENCE = re.compile(
+    rf"(?<=[.!?])([\"”»)]?)(?:{UNKNOWN_TEMPLATE}+ (?=(\w))| ?{UNKNOWN_TEMPLATE}+$)"
+)
+
+
+def extract(page: Page, namespaces: dict[int, str], table: Table) -> list[str] | None:
+    """Return paragraphs with a made-up word in each hole, or None for a disambiguation page."""
+    renderer = Renderer(page.title, namespaces, table)
+    text = renderer.render(mwparserfromhell.parse(strip_elements(page.text), skip_style_tags=True))
+    if renderer.is_disambiguation or "__DISAMBIG__" in text:
+        return None
+    paragraphs = (part for block in _blocks(_SWITCH.sub(NOTHING, text)) for part in _finish(block))
+    return [spell_holes(paragraph) for paragraph in paragraphs if paragraph.strip(HOLES + " ")]
+
+
+def _blocks(text: str) -> Iterator[str]:
+    lines: list[str] = []
+    for raw in text.split("\n"):
+        line = "" if _NOT_PROSE.match(raw) else _plain(raw)
+        # A line of holes is a box, unless the sentence before it is still going on.
+        if line.strip(HOLES + " ") or (line and lines and not ends_sentence(lines[-1])):
+            lines.append(line)
+        elif lines:
+            yield " ".join(lines)
+            lines = []
+    yield " ".join(lines)
+
+
+def _plain(line: str) -> str:
+    line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), remove_emphasis(line))
+    return " ".join(_INVISIBLE.sub("", line).split())
+
+
+def _finish(block: str) -> Iterator[str]:
+    # An unknown template after a full stop harms neither neighbour, but might be text between them.
+    block = _NOTE_AFTER_SENTENCE.sub(
+        lambda note: note[0] if (note[2] or "").islower() else note[1] + BREAK, remove_asides(block)
+    )
+    for part in block.split(BREAK):
+        part = _IMAGE_BETWEEN_SENTENCES.sub(r"\1 ", part.strip())
+        yield unicodedata.normalize("NFC", _LOOSE_PUNCTUATION.sub("", part.strip()))

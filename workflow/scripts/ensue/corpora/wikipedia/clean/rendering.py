@@ -1,0 +1,93 @@
+"""Templates and links to the words that a reader sees."""
+
+import re
+
+from mwparserfromhell.nodes import ExternalLink, Heading, Node, Template, Wikilink
+from mwparserfromhell.wikicode import Wikicode
+
+from ensue.corpora.wikipedia.clean import patterns, quantities
+from ensue.corpora.wikipedia.clean.marks import ASIDE, BREAK, IMAGE, MARKUP, NOTHING, UNKNOWN_TEMPLATE
+from ensue.corpora.wikipedia.clean.table import Table, normalise
+
+_FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
+_MEDIA_FILE = re.compile(r"(?i)\.(jpe?g|png|svg|gif|tiff?|webp|og[gva]|webm|mid|wav|pdf|djvu)$")
+_OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
+_MARK_OF_RULE = {"@aside": ASIDE, "@block": BREAK, "": NOTHING}
+
+
+class Renderer:
+    """Renders one page. Entities and apostrophes are left for later, as in MediaWiki."""
+
+    def __init__(self, title: str, namespaces: dict[int, str], table: Table) -> None:
+        self.is_disambiguation = False
+        self._title = title
+        self._table = table
+        self._files = {normalise(namespaces.get(_FILE, "file")), "file", "image", *table.files}
+        self._categories = {normalise(namespaces.get(_CATEGORY, "category")), "category", *table.categories}
+        self._templates = {normalise(namespaces.get(_TEMPLATE, "template")), "template"}
+
+    def render(self, code: Wikicode) -> str:
+        return "".join(map(self._node, code.nodes))
+
+    def _node(self, node: Node) -> str:
+        if isinstance(node, Wikilink):
+            return self._link(node)
+        if isinstance(node, Template):
+            return self._template(node)
+        if isinstance(node, Heading):
+            return BREAK
+        if isinstance(node, ExternalLink) and node.brackets:
+            # With no label it shows as a number in brackets, like a footnote.
+            return self.render(node.title) if node.title else IMAGE
+        return str(node)
+
+    def _link(self, link: Wikilink) -> str:
+        target = self.render(link.title).strip()
+        prefix, colon, _ = target.partition(":")
+        if colon and prefix:
+            if normalise(prefix) in self._categories:
+                return NOTHING
+            if normalise(prefix) in self._files or (_MEDIA_FILE.search(target) and prefix.lower() != "media"):
+                return IMAGE
+            if not link.text and _OTHER_LANGUAGE.fullmatch(prefix):
+                return IMAGE
+        if link.text:
+            return NOTHING + self.render(link.text) + NOTHING
+        # Such a target is an address, not words.
+        is_address = "#" in target.replace("&#", "") or (colon and (not prefix or prefix.islower()))
+        return MARKUP if is_address else target.replace("_", " ")
+
+    def _template(self, template: Template) -> str:
+        name = str(template.name).replace(NOTHING, "").strip()
+        prefix, colon, rest = name.partition(":")
+        first = []
+        if colon and normalise(prefix) in self._templates:
+            name = rest.strip()
+        elif colon:  # A parser function, whose first argument follows the colon.
+            name, first = prefix + colon, [self.render(template.name).partition(":")[2]]
+        rule = self._table.rule(name)
+        if rule == ("@disambiguation",):
+            self.is_disambiguation = True
+            return BREAK
+        if rule == ("@title",):
+            return self._title
+        if rule and rule[0] in _MARK_OF_RULE:
+            return _MARK_OF_RULE[rule[0]]
+        text = self._apply(rule, self._arguments(template, name, first)) if rule else None
+        if text is not None:
+            return NOTHING + text + NOTHING
+        # One that is laid out over several lines is a box, even if text follows on its last line.
+        is_box = any("\n" in part for part in (template.name, *(p.value for p in template.params[:3])))
+        return f"\n{UNKNOWN_TEMPLATE}\n{NOTHING}" if is_box else UNKNOWN_TEMPLATE
+
+    def _arguments(self, template: Template, name: str, first: list[str]) -> dict[str, str]:
+        named = [(str(parameter.name).strip(), self.render(parameter.value)) for parameter in template.params]
+        if first:
+            named = [(str(number), value) for number, value in enumerate(first + [v for _, v in named], 1)]
+        values = ((key, value.strip(NOTHING + " \t\n")) for key, value in [*named, ("0", name)])
+        return {key: value for key, value in values if value}
+
+    def _apply(self, rule: tuple[str, ...], arguments: dict[str, str]) -> str | None:
+        if rule[0] in quantities.RULES:
+            return quantities.RULES[rule[0]](arguments, self._table.locale)
+        return patterns.fill(rule, arguments, self._table.locale)

@@ -1,0 +1,112 @@
+"""A language's table of templates: `templates.yaml` and the user's additions."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ensue.corpora.languages import primary_language
+from ensue.corpora.wikipedia.clean import patterns, quantities
+from ensue.corpora.wikipedia.clean.conventions import Locale
+from ensue.errors import EnsueError
+
+Rule = tuple[str, ...]
+
+_KINDS = ("@aside", "@block", "@disambiguation", "@title", *quantities.RULES)
+_LOCALE_SETTINGS = {
+    "_thousands": str,
+    "_decimal": str,
+    "_months": list,
+    "_first_day": str,
+    "_date_order": str,
+    "_units": dict,
+}
+_SETTINGS = {**_LOCALE_SETTINGS, "_files": list, "_categories": list}
+
+
+@dataclass(frozen=True)
+class Table:
+    """`files` and `categories` are other names of those namespaces, which a dump does not list."""
+
+    names: Mapping[str, Rule]
+    families: tuple[tuple[re.Pattern[str], Rule], ...]
+    locale: Locale
+    files: tuple[str, ...]
+    categories: tuple[str, ...]
+
+    def rule(self, name: str) -> Rule:
+        """Return what to do with a template; an empty rule means that it is unknown."""
+        name = normalise(name)
+        if name in self.names:
+            return self.names[name]
+        return next((rule for family, rule in self.families if family.fullmatch(name)), ())
+
+
+def normalise(name: str) -> str:
+    return " ".join(name.replace("_", " ").lower().split())
+
+
+def load_table(language: str, additions: Mapping[str, Any] | str | Path | None = None) -> Table:
+    """`additions` is a mapping shaped like one language of `templates.yaml`, or a YAML file with one."""
+    names: dict[str, Rule] = {}
+    families: list[tuple[re.Pattern[str], Rule]] = []
+    settings: dict[str, Any] = {}
+    for layer in (_bundled()["all"], _bundled().get(primary_language(language), {}), _users(additions)):
+        for key, value in ((str(key), value) for key, value in layer.items()):
+            if key.startswith("_"):
+                _check_setting(key, value)
+                settings[key] = {**settings.get(key, {}), **value} if key == "_units" else value
+            elif len(key) > 2 and key[0] == key[-1] == "/":
+                families.insert(0, (_family(key), _rule(key, value)))
+            else:
+                names |= dict.fromkeys(map(normalise, key.split("|")), _rule(key, value))
+    locale = Locale(**{key[1:]: settings[key] for key in _LOCALE_SETTINGS if key in settings})
+    files, categories = (tuple(map(normalise, settings.get(key, ()))) for key in ("_files", "_categories"))
+    return Table(names, tuple(families), locale, files, categories)
+
+
+@cache
+def _bundled() -> Any:
+    return yaml.safe_load(Path(__file__).with_name("templates.yaml").read_bytes())
+
+
+def _users(additions: Any) -> Mapping[Any, Any]:
+    if isinstance(additions, str | Path):
+        try:
+            additions = yaml.safe_load(Path(additions).read_bytes())
+        except (OSError, yaml.YAMLError) as error:
+            raise EnsueError(f"Could not read the templates in {additions}: {error}") from error
+    if additions and not isinstance(additions, Mapping):
+        raise EnsueError('`templates` must map names to patterns, as in nowrap: "{1}".')
+    return additions or {}
+
+
+def _check_setting(key: str, value: Any) -> None:
+    if key not in _SETTINGS:
+        raise EnsueError(f"templates: unknown setting '{key}'. Choose from {', '.join(_SETTINGS)}.")
+    members = value.values() if isinstance(value, dict) else value
+    if not isinstance(value, _SETTINGS[key]) or not all(isinstance(member, str) for member in members):
+        raise EnsueError(f"templates: '{key}' must be a {_SETTINGS[key].__name__} of text, not {value!r}.")
+    if key == "_date_order" and re.search(r"[{}]", re.sub(r"\{(day|month|year)\}", "", str(value))):
+        raise EnsueError("templates: the fields of '_date_order' are {day}, {month} and {year}.")
+
+
+def _family(key: str) -> re.Pattern[str]:
+    try:
+        return re.compile(key[1:-1], re.IGNORECASE)
+    except re.error as error:
+        raise EnsueError(f"templates: '{key}' is not a regular expression: {error}.") from error
+
+
+def _rule(key: str, value: Any) -> Rule:
+    rule = () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
+    if value not in _KINDS and not all(isinstance(part, str) and patterns.is_valid(part) for part in rule):
+        raise EnsueError(
+            f"templates: {value!r} is no rule for '{key}'. Give a pattern in quotes, such as \"{{1}}\", "
+            f"a list of patterns, or one of {', '.join(_KINDS)}."
+        )
+    return rule
