@@ -1,31 +1,166 @@
 """The `ensue` command."""
 
 import argparse
+import io
 import json
+import logging
+import os
+import re
 import sys
-from importlib import import_module
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
 
+import yaml
+
+from ensue.corpora import formats
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
+from ensue.corpora.stories import with_unique_ids
+from ensue.datasets.story_collection import read_collection
 from ensue.errors import EnsueError
 
+logger = logging.getLogger(__name__)
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="ensue")
-    inspect = parser.add_subparsers(required=True).add_parser("inspect")
-    inspect.add_argument("path")
-    inspect.add_argument("--format", required=True)
-    inspect.add_argument("--language", default="en")
-    args = parser.parse_args()
-    reading = Reading(Segmenter(args.language))
+SNAKEFILE = Path(__file__).resolve().parents[2] / "Snakefile"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.basicConfig(format="warning: %(message)s", level=logging.WARNING)
     try:
-        for document in import_module(f"ensue.corpora.{args.format}").read(args.path, reading):
-            record = {"id": document.id, "title": document.title, "runs": document.runs}
-            print(json.dumps(record, ensure_ascii=False))
+        # argparse would take some of Snakemake's arguments, such as --help, for its own.
+        if arguments[:1] == ["run"]:
+            _run(arguments[1:])
+        _inspect(_parser().parse_args(arguments))
     except EnsueError as error:
-        print(error, file=sys.stderr)
+        print(f"error: {error}", file=sys.stderr)
         return 1
-    finally:
-        for reason, count in reading.drops.most_common():
-            print(f"dropped {count}: {reason}", file=sys.stderr)
+    except BrokenPipeError:
+        # The reader, such as `head`, has enough. Python would try to flush the pipe again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
     return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ensue", description="Can language models tell what follows?")
+    parser.add_argument("--version", action="version", version=f"ensue {version('ensue')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's arguments")
+    summary = "print what the pipeline reads from an input, as JSON Lines"
+    add = commands.add_parser("inspect", help=summary, description=summary).add_argument
+    add("path", metavar="PATH", help="a file, folder or archive")
+    add("--format", choices=formats.FORMATS, help="default: told from the path")
+    add("--language", metavar="L", help="a code such as id or pt (default: from the file's name, or en)")
+    add(
+        "--columns",
+        type=_mapping,
+        metavar="YAML",
+        help="stories: other headers, such as '{context: [S1, S2, S3, S4], right: Good, wrong: Bad}'",
+    )
+    add("--extractor", metavar="NAME", help="wikipedia: what turns wikitext into text")
+    add(
+        "--abbreviations",
+        type=lambda text: re.findall(r"[^,\s]+", text),
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="documents: words after which no sentence ends, such as Dk.,Bw.",
+    )
+    add(
+        "--option",
+        type=_option,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="documents: a setting of one format, such as text_field=body; may be repeated",
+    )
+    return parser
+
+
+def _mapping(text: str) -> dict[str, Any]:
+    value = _yaml(text)
+    if not isinstance(value, dict):
+        raise argparse.ArgumentTypeError("expected '{KEY: VALUE, ...}', with a space after each colon")
+    return value
+
+
+def _option(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("expected KEY=VALUE")
+    return key, _yaml(value)
+
+
+def _yaml(text: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise argparse.ArgumentTypeError(f"not YAML: {error}") from error
+
+
+def _run(arguments: Sequence[str]) -> NoReturn:
+    if not SNAKEFILE.is_file():
+        raise EnsueError(f"{SNAKEFILE} is missing. Install Ensue from a checkout, with `pip install -e .`.")
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *arguments])
+
+
+def _inspect(args: argparse.Namespace) -> None:
+    format = args.format or (formats.STORIES if args.columns else formats.infer_format(args.path))
+    unused = {
+        "--columns": args.columns and format != formats.STORIES,
+        "--extractor": args.extractor and format != "wikipedia",
+        "--abbreviations": args.abbreviations and format == formats.STORIES,
+        "--option": args.option and format == formats.STORIES,
+    }
+    if flags := [flag for flag, given in unused.items() if given]:
+        raise EnsueError(f"The format {format} has no use for {' or '.join(flags)}.")
+    if format == formats.STORIES:
+        _print_stories(args)
+    else:
+        _print_documents(args, format)
+
+
+def _print_stories(args: argparse.Namespace) -> None:
+    writers = read_collection(args.path, args.language or "en", args.columns)
+    _print(
+        {"id": each.id, "context": each.context, "candidates": each.candidates, "label": each.labels.index(1)}
+        for each in with_unique_ids([story for stories in writers.values() for story in stories])
+    )
+
+
+def _print_documents(args: argparse.Namespace, format: str) -> None:
+    language = args.language or formats.infer_language(args.path, format)
+    if not language:
+        logger.warning("Reading the text as English. Give --language for another.")
+    options = dict(args.option) | ({"extractor": args.extractor} if args.extractor else {})
+    reading = Reading(Segmenter(language or "en", tuple(args.abbreviations)), options=options)
+    try:
+        documents = formats.document_reader(format)(args.path, reading)
+        printed = _print({"id": each.id, "title": each.title, "runs": each.runs} for each in documents)
+    except EnsueError:
+        _print_drops(reading)
+        raise
+    _print_drops(reading)
+    if not printed:
+        raise EnsueError(f"{args.path} holds no usable documents.")
+
+
+def _print(records: Iterable[Mapping[str, Any]]) -> int:
+    count = 0
+    for record in records:
+        print(json.dumps(record, ensure_ascii=False))
+        count += 1
+    sys.stdout.flush()
+    return count
+
+
+def _print_drops(reading: Reading) -> None:
+    for reason, count in reading.drops.most_common():
+        print(f"dropped {count}: {reason}", file=sys.stderr)

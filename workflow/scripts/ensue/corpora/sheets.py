@@ -70,9 +70,19 @@ def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) ->
     if raw.startswith(b"PK\x03\x04") or path.suffix.lower() in (".xlsx", ".xlsm"):
         return _workbook(path, sheet_files.workbook_rows(raw, path), layouts, faults)
     text = decode(raw, str(path))
-    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith('{"'):
-        return _json_lines(path, text, layouts, faults)
-    return _delimited(path, text, layouts, faults)
+    return (_json_lines if _is_json(path, text) else _delimited)(path, text, layouts, faults)
+
+
+def has_header(path: Path, layouts: Mapping[str, Columns]) -> bool:
+    """Tell whether a text file starts like a table in one of `layouts`."""
+    try:
+        text = decode(sheet_files.read_bytes(path), str(path))
+    except EnsueError:
+        return False
+    if not _is_json(path, text):
+        return bool(_headers_by_delimiter(text, layouts))
+    keys = (list(record) for _, record in sheet_files.json_objects(text) if isinstance(record, dict))
+    return bool(_find_header(keys, layouts))
 
 
 def tidy(text: str) -> str:
@@ -152,15 +162,22 @@ def _body(
                 yield row
 
 
-def _delimited(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
-    top = text[: 2**20]
-    headers = {
+def _is_json(path: Path, text: str) -> bool:
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith('{"')
+
+
+def _headers_by_delimiter(text: str, layouts: Mapping[str, Columns]) -> dict[str, _Header]:
+    return {
         delimiter: header
         for delimiter in sheet_files.DELIMITERS
-        if (header := _find_header(sheet_files.delimited_rows(top, delimiter), layouts))
+        if (header := _find_header(sheet_files.delimited_rows(text[: 2**17], delimiter), layouts))
     }
+
+
+def _delimited(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+    headers = _headers_by_delimiter(text, layouts)
     if not headers:
-        raise _no_header(path, top.strip().partition("\n")[0])
+        raise _no_header(path, text.lstrip().partition("\n")[0])
     delimiter = max(headers, key=lambda delimiter: headers[delimiter].fit)
     header, rows = headers[delimiter], sheet_files.delimited_rows(text, delimiter)
     if delimiter == "\t" and _is_unquoted(text, header):

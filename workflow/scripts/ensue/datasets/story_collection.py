@@ -1,0 +1,53 @@
+"""A file of stories, or a folder in which each file is one writer's."""
+
+import logging
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.input_files import existing_path, folder_files
+from ensue.corpora.sheets import OTHER_SPREADSHEETS, SUFFIXES, SheetError
+from ensue.corpora.stories import read_stories
+from ensue.errors import EnsueError
+from ensue.records.items import Item
+
+logger = logging.getLogger(__name__)
+
+
+def story_files(path: Path) -> list[Path]:
+    """Return the files that `read_collection` reads."""
+    path = existing_path(path)
+    if not path.is_dir():
+        return [path]
+    # A spreadsheet that cannot be read is listed too: it is a fault, not something to pass over.
+    files = [file for file in folder_files(path) if file.suffix.lower() in SUFFIXES + OTHER_SPREADSHEETS]
+    if not files:
+        raise EnsueError(f"{path} holds no story files (CSV, TSV, XLSX or JSON Lines).")
+    return files
+
+
+def read_collection(
+    path: Path, language: str, columns: Mapping[str, Any] | None = None
+) -> dict[str, list[Item]]:
+    """Return each writer's stories, or raise the faults of all files at once.
+
+    A writer's name is the file's path within the folder, without its suffix.
+    """
+    path = existing_path(path)
+    files, folder = story_files(path), path if path.is_dir() else path.parent
+    if path.is_dir() and (others := sorted(set(folder_files(path)) - set(files))):
+        logger.warning("Left out, as they are not tables: %s.", ", ".join(map(str, others)))
+    writers: dict[str, list[Item]] = {}
+    faults: list[str] = []
+    for file in files:
+        writer = unicodedata.normalize("NFC", file.relative_to(folder).with_suffix("").as_posix())
+        try:
+            writers.setdefault(writer, []).extend(read_stories(file, language, columns))
+        except SheetError as error:
+            faults += error.faults
+        except EnsueError as error:
+            faults.append(str(error))
+    if faults:
+        raise SheetError(list(dict.fromkeys(faults)))
+    return writers
