@@ -20,6 +20,7 @@ def read(tmp_path, content):
     "content",
     [
         '12#3#6\t"One.\nTwo.\nThree."\tNA\t0\r\n',
+        ' 12#3#6 \t" One.\nTwo.\nThree. "\t NA \t 0 \n',
         '\ufeff12#3#6\t"One.\r\nTwo.\r\nThree."\tNA\t0\t\r\n\r\n\t\t\t\r\n',
     ],
 )

@@ -52,8 +52,8 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str], int]]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             reader = csv.reader(file, "excel-tab", strict=True)
-            for fields in reader:
-                if any(field.strip() for field in fields):
+            for row in reader:
+                if any(fields := [field.strip() for field in row]):
                     id, sentences, label = _parse(fields)
                     if lines.setdefault(id, line) != line:
                         raise csv.Error(f"the id {id!r} is also on line {lines[id]}")
@@ -68,13 +68,13 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str], int]]:
 
 
 def _parse(fields: list[str]) -> tuple[str, list[str], int]:
-    if len(fields) < 4 or any(field.strip() for field in fields[4:]):
+    if len(fields) < 4 or any(fields[4:]):
         raise csv.Error(f"found {len(fields)} field{'s' * (len(fields) > 1)}")
     id, prompt, target, label = fields[:4]
-    if label.strip() not in ("0", "1"):
+    if label not in ("0", "1"):
         raise csv.Error(f"the label is {label[:40]!r}, not 0 or 1")
     for name, field in (("id", id), ("prompt", prompt), ("target", target)):
-        if not field.strip():
+        if not field:
             raise csv.Error(f"the {name} is empty")
     return id, [*_LINE_BREAK.split(prompt), target], int(label)
 
