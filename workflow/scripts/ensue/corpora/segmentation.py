@@ -8,18 +8,10 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-import sentencex
-
-from ensue.corpora import stanza_tokenizer
-from ensue.corpora.languages import primary_language
+from ensue.corpora import sentencex_splitter, stanza_tokenizer
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
-
-# sentencex cannot be asked for these: it takes any code, and silently uses another language's rules.
-_SENTENCEX_LANGUAGES = re.compile(
-    "am|ar|bg|bn|ca|da|de|el|en|es|fi|fr|gu|hi|hy|it|ja|kk|kn|ml|mr|my|nl|pa|pl|pt|ru|sk|ta|te|uk"
-)
 
 
 @dataclass(frozen=True)
@@ -40,7 +32,7 @@ class Segmenter:
             raise EnsueError(f"Unknown sentence splitter '{self.splitter}'. Choose sentencex or stanza.")
         if self.splitter == "stanza" and self.models is None:
             raise EnsueError("The stanza splitter needs the folder that holds its models.")
-        has_rules = self.abbreviations or _SENTENCEX_LANGUAGES.fullmatch(primary_language(self.language))
+        has_rules = self.abbreviations or sentencex_splitter.has_rules(self.language)
         if self.splitter == "sentencex" and not has_rules:
             logger.warning(
                 "sentencex has no rules for the language '%s', so it may end sentences at abbreviations. "
@@ -56,11 +48,7 @@ class Segmenter:
     def _sentence_starts(self, paragraphs: Sequence[str]) -> list[list[int]]:
         if self.splitter == "stanza" and self.models is not None:
             return stanza_tokenizer.sentence_starts(paragraphs, self.language, Path(self.models))
-        language = primary_language(self.language)
-        return [
-            [sentence["start_index"] for sentence in sentencex.get_sentence_boundaries(language, paragraph)]
-            for paragraph in paragraphs
-        ]
+        return [sentencex_splitter.sentence_starts(paragraph, self.language) for paragraph in paragraphs]
 
     def _cut(self, paragraph: str, starts: list[int]) -> list[str]:
         cuts = starts[1:]
