@@ -1,0 +1,1 @@
+"""From captions to sentences: removing what a transcript holds besides speech."""

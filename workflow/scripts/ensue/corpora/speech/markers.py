@@ -1,0 +1,88 @@
+"""What stands in brackets: sounds, text on a slide, an editor's repairs, or the speaker's own aside."""
+
+from collections import Counter
+
+import regex
+
+from ensue.corpora.plain_text import LOST, is_finished
+from ensue.corpora.speech.position import BETWEEN_SENTENCES, goes_on_in_lower_case, is_between_sentences
+from ensue.corpora.speech.words import SOUND_QUALIFIERS, SOUNDS, UNHEARD
+
+_BRACKETED = (
+    r"\((?:[^()]|\([^()]{0,80}\)){0,300}\)|\[(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,600}\]|（[^（）]{0,100}）"
+)
+_BRACKETS = regex.compile(rf"(?P<space>[^\S\n\u2029]*)(?P<whole>{_BRACKETED})")
+_MORE_BRACKETS = regex.compile(rf"(?:\s*(?:{_BRACKETED})){{0,20}}")
+_OWN_LINE = regex.compile(rf"(?m)(?<=^[- ]*)(?:(?:{_BRACKETED}) *)+$")
+_LEFTOVER_PUNCTUATION = regex.compile(r"\s*[.,:;](?![.\w])")
+_SOUND = regex.compile(r"\b\L<sounds>\b", sounds=SOUNDS)
+_LABELLED = regex.compile(r"\p{Lu}\w*(?: \w+){0,2} ?: ")
+_PLAIN_MARKER = regex.compile(rf"(?m)(?:^|{BETWEEN_SENTENCES})[(\[](?i:\L<sounds>)[)\]]", sounds=SOUNDS)
+# Enough of the text so far to see how it ends.
+_LOOK_BACK = 40
+
+
+def has_sound_marker(text: str) -> bool:
+    return any(_PLAIN_MARKER.match(text, found.start()) for found in regex.finditer(r"[(\[]", text))
+
+
+def remove_markers(text: str, drops: Counter[str]) -> str:
+    pieces: list[str] = []
+    done, before = 0, ""
+    for found in _BRACKETS.finditer(text):
+        pieces.append(text[done : found.start()])
+        before = (before + pieces[-1]).rstrip()[-_LOOK_BACK:]
+        between = is_between_sentences(before, len(before))
+        kept = _what_stays(text, found, between, interrupted=before.endswith((":", "--", "—")))
+        done = found.end()
+        if kept:
+            pieces.append(found["space"] + kept)
+            before += pieces[-1]
+            continue
+        drops["sound marker"] += 1
+        if between and (leftover := _LEFTOVER_PUNCTUATION.match(text, done)):
+            done = leftover.end()
+        if text[done : done + 1].isalnum():
+            pieces.append(found["space"] or " " * (found["whole"][0] != "（"))
+    return "".join([*pieces, text[done:]])
+
+
+def _what_stays(text: str, found: regex.Match[str], between: bool, interrupted: bool) -> str:
+    whole: str = found["whole"]
+    inside = " ".join(whole[1:-1].split())
+    lower = inside.lower().strip(".! ")
+    own_line = bool(_OWN_LINE.match(text, found.start("whole")))
+    rest = _MORE_BRACKETS.match(text, found.end())
+    continued = goes_on_in_lower_case(text, rest.end() if rest else found.end())
+    if lower in UNHEARD:
+        return "" if between and not continued else LOST
+    if not inside or _names_only_a_sound(lower):
+        return ""
+    if whole[0] == "[":
+        # Within a sentence, square brackets hold a word that the speaker skipped or misspoke.
+        is_note = own_line or (between and not continued) or _describes_a_sound(inside)
+        return "" if is_note or inside in ("...", "…") else inside
+    if _describes_a_sound(inside) or ((between or own_line) and _LABELLED.match(inside)):
+        return ""
+    if between:
+        is_aside = is_finished(inside) and len(inside.split()) > 2
+        starts_a_word = text[found.end() : found.end() + 1].islower()
+        return whole if is_aside or starts_a_word else ""
+    stands_apart = own_line or interrupted
+    return "" if stands_apart and inside[0].isupper() and not inside.isupper() else whole
+
+
+def _names_only_a_sound(lower: str) -> bool:
+    rest, count = _SOUND.subn(" ", lower)
+    return count > 0 and set(regex.findall(r"\w+", rest)) <= SOUND_QUALIFIERS
+
+
+def _describes_a_sound(inside: str) -> bool:
+    """Captioners write "(Hesitant applause)" and "(DOOR SLAMS)"; an aside starts in lower case."""
+    words = inside.split()
+    if inside.isupper() and len(words) > 1:
+        return all(word.isalpha() and len(word) > 2 for word in words[-2:])
+    opening = inside.partition(":")[0]
+    is_name = len(opening.split()) > 1 and opening.istitle()
+    is_short = len(opening.split()) <= 6
+    return inside[0].isupper() and is_short and not is_name and bool(_SOUND.search(opening.lower()))
