@@ -1,13 +1,14 @@
 """From a batch of pages to documents, with either extractor."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, repeat
 
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
 from ensue.corpora.wikipedia import wikiextractor
-from ensue.corpora.wikipedia.clean import paragraphs, sentences
+from ensue.corpora.wikipedia.clean import boundaries, paragraphs, sentences
 from ensue.corpora.wikipedia.clean.elements import is_overnested
 from ensue.corpora.wikipedia.clean.table import Table, load_table
 from ensue.corpora.wikipedia.pages import Batch, Page
@@ -38,7 +39,9 @@ class Extraction:
             raise EnsueError(f"Unknown Wikipedia extractor '{extractor}'. Choose {' or '.join(EXTRACTORS)}.")
         if extractor == "wikiextractor":
             wikiextractor.check_installed()
-        table = load_table(reading.language, reading.options.get("templates"))
+        table = load_table(
+            reading.language, reading.options.get("templates"), reading.segmenter.abbreviations
+        )
         return cls(extractor, table, reading.segmenter)
 
     def run(self, batch: Batch) -> list[Outcome]:
@@ -66,11 +69,10 @@ class Extraction:
 
     def _outcome(self, page: Page, text: list[str], split: list[list[str]]) -> Outcome:
         drops: Counter[str] = Counter()
-        kept = (
-            [sentences.sift(*pair, self.segmenter.language, drops) for pair in zip(text, split, strict=True)]
-            if self.extractor == "clean"
-            else split
-        )
+        kept: Iterable[Iterable[str | None]] = split
+        if self.extractor == "clean":
+            mended = map(boundaries.mend, text, split, repeat(self.table.cues))
+            kept = [sentences.sift(paragraph, self.segmenter.language, drops) for paragraph in mended]
         document = Document.from_paragraphs(page.id, page.title, kept)
         if not document.runs:
             drops["page with no usable sentence"] += 1

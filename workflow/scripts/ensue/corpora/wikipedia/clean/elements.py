@@ -30,6 +30,8 @@ _TAG_BECOMES = {
     **dict.fromkeys(["br", "p", "div", "hr", "center", "blockquote"], BREAK),
 }
 _SCRIPT = re.compile(r"<(sup|sub)(?: [^<>]*)?>([^<>]*)</\1>", re.IGNORECASE)
+_LIST_MARKS = re.compile(r"\n[*#:;]+")
+_UNCLOSED_LINK = re.compile(r"\[(?=[\w+.-]{1,12}:|//)(?<!\[\[)(?![^\]\n]{0,1000}\])")
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]")
 _CLOSES = {"}}": "{{", "]]": "[["}
 _TABLE_EDGE = re.compile(r"^(?:[: \t]*(\{\|)|[ \t]*(\|\})(?!\})|(?===))", re.MULTILINE)
@@ -43,7 +45,9 @@ def is_overnested(text: str) -> bool:
 def strip_elements(text: str) -> str:
     text = _SCRIPT.sub(_raise_or_lower, _replace_elements(text))
     text = _TAG.sub(lambda tag: _TAG_BECOMES.get(tag[1].lower(), MARKUP), text)
-    return _remove_tables(text).replace("<", "&lt;")
+    # One plain mark says "not prose" as well, and spares the parser its slowest kind of node.
+    text = _LIST_MARKS.sub("\n!", "\n" + _remove_tables(text))
+    return _UNCLOSED_LINK.sub("&#91;", text).replace("<", "&lt;")
 
 
 def _depth(text: str) -> int:

@@ -17,11 +17,14 @@ def remove_emphasis(line: str) -> str:
         # Neither is closed, so one bold mark is really an apostrophe and an italic mark.
         bold = [at for at, length in enumerate(runs) if length == 3]
         if bold:
-            texts[min(bold, key=lambda at: _unlikeliness(texts[at]))] += "'"
+            texts[min(bold, key=lambda at: _unlikeliness(texts[at], texts[at + 1]))] += "'"
     return "".join(texts)
 
 
-def _unlikeliness(before: str) -> int:
+def _unlikeliness(before: str, after: str) -> int:
     if not before or before.endswith(" "):
         return 2
+    # MediaWiki ignores what follows, and so misplaces the apostrophe when a bold word comes first.
+    if before[-1].isalpha() and after[:1].isalnum():
+        return -1
     return 0 if before[-2:-1] in ("", " ") else 1

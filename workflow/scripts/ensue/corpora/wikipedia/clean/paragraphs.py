@@ -22,7 +22,8 @@ _SWITCH = re.compile(r"__[A-ZÀ-Þ_]{3,30}__")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Not the joiners U+200C and U+200D, which are spelling in Persian and Indic scripts.
 _INVISIBLE = re.compile(f"[{NOTHING}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_LOOSE_PUNCTUATION = re.compile(r" (?=[.,](?: |$)|\))|(?<=\() ")
+_LOOSE_PUNCTUATION = re.compile(r" (?=[.,](?: |$)|\))|(?<=\() |, ?(?=[,)]|\.(?!\.))|(?<=[^.]\.)\.(?= |$)")
+_FOOTNOTE_BETWEEN_SENTENCES = re.compile(rf"(?<=\w\w[.!?]){NOTHING}+(?=[A-ZÀ-Þ])|(?<=[.!?])(?:\[\d+\])+")
 _IMAGE_BETWEEN_SENTENCES = re.compile(rf"(^|[.!?][\"”»)]?)(?: ?{IMAGE})+ ?")
 _NOTE_AFTER_SENTENCE = re.compile(
     rf"(?<=[.!?])([\"”»)]?)(?:{UNKNOWN_TEMPLATE}+ (?=(\w))| ?{UNKNOWN_TEMPLATE}+$)"
@@ -53,7 +54,8 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _plain(line: str) -> str:
-    line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), remove_emphasis(line))
+    line = _FOOTNOTE_BETWEEN_SENTENCES.sub(" ", remove_emphasis(line))
+    line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
     return " ".join(_INVISIBLE.sub("", line).split())
 
 

@@ -1,7 +1,7 @@
 """A language's table of templates: `templates.yaml` and the user's additions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,7 @@ import yaml
 
 from ensue.corpora.languages import primary_language
 from ensue.corpora.wikipedia.clean import patterns, quantities
+from ensue.corpora.wikipedia.clean.boundaries import Cues
 from ensue.corpora.wikipedia.clean.conventions import Locale
 from ensue.errors import EnsueError
 
@@ -25,7 +26,8 @@ _LOCALE_SETTINGS = {
     "_date_order": str,
     "_units": dict,
 }
-_SETTINGS = {**_LOCALE_SETTINGS, "_files": list, "_categories": list}
+_WORD_LISTS = ("_files", "_categories", "_openers", "_abbreviations")
+_SETTINGS = _LOCALE_SETTINGS | dict.fromkeys(_WORD_LISTS, list)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Table:
     locale: Locale
     files: tuple[str, ...]
     categories: tuple[str, ...]
+    cues: Cues
 
     def rule(self, name: str) -> Rule:
         """Return what to do with a template; an empty rule means that it is unknown."""
@@ -50,23 +53,29 @@ def normalise(name: str) -> str:
     return " ".join(name.replace("_", " ").lower().split())
 
 
-def load_table(language: str, additions: Mapping[str, Any] | str | Path | None = None) -> Table:
+def load_table(
+    language: str, additions: Mapping[str, Any] | str | Path | None = None, abbreviations: Iterable[str] = ()
+) -> Table:
     """`additions` is a mapping shaped like one language of `templates.yaml`, or a YAML file with one."""
     names: dict[str, Rule] = {}
     families: list[tuple[re.Pattern[str], Rule]] = []
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = {"_units": {}, **{key: [] for key in _WORD_LISTS}}
     for layer in (_bundled()["all"], _bundled().get(primary_language(language), {}), _users(additions)):
         for key, value in ((str(key), value) for key, value in layer.items()):
             if key.startswith("_"):
                 _check_setting(key, value)
-                settings[key] = {**settings.get(key, {}), **value} if key == "_units" else value
+                if key in _WORD_LISTS:
+                    value = settings[key] + value
+                settings[key] = settings[key] | value if key == "_units" else value
             elif len(key) > 2 and key[0] == key[-1] == "/":
                 families.insert(0, (_family(key), _rule(key, value)))
             else:
                 names |= dict.fromkeys(map(normalise, key.split("|")), _rule(key, value))
     locale = Locale(**{key[1:]: settings[key] for key in _LOCALE_SETTINGS if key in settings})
-    files, categories = (tuple(map(normalise, settings.get(key, ()))) for key in ("_files", "_categories"))
-    return Table(names, tuple(families), locale, files, categories)
+    files, categories = (tuple(map(normalise, settings[key])) for key in ("_files", "_categories"))
+    stems = {word.strip().removesuffix(".") for word in (*settings["_abbreviations"], *abbreviations)}
+    cues = Cues(frozenset(settings["_openers"]), frozenset(stems))
+    return Table(names, tuple(families), locale, files, categories, cues)
 
 
 @cache

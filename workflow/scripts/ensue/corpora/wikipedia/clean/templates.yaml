@@ -33,6 +33,11 @@ all:
   mdash: —
 
 en:
+  _openers: [The, This, These, That, Those, There, It, Its, He, His, She, Her, They, Their, We, In, "On", At,
+    As, By, For, From, With, After, Before, During, When, While, Although, However, But, If, Some, Many, Most,
+    An, Since, Today]
+  _abbreviations: [approx, ca, cf, vs, e.g, i.e, viz, fl, pp, vol, Vol, Fig, fig, Mt, Gen, Lt, Col, Capt, Rev,
+    Sgt]
   _thousands: ","
   _months: [January, February, March, April, May, June, July, August, September, October, November, December]
   _units: {
@@ -92,6 +97,9 @@ en:
   en dash: –
 
 es:
+  _openers: [El, La, Los, Las, Un, Una, Este, Esta, Estos, Estas, Su, Sus, Se, En, De, Por, Para, Con, Sin,
+    Desde, Durante, Tras, Según, Al, Es, Fue, Pero, Además, También, Aunque, Cuando]
+  _abbreviations: [aprox, ca, cf, vs, ej, núm, pág, págs, pp, vol, Sr, Sra, Dr, Dra, Gral, Sta, Sto]
   _thousands: " "
   _decimal: ","
   _months: [enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre]
@@ -120,6 +128,9 @@ es:
   dc: "{1} d. C."
 
 fr:
+  _openers: [Le, La, Les, L, Un, Une, Des, Ce, Cet, Cette, Ces, Il, Ils, Elle, Elles, "On", Son, Sa, Ses, En,
+    Dans, Au, Aux, À, Par, Pour, Avec, Après, Depuis, Selon, Mais, Cependant]
+  _abbreviations: [av, apr, ap, env, cf, vs, ex, pp, vol, éd, St, Ste]
   _thousands: " "
   _decimal: ","
   _months: [janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre]
@@ -156,15 +167,21 @@ fr:
   # Many templates print their own name: {{XXe siècle}}, {{45e}}, {{1er mars}}.
   "/([ivx]+|\\d+)(e|er|re)( siècle( av\\. j\\.-c\\.)?| (janvier|février|mars|avril|mai|juin|juillet|août|septembre|octobre|novembre|décembre))?/":
     ["{0} {1}", "{0}"]
-  mme | mlle | dr | me | mgr | etc. | françois ier | napoléon ier: ["{0} {1}", "{0}"]
+  mme | mlle | dr | me | mgr | françois ier | napoléon ier: ["{0} {1}", "{0}"]
+  etc.: ", etc."
   e | er | re: "{0}"
   av jc: av. J.-C.
   ap jc: apr. J.-C.
-  numéro | n°: ["no {1}", "no"]
+  numéro | n°: ["n° {1}", n°]
   "2": ²
   "3": ³
 
 it:
+  _openers: [Il, Lo, La, I, Gli, Le, L, Un, Una, Uno, Questo, Questa, Questi, Queste, Esso, Essa, Egli, Si, È,
+    Sono, Fu, In, Nel, Nella, Nei, Nelle, Nell, Dal, Dalla, Al, Alla, Per, Con, Tra, Dopo, Durante, Secondo,
+    Non, Ma, Anche, Inoltre, Infatti, Tuttavia]
+  _abbreviations: [ca, cfr, vs, es, "n", nn, pag, pagg, pp, vol, sig, dott, prof, avv, ing, mons, "on", St,
+    SS, lat, ted, ingl]
   _thousands: " "
   _decimal: ","
   _months: [gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre, novembre, dicembre]
@@ -186,6 +203,9 @@ it:
   tex: TeX
 
 pt:
+  _openers: [O, A, Os, As, Um, Uma, Este, Esta, Estes, Estas, Ele, Ela, Seu, Sua, Em, "No", Na, Nos, Nas, De,
+    Por, Para, Com, Desde, Durante, Após, Segundo, É, Foi, Mas, Também, Porém, Quando]
+  _abbreviations: [aprox, ca, cf, vs, ex, pág, págs, pp, vol, Sr, Sra, Dr, Dra, Prof, Sta, Sto]
   _thousands: " "
   _decimal: ","
   _months: [janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro]
