@@ -1,8 +1,12 @@
 """Bytes to text, for files that people save themselves."""
 
+import logging
+
 from charset_normalizer import from_bytes
 
 from ensue.errors import EnsueError
+
+logger = logging.getLogger(__name__)
 
 # An open guess among all code pages would misread short files without a word.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -12,4 +16,7 @@ def decode(raw: bytes, name: str) -> str:
     match = from_bytes(raw, cp_isolation=ENCODINGS).best()
     if match is None:
         raise EnsueError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if match.encoding == "cp1252" and not raw.isascii():
+        # Any other single-byte code page also passes for this one.
+        logger.warning("%s: read as Windows-1252. If letters come out wrong, save it as UTF-8.", name)
     return str(match)

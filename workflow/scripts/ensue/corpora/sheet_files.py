@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from ensue.errors import EnsueError
 
 MAX_MEGABYTES = 64
 MAX_UNPACKED_MEGABYTES = 256
+MAX_COLUMNS = 256  # A worksheet may be formatted all the way to its 16,384th.
 DELIMITERS = (",", "\t", ";", "|")
 
 # A row's cells, or why it has none.
@@ -65,8 +67,8 @@ def workbook_rows(raw: bytes, path: Path) -> dict[str, list[Cells]]:
         with warnings.catch_warnings(action="ignore"):  # About styles and drawings, which are not read.
             for sheet in load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs save a wrong size.
-                    sheets[sheet.title] = [list(map(as_text, row)) for row in sheet.values]
+                    sheet.reset_dimensions()  # Some programs save a wrong size.
+                    sheets[sheet.title] = [list(map(as_text, row[:MAX_COLUMNS])) for row in sheet.values]
         return sheets
     except EnsueError:
         raise
@@ -74,20 +76,26 @@ def workbook_rows(raw: bytes, path: Path) -> dict[str, list[Cells]]:
         raise EnsueError(f"{path}: not a readable Excel workbook. Save it as .xlsx or CSV.") from error
 
 
-def json_objects(text: str) -> Iterator[tuple[int, dict[str, str] | ValueError]]:
-    """Yield each line's number and its object. A list in it stays JSON text, as it would be in a cell."""
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
-        try:
-            value = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            yield number, ValueError(f"not JSON ({getattr(error, 'msg', error)}). Write one object per line.")
-            continue
+def json_objects(text: str) -> Iterator[tuple[str, dict[str, str] | ValueError]]:
+    """Yield the place and cells of each object, on its own line or in one array. Lists stay JSON text."""
+    if re.match(r"\s*\[", text) and isinstance(array := _parsed(text), list):
+        values = ((f"record {number}", value) for number, value in enumerate(array, 1))
+    else:
+        lines = enumerate(io.StringIO(text, newline=None), 1)
+        values = ((f"line {number}", _parsed(line)) for number, line in lines if line.strip())
+    for place, value in values:
         if isinstance(value, dict):
-            yield number, {key: as_text(cell) for key, cell in value.items()}
+            yield place, {key: as_text(cell) for key, cell in value.items()}
         else:
-            yield number, ValueError("not a JSON object. Write one object per line.")
+            reason = f" ({value})" if isinstance(value, ValueError) else ""
+            yield place, ValueError(f"not a JSON object{reason}. Write one object per line.")
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        return ValueError(getattr(error, "msg", error))
 
 
 def as_text(value: Any) -> str:

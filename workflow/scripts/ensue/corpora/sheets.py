@@ -1,6 +1,7 @@
 """Rows by column name, from tables as people and spreadsheets save them."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers", ".gsheet")
 HEADER_WITHIN_ROWS = 50
 MAX_LISTED_FAULTS = 1000
+# NUL, a byte-order mark, a carriage return as Excel escapes it, and terminal colours.
+_INVISIBLE = re.compile("[\0\ufeff]|_x000D_|\x1b\\[[0-9;]*m")
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,8 @@ def has_header(path: Path, layouts: Mapping[str, Columns]) -> bool:
 
 
 def tidy(text: str) -> str:
-    """Undo what cannot be seen in a cell: line breaks, odd spaces and accents stored apart."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", " ").split())
+    """Undo what cannot be seen in a cell: line breaks, odd spaces, padding and accents stored apart."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip("\u200b").split())
 
 
 @lru_cache(maxsize=1024)
@@ -187,8 +190,13 @@ def _delimited(path: Path, text: str, layouts: Mapping[str, Columns], faults: li
 
 def _is_unquoted(text: str, header: _Header) -> bool:
     """Excel quotes the cells of a tab-separated file. Google Sheets does not: there, quotes are dialogue."""
-    rows = islice(sheet_files.delimited_rows(text, "\t"), header.number, None)
-    return any(isinstance(cells, ValueError) or any("\t" in cell for cell in cells) for cells in rows)
+    for cells in islice(sheet_files.delimited_rows(text, "\t"), header.number, None):
+        if isinstance(cells, ValueError):
+            return True
+        # Dialogue that runs over several sentences looks like one quoted cell with tabs in it.
+        if any("\t" in cell and (len(cells) != len(header.cells) or "\n" in cell) for cell in cells):
+            return True
+    return False
 
 
 def _workbook(
@@ -207,8 +215,8 @@ def _workbook(
 
 def _json_lines(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
     headers: dict[tuple[str, ...], _Header | None] = {}
-    for number, record in sheet_files.json_objects(text):
-        place = f"{path}, line {number}"
+    for where, record in sheet_files.json_objects(text):
+        place = f"{path}, {where}"
         if isinstance(record, ValueError):
             faults.append(f"{place}: {record}")
             continue

@@ -76,11 +76,11 @@ def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) ->
     context = _sentences(row, columns.context, columns.lists, problems)
     endings = _sentences(row, columns.endings, columns.lists, problems)
     right = 0
-    if columns.answer in row.cells:
+    if columns.answer and columns.answer in row.cells:
         values = tuple(map(str, range(len(endings)))) if columns.lists else columns.answer_values
         answer = row.cells[columns.answer]
         try:
-            right = [value.casefold() for value in values].index(_whole_number(answer).casefold())
+            right = list(map(_plain_answer, values)).index(_plain_answer(answer))
         except ValueError:
             if values:
                 problems.append(f"'{columns.answer}' must be {' or '.join(values)}, not {answer[:50]!r}.")
@@ -92,10 +92,10 @@ def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) ->
     return replace(story, id=id, document=id)
 
 
-def _whole_number(answer: str) -> str:
-    """A spreadsheet may show 2 as 2.0 or 2,00."""
-    match = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", answer)
-    return str(int(match[1])) if match else answer
+def _plain_answer(answer: str) -> str:
+    """A spreadsheet may show 2 as 2.0, 2,00 or 2.00E+00."""
+    match = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?:[eE]\+0+)?", answer)
+    return str(int(match[1])) if match else answer.casefold()
 
 
 def _sentences(row: Row, headers: tuple[str, ...], lists: bool, problems: list[str]) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ class SplitSettings:
             name: Fraction(size).limit_denominator(10**6) * (total if isinstance(size, float) else 1)
             for name, size in given.items()
         }
-        exact |= {name: max(Fraction(0), total - sum(exact.values())) for name in SPLITS if name not in exact}
+        exact |= {name: Fraction(max(0, total - sum(exact.values()))) for name in SPLITS if name not in exact}
         sizes = {name: int(exact[name]) for name in SPLITS}
         # What rounding down leaves over goes to the splits that lost most by it.
         spare = round(sum(exact.values())) - sum(sizes.values())
