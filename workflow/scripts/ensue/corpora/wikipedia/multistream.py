@@ -108,7 +108,7 @@ def fetch(dump: Ranges, span: Span) -> Streams:
     while not (following := _SIGNATURE.search(data, stop - start)) and start + len(data) < dump.size:
         if len(data) > _MAX_STREAM_BYTES:
             raise EnsueError(f"{dump.name} is damaged after byte {start}, or is not a multistream dump.")
-        data += dump.read(start + len(data), start + len(data) + max(SPAN_BYTES, len(data)) // 2)
+        data += dump.read(start + len(data), start + len(data) + max(1024, len(data) // 2))
     end = following.start() if following else None
     return Streams(dump.name, start + first.start(), data[first.start() : end])
 

@@ -17,8 +17,8 @@ from ensue.corpora.wikipedia.pages import Page
 from ensue.errors import EnsueError
 
 # With no definitions, templates vanish but parser functions such as formatnum still work.
-COMMAND = [sys.executable, "-m", "wikiextractor.WikiExtractor", "-", "--output", "-", "--json", "--quiet"]
-COMMAND += ["--html-safe", "", "--processes", "1", "--templates", os.devnull]
+COMMAND = [sys.executable, "-m", "wikiextractor.WikiExtractor", "/dev/stdin", "--output", "-", "--json"]
+COMMAND += ["--quiet", "--html-safe", "", "--processes", "1", "--templates", os.devnull]
 # A batch takes about a second.
 TIMEOUT_SECONDS = 300.0
 

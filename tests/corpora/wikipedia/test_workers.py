@@ -1,0 +1,27 @@
+import os
+import time
+from itertools import count, islice
+
+import pytest
+
+from ensue.corpora.wikipedia.workers import map_in_order
+from ensue.errors import EnsueError
+
+
+def test_keeps_the_order_and_reads_little_ahead():
+    tasks = count()
+    results = map_in_order(lambda n: time.sleep(0.02 * (n % 3 == 0)) or n * n, tasks, 2)
+    assert list(islice(results, 10)) == [n * n for n in range(10)]
+    results.close()
+    assert next(tasks) <= 16
+
+
+def test_closing_does_not_wait_for_a_running_task():
+    results = map_in_order(time.sleep, [0, 3600, 3600], 2)
+    next(results)
+    results.close()
+
+
+def test_a_dead_worker_is_an_error():
+    with pytest.raises(EnsueError, match="worker died"):
+        list(map_in_order(os._exit, [1], 2))
