@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="YAML",
         help="stories: other headers, such as '{context: [S1, S2, S3, S4], right: Good, wrong: Bad}'",
     )
-    add("--extractor", metavar="NAME", help="wikipedia: what turns wikitext into text")
+    add("--extractor", metavar="NAME", help="wikipedia: clean (the default) or wikiextractor")
     add(
         "--abbreviations",
         type=lambda text: re.findall(r"[^,\s]+", text),
