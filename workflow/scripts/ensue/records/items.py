@@ -32,7 +32,7 @@ def write_items(path: Path, items: Iterable[Item]) -> None:
 
 def read_items(*paths: Path) -> list[Item]:
     return [
-        Item(**{key: tuple(value) if isinstance(value, list) else value for key, value in record.items()})
+        Item(**record | {key: tuple(record[key]) for key in ("context", "candidates", "labels")})
         for path in paths
         for record in read_json_lines(path)
     ]

@@ -1,0 +1,3 @@
+# Your settings. config/README.md describes every key.
+preset: laptop
+skip: []

@@ -1,0 +1,32 @@
+description: a small model-written sample; the scores mean nothing
+# Starting PyTorch takes longer than encoding the sample, so jobs run side by side.
+encoding_threads: 1
+models:
+  lstm: {hidden: 32, epochs: 5, seeds: [1]}
+  mbert: {kind: frozen, checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+  indobert: {kind: frozen, checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+vectors:
+  id: {text: resources/demo/stories/id/train.csv, dimensions: 32, epochs: 50, min_count: 1}
+stories:
+  id:
+    language: id
+    departure: &sample model-written demo stories
+    train: {file: resources/demo/stories/id/train.csv}
+    dev: {file: resources/demo/stories/id/dev.csv}
+    test: {file: resources/demo/stories/id/test.csv}
+  en:
+    language: en
+    departure: *sample
+    train: {file: resources/demo/stories/en/train.csv}
+    dev: {file: resources/demo/stories/en/dev.csv}
+    test: {file: resources/demo/stories/en/test.csv}
+  id-to-en:
+    language: en
+    departure: *sample
+    train: {file: resources/demo/stories/id/train-translate.csv}
+    dev: {file: resources/demo/stories/id/dev-translate.csv}
+  en-to-id:
+    language: id
+    departure: *sample
+    train: {file: resources/demo/stories/en/train-translate.csv}
+    dev: {file: resources/demo/stories/en/dev-translate.csv}

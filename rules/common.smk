@@ -1,0 +1,74 @@
+import os
+import re
+import sys
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parent
+SCRIPTS = str(ROOT / "workflow" / "scripts")
+
+# The rules and their jobs use the package that lies beside them, whichever other one is installed.
+sys.path.insert(0, SCRIPTS)
+os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("PYTHONPATH")])))
+
+from joblib import cpu_count
+
+from ensue.errors import EnsueError
+from ensue.studies.fingerprint import fingerprint
+from ensue.studies.models import checkpoint_pin
+from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
+from ensue.studies.runs import PARTS
+
+if Path("config/config.yaml").exists():
+
+    configfile: "config/config.yaml"
+
+
+try:
+    plan = Plan(config, ROOT)
+except EnsueError as error:
+    raise WorkflowError(str(error)) from None
+catalogue = plan.catalogue
+
+if workflow.is_main_process:
+    print(*plan.announcements(), sep="\n", file=sys.stderr)
+
+# More threads than the machine has make PyTorch many times slower.
+if workflow.local_exec and (workflow.resource_settings.cores or 0) > cpu_count():
+    workflow.register_resource("_cores", cpu_count())
+
+
+wildcard_constraints:
+    dataset=r"[^/]+",
+    split="train|dev|test",
+    part="fit|test",
+
+
+def one_of(names):
+    """A wildcard constraint that matches just these names."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def undated(script):
+    """Snakemake reruns a rule when its script's date changes. `fingerprint` judges the code instead."""
+    copy = workflow.source_path(f"../workflow/scripts/{script}.py")
+    os.utime(copy, (0, 0))
+    return str(copy)
+
+
+def run_of(wildcards):
+    return catalogue.runs[wildcards.run]
+
+
+def job_setting(name, default):
+    """What a run's kind of model asks of a job."""
+    return lambda wildcards: run_of(wildcards).model.kind.get("job", {}).get(name, default)
+
+
+def files_of_part(wildcards):
+    return [catalogue.folders[wildcards.dataset].file(split) for split in PARTS[wildcards.part]]
+
+
+def story_files(wildcards):
+    return catalogue.stories.splits[wildcards.dataset][wildcards.split]

@@ -1,0 +1,69 @@
+rule encode:
+    """Run a frozen encoder over a dataset once, for every run that uses it."""
+    input:
+        data=files_of_part,
+        checkpoint=lambda wildcards: (
+            f"resources/models/{catalogue.encoders()[wildcards.encoder].checkpoint_record}.json"
+        ),
+    output:
+        "results/features/{encoder}/{dataset}/{part}.npz",
+    log:
+        "logs/encode/{encoder}/{dataset}/{part}.log",
+    wildcard_constraints:
+        encoder=one_of(catalogue.encoders()),
+    conda:
+        "../envs/ensue.yaml"
+    threads: catalogue.preset.get("encoding_threads", 8)
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        settings=lambda wildcards: catalogue.encoders()[wildcards.encoder].encoding,
+        code=fingerprint("encode"),
+    script:
+        undated("encode")
+
+
+rule train_vectors:
+    """Train fastText vectors from plain text."""
+    input:
+        lambda wildcards: catalogue.vectors[wildcards.vectors].texts,
+    output:
+        "results/vectors/{vectors}/trained.vec",
+    log:
+        "logs/train_vectors/{vectors}.log",
+    wildcard_constraints:
+        vectors=one_of(name for name, vectors in catalogue.vectors.items() if vectors.texts),
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        mem_mb=4000,
+        runtime=600,
+    params:
+        settings=lambda wildcards: dict(catalogue.vectors[wildcards.vectors].settings),
+        code=fingerprint("train_vectors"),
+    script:
+        undated("train_vectors")
+
+
+rule pick_vectors:
+    """Keep the vectors of a dataset's words."""
+    input:
+        source=lambda wildcards: catalogue.vectors[wildcards.vectors].file,
+        data=files_of_part,
+    output:
+        "results/vectors/{vectors}/{dataset}/{part}.npz",
+    log:
+        "logs/pick_vectors/{vectors}/{dataset}/{part}.log",
+    wildcard_constraints:
+        vectors=one_of(catalogue.vectors),
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        # A .vec is streamed, but fastText loads a .bin whole.
+        mem_mb=lambda wildcards, input: 1000 + input.size_mb * input.source.endswith(".bin"),
+        runtime=60,
+    params:
+        code=fingerprint("pick_vectors"),
+    script:
+        undated("pick_vectors")

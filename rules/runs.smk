@@ -1,0 +1,47 @@
+rule train:
+    """Fit one model to one training set with one seed."""
+    input:
+        unpack(lambda wildcards: run_of(wildcards).training_inputs()),
+    output:
+        directory("results/runs/{run}/model"),
+    log:
+        "logs/train/{run}.log",
+    wildcard_constraints:
+        run=one_of(catalogue.runs),
+    conda:
+        "../envs/ensue.yaml"
+    threads: job_setting("threads", 1)
+    resources:
+        gpu=job_setting("gpu", 0),
+        mem_mb=job_setting("mem_mb", 2000),
+        runtime=job_setting("runtime", 20),
+    params:
+        settings=lambda wildcards: dict(run_of(wildcards).model.settings),
+        seed=lambda wildcards: run_of(wildcards).seed,
+        code=lambda wildcards: fingerprint("train", run_of(wildcards).model.module),
+    script:
+        undated("train")
+
+
+rule predict:
+    """Score a test set with a trained run."""
+    input:
+        unpack(lambda wildcards: run_of(wildcards).prediction_inputs(catalogue.folders[wildcards.dataset])),
+        model="results/runs/{run}/model",
+    output:
+        "results/runs/{run}/predictions/{dataset}.jsonl",
+    log:
+        "logs/predict/{run}/{dataset}.log",
+    wildcard_constraints:
+        run=one_of(catalogue.runs),
+    conda:
+        "../envs/ensue.yaml"
+    threads: job_setting("threads", 1)
+    resources:
+        gpu=job_setting("gpu", 0),
+        mem_mb=job_setting("mem_mb", 2000),
+        runtime=30,
+    params:
+        code=lambda wildcards: fingerprint("predict", run_of(wildcards).model.module),
+    script:
+        undated("predict")

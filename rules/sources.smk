@@ -1,0 +1,56 @@
+rule download:
+    """Get a pinned file from the mirror, or else from its address."""
+    output:
+        "resources/downloads/{file}",
+    log:
+        "logs/download/{file}.log",
+    wildcard_constraints:
+        file=one_of(catalogue.sources.downloads),
+    # First, so that a missing network is reported before any long job starts.
+    priority: 10
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        checksum=lambda wildcards: catalogue.sources.downloads[wildcards.file]["checksum"],
+        # Snakemake tracks only plain values, so a new mirror or address reruns nothing.
+        places=lambda wildcards: catalogue.sources.places(wildcards.file),
+    script:
+        undated("download")
+
+
+rule take_supplied:
+    """Copy a gated file that the user brought. The original is never an output, so it is never deleted."""
+    output:
+        "resources/downloads/{file}",
+    log:
+        "logs/take_supplied/{file}.log",
+    wildcard_constraints:
+        file=one_of(catalogue.sources.supplied),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        checksum=lambda wildcards: catalogue.sources.supplied_checksum(wildcards.file),
+        places=lambda wildcards: catalogue.sources.places(wildcards.file),
+    script:
+        undated("take_supplied")
+
+
+rule fetch_model:
+    """Get a pretrained model, and record its revision and folder."""
+    output:
+        "resources/models/{record}.json",
+    log:
+        "logs/fetch_model/{record}.log",
+    wildcard_constraints:
+        record=one_of(catalogue.checkpoints()),
+    priority: 5
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        name=lambda wildcards: catalogue.checkpoints()[wildcards.record].settings["checkpoint"],
+        pin=lambda wildcards: checkpoint_pin(
+            catalogue.checkpoints()[wildcards.record], catalogue.sources.manifest
+        ),
+        places=catalogue.sources.places(),
+    script:
+        undated("fetch_model")

@@ -1,0 +1,56 @@
+rule story_split:
+    """Read a story file as one split of a dataset."""
+    input:
+        stories=lambda wildcards: story_files(wildcards).paths,
+        ids=lambda wildcards: story_files(wildcards).ids,
+    output:
+        "results/datasets/{dataset}/{split}.jsonl",
+    log:
+        "logs/story_split/{dataset}/{split}.log",
+    wildcard_constraints:
+        dataset=one_of(catalogue.stories.splits),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        spec=lambda wildcards: story_files(wildcards).spec,
+        code=fingerprint("story_split"),
+    script:
+        undated("story_split")
+
+
+rule split_stories:
+    """Merge writers' files, take out duplicates, and split the stories."""
+    input:
+        lambda wildcards: catalogue.stories.collections[wildcards.dataset].paths,
+    output:
+        train="results/datasets/{dataset}/train.jsonl",
+        dev="results/datasets/{dataset}/dev.jsonl",
+        test="results/datasets/{dataset}/test.jsonl",
+        report="results/datasets/{dataset}/report.json",
+    log:
+        "logs/split_stories/{dataset}.log",
+    wildcard_constraints:
+        dataset=one_of(catalogue.stories.collections),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        spec=lambda wildcards: catalogue.stories.collections[wildcards.dataset].spec,
+        code=fingerprint("split_stories"),
+    script:
+        undated("split_stories")
+
+
+rule shorten_context:
+    """Keep only the context sentences nearest to the candidates."""
+    input:
+        "results/datasets/{dataset}/{split}.jsonl",
+    output:
+        r"results/datasets/{dataset}.context{sentences,\d+}/{split}.jsonl",
+    log:
+        "logs/shorten_context/{dataset}.context{sentences}/{split}.log",
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        code=fingerprint("shorten_context"),
+    script:
+        undated("shorten_context")

@@ -1,0 +1,53 @@
+localrules:
+    copy_table,
+    copy_figure,
+
+
+rule score_table:
+    """Measure a table's cells from saved predictions."""
+    input:
+        lambda wildcards: [
+            file for cell in plan.score_tables[wildcards.table]["cells"] for file in cell["predictions"]
+        ],
+    output:
+        multiext(f"results/{plan.preset}/{{table}}", *TABLE_FILES),
+    log:
+        f"logs/score_table/{plan.preset}/{{table}}.log",
+    wildcard_constraints:
+        table=one_of(plan.score_tables),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        layout=lambda wildcards: plan.score_tables[wildcards.table],
+        code=fingerprint("score_table"),
+    script:
+        undated("score_table")
+
+
+rule copy_table:
+    """Give the selected preset's table a shorter name."""
+    input:
+        lambda wildcards: [f"results/{plan.copies(plan.tables)[wildcards.name]}{end}" for end in TABLE_FILES],
+    output:
+        multiext("results/{name}", *TABLE_FILES),
+    log:
+        "logs/copy/{name}.log",
+    wildcard_constraints:
+        name=one_of(plan.copies(plan.tables)),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        folder=subpath(output[0], parent=True),
+    shell:
+        "cp -- {input:q} {params.folder:q} 2> {log:q}"
+
+
+use rule copy_table as copy_figure with:
+    input:
+        lambda wildcards: [
+            f"results/{plan.copies(plan.figures)[wildcards.name]}{end}" for end in FIGURE_FILES
+        ],
+    output:
+        multiext("results/{name}", *FIGURE_FILES),
+    wildcard_constraints:
+        name=one_of(plan.copies(plan.figures)),

@@ -1,0 +1,48 @@
+"""A story file as one split of a dataset."""
+
+import csv
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.stories import read_stories
+from ensue.errors import EnsueError
+from ensue.records.items import Item, write_items
+
+
+def build_split(path: Path, ids: Sequence[Path], split: str, spec: Mapping[str, Any], output: Path) -> None:
+    """`ids` is empty, or names a CSV of `story_id,split` that picks this split's stories in order."""
+    stories = read_stories(path, spec["language"], spec.get("columns"))
+    if ids:
+        stories = _listed(stories, ids[0], split, path)
+    if spec.get("size") not in (None, len(stories)):
+        raise EnsueError(f"{path} holds {len(stories):,} stories, and the released file {spec['size']:,}.")
+    write_stories(output, stories, path)
+
+
+def write_stories(output: Path, stories: Sequence[Item], origin: Path) -> None:
+    if any(len(story.candidates) < 2 for story in stories):
+        raise EnsueError(f"{origin} has no wrong endings, which a cloze dataset needs.")
+    write_items(output, map(shuffle_candidates, stories))
+
+
+def shuffle_candidates(story: Item) -> Item:
+    """Most files put the right ending first, where a model that favours a position would find it."""
+    pairs = sorted(zip(story.candidates, story.labels, strict=True))
+    random.Random(" ".join(story.context)).shuffle(pairs)
+    candidates, labels = zip(*pairs, strict=True)
+    return replace(story, candidates=candidates, labels=labels)
+
+
+def _listed(stories: Sequence[Item], ids: Path, split: str, path: Path) -> list[Item]:
+    with ids.open(encoding="utf-8", newline="") as file:
+        wanted = [row["story_id"] for row in csv.DictReader(file) if row["split"] == split]
+    by_id = {story.id: story for story in stories}
+    if absent := [story_id for story_id in wanted if story_id not in by_id]:
+        raise EnsueError(
+            f"{path} lacks {len(absent):,} of the {len(wanted):,} {split} stories, such as {absent[0]}. "
+            "The paper used the Spring 2016 release."
+        )
+    return [by_id[story_id] for story_id in wanted]

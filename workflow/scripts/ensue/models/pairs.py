@@ -1,0 +1,32 @@
+"""Items taken apart into context-candidate pairs, and put together again."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ensue.records.items import Item, Side
+from ensue.records.predictions import Scores
+
+
+class Pair(NamedTuple):
+    context: tuple[str, ...]
+    candidate: str
+    side: Side
+
+
+def pairs_of(items: Iterable[Item]) -> list[Pair]:
+    return [Pair(item.context, candidate, item.side) for item in items for candidate in item.candidates]
+
+
+def labels_of(items: Iterable[Item]) -> list[int]:
+    return [label for item in items for label in item.labels]
+
+
+def distinct_pairs(items: Iterable[Item]) -> list[Pair]:
+    """Scoring each pair once makes equal candidates tie exactly, whatever batch they would fall in."""
+    return list(dict.fromkeys(pairs_of(items)))
+
+
+def scores_by_item(items: Sequence[Item], scores: Iterable[float]) -> Scores:
+    """Regroup the scores of `distinct_pairs(items)`."""
+    by_pair = dict(zip(distinct_pairs(items), map(float, scores), strict=True))
+    return [tuple(by_pair[pair] for pair in pairs_of([item])) for item in items]

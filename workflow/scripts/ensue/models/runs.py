@@ -1,0 +1,49 @@
+"""Training a scorer into a run's folder, and predicting from that folder."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.models.scorer import Assets, Scorer
+from ensue.records.files import read_json, write_json
+from ensue.records.items import read_items
+from ensue.records.predictions import write_predictions
+
+FORMAT = 1
+
+
+def new_scorer(settings: Mapping[str, Any], assets: Assets, seed: int) -> Scorer:
+    scorer: Scorer = import_module(f"ensue.models.{settings['kind']}").SCORER(settings, assets, seed)
+    return scorer
+
+
+def load_scorer(folder: Path, assets: Assets) -> Scorer:
+    run = read_json(folder / "run.json")
+    if run["format"] > FORMAT:
+        raise EnsueError(f"{folder} was written by a newer Ensue. Upgrade to read it.")
+    scorer = new_scorer(run["settings"], assets, run["seed"])
+    scorer.load(folder)
+    return scorer
+
+
+def train_run(
+    folder: Path,
+    settings: Mapping[str, Any],
+    seed: int,
+    train: Sequence[Path],
+    dev: Sequence[Path],
+    assets: Assets,
+) -> None:
+    scorer = new_scorer(settings, assets, seed)
+    chosen = scorer.fit(read_items(*train), read_items(*dev))
+    folder.mkdir(parents=True, exist_ok=True)
+    scorer.save(folder)
+    # Written last: a folder with this file is complete.
+    write_json(folder / "run.json", {"format": FORMAT, "settings": settings, "seed": seed, "chosen": chosen})
+
+
+def predict(folder: Path, test: Path, assets: Assets, output: Path) -> None:
+    items = read_items(test)
+    write_predictions(output, items, load_scorer(folder, assets).score(items))

@@ -1,0 +1,52 @@
+"""The interface that every model stands behind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from ensue.records.items import Item
+from ensue.records.predictions import Scores
+
+
+@dataclass(frozen=True)
+class Assets:
+    """What other jobs prepared: a pretrained model's record, and features or word vectors of the items."""
+
+    checkpoint: Sequence[Path] = ()
+    features: Sequence[Path] = ()
+    vectors: Sequence[Path] = ()
+
+    @classmethod
+    def among(cls, files: Mapping[str, Sequence[str]]) -> "Assets":
+        """Pick the assets out of a job's named inputs."""
+        return cls(**{field.name: list(map(Path, files.get(field.name, ()))) for field in fields(cls)})
+
+
+class Scorer(ABC):
+    """A kind of model. The module `ensue.models.KIND` names its subclass `SCORER`.
+
+    A kind that learns nothing implements only `score`.
+    """
+
+    def __init__(self, settings: Mapping[str, Any], assets: Assets, seed: int = 0) -> None:
+        self.settings = settings
+        self.assets = assets
+        self.seed = seed
+
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+        """Learn from `train`, and return what was chosen on `dev`."""
+        return {}
+
+    @abstractmethod
+    def score(self, items: Sequence[Item]) -> Scores:
+        """Return a score for each candidate of each item. Higher means that it belongs."""
+
+    def save(self, folder: Path) -> None:
+        """Write what `fit` learnt into an existing folder."""
+        return None
+
+    def load(self, folder: Path) -> None:
+        """Restore what `save` wrote."""
+        return None

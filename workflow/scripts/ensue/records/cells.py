@@ -1,0 +1,25 @@
+"""One number of a table, with everything needed to judge it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["faithful", "substitute", "missing"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell:
+    """The fields are the columns of `tableN.cells.csv`, in order."""
+
+    row: str
+    column: str
+    metric: str
+    value: float | None = None
+    std: float | None = None
+    runs: int | None = None
+    n: int | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    paper: float | None = None
+    status: Status
+    setup: str = ""
+    note: str = ""

@@ -1,0 +1,71 @@
+"""A table of plain values as CSV, Markdown and LaTeX. Text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+Value = str | int | float | None
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$", "†": r"\dag{}"},
+    # A row that opens with one of these would be read as an argument of the line break before it.
+    **{"[": "{[}", "]": "{]}", "*": "{*}"},
+}
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Value]]
+    notes: Sequence[str] = ()
+
+
+def to_csv(rows: Iterable[Sequence[Value]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_not_a_formula(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def to_markdown(grid: Grid) -> str:
+    header, *rows = (" | ".join(map(markdown_text, row)) for row in [grid.header, *grid.rows])
+    table = "\n".join(f"| {line} |" for line in [header, " | ".join(["---"] * len(grid.header)), *rows])
+    return "\n\n".join([f"**{markdown_text(grid.title)}**", table, *map(markdown_text, grid.notes)]) + "\n"
+
+
+def to_latex(grid: Grid) -> str:
+    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in [grid.header, *grid.rows])
+    longest = [max(map(len, map(_one_line, column))) for column in zip(grid.header, *grid.rows, strict=True)]
+    wide = sum(length > 40 for length in longest)
+    columns = "".join(rf"p{{{0.75 / wide:.2f}\linewidth}}" if length > 40 else "l" for length in longest)
+    caption = latex_text(" ".join([grid.title.removesuffix(".") + ".", *grid.notes]))
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\hline",
+        header,
+        r"\hline",
+    ]
+    lines += [*rows, r"\hline", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+def markdown_text(value: Value) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$]|^[#+-](?=\s)", r"\\\g<0>", _one_line(value))
+
+
+def latex_text(value: Value) -> str:
+    return "".join(_LATEX.get(character, character) for character in _one_line(value))
+
+
+def _one_line(value: Value) -> str:
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _not_a_formula(value: Value) -> Value:
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value

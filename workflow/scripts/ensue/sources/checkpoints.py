@@ -1,0 +1,60 @@
+"""Pretrained models. The weights stay in Hugging Face's cache; a small record says which they are."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.records.files import read_json, write_json
+from ensue.sources.checksums import matches
+
+SMALL_FILES = ["*.json", "*.txt", "*.model"]
+# A repository often holds the same weights in several formats. The first one found is taken.
+WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+
+
+def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, record: Path) -> None:
+    """Find `name` as a folder, in the mirror or on the Hub, and check it against the manifest's `pin`."""
+    revision = None
+    if Path(name).is_dir():
+        folder = Path(name)
+    elif mirror and (mirror / "models" / name).is_dir():
+        folder = mirror / "models" / name
+    else:
+        folder = _download(name, pin.get("revision"))
+        revision = folder.name
+    for file, expected in pin.get("checksums", {}).items():
+        if not (folder / file).is_file() or not matches(folder / file, expected):
+            raise EnsueError(f"{folder / file} is absent or is not the pinned file ({expected}). Replace it.")
+    write_json(record, {"name": name, "revision": revision, "folder": str(folder.absolute())})
+
+
+def checkpoint_folder(record: Path) -> Path:
+    checkpoint = read_json(record)
+    folder = Path(checkpoint["folder"])
+    if folder.is_dir():
+        return folder
+    if checkpoint["revision"] is None:
+        raise EnsueError(f"The model folder {folder} is gone. Put it back, or delete {record}.")
+    # Users clear their cache, and results should outlive that.
+    return _download(checkpoint["name"], checkpoint["revision"])
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    for weights in WEIGHTS:
+        try:
+            patterns = [*SMALL_FILES, weights]
+            folder = snapshot_download(
+                name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*"
+            )
+        except Exception as error:  # The client's errors share no base class.
+            raise EnsueError(
+                f"Could not get the model {name}: {str(error).strip().splitlines()[0]}\n"
+                f"Check the name, or put the model's files in models/{name} inside the folder that the "
+                "`mirror` setting names, or leave the model out with `skip`."
+            ) from error
+        if any(Path(folder).glob(weights)):
+            return Path(folder)
+    raise EnsueError(f"The model {name} has no PyTorch weights.")

@@ -1,0 +1,37 @@
+"""The manifest of every download, and the search for files that users must bring."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+DOWNLOADS = "resources/downloads"
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where a file may be had. Its checksum, not its place, says which file it is."""
+
+    mirror: Path | None
+    entry: Mapping[str, Any] | None = None
+    supplied: Path | None = None
+
+
+def source_files(manifest: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return each file's entry by its path in a mirror. An entry has a `url`, or a `form` to fill in."""
+    files = {}
+    for folder, group in manifest["files"].items():
+        for path, checksum in group["checksums"].items():
+            entry = {key: value for key, value in group.items() if key != "checksums"}
+            if "url" in entry:
+                entry["url"] += quote(path)
+            files[f"{folder}/{path}"] = {**entry, "checksum": checksum}
+    return files
+
+
+def find_supplied(name: str, supplied: Path, mirror: Path | None) -> Path | None:
+    """Look for a gated file under its official name, loose or in its source's subfolder."""
+    folders = [supplied, mirror] if mirror else [supplied]
+    places = (folder / path for folder in folders for path in (Path(name).name, name))
+    return next(filter(Path.is_file, places), None)

@@ -1,0 +1,102 @@
+"""Which datasets exist, and what each is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.studies.configuration import Bundle, user_files
+from ensue.studies.sources import Sources
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`folder` is its name under `results/datasets/`; a shortened dataset keeps its `origin`'s name too.
+
+    `departure` says how it differs from the paper's data, and `lacking` what each absent split needs.
+    """
+
+    folder: str
+    origin: str
+    language: str
+    splits: tuple[str, ...] = SPLITS
+    departure: str = ""
+    lacking: Mapping[str, str] = field(default_factory=dict)
+
+    def file(self, split: str) -> str:
+        return f"results/datasets/{self.folder}/{split}.jsonl"
+
+    def files(self) -> list[str]:
+        return [self.file(split) for split in self.splits if split not in self.lacking]
+
+    def shortened(self, sentences: int | None) -> "Dataset":
+        return self if sentences is None else replace(self, folder=f"{self.folder}.context{sentences}")
+
+
+@dataclass(frozen=True)
+class StoryFiles:
+    """What a rule needs to make one split, or to merge and split a whole collection."""
+
+    paths: list[str]
+    spec: dict[str, Any]
+    ids: list[str] = field(default_factory=list)
+
+
+class StoryDatasets:
+    """The study's story datasets, which the preset and then the user may replace or add to."""
+
+    def __init__(
+        self,
+        study: Mapping[str, Any],
+        preset: Mapping[str, Any],
+        config: Mapping[str, Any],
+        sources: Sources,
+        bundle: Bundle,
+    ) -> None:
+        self.by_name: dict[str, Dataset] = {}
+        self.splits: dict[str, dict[str, StoryFiles]] = {}
+        self.collections: dict[str, StoryFiles] = {}
+        self._sources, self._bundle = sources, bundle
+        for name, spec in {**study["stories"], **preset.get("stories", {})}.items():
+            prefix = f"{config['preset']}-" if name in preset.get("stories", {}) else ""
+            self.by_name[name] = self._built_in(prefix + name, spec)
+        for name, spec in config["stories"].items():
+            self.by_name[name] = self._own(name, f"own-{name}" if name in study["stories"] else name, spec)
+
+    def _built_in(self, folder: str, spec: Mapping[str, Any]) -> Dataset:
+        splits, lacking = {}, {}
+        for split in filter(spec.__contains__, SPLITS):
+            entry = spec[split]
+            if "source" in entry and (reason := self._sources.lacking(entry["source"])):
+                lacking[split] = reason
+            path = (
+                self._sources.path(entry["source"]) if "source" in entry else self._bundle.path(entry["file"])
+            )
+            ids = [self._bundle.path(entry["ids"])] if "ids" in entry else []
+            splits[split] = StoryFiles([path], {"language": spec["language"], "size": entry.get("size")}, ids)
+        self.splits[folder] = splits
+        return Dataset(folder, folder, spec["language"], tuple(splits), spec.get("departure", ""), lacking)
+
+    def _own(self, name: str, folder: str, spec: Mapping[str, Any]) -> Dataset:
+        key = f"stories.{name}"
+        if folder in self.splits or name.startswith(("own-", "demo-")):
+            raise EnsueError(f"{key}: names that start with own- or demo- are Ensue's. Choose another.")
+        given = [part for part in ("path", *SPLITS) if part in spec]
+        reading = {"language": spec["language"], "columns": spec.get("columns")}
+        if given == ["path"]:
+            settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
+            self.collections[folder] = StoryFiles(user_files(spec["path"], f"{key}.path"), settings)
+        elif given == list(SPLITS) and "split" not in spec:
+            files = {split: user_files(spec[split], f"{key}.{split}") for split in SPLITS}
+            if any(len(paths) > 1 for paths in files.values()):
+                raise EnsueError(
+                    f"{key}: train, dev and test each name one file. Only `path` takes a folder."
+                )
+            self.splits[folder] = {split: StoryFiles(paths, reading) for split, paths in files.items()}
+        else:
+            raise EnsueError(
+                f"{key}: give `path`, with or without `split`; or else `train`, `dev` and `test`."
+            )
+        return Dataset(folder, folder, spec["language"], departure=f"own stories ({name})")

@@ -1,0 +1,60 @@
+"""A digest of the code that a rule runs. Snakemake itself does not look into imported modules."""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from ensue.records.digests import digest
+
+SCRIPTS = Path(__file__).parents[2]
+# Logging and error display cannot change a result.
+NEUTRAL = {"ensue.jobs", "ensue.errors"}
+
+
+@cache
+def fingerprint(*modules: str, root: Path = SCRIPTS) -> str:
+    """Cover `modules`, the modules under `root` that they import, and their subpackages' data files.
+
+    Comments, docstrings and layout do not count.
+    """
+    found: dict[str, str] = {}
+    pending = list(modules)
+    while pending:
+        name = pending.pop()
+        if name not in found and name not in NEUTRAL and (file := _file(name, root)):
+            found[name], imported = _read(file)
+            pending += imported
+    return digest(found, 12)
+
+
+def _file(module: str, root: Path) -> Path | None:
+    stem = root.joinpath(*module.split("."))
+    return next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
+
+
+@cache
+def _read(file: Path) -> tuple[str, list[str]]:
+    tree = ast.parse(file.read_bytes())
+    for node in ast.walk(tree):
+        if (
+            isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+            and ast.get_docstring(node) is not None
+        ):
+            del node.body[0]
+    data = sorted(file.parent.glob("*.yaml")) if file.name == "__init__.py" else []
+    settings = [line for path in data for line in path.read_text("utf-8").splitlines() if _counts(line)]
+    return digest([ast.unparse(tree), settings], 16), list(_imports(tree))
+
+
+def _counts(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
+
+
+def _imports(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)

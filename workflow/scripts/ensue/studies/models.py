@@ -1,0 +1,108 @@
+"""A model's settings under a preset, its name on disk, and how it compares with the paper's."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.records.digests import digest
+from ensue.studies.schema import conform, suggestion
+
+
+@dataclass(frozen=True)
+class Model:
+    """`schema` is its kind's entry in `models.schema.yaml`, whose `x-kind` says what the kind needs."""
+
+    name: str
+    settings: Mapping[str, Any]
+    seeds: tuple[int, ...]
+    schema: Mapping[str, Any]
+
+    @property
+    def kind(self) -> Mapping[str, Any]:
+        traits: Mapping[str, Any] = self.schema["x-kind"]
+        return traits
+
+    @property
+    def module(self) -> str:
+        return f"ensue.models.{self.settings['kind']}"
+
+    @property
+    def folder(self) -> str:
+        return f"{self.name}-{self.settings['kind']}-{self._digest(self.settings)}"
+
+    @property
+    def encoding(self) -> dict[str, Any]:
+        """The settings that its features depend on."""
+        return {key: self.settings[key] for key in self.kind.get("encoding", [])}
+
+    @property
+    def encoder_folder(self) -> str:
+        return f"{_slug(self.settings['checkpoint'])}-{self._digest(self.encoding)}"
+
+    @property
+    def checkpoint_record(self) -> str:
+        checkpoint = self.settings["checkpoint"]
+        return f"{_slug(checkpoint)}-{digest([checkpoint, self.settings['revision']])}"
+
+    def _digest(self, settings: Mapping[str, Any]) -> str:
+        # Defaults are left out, so that a setting added by a later release renames no run.
+        known = self.schema["properties"]
+        return digest({key: value for key, value in settings.items() if value != known[key].get("default")})
+
+    def describe(self, paper: "Model | None") -> str:
+        """Name the method, and each setting that departs from the paper's, or else from the default."""
+        known = self.schema["properties"]
+        usual = {key: entry["default"] for key, entry in known.items() if "default" in entry}
+        if paper and paper.settings["kind"] == self.settings["kind"]:
+            usual = {key: value for key, value in paper._all().items() if key in usual}
+        changes = [f"{key}={value}" for key, value in self._all().items() if usual.get(key, value) != value]
+        text: str = self.kind["setup"].format_map(self.settings)
+        return f"{text} ({', '.join(changes)})" if changes else text
+
+    def is_same(self, other: "Model | None") -> bool:
+        return other is not None and self._all() == other._all()
+
+    def _all(self) -> dict[str, Any]:
+        # The number format is the hardware's business, not a part of the method.
+        settings = {key: value for key, value in self.settings.items() if key != "precision"}
+        return {**settings, "seeds": list(self.seeds)} if self.kind.get("random") else settings
+
+
+def resolve_models(layers: list[Mapping[str, Any]], kinds: Mapping[str, Any]) -> dict[str, Model]:
+    """Each layer changes the one before. One that changes a model's kind keeps only its checkpoint."""
+    merged: dict[str, dict[str, Any]] = {}
+    for layer in layers:
+        for name, changes in layer.items():
+            before = merged.get(name, {})
+            kind = changes.get("kind", before.get("kind"))
+            if kind is None:
+                raise EnsueError(f"models.{name}: unknown model. {suggestion(name, merged)}")
+            if not isinstance(kind, str) or kind not in kinds:
+                raise EnsueError(f"models.{name}.kind: unknown kind '{kind}'. {suggestion(str(kind), kinds)}")
+            if kind != before.get("kind"):
+                carried = {"checkpoint"} & set(kinds[kind]["properties"])
+                before = {key: value for key, value in before.items() if key in carried}
+            merged[name] = {**before, **changes}
+    models = {}
+    for name, given in merged.items():
+        schema = kinds[given["kind"]]
+        settings = conform(given, schema, f"models.{name}")
+        seeds = tuple(settings.pop("seeds", [0]))
+        models[name] = Model(name, dict(sorted(settings.items())), seeds, schema)
+    return models
+
+
+def checkpoint_pin(model: Model, manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what identifies the weights: a revision and checksums, or a folder's sizes and dates."""
+    checkpoint, revision = model.settings["checkpoint"], model.settings["revision"]
+    if Path(checkpoint).is_dir():
+        files = [(file.name, file.stat()) for file in sorted(Path(checkpoint).iterdir()) if file.is_file()]
+        return {"state": digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])}
+    return {"revision": revision} if revision else dict(manifest["models"].get(checkpoint, {}))
+
+
+def _slug(checkpoint: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", Path(checkpoint).name)

@@ -1,0 +1,12 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.sources.checkpoints import fetch_checkpoint
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    params = snakemake.params
+    fetch_checkpoint(params.name, params.pin, params.places.mirror, Path(snakemake.output[0]))

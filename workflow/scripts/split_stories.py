@@ -1,0 +1,18 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.datasets.stories import write_stories
+from ensue.datasets.story_splits import split_stories
+from ensue.jobs import job
+from ensue.records.files import write_json
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    spec = snakemake.params.spec
+    source = Path(spec["path"]).expanduser()
+    result = split_stories(source, spec["language"], spec["columns"], spec["split"])
+    for split, stories in result.splits.items():
+        write_stories(Path(snakemake.output[split]), stories, source)
+    write_json(Path(snakemake.output.report), result.report)

@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job, paths
+from ensue.models.vector_training import train_vectors
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    train_vectors(paths(snakemake.input), snakemake.params.settings, Path(snakemake.output[0]))
