@@ -28,6 +28,11 @@ files:
       cloze_test_val__spring2016 - cloze_test_ALL_val.csv: null
       cloze_test_test__spring2016 - cloze_test_ALL_test.csv: null
 
+  rocstories:
+    form: https://cs.rochester.edu/nlp/rocstories/
+    checksums:
+      ROCStories__spring2016 - ROCStories_spring2016.csv: null
+
   # No checksum is known for this file. The download's log gives the one that it had.
   fasttext:
     url: https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/

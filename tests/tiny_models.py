@@ -1,0 +1,46 @@
+"""Real architectures with random weights, small enough to train in a test."""
+
+import string
+
+import torch
+import transformers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+WORDS = ["the", "day", "was", "good", "bad", "she", "he", "went", "home", "one", "two", "three", "four"]
+CHARACTERS = string.ascii_lowercase + string.digits + string.punctuation
+
+
+def tiny_encoder(folder, architecture="bert", positions=128):
+    """Save a `bert`, `xlm-roberta` or `distilbert` encoder and its tokenizer in `folder`."""
+    roberta = architecture == "xlm-roberta"
+    marks = ["[CLS]", "[PAD]", "[SEP]", "[UNK]"] if roberta else ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
+    pieces = [*marks, *WORDS, *CHARACTERS, *(f"##{character}" for character in CHARACTERS)]
+    ids = {piece: index for index, piece in enumerate(pieces)}
+    backend = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))
+    backend.normalizer = normalizers.Lowercase()
+    backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    backend.post_processor = processors.TemplateProcessing(
+        single="[CLS] $A [SEP]",
+        pair="[CLS] $A [SEP] [SEP] $B [SEP]" if roberta else "[CLS] $A [SEP] $B:1 [SEP]:1",
+        special_tokens=[(mark, ids[mark]) for mark in ("[CLS]", "[SEP]")],
+    )
+    typed = ["token_type_ids"] if architecture == "bert" else []
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend,
+        model_input_names=["input_ids", *typed, "attention_mask"],
+        **{f"{mark[1:-1].lower()}_token": mark for mark in marks},
+    ).save_pretrained(folder)
+    sizes = (
+        {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 64} if architecture == "distilbert" else SIZES
+    )
+    config = transformers.AutoConfig.for_model(
+        architecture,
+        vocab_size=len(ids),
+        pad_token_id=ids["[PAD]"],
+        max_position_embeddings=positions,
+        **sizes,
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return folder
