@@ -75,7 +75,7 @@ properties:
           type: object
           additionalProperties: false
           properties:
-            train: &share {type: number, minimum: 0}
+            train: &share {type: number, exclusiveMinimum: 0}
             dev: *share
             test: *share
             seed: {type: integer}

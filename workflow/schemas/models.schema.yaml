@@ -73,14 +73,14 @@ kinds:
       precision: *precision
       context_tokens: *context_tokens
       candidate_tokens: *candidate_tokens
-      layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers are averaged.}
+      layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
       share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
       strengths:
         description: The L2 penalties among which dev chooses.
         type: array
         items: {type: number, exclusiveMinimum: 0}
         minItems: 1
-        default: [0.03, 0.1, 0.3, 1, 3, 10]
+        default: [0.03, 0.1, 0.3, 1, 3]
 
   finetune:
     x-kind:

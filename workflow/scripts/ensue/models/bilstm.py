@@ -41,7 +41,7 @@ class HierarchicalBiLSTM(nn.Module):
         """`unseen` holds vectors for the word ids beyond the training vocabulary."""
         table = self.vectors if unseen is None else torch.cat([self.vectors, unseen])
         sentences = [sentence for story in stories for sentence in story]
-        ids = _packed(sentences).to(device=table.device)
+        ids = _packed(sentences)
         states, _ = self.words(ids._replace(data=self.dropout(nn.functional.embedding(ids.data, table))))
         states, lengths = pad_packed_sequence(states)
         means = states.sum(0) / lengths.to(table.device)[:, None]
@@ -51,7 +51,8 @@ class HierarchicalBiLSTM(nn.Module):
 
 
 def _packed(rows: Sequence[torch.Tensor]) -> nn.utils.rnn.PackedSequence:
-    return pack_padded_sequence(pad_sequence(list(rows)), [len(row) for row in rows], enforce_sorted=False)
+    padded = pad_sequence(list(rows)).to(hardware.device())
+    return pack_padded_sequence(padded, [len(row) for row in rows], enforce_sorted=False)
 
 
 class BiLSTMScorer(Scorer):

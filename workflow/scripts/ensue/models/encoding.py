@@ -27,7 +27,7 @@ SHARING_ARCHITECTURES = {"bert", "camembert", "electra", "roberta", "xlm-roberta
 
 
 class FrozenEncoder:
-    """Pools the second text's states over the top layers: their mean, their maximum and the last one.
+    """Pools the second text's states in each of the top layers: their mean, maximum and last one.
 
     With `share_context`, the candidates of one context go in one row. Each starts at the position
     after the context, and sees the context and itself; the context sees no candidate. So a context is
@@ -65,13 +65,13 @@ class FrozenEncoder:
         inputs = self._shared_batch(rows) if self.shares else self.tokenize.batch([row[0] for row in rows])
         inputs = {name: tensor.to(self.encoder.device) for name, tensor in inputs.items()}
         layers = self.encoder(**inputs, output_hidden_states=True).hidden_states[-self.layers :]
-        states = torch.stack(layers).mean(0, dtype=torch.float32).cpu().numpy()
+        states = torch.cat(layers, dim=-1).float().cpu().numpy()
         vectors = {}
         for row, row_states in zip(rows, states, strict=True):
             start = len(row[0].first)
             for pair in row:
                 own = row_states[start : start + len(pair.second)]
-                vectors[pair] = np.concatenate([own.mean(0), own.max(0), own[-1]])
+                vectors[pair] = np.concatenate([own.mean(0), own.max(0), own[-1]], dtype=np.float16)
                 start += len(pair.second)
         return vectors
 

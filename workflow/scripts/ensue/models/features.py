@@ -29,7 +29,7 @@ def read_features(paths: Sequence[Path], pairs: Sequence[Pair]) -> Matrix:
         with np.load(path) as file:
             stored.update(zip(file["keys"].tolist(), file["vectors"], strict=True))
     try:
-        return np.stack([stored[_key(pair)] for pair in pairs])
+        return np.stack([stored[_key(pair)] for pair in pairs], dtype=np.float32)
     except KeyError:
         names = ", ".join(map(str, paths))
         raise EnsueError(f"{names}: encoded from other items than these. Delete and run again.") from None

@@ -32,13 +32,13 @@ class FrozenScorer(Scorer):
         if len(set(labels)) < 2:
             raise EnsueError("The training set is too small: a head needs right and wrong examples.")
         ranks = len(train[0].candidates) > 1
-        centre = np.zeros(inputs.shape[1]) if ranks else inputs.mean(0)
+        centre = np.zeros_like(inputs[0]) if ranks else inputs.mean(0)
         scale = np.sqrt(np.square(inputs - centre).mean(0) * inputs.shape[1]) + 1e-9
         scaled = (inputs - centre) / scale
         heads, losses = {}, {}
-        for strength in self.settings["strengths"]:
-            head = LogisticRegression(C=1 / strength, fit_intercept=not ranks, tol=1e-6, max_iter=1000)
-            head.fit(scaled, labels)
+        head = LogisticRegression(fit_intercept=not ranks, tol=1e-6, max_iter=1000, warm_start=True)
+        for strength in sorted(self.settings["strengths"], reverse=True):
+            head.set_params(C=1 / strength).fit(scaled, labels)
             weights = head.coef_[0] / scale
             bias = float(np.sum(head.intercept_) - centre @ weights)
             margins = (dev_inputs @ weights + bias) * (2 * dev_labels - 1)
@@ -58,7 +58,7 @@ class FrozenScorer(Scorer):
             differences += [good - bad for good in own[right] for bad in own[~right]]
             start += len(own)
         # With no intercept, turning every other difference round gives two classes and the same loss.
-        labels = np.arange(len(differences), dtype=float) % 2
+        labels = np.arange(len(differences), dtype=np.float32) % 2
         return np.array(differences) * (2 * labels - 1)[:, None], labels
 
     def score(self, items: Sequence[Item]) -> Scores:
