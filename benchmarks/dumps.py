@@ -13,7 +13,9 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
@@ -28,12 +30,13 @@ from ensue.corpora.segmentation import Segmenter
 from ensue.datasets.document_selection import select_documents
 from ensue.datasets.passage_settings import PassageSettings
 from ensue.datasets.passages import build_dataset, write_dataset
+from ensue.records.documents import Document
 
 PAGES_PER_STREAM = 100
 # Repeated prompts are thrown away, so the copies must differ.
 VARIANTS = "abcdef"
 # Makes a dataset that needs about 2% of the dump.
-PAIRS_PER_MEGABYTE = 3.0
+PAIRS_PER_MEGABYTE = 1.0
 SEEDS = (0, 1, 2)
 
 
@@ -99,15 +102,22 @@ def measure(*arguments: object) -> Measurement:
 def job(dump: str, extractor: str, workers: int, pairs: int, seed: int) -> None:
     """Build a dataset, or read everything if `pairs` is 0. Print how many pages it took."""
     reading = Reading(Segmenter("it"), seed, workers, {"extractor": extractor})
-    documents = wikipedia.read(dump, reading)
-    if not pairs:
-        print(sum(1 for _ in documents))
-        return
-    settings = PassageSettings(size=pairs, seed=seed)
-    selected = select_documents(documents, reading, settings)
-    write_dataset(Path(dump).parent / "dataset", build_dataset(selected, "it", settings))
-    skipped = (count for reason, count in reading.drops.items() if re.search(r"\b(page|document)", reason))
-    print(len(selected) + sum(skipped))
+    pages: Counter[str] = Counter()
+
+    def documents() -> Iterator[Document]:
+        with closing(wikipedia.read(dump, reading)) as reader:
+            for document in reader:
+                pages["kept"] += 1
+                yield document
+
+    if pairs:
+        settings = PassageSettings(size=pairs, seed=seed)
+        selected = select_documents(documents(), reading, settings)
+        write_dataset(Path(dump).parent / "dataset", build_dataset(selected, "it", settings))
+    else:
+        deque(documents(), maxlen=0)
+    pages.update({reason: n for reason, n in reading.drops.items() if "page" in reason.split()})
+    print(pages.total())
 
 
 def run_job(dump: Dump, extractor: str, workers: int, pairs: int = 0, seed: int = 0) -> Measurement:
@@ -141,7 +151,7 @@ def benchmark(sample: Path, folder: Path, megabytes: int, workers: int) -> None:
             note += f", {baseline.seconds / median(run.seconds for run in runs):.0f} times sooner"
         report(f"{pairs:,} pairs, {extractor}", source, runs, note)
 
-    small = write_dump(folder, header, streams, max(1, count // 8))
+    small = write_dump(folder, header, streams, max(1, count // 12))
     for extractor in ("clean", "wikiextractor"):
         scan = run_job(small, extractor, workers)
         report(

@@ -5,8 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-import mwparserfromhell
-
 from ensue.corpora.wikipedia.clean.asides import remove_asides
 from ensue.corpora.wikipedia.clean.elements import strip_elements
 from ensue.corpora.wikipedia.clean.emphasis import remove_emphasis
@@ -33,7 +31,7 @@ _NOTE_AFTER_SENTENCE = re.compile(
 def extract(page: Page, namespaces: dict[int, str], table: Table) -> list[str] | None:
     """Return paragraphs with a made-up word in each hole, or None for a disambiguation page."""
     renderer = Renderer(page.title, namespaces, table)
-    text = renderer.render(mwparserfromhell.parse(strip_elements(page.text), skip_style_tags=True))
+    text = renderer.render(strip_elements(page.text))
     if renderer.is_disambiguation or "__DISAMBIG__" in text:
         return None
     paragraphs = (part for block in _blocks(_SWITCH.sub(NOTHING, text)) for part in _finish(block))

@@ -2,6 +2,7 @@
 
 import re
 
+import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, Node, Template, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
@@ -12,6 +13,8 @@ from ensue.corpora.wikipedia.clean.table import Table, normalise
 _FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
 _MEDIA_FILE = re.compile(r"(?i)\.(jpe?g|png|svg|gif|tiff?|webp|og[gva]|webm|mid|wav|pdf|djvu)$")
 _OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
+_WORDS = r"[^][{}|=:#_\n]+"
+_PLAIN_LINK = re.compile(rf"\[\[ *+(?:({_WORDS})(?<! )|{_WORDS}\|({_WORDS}))\]\]")
 _MARK_OF_RULE = {"@aside": ASIDE, "@block": BREAK, "": NOTHING}
 
 
@@ -26,7 +29,12 @@ class Renderer:
         self._categories = {normalise(namespaces.get(_CATEGORY, "category")), "category", *table.categories}
         self._templates = {normalise(namespaces.get(_TEMPLATE, "template")), "template"}
 
-    def render(self, code: Wikicode) -> str:
+    def render(self, wikitext: str) -> str:
+        # Most of the parser's time would go into building nodes for plain links.
+        wikitext = _PLAIN_LINK.sub(lambda link: link[1] or NOTHING + link[2] + NOTHING, wikitext)
+        return self._code(mwparserfromhell.parse(wikitext, skip_style_tags=True))
+
+    def _code(self, code: Wikicode) -> str:
         return "".join(map(self._node, code.nodes))
 
     def _node(self, node: Node) -> str:
@@ -38,11 +46,11 @@ class Renderer:
             return BREAK
         if isinstance(node, ExternalLink) and node.brackets:
             # With no label it shows as a number in brackets, like a footnote.
-            return self.render(node.title) if node.title else IMAGE
+            return self._code(node.title) if node.title else IMAGE
         return str(node)
 
     def _link(self, link: Wikilink) -> str:
-        target = self.render(link.title).strip()
+        target = self._code(link.title).strip()
         prefix, colon, _ = target.partition(":")
         if colon and prefix:
             if normalise(prefix) in self._categories:
@@ -52,7 +60,7 @@ class Renderer:
             if not link.text and _OTHER_LANGUAGE.fullmatch(prefix):
                 return IMAGE
         if link.text:
-            return NOTHING + self.render(link.text) + NOTHING
+            return NOTHING + self._code(link.text) + NOTHING
         # Such a target is an address, not words.
         is_address = "#" in target.replace("&#", "") or (colon and (not prefix or prefix.islower()))
         return MARKUP if is_address else target.replace("_", " ")
@@ -64,7 +72,7 @@ class Renderer:
         if colon and normalise(prefix) in self._templates:
             name = rest.strip()
         elif colon:  # A parser function, whose first argument follows the colon.
-            name, first = prefix + colon, [self.render(template.name).partition(":")[2]]
+            name, first = prefix + colon, [self._code(template.name).partition(":")[2]]
         rule = self._table.rule(name)
         if rule == ("@disambiguation",):
             self.is_disambiguation = True
@@ -81,7 +89,7 @@ class Renderer:
         return f"\n{UNKNOWN_TEMPLATE}\n{NOTHING}" if is_box else UNKNOWN_TEMPLATE
 
     def _arguments(self, template: Template, name: str, first: list[str]) -> dict[str, str]:
-        named = [(str(parameter.name).strip(), self.render(parameter.value)) for parameter in template.params]
+        named = [(str(parameter.name).strip(), self._code(parameter.value)) for parameter in template.params]
         if first:
             named = [(str(number), value) for number, value in enumerate(first + [v for _, v in named], 1)]
         values = ((key, value.strip(NOTHING + " \t\n")) for key, value in [*named, ("0", name)])
