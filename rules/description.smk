@@ -1,0 +1,27 @@
+include: "tagging.smk"
+
+
+rule describe_table:
+    """Count what a table says about the stories."""
+    input:
+        lambda wildcards: plan.description.inputs(wildcards.product),
+    output:
+        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+    log:
+        f"logs/describe/{plan.preset}/{{product}}.log",
+    wildcard_constraints:
+        product=one_of(plan.description.tables),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        layout=lambda wildcards: plan.description.layouts[wildcards.product],
+        code=lambda wildcards: fingerprint("describe", plan.description.layouts[wildcards.product]["module"]),
+    script:
+        undated("describe")
+
+
+use rule describe_table as describe_figure with:
+    output:
+        multiext(f"results/{plan.preset}/{{product}}", *FIGURE_FILES),
+    wildcard_constraints:
+        product=one_of(plan.description.figures),

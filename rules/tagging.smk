@@ -1,0 +1,85 @@
+rule tagged_data:
+    """Read and check a tagger's training, dev and test files."""
+    input:
+        unpack(lambda wildcards: plan.description.tagged_data[wildcards.data].sources),
+    output:
+        train="results/tagged/{data}/train.jsonl",
+        dev="results/tagged/{data}/dev.jsonl",
+        test="results/tagged/{data}/test.jsonl",
+    log:
+        "logs/tagged_data/{data}.log",
+    wildcard_constraints:
+        data=one_of(plan.description.tagged_data),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        entities=lambda wildcards: plan.description.tagged_data[wildcards.data].entities,
+        code=fingerprint("tagged_data"),
+    script:
+        undated("tagged_data")
+
+
+rule train_tagger:
+    """Fit a part-of-speech or named-entity tagger."""
+    input:
+        unpack(lambda wildcards: plan.description.taggers[wildcards.tagger].training_inputs()),
+    output:
+        directory("results/taggers/{tagger}/model"),
+    log:
+        "logs/train_tagger/{tagger}.log",
+    wildcard_constraints:
+        tagger=one_of(plan.description.taggers),
+    conda:
+        "../envs/ensue.yaml"
+    threads: lambda wildcards: plan.description.taggers[wildcards.tagger].job["threads"]
+    resources:
+        gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
+        mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
+        runtime=120,
+    params:
+        settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
+        code=lambda wildcards: fingerprint("train_tagger", plan.description.taggers[wildcards.tagger].module),
+    script:
+        undated("train_tagger")
+
+
+rule tag:
+    """Tag the tagger's test set and the stories. One job for both loads the model once."""
+    input:
+        unpack(lambda wildcards: plan.description.taggers[wildcards.tagger].tagging_inputs()),
+        stories=[plan.description.stories.file(split) for split in ("train", "dev", "test")],
+    output:
+        test="results/taggers/{tagger}/{dataset}/test.jsonl",
+        stories="results/taggers/{tagger}/{dataset}/stories.jsonl",
+    log:
+        "logs/tag/{tagger}/{dataset}.log",
+    wildcard_constraints:
+        tagger=one_of(plan.description.taggers),
+        dataset=one_of([plan.description.stories.folder]),
+    conda:
+        "../envs/ensue.yaml"
+    threads: lambda wildcards: plan.description.taggers[wildcards.tagger].job["threads"]
+    resources:
+        gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
+        mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
+        runtime=60,
+    params:
+        settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
+        code=lambda wildcards: fingerprint("tag", plan.description.taggers[wildcards.tagger].module),
+    script:
+        undated("tag")
+
+
+rule fetch_stanza_tagger:
+    """Get Stanza's part-of-speech model for a language."""
+    output:
+        directory("resources/models/stanza-pos-{language}"),
+    log:
+        "logs/fetch_stanza_tagger/{language}.log",
+    wildcard_constraints:
+        language="[A-Za-z-]+",
+    priority: 5
+    conda:
+        "../envs/ensue.yaml"
+    script:
+        undated("fetch_stanza_tagger")

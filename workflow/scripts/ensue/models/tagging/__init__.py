@@ -1,0 +1,1 @@
+"""Part-of-speech and named-entity taggers, one kind to a file."""

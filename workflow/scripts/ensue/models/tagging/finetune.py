@@ -1,0 +1,104 @@
+"""Fine-tuning an encoder with a linear layer on each word's state."""
+
+import logging
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from safetensors.torch import load_file, save_file
+from tqdm import tqdm
+from transformers import get_linear_schedule_with_warmup
+
+from ensue.models import hardware
+from ensue.models.early_stopping import train_until_stale
+from ensue.models.pretrained import load_encoder
+from ensue.models.tagging.decoding import best_tags
+from ensue.models.tagging.pieces import PieceCutter, Window, places_of
+from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
+from ensue.records.tagged import Tagged, Tags, Words
+from ensue.sources.checkpoints import checkpoint_folder
+
+logger = logging.getLogger(__name__)
+
+
+class WordClassifier(torch.nn.Module):
+    def __init__(self, folder: Path, tags: int, dropout: float) -> None:
+        super().__init__()
+        tokenizer, self.encoder = load_encoder(folder)
+        self.cutter = PieceCutter(tokenizer, self.encoder)
+        self.dropout = torch.nn.Dropout(dropout)
+        self.head = torch.nn.Linear(self.encoder.config.hidden_size, tags)
+
+    def forward(self, batch: Sequence[Window]) -> torch.Tensor:
+        scores: torch.Tensor = self.head(self.dropout(self.cutter.word_states(self.encoder, batch)))
+        return scores.float()
+
+
+class FinetuneTagger(TrainedTagger):
+    def _build(self, folder: Path) -> None:
+        self.precision = hardware.choose_precision(self.settings["precision"])
+        self.network = WordClassifier(folder, len(self.tag_set), self.settings["dropout"]).to(
+            hardware.device()
+        )
+
+    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> dict[str, Any]:
+        settings, device = self.settings, hardware.device()
+        set_seed(settings["seed"])
+        self._build(checkpoint_folder(self.checkpoint[0]))
+        logger.info("Fine-tuning on %d sentences on %s in %s", len(train), device, self.precision)
+        windows = self.network.cutter.windows([sentence.words for sentence in train])
+        labels = torch.tensor([self.tag_set.index(tag) for each in train for tag in each.tags], device=device)
+        steps = settings["epochs"] * math.ceil(len(windows) / settings["batch_size"])
+        adam = torch.optim.AdamW(
+            self.network.parameters(), settings["learning_rate"], weight_decay=0, fused=True
+        )
+        decay = get_linear_schedule_with_warmup(adam, round(settings["warmup"] * steps), steps)
+        accelerator = Accelerator(
+            cpu=device.type == "cpu", mixed_precision="no" if self.precision == "fp32" else self.precision
+        )
+        network, optimizer, schedule = accelerator.prepare(self.network, adam, decay)
+
+        def train_epoch() -> float:
+            network.train()
+            losses = []
+            batches = torch.randperm(len(windows)).split(settings["batch_size"])
+            for indices in tqdm(batches, "Training", unit="step", leave=False, disable=None):
+                batch = [windows[index] for index in indices]
+                loss = torch.nn.functional.cross_entropy(network(batch), labels[places_of(batch)])
+                accelerator.backward(loss)
+                accelerator.clip_grad_norm_(network.parameters(), 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+                losses.append(loss.detach())
+            return torch.stack(losses).mean().item()
+
+        def dev_accuracy() -> float:
+            return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
+
+        return train_until_stale(self.network, train_epoch, dev_accuracy, settings)
+
+    @torch.no_grad()
+    def tag(self, sentences: Sequence[Words]) -> list[Tags]:
+        network = self.network.eval()
+        scores = torch.empty(sum(map(len, sentences)), len(self.tag_set))
+        with hardware.autocast(self.precision):
+            for batch in network.cutter.batches(network.cutter.windows(sentences)):
+                scores[places_of(batch)] = network(batch).cpu()
+        return best_tags(scores, sentences, self.tag_set)
+
+    def save(self, folder: Path) -> None:
+        self.network.encoder.save_pretrained(folder / "encoder")
+        self.network.cutter.tokenizer.save_pretrained(folder / "encoder")
+        save_file(self.network.head.state_dict(), folder / "head.safetensors")
+
+    def restore(self, folder: Path) -> None:
+        self._build(folder / "encoder")
+        self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
+
+
+TAGGER = FinetuneTagger

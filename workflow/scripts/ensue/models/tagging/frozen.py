@@ -1,0 +1,114 @@
+"""A small network on a frozen encoder's word states, with features of each word's spelling."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+from tqdm import tqdm
+
+from ensue.errors import EnsueError
+from ensue.models import hardware
+from ensue.models.early_stopping import train_until_stale
+from ensue.models.pretrained import load_encoder
+from ensue.models.tagging.decoding import best_tags
+from ensue.models.tagging.pieces import PieceCutter, places_of
+from ensue.models.tagging.spelling import BUCKETS, spelling_features
+from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
+from ensue.records.tagged import Tagged, Tags, Words
+from ensue.sources.checkpoints import checkpoint_folder
+
+logger = logging.getLogger(__name__)
+
+# The encoder's state and the spelling features of each word.
+Features = tuple[torch.Tensor, torch.Tensor]
+
+
+class Head(torch.nn.Module):
+    def __init__(self, width: int, tags: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.states = torch.nn.Linear(width, tags)
+        self.spelling = torch.nn.EmbeddingBag.from_pretrained(
+            torch.zeros(BUCKETS, tags), freeze=False, mode="sum", sparse=True
+        )
+
+    def forward(self, states: torch.Tensor, spelling: torch.Tensor) -> torch.Tensor:
+        scores: torch.Tensor = self.states(self.dropout(states.float())) + self.spelling(spelling)
+        return scores
+
+
+class FrozenTagger(TrainedTagger):
+    def _build(self) -> None:
+        tokenizer, encoder = load_encoder(checkpoint_folder(self.checkpoint[0]))
+        layer, depth = self.settings["layer"], encoder.config.num_hidden_layers
+        if layer > depth:
+            raise EnsueError(f"The encoder has {depth} layers: set the tagger's `layer` to that or less.")
+        if hasattr(getattr(encoder, "encoder", None), "layer"):
+            # The layers above would be computed and thrown away.
+            del encoder.encoder.layer[layer:]
+        precision = hardware.choose_precision(self.settings["precision"])
+        logger.info("Encoding on %s in %s", hardware.device(), precision)
+        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[precision]).eval()
+        self.cutter = PieceCutter(tokenizer, encoder)
+        self.head = Head(encoder.config.hidden_size, len(self.tag_set), self.settings["dropout"])
+
+    @torch.no_grad()
+    def _features(self, sentences: Sequence[Words]) -> Features:
+        states = torch.empty(sum(map(len, sentences)), self.encoder.config.hidden_size, dtype=torch.float16)
+        batches = list(self.cutter.batches(self.cutter.windows(sentences)))
+        for batch in tqdm(batches, "Encoding", unit="batch", disable=None):
+            found = self.cutter.word_states(self.encoder, batch, self.settings["layer"])
+            states[places_of(batch)] = torch.layer_norm(found, found.shape[1:]).to("cpu", states.dtype)
+        return states, spelling_features(sentences)
+
+    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> dict[str, Any]:
+        torch.manual_seed(self.settings["seed"])
+        self._build()
+        states, spelling = self._features([sentence.words for sentence in train])
+        labels = torch.tensor([self.tag_set.index(tag) for sentence in train for tag in sentence.tags])
+        dev_words = [sentence.words for sentence in dev]
+        dev_features = self._features(dev_words)
+        rate = self.settings["learning_rate"]
+        # A word has hundreds of state features and a handful of spelling ones, which need longer steps.
+        groups = [{"params": self.head.states.parameters()}, {"params": self.head.spelling.parameters()}]
+        optimizer = torch.optim.Adagrad([groups[0] | {"lr": rate}, groups[1] | {"lr": 10 * rate}])
+
+        def train_epoch() -> float:
+            self.head.train()
+            losses = []
+            for batch in torch.randperm(len(labels)).split(self.settings["batch_size"]):
+                loss = torch.nn.functional.cross_entropy(
+                    self.head(states[batch], spelling[batch]), labels[batch]
+                )
+                loss.backward()
+                optimizer.step()
+                optimizer.zero_grad()
+                losses.append(loss.detach())
+            return torch.stack(losses).mean().item()
+
+        def dev_accuracy() -> float:
+            return accuracy_on(dev, self._tag(dev_words, dev_features))
+
+        # Unless told either way, PyTorch warns that it does not check the sparse gradients.
+        with torch.sparse.check_sparse_tensor_invariants(False):
+            return train_until_stale(self.head, train_epoch, dev_accuracy, self.settings)
+
+    def tag(self, sentences: Sequence[Words]) -> list[Tags]:
+        return self._tag(sentences, self._features(sentences))
+
+    @torch.no_grad()
+    def _tag(self, sentences: Sequence[Words], features: Features) -> list[Tags]:
+        return best_tags(self.head.eval()(*features), sentences, self.tag_set)
+
+    def save(self, folder: Path) -> None:
+        save_file(self.head.state_dict(), folder / "head.safetensors")
+
+    def restore(self, folder: Path) -> None:
+        self._build()
+        self.head.load_state_dict(load_file(folder / "head.safetensors"))
+
+
+TAGGER = FrozenTagger

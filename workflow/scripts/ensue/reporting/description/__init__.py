@@ -1,0 +1,1 @@
+"""The tables and figures that describe the stories. Each module's `write` makes one."""
