@@ -8,6 +8,14 @@ models:
     revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     checksums:
       model.safetensors: sha256:eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b
+  FacebookAI/xlm-roberta-base:
+    revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+    checksums:
+      model.safetensors: sha256:6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb
+  FacebookAI/roberta-base:
+    revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+    checksums:
+      model.safetensors: sha256:5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81
 
 files:
   indocloze:
@@ -33,7 +41,17 @@ files:
     checksums:
       ROCStories__spring2016 - ROCStories_spring2016.csv: null
 
-  # No checksum is known for this file. The download's log gives the one that it had.
+  # Streamed, not stored.
+  mtedx:
+    url: https://www.openslr.org/resources/100/
+    checksums: {mtedx_es.tgz: null, mtedx_fr.tgz: null, mtedx_it.tgz: null, mtedx_pt.tgz: null}
+
+  # No checksum is known for the next two files. A download's log gives the one that it had.
+  ted2020:
+    url: https://object.pouta.csc.fi/OPUS-TED2020/v1/raw/
+    checksums:
+      en.zip: null
+
   fasttext:
     url: https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/
     hint: Or name other vectors, or text to train them on, in the `vectors` setting.

@@ -14,11 +14,10 @@ os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("P
 
 from joblib import cpu_count
 
+from ensue.datasets.configurations import NAME_PATTERN, SPLITS, configurations
 from ensue.errors import EnsueError
 from ensue.studies.fingerprint import fingerprint
-from ensue.studies.models import checkpoint_pin
 from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
-from ensue.studies.runs import PARTS
 
 if Path("config/config.yaml").exists():
 
@@ -66,9 +65,23 @@ def job_setting(name, default):
     return lambda wildcards: run_of(wildcards).model.kind.get("job", {}).get(name, default)
 
 
-def files_of_part(wildcards):
-    return [catalogue.folders[wildcards.dataset].file(split) for split in PARTS[wildcards.part]]
+def encoder_of(wildcards):
+    return catalogue.encoders()[wildcards.encoder]
 
 
 def story_files(wildcards):
     return catalogue.stories.splits[wildcards.dataset][wildcards.split]
+
+
+def raw_corpus(wildcards):
+    return catalogue.corpora.raw[wildcards.corpus]
+
+
+def exported_corpus(wildcards):
+    corpus = catalogue.corpora.by_name[wildcards.name]
+    if corpus.raw is None:
+        raise WorkflowError(f"{wildcards.name} is read from the authors' files. Add origin=raw to build it.")
+    return corpus
+
+
+CONFIGURATIONS = configurations(catalogue.corpora.distances)

@@ -1,10 +1,8 @@
 rule encode:
     """Run a frozen encoder over a dataset once, for every run that uses it."""
     input:
-        data=files_of_part,
-        checkpoint=lambda wildcards: (
-            f"resources/models/{catalogue.encoders()[wildcards.encoder].checkpoint_record}.json"
-        ),
+        data=lambda wildcards: catalogue.files_encoded_together(wildcards.dataset, wildcards.part),
+        checkpoints=lambda wildcards: [checkpoint.file for checkpoint in encoder_of(wildcards).checkpoints],
     output:
         "results/features/{encoder}/{dataset}/{part}.npz",
     log:
@@ -18,8 +16,9 @@ rule encode:
         mem_mb=4000,
         runtime=120,
     params:
-        settings=lambda wildcards: catalogue.encoders()[wildcards.encoder].encoding,
-        code=fingerprint("encode"),
+        settings=lambda wildcards: encoder_of(wildcards).encoding,
+        module=lambda wildcards: encoder_of(wildcards).kind["encoder"],
+        code=lambda wildcards: fingerprint("encode", encoder_of(wildcards).kind["encoder"]),
     script:
         undated("encode")
 
@@ -50,7 +49,7 @@ rule pick_vectors:
     """Keep the vectors of a dataset's words."""
     input:
         source=lambda wildcards: catalogue.vectors[wildcards.vectors].file,
-        data=files_of_part,
+        data=lambda wildcards: catalogue.files_of_part(wildcards.dataset, wildcards.part),
     output:
         "results/vectors/{vectors}/{dataset}/{part}.npz",
     log:

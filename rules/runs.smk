@@ -7,7 +7,7 @@ rule train:
     log:
         "logs/train/{run}.log",
     wildcard_constraints:
-        run=one_of(catalogue.runs),
+        run=one_of(catalogue.run_names(kept=True)),
     conda:
         "../envs/ensue.yaml"
     threads: job_setting("threads", 1)
@@ -23,6 +23,14 @@ rule train:
         undated("train")
 
 
+use rule train as train_temporary with:
+    # A fine-tuned model takes a gigabyte, and most are needed for just one test set.
+    output:
+        temp(directory("results/runs/{run}/model")),
+    wildcard_constraints:
+        run=one_of(catalogue.run_names(kept=False)),
+
+
 rule predict:
     """Score a test set with a trained run."""
     input:
@@ -34,6 +42,8 @@ rule predict:
         "logs/predict/{run}/{dataset}.log",
     wildcard_constraints:
         run=one_of(catalogue.runs),
+    # Before the next training, so that temporary models do not pile up.
+    priority: 1
     conda:
         "../envs/ensue.yaml"
     threads: job_setting("threads", 1)
@@ -42,6 +52,6 @@ rule predict:
         mem_mb=job_setting("mem_mb", 2000),
         runtime=30,
     params:
-        code=lambda wildcards: fingerprint("predict", run_of(wildcards).model.module),
+        code=lambda wildcards: fingerprint("train", "predict", run_of(wildcards).model.module),
     script:
         undated("predict")

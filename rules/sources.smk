@@ -47,10 +47,41 @@ rule fetch_model:
     conda:
         "../envs/ensue.yaml"
     params:
-        name=lambda wildcards: catalogue.checkpoints()[wildcards.record].settings["checkpoint"],
-        pin=lambda wildcards: checkpoint_pin(
-            catalogue.checkpoints()[wildcards.record], catalogue.sources.manifest
-        ),
+        name=lambda wildcards: catalogue.checkpoints()[wildcards.record].name,
+        pin=lambda wildcards: catalogue.checkpoints()[wildcards.record].pin(catalogue.sources.manifest),
         places=catalogue.sources.places(),
     script:
         undated("fetch_model")
+
+
+rule fetch_stanza:
+    """Get Stanza's sentence splitter for a language."""
+    output:
+        directory("resources/models/stanza/{language,[A-Za-z0-9_-]+}"),
+    log:
+        "logs/fetch_stanza/{language}.log",
+    priority: 5
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        places=catalogue.sources.places(),
+    script:
+        undated("fetch_stanza")
+
+
+rule find_dump:
+    """Choose a dated Wikipedia dump. The choice stands until this file is deleted."""
+    output:
+        "results/corpora/{corpus}/dump.json",
+    log:
+        "logs/find_dump/{corpus}.log",
+    wildcard_constraints:
+        corpus=one_of(catalogue.corpora.raw),
+    priority: 10
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        wanted=lambda wildcards: raw_corpus(wildcards).dump,
+        places=catalogue.sources.places(),
+    script:
+        undated("find_dump")

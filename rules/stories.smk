@@ -38,19 +38,3 @@ rule split_stories:
         code=fingerprint("split_stories"),
     script:
         undated("split_stories")
-
-
-rule shorten_context:
-    """Keep only the context sentences nearest to the candidates."""
-    input:
-        "results/datasets/{dataset}/{split}.jsonl",
-    output:
-        r"results/datasets/{dataset}.context{sentences,\d+}/{split}.jsonl",
-    log:
-        "logs/shorten_context/{dataset}.context{sentences}/{split}.log",
-    conda:
-        "../envs/ensue.yaml"
-    params:
-        code=fingerprint("shorten_context"),
-    script:
-        undated("shorten_context")

@@ -24,6 +24,47 @@ rule score_table:
         undated("score_table")
 
 
+rule sample_table:
+    """Show a few pairs."""
+    input:
+        lambda wildcards: [row["file"] for row in plan.sample_tables[wildcards.table]["rows"] if row["file"]],
+    output:
+        multiext(f"results/{plan.preset}/{{table}}", *TABLE_FILES),
+    log:
+        f"logs/sample_table/{plan.preset}/{{table}}.log",
+    wildcard_constraints:
+        table=one_of(plan.sample_tables),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        layout=lambda wildcards: plan.sample_tables[wildcards.table],
+        code=fingerprint("sample_table"),
+    script:
+        undated("sample_table")
+
+
+rule score_figure:
+    """Draw the cells of finished tables."""
+    input:
+        lambda wildcards: [
+            f"results/{plan.preset}/{table}.cells.csv"
+            for table in plan.score_figures[wildcards.figure]["tables"].values()
+        ],
+    output:
+        multiext(f"results/{plan.preset}/{{figure}}", *FIGURE_FILES),
+    log:
+        f"logs/score_figure/{plan.preset}/{{figure}}.log",
+    wildcard_constraints:
+        figure=one_of(plan.score_figures),
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        spec=lambda wildcards: plan.score_figures[wildcards.figure],
+        code=fingerprint("score_figure"),
+    script:
+        undated("score_figure")
+
+
 rule copy_table:
     """Give the selected preset's table a shorter name."""
     input:

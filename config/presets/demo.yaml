@@ -3,8 +3,16 @@ description: a small model-written sample; the scores mean nothing
 encoding_threads: 1
 models:
   lstm: {hidden: 32, epochs: 5, seeds: [1]}
-  mbert: {kind: frozen, checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
-  indobert: {kind: frozen, checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+  mbert: {kind: frozen, checkpoint: &small sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+  indobert: {kind: frozen, checkpoint: *small}
+  xlmr: {kind: cues, checkpoint: *small}
+  baseline: {kind: cues, checkpoint: *small, pretrained: false}
+corpora:
+  wiki-en: {path: resources/demo/corpora/wiki-en.xml, size: max, departure: &corpus model-written demo corpus, licence: ""}
+  ted-en: {path: resources/demo/corpora/talks-en, format: subtitles, size: max, departure: *corpus}
+left_out:
+  names: [wiki-es, wiki-fr, wiki-it, wiki-pt, ted-es, ted-fr, ted-it, ted-pt, mono-en]
+  note: The demo skips all languages but English, and the monolingual models. Use another preset.
 vectors:
   id: {text: resources/demo/stories/id/train.csv, dimensions: 32, epochs: 50, min_count: 1}
 stories:

@@ -29,6 +29,7 @@ tables:
   table4:
     title: Test accuracy (%) on the Indonesian stories, by context
     corner: context
+    metrics: [accuracy]
     all: {train: [id], test: id}
     rows:
       none: {context: 0}
@@ -43,15 +44,17 @@ tables:
       mbert: {model: mbert}
       indobert: {model: indobert}
     paper:
-      none: [null, null, 68.4, 75.7, 76.1]
-      s4: [40.2, 58.9, 68.8, 77.1, 78.1]
-      s3-s4: [49.5, 62.3, 69.5, 77.3, 76.0]
-      s2-s4: [52.9, 62.5, 68.6, 77.8, 75.4]
-      s1-s4: [52.8, 62.6, 70.0, 78.2, 81.0]
+      accuracy:
+        none: [null, null, 68.4, 75.7, 76.1]
+        s4: [40.2, 58.9, 68.8, 77.1, 78.1]
+        s3-s4: [49.5, 62.3, 69.5, 77.3, 76.0]
+        s2-s4: [52.9, 62.5, 68.6, 77.8, 75.4]
+        s1-s4: [52.8, 62.6, 70.0, 78.2, 81.0]
 
   table5:
     title: Test accuracy (%) across languages
     corner: train
+    metrics: [accuracy]
     all: {model: mbert}
     rows:
       EN: {train: [en]}
@@ -65,10 +68,11 @@ tables:
       EN: {test: en}
       ID: {test: id}
     paper:
-      EN: [81.9, 71.3]
-      ID: [68.1, 78.2]
-      EN+ID: [81.7, 76.8]
-      EN': [69.2, 75.6]
-      ID': [78.0, 69.6]
-      EN+EN': [82.9, 75.7]
-      ID+ID': [78.6, 76.2]
+      accuracy:
+        EN: [81.9, 71.3]
+        ID: [68.1, 78.2]
+        EN+ID: [81.7, 76.8]
+        EN': [69.2, 75.6]
+        ID': [78.0, 69.6]
+        EN+EN': [82.9, 75.7]
+        ID+ID': [78.6, 76.2]

@@ -9,6 +9,12 @@ $defs:
     x-message: a name has up to 64 ASCII letters, digits, hyphens and underscores
   path: &path {type: string, minLength: 1}
   language: &language {type: string, minLength: 1, description: "A language code, such as id or pt-BR."}
+  size: &size
+    description: Train and test pairs together, or max.
+    type: [integer, string]
+    pattern: ^max$
+    x-message: give a number of pairs, or max
+  count: &count {type: integer, minimum: 1}
 
 properties:
   preset:
@@ -86,3 +92,85 @@ properties:
     description: How the stories are tagged. taggers.schema.yaml has the settings.
     type: object
     default: {}
+
+  keep_models:
+    description: Keep the fine-tuned coherence models that no other table uses.
+    type: boolean
+    default: false
+
+  origin:
+    description: The coherence data, as the authors released it or rebuilt from dumps and TED downloads.
+    enum: [released, raw]
+    default: released
+
+  corpora:
+    description: Your own corpora. A built-in name is rebuilt from raw text with what is given here.
+    type: object
+    default: {}
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        format: {enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl]}
+        path: {<<: *path, description: "A file or folder; for wikipedia and mtedx, also a URL."}
+        language: {<<: *language, pattern: "^[A-Za-z][A-Za-z0-9_-]*$"}
+        size: *size
+        test_size: *count
+        licence: {type: string, description: For the data card.}
+        options:
+          description: What only some formats know.
+          type: object
+          additionalProperties: false
+          properties:
+            index: *path
+            layout: {enum: [auto, talk, paragraphs, lines]}
+            text_field: {type: string}
+            id_field: {type: string}
+            title_field: {type: string}
+            translations: {type: boolean}
+
+  passages:
+    description: How pairs are drawn from raw corpora.
+    type: object
+    default: {}
+    additionalProperties: false
+    properties:
+      size: *size
+      test_size: *count
+      prompt_length: *count
+      distances: {type: array, items: {type: integer}}
+      usual_per_document: *count
+      max_per_document: *count
+      seed: {type: integer}
+
+  extractor:
+    description: The Wikipedia extractor, in place of the preset's.
+    enum: [clean, wikiextractor, null]
+    default: null
+
+  splitter:
+    description: The sentence splitter, in place of the preset's.
+    enum: [sentencex, stanza, null]
+    default: null
+
+  abbreviations:
+    description: By language, words after which no sentence ends.
+    type: object
+    default: {}
+    additionalProperties: {type: array, items: {type: string}}
+
+  templates:
+    description: By language, additions to the Wikipedia template table, or a YAML file of them.
+    type: object
+    default: {}
+    additionalProperties: {type: [object, string]}
+
+  dumps:
+    description: Where Wikipedia dumps come from.
+    type: object
+    default: {}
+    additionalProperties: false
+    properties:
+      date: {type: string, pattern: "^(latest|[0-9]{8})$", default: latest, x-message: give latest or YYYYMMDD}
+      url: {type: string, pattern: "^https?://", default: "https://dumps.wikimedia.org"}

@@ -5,6 +5,8 @@
 #   trains     whether it reads training data
 #   random     whether it runs once for each seed
 #   encoding   the settings that its features depend on
+#   encoder    the module that makes its features
+#   large      whether a trained model is worth deleting once it has predicted
 #   job        the threads and resources of a training job
 shared:
   kind: &kind {type: string}
@@ -17,6 +19,15 @@ shared:
   candidate_tokens: &candidate_tokens {type: integer, minimum: 1, default: 50}
   first_check: &first_check
     {type: integer, minimum: 1, default: 1, description: The first epoch after which dev is scored.}
+  train_items: &train_items
+    {type: [integer, "null"], minimum: 2, default: null, description: Train on this many items of each dataset.}
+  pretrained: &pretrained {type: boolean, default: true, description: false starts from random weights.}
+  strengths: &strengths
+    description: The L2 penalties among which held-out data chooses.
+    type: array
+    items: {type: number, exclusiveMinimum: 0}
+    minItems: 1
+    default: [0.03, 0.1, 0.3, 1, 3]
   seeds: &seeds
     type: array
     items: {type: integer, minimum: 0, maximum: 4294967295}
@@ -62,6 +73,7 @@ kinds:
       setup: frozen {checkpoint} with a linear head
       needs: [features]
       trains: true
+      encoder: ensue.models.encoding
       encoding: [checkpoint, revision, layers, share_context, precision, context_tokens, candidate_tokens]
     type: object
     additionalProperties: false
@@ -75,12 +87,30 @@ kinds:
       candidate_tokens: *candidate_tokens
       layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
       share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
-      strengths:
-        description: The L2 penalties among which dev chooses.
-        type: array
-        items: {type: number, exclusiveMinimum: 0}
-        minItems: 1
-        default: [0.03, 0.1, 0.3, 1, 3]
+      strengths: *strengths
+      train_items: *train_items
+
+  cues:
+    x-kind:
+      setup: logistic regression on cues from frozen {checkpoint}
+      needs: [features]
+      trains: true
+      encoder: ensue.models.cue_encoding
+      encoding: [checkpoint, revision, next_sentence, pretrained, precision, context_tokens, candidate_tokens]
+    type: object
+    additionalProperties: false
+    required: [checkpoint]
+    properties:
+      kind: *kind
+      checkpoint: *checkpoint
+      revision: *revision
+      next_sentence: {type: [string, "null"], default: null, description: A BERT with its next-sentence head.}
+      pretrained: *pretrained
+      precision: *precision
+      context_tokens: {<<: *context_tokens, default: 192}
+      candidate_tokens: {<<: *candidate_tokens, default: 64}
+      strengths: *strengths
+      train_items: *train_items
 
   finetune:
     x-kind:
@@ -88,7 +118,8 @@ kinds:
       needs: [checkpoint]
       trains: true
       random: true
-      job: {threads: 8, gpu: 1, mem_mb: 12000, runtime: 120}
+      large: true
+      job: {threads: 8, gpu: 1, mem_mb: 16000, runtime: 360}
     type: object
     additionalProperties: false
     required: [checkpoint]
@@ -109,3 +140,9 @@ kinds:
       patience: {type: integer, minimum: 1, default: 5}
       first_check: *first_check
       seeds: *seeds
+      train_items: *train_items
+      pretrained: *pretrained
+      head: {enum: [linear, tanh], default: linear, description: tanh is RoBERTa's two-layer classifier.}
+      separator: {type: boolean, default: true, description: false joins context and candidate as one text.}
+      lowercase: {type: boolean, default: false}
+      check_tokenizer: {type: boolean, default: true, description: Stop if it cannot read the training text.}

@@ -1,17 +1,33 @@
 """Bootstrap intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 RESAMPLES = 10_000
+Array = NDArray[np.float64]
 
 
-def mean_interval(values: Sequence[float], documents: Sequence[str]) -> tuple[float, float]:
-    """Return the 95% percentile interval of the mean. A document's items are drawn together."""
-    _, groups = np.unique(documents, return_inverse=True)
-    totals, sizes = np.bincount(groups, weights=values), np.bincount(groups)
-    generator = np.random.default_rng(0)
-    draws = (generator.integers(len(sizes), size=len(sizes)) for _ in range(RESAMPLES))
-    low, high = np.percentile([totals[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
-    return float(low), float(high)
+def interval(
+    tallies: Array, documents: Sequence[str], measure: Callable[[Array], Array]
+) -> tuple[Array, Array]:
+    """Return the 95% percentile interval of each value that `measure` makes of summed `tallies`.
+
+    `tallies` has a row for each item. A document's items are drawn together. A few documents that happen
+    to score alike would give too narrow an interval, so it is widened to that of drawing single items.
+    """
+    names, groups = np.unique(documents, return_inverse=True)
+    by_document = np.zeros((len(names), *tallies.shape[1:]))
+    np.add.at(by_document, groups, tallies)
+    bounds = [
+        np.percentile(measure(_resampled(units)), [2.5, 97.5], axis=0) for units in (by_document, tallies)
+    ]
+    return np.min(bounds, axis=(0, 1)), np.max(bounds, axis=(0, 1))
+
+
+def _resampled(units: Array) -> Array:
+    # Equal units are interchangeable, so it is enough to draw how many there are of each.
+    distinct, counts = np.unique(units, axis=0, return_counts=True)
+    draws = np.random.default_rng(0).multinomial(len(units), counts / len(units), size=RESAMPLES)
+    return np.tensordot(draws, distinct, axes=1)

@@ -10,16 +10,15 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from ensue.metrics.accuracy import accuracy
 from ensue.models import hardware
-from ensue.models.early_stopping import train_until_stale
+from ensue.models.early_stopping import dev_accuracy, train_until_stale
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Scorer
 from ensue.models.word_vectors import read_vectors
 from ensue.models.words import words_and_marks
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item
-from ensue.records.predictions import Scores, predictions_of
+from ensue.records.predictions import Scores
 
 SCORING_BATCH = 200
 
@@ -87,12 +86,7 @@ class BiLSTMScorer(Scorer):
         # Saturated gates give denormal numbers, on which a CPU is many times slower.
         torch.set_flush_denormal(True)
         try:
-            return train_until_stale(
-                self.network,
-                train_epoch,
-                lambda: accuracy(predictions_of(dev, self.score(dev))),
-                self.settings,
-            )
+            return train_until_stale(self.network, train_epoch, dev_accuracy(self, dev), self.settings)
         finally:
             torch.set_flush_denormal(False)
 

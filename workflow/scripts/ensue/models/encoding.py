@@ -1,6 +1,5 @@
 """A frozen encoder's features for each pair."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,16 +10,11 @@ import torch
 from tqdm import tqdm
 
 from ensue.models import hardware
-from ensue.models.features import Matrix, write_features
-from ensue.models.pairs import Pair, distinct_pairs
+from ensue.models.features import Matrix
+from ensue.models.pairs import Pair
 from ensue.models.pretrained import first_position, load_encoder
-from ensue.models.tokens import PairTokenizer, Tokens, length_sorted_batches, padded
-from ensue.records.items import read_items
-from ensue.sources.checkpoints import checkpoint_folder
+from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 
-logger = logging.getLogger(__name__)
-
-BATCH_TOKENS = 2048
 CANDIDATES_PER_ROW = 4
 # These take positions and a full attention mask as arguments, which sharing a context needs.
 SHARING_ARCHITECTURES = {"bert", "camembert", "electra", "roberta", "xlm-roberta"}
@@ -34,8 +28,8 @@ class FrozenEncoder:
     computed once, and no candidate's features depend on its rival.
     """
 
-    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
-        tokenizer, encoder = load_encoder(folder)
+    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+        tokenizer, encoder = load_encoder(folders[0])
         self.precision = hardware.choose_precision(settings["precision"])
         self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)
@@ -94,9 +88,4 @@ class FrozenEncoder:
         }
 
 
-def encode_items(items: Sequence[Path], checkpoint: Path, settings: Mapping[str, Any], output: Path) -> None:
-    pairs = distinct_pairs(read_items(*items))
-    encoder = FrozenEncoder(checkpoint_folder(checkpoint), settings)
-    logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), encoder.precision)
-    write_features(output, pairs, encoder(pairs))
-    logger.info("Done")
+ENCODER = FrozenEncoder

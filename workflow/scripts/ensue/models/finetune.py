@@ -1,4 +1,4 @@
-"""Fine-tuning an encoder as the story paper did: one sigmoid unit on the first token's state."""
+"""Fine-tuning an encoder to judge each pair from its first token's state."""
 
 import logging
 import math
@@ -13,50 +13,36 @@ from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
-from ensue.metrics.accuracy import accuracy
 from ensue.models import hardware
-from ensue.models.early_stopping import train_until_stale
+from ensue.models.classifier import Classifier
+from ensue.models.early_stopping import dev_accuracy, train_until_stale
 from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.pretrained import load_encoder
 from ensue.models.scorer import Scorer
-from ensue.models.tokens import PairTokenizer, Tokens, length_sorted_batches
+from ensue.models.tokenizer_check import check_tokenizer
+from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches
 from ensue.records.items import Item
-from ensue.records.predictions import Scores, predictions_of
+from ensue.records.predictions import Scores
 from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
 
-SCORING_BATCH_TOKENS = 4096
-
-
-class Classifier(torch.nn.Module):
-    def __init__(self, encoder: Any, dropout: float) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.dropout = torch.nn.Dropout(dropout)
-        self.head = torch.nn.Linear(encoder.config.hidden_size, 1)
-
-    def forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        device = self.head.weight.device
-        states = self.encoder(**{name: value.to(device) for name, value in inputs.items()}).last_hidden_state
-        # Logits in 16 bits are so coarse that rival candidates would often tie.
-        with torch.autocast(device.type, enabled=False):
-            logits: torch.Tensor = self.head(self.dropout(states[:, 0].float()))
-        return logits.squeeze(-1)
-
 
 class FinetuneScorer(Scorer):
-    def _build(self, folder: Path) -> None:
-        tokenizer, encoder = load_encoder(folder)
+    def _build(self, folder: Path, pretrained: bool = True) -> None:
+        tokenizer, encoder = load_encoder(folder, pretrained)
         self.tokenize = PairTokenizer(tokenizer, encoder, self.settings)
-        self.network = Classifier(encoder, self.settings["dropout"]).to(hardware.device())
+        self.network = Classifier(encoder, self.settings["head"], self.settings["dropout"])
+        self.network.to(hardware.device())
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
         settings = self.settings
         precision = hardware.choose_precision(settings["precision"])
         logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
         set_seed(self.seed)
-        self._build(checkpoint_folder(self.assets.checkpoint[0]))
+        self._build(checkpoint_folder(self.assets.checkpoint[0]), settings["pretrained"])
+        if settings["check_tokenizer"]:
+            check_tokenizer(self.tokenize, train, settings["checkpoint"])
         tokens = self.tokenize(pairs_of(train))
         labels = torch.tensor(labels_of(train), dtype=torch.float32, device=hardware.device())
         steps = settings["epochs"] * math.ceil(len(tokens) / settings["batch_size"])
@@ -88,9 +74,7 @@ class FinetuneScorer(Scorer):
                 losses.append(loss.detach())
             return torch.stack(losses).mean().item()
 
-        chosen = train_until_stale(
-            self.network, train_epoch, lambda: accuracy(predictions_of(dev, self.score(dev))), settings
-        )
+        chosen = train_until_stale(self.network, train_epoch, dev_accuracy(self, dev), settings)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
     @torch.no_grad()
@@ -100,7 +84,7 @@ class FinetuneScorer(Scorer):
         distinct = list(dict.fromkeys(tokens))
         scores: dict[Tokens, float] = {}
         with hardware.autocast(hardware.choose_precision(self.settings["precision"])):
-            for batch in length_sorted_batches([len(row) for row in distinct], SCORING_BATCH_TOKENS):
+            for batch in length_sorted_batches([len(row) for row in distinct], BATCH_TOKENS):
                 rows = [distinct[index] for index in batch]
                 scores.update(zip(rows, self.network(self.tokenize.batch(rows)).tolist(), strict=True))
         return scores_by_item(items, (scores[row] for row in tokens))

@@ -1,13 +1,14 @@
 """A linear head on a frozen encoder's stored features. Nothing here imports PyTorch."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ensue.errors import EnsueError
 from ensue.models.features import Matrix, read_features
+from ensue.models.logistic import cross_validated_losses, fit_heads, held_out_losses
 from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Scorer
 from ensue.records.items import Item
@@ -15,7 +16,7 @@ from ensue.records.predictions import Scores
 
 
 class FrozenScorer(Scorer):
-    """Logistic regression, at the strength with the lowest loss on dev.
+    """Logistic regression, at the strength with the lowest loss on dev, or else on held-out documents.
 
     Rival candidates are learnt from the difference of their features, which cancels what they share:
     the story's topic and its language.
@@ -25,27 +26,25 @@ class FrozenScorer(Scorer):
     bias: float
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
-        from sklearn.linear_model import LogisticRegression
-
-        inputs, labels = self._examples(train)
-        dev_inputs, dev_labels = self._examples(dev)
-        if len(set(labels)) < 2:
-            raise EnsueError("The training set is too small: a head needs right and wrong examples.")
+        strengths = self.settings["strengths"]
         ranks = len(train[0].candidates) > 1
-        centre = np.zeros_like(inputs[0]) if ranks else inputs.mean(0)
-        scale = np.sqrt(np.square(inputs - centre).mean(0) * inputs.shape[1]) + 1e-9
-        scaled = (inputs - centre) / scale
-        heads, losses = {}, {}
-        head = LogisticRegression(fit_intercept=not ranks, tol=1e-6, max_iter=1000, warm_start=True)
-        for strength in sorted(self.settings["strengths"], reverse=True):
-            head.set_params(C=1 / strength).fit(scaled, labels)
-            weights = head.coef_[0] / scale
-            bias = float(np.sum(head.intercept_) - centre @ weights)
-            margins = (dev_inputs @ weights + bias) * (2 * dev_labels - 1)
-            heads[strength], losses[strength] = (weights, bias), float(np.logaddexp(0, -margins).mean())
+        inputs, labels = self._examples(train)
+        fit = partial(
+            fit_heads, strengths=strengths, emphasis=self.emphasis(inputs.shape[1]), centred=not ranks
+        )
+        heads = fit(inputs, labels)
+        if dev:
+            losses = held_out_losses(heads, *self._examples(dev))
+        else:
+            documents = [item.document for item in train for _ in range(max(1, len(item.labels) - 1))]
+            losses = cross_validated_losses(fit, inputs, labels, documents) or dict.fromkeys(heads, 0.0)
         best = min(losses, key=losses.__getitem__)
         self.weights, self.bias = heads[best]
-        return {"strength": best, "dev_loss": losses[best]}
+        return {"strength": best, "held_out_loss": losses[best]}
+
+    def emphasis(self, width: int) -> Matrix:
+        """How much each feature counts before the data is seen."""
+        return np.ones(width)
 
     def _examples(self, items: Sequence[Item]) -> tuple[Matrix, Matrix]:
         features = read_features(self.assets.features, pairs_of(items))

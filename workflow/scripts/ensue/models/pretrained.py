@@ -9,14 +9,18 @@ import transformers
 from ensue.errors import EnsueError
 
 
-def load_encoder(folder: Path) -> tuple[Any, Any]:
-    """Return the tokenizer and the bare encoder, in 32 bits."""
+def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
+    """Return the tokenizer and the bare encoder, in 32 bits. Unless `pretrained`, its weights are random."""
     # Every checkpoint would report the pretraining heads that a bare encoder leaves unused.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+        if pretrained:
+            encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+        else:
+            config = transformers.AutoConfig.from_pretrained(folder)
+            encoder = transformers.AutoModel.from_config(config, dtype=torch.float32)
     except (OSError, ValueError) as error:
         raise EnsueError(f"{folder} holds no model that transformers can load: {error}") from error
     if encoder.config.is_encoder_decoder or tokenizer.pad_token_id is None:

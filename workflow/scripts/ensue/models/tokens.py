@@ -11,6 +11,9 @@ from ensue.errors import EnsueError
 from ensue.models.pairs import Pair
 from ensue.models.pretrained import token_limit
 
+# What a batch may hold when nothing is being trained.
+BATCH_TOKENS = 2048
+
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
@@ -36,23 +39,46 @@ class PairTokenizer:
         self.closing = tuple(ids[second[-1] + 1 :])
         typed = "token_type_ids" in probe and getattr(encoder.config, "type_vocab_size", 0) > 1
         self.second_type: int = probe["token_type_ids"][second[0]] if typed else 0
+        self.lowercase: bool = settings.get("lowercase", False)
+        # Byte-level vocabularies keep the space between two sentences in the second one's first token.
+        self.gap = "" if settings.get("separator", True) else " "
+        if self.gap:
+            self.middle, self.second_type = (), 0
         self.context_tokens: int = settings["context_tokens"]
         self.candidate_tokens: int = settings["candidate_tokens"]
-        self.room = token_limit(tokenizer, encoder) - owners.count(None)
+        self.room = token_limit(tokenizer, encoder) - len(self.opening + self.middle + self.closing)
         if self.candidate_tokens >= self.room:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Tokens]:
-        texts = list({text for pair in pairs for text in (" ".join(pair.context), pair.candidate)})
-        # A user's "[SEP]" is text, not a mark.
-        encoded = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)
-        ids = dict(zip(texts, map(tuple, encoded["input_ids"]), strict=True))
-        return [self._lay_out(ids[" ".join(pair.context)], ids[pair.candidate], pair.side) for pair in pairs]
+        in_order = [self._in_reading_order(pair) for pair in pairs]
+        texts = list({text for both in in_order for text in both})
+        ids = dict(zip(texts, self.ids(texts), strict=True))
+        return [
+            self._lay_out(ids[first], ids[second], pair.side)
+            for pair, (first, second) in zip(pairs, in_order, strict=True)
+        ]
 
-    def _lay_out(self, context: tuple[int, ...], candidate: tuple[int, ...], side: str) -> Tokens:
-        candidate = candidate[: self.candidate_tokens]
-        kept = min(self.context_tokens, self.room - self.candidate_tokens)
-        first, second = (context[-kept:], candidate) if side == "after" else (candidate, context[:kept])
+    def ids(self, texts: Sequence[str]) -> list[tuple[int, ...]]:
+        cased = [text.lower() if self.lowercase else text for text in texts]
+        # A user's "[SEP]" is text, not a mark.
+        encoded = self.tokenizer(cased, add_special_tokens=False, split_special_tokens=True)
+        return list(map(tuple, encoded["input_ids"]))
+
+    def _in_reading_order(self, pair: Pair) -> tuple[str, str]:
+        context = " ".join(pair.context)
+        first, second = (context, pair.candidate) if pair.side == "after" else (pair.candidate, context)
+        return first, self.gap + second
+
+    def _lay_out(self, first: tuple[int, ...], second: tuple[int, ...], side: str) -> Tokens:
+        context, candidate = (
+            min(self.context_tokens, self.room - self.candidate_tokens),
+            self.candidate_tokens,
+        )
+        if side == "after":
+            first, second = first[-context:], second[:candidate]
+        else:
+            first, second = first[:candidate], second[:context]
         return Tokens(self.opening + first + self.middle, second + self.closing)
 
     def batch(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:

@@ -1,94 +1,101 @@
-"""Tables of scores, from saved predictions."""
+"""Measured cells laid out as the papers' tables."""
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, pstdev
 from typing import Any
 
-from ensue.metrics.accuracy import accuracy, is_right, is_tie
-from ensue.metrics.intervals import mean_interval
 from ensue.records.cells import Cell
-from ensue.records.predictions import read_predictions
 from ensue.reporting.grids import Grid, Value
+from ensue.reporting.measured_cells import measured_cells
 from ensue.reporting.table_files import write_table
 
 logger = logging.getLogger(__name__)
 
+_SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
+_STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
+
 
 def write_score_table(path: Path, layout: Mapping[str, Any]) -> None:
-    """`layout` is what `ensue.studies.tables` planned: labels, and each cell with its predictions."""
-    cells = [measure(Cell(**cell["cell"]), list(map(Path, cell["predictions"]))) for cell in layout["cells"]]
+    cells = measured_cells(layout)
     for note in dict.fromkeys(cell.note for cell in cells if cell.status == "missing"):
         logger.warning("%s has missing cells. %s", path.name, note)
     write_table(path, _data(layout, cells), _readable(layout, cells), cells)
 
 
-def measure(cell: Cell, files: Sequence[Path]) -> Cell:
-    """Fill a cell from its runs' predictions, one file per seed."""
-    if not files:
-        return cell
-    runs = [read_predictions(file) for file in files]
-    values = [accuracy(run) for run in runs]
-    by_item = [100 * fmean(map(is_right, attempts)) for attempts in zip(*runs, strict=True)]
-    low, high = mean_interval(by_item, [prediction.document for prediction in runs[0]])
-    ties = fmean(sum(map(is_tie, run)) for run in runs)
-    return replace(
-        cell,
-        value=fmean(values),
-        std=pstdev(values) if len(runs) > 1 else None,
-        runs=len(runs),
-        n=len(by_item),
-        ci_low=low,
-        ci_high=high,
-        note=f"ties, counted wrong: {ties:.4g}" if ties else "",
-    )
-
-
 def _data(layout: Mapping[str, Any], cells: Sequence[Cell]) -> Grid:
+    metrics = list(dict.fromkeys(cell.metric for cell in cells))
+    places = [(column, metric) for column in layout["columns"] for metric in metrics]
+    header = [column if len(metrics) == 1 else f"{column}_{metric}" for column, metric in places]
     rows: list[list[Value]] = []
     for label in layout["rows"]:
-        own = {cell.column: cell for cell in cells if cell.row == label}
-        values = [own[column].value if column in own else None for column in layout["columns"]]
-        setup = _by_column(list(own.values()))
-        rows.append([label, *(value and round(value, 1) for value in values), setup])
-    return Grid(layout["title"], [layout["corner"], *layout["columns"], "setup"], rows)
+        own = [cell for cell in cells if cell.row == label]
+        values = {(c.column, c.metric): round(c.value, _digits(c)) for c in own if c.value is not None}
+        setup = _by_column([(cell, cell.setup or "missing") for cell in own])
+        rows.append([label, *map(values.get, places), setup])
+    return Grid(layout["title"], [layout["corner"], *header, "setup"], rows)
 
 
 def _readable(layout: Mapping[str, Any], cells: Sequence[Cell]) -> Grid:
-    by_place = {(cell.row, cell.column): cell for cell in cells}
-    rows = [
-        [row, *(_shown(by_place.get((row, column))) for column in layout["columns"])]
-        for row in layout["rows"]
+    """A baseline gets a row of its own, under the row that it belongs to."""
+    by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
+    metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
+    places = [(column, metric) for column in layout["columns"] for metric in metrics]
+    header = [
+        column if len(metrics) == 1 else f"{column} {_SHORT_NAMES[metric]}" for column, metric in places
     ]
+    rows = []
+    for row in layout["rows"]:
+        rows.append([row, *(_shown(by_place.get((row, column, metric))) for column, metric in places)])
+        baselines = [by_place.get((row, column, f"baseline_{metric}")) for column, metric in places]
+        if any(baselines):
+            rows.append([f"{row} baseline", *map(_shown, baselines)])
+    return Grid(layout["title"], [layout["corner"], *header], rows, _notes(cells))
+
+
+def _notes(cells: Sequence[Cell]) -> list[str]:
     notes = []
     if any(cell.paper is not None for cell in cells):
         notes.append("The paper's figure is in brackets.")
     if any(cell.std is not None for cell in cells):
         notes.append("± is the standard deviation over seeds.")
-    labels = {"faithful": "Setup", "substitute": "† Substitute for the paper's setup", "missing": "Missing"}
-    for status, label in labels.items():
-        if own := [cell for cell in cells if cell.status == status]:
-            notes.append(f"{label}: {_by_column(own, mark_missing=False).removesuffix('.')}.")
-    return Grid(layout["title"], [layout["corner"], *layout["columns"]], rows, notes)
+    if measured := [
+        (c.n, c.ci_high - c.ci_low, c) for c in cells if c.n and c.ci_high and c.ci_low is not None
+    ]:
+        sizes = " to ".join(
+            f"{size:,}" for size in sorted({f(n for n, _, _ in measured) for f in (min, max)})
+        )
+        _, width, cell = max(measured, key=lambda entry: entry[1])
+        notes.append(f"Test items: {sizes}. The widest 95% interval spans {width:.{_digits(cell)}f}.")
+    for status, label in _STATUS_LABELS.items():
+        if own := [(cell, cell.setup or cell.note) for cell in cells if cell.status == status]:
+            notes.append(f"{label}: {_by_column(own)}.")
+    return notes
+
+
+def _digits(cell: Cell) -> int:
+    return 1 if cell.metric == "accuracy" else 2
 
 
 def _shown(cell: Cell | None) -> str:
     if cell is None:
         return "-"
-    text = "missing" if cell.value is None else f"{cell.value:.1f}"
-    text += "" if cell.std is None else f" ± {cell.std:.1f}"
+    digits = _digits(cell)
+    text = "missing" if cell.value is None else f"{cell.value:.{digits}f}"
+    text += "" if cell.std is None else f" ± {cell.std:.{digits}f}"
     text += "†" if cell.status == "substitute" else ""
-    return text if cell.paper is None else f"{text} ({cell.paper:.1f})"
+    return text if cell.paper is None else f"{text} ({cell.paper:.{digits}f})"
 
 
-def _by_column(cells: Sequence[Cell], mark_missing: bool = True) -> str:
-    """Say how the cells were made, naming columns only where they differ."""
+def _by_column(remarks: Sequence[tuple[Cell, str]]) -> str:
+    """Join what is said of cells, naming columns only where it does not hold for all of them."""
     columns: dict[str, dict[str, None]] = {}
-    for cell in cells:
-        text = cell.setup if cell.status != "missing" else "missing" if mark_missing else cell.note
-        columns.setdefault(text.removesuffix("."), {})[cell.column] = None
-    if len(columns) == 1:
-        return next(iter(columns))
-    return ". ".join(f"{', '.join(names)}: {text}" for text, names in columns.items())
+    for cell, text in remarks:
+        is_baseline = cell.metric.startswith("baseline_") and cell.setup
+        columns.setdefault(("baseline: " if is_baseline else "") + text.removesuffix("."), {})[
+            cell.column
+        ] = None
+    every = {cell.column for cell, _ in remarks}
+    return ". ".join(
+        text if set(own) == every else f"{', '.join(own)}: {text}" for text, own in columns.items()
+    )

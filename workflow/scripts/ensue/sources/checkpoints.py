@@ -16,8 +16,8 @@ WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, record: Path) -> None:
     """Find `name` as a folder, in the mirror or on the Hub, and check it against the manifest's `pin`."""
     revision = None
-    if Path(name).is_dir():
-        folder = Path(name)
+    if Path(name).expanduser().is_dir():
+        folder = Path(name).expanduser()
     elif mirror and (mirror / "models" / name).is_dir():
         folder = mirror / "models" / name
     else:

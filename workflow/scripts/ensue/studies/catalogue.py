@@ -1,16 +1,21 @@
 """Everything that tables can draw on under one configuration, and the runs that they asked for."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.studies.configuration import Bundle
-from ensue.studies.datasets import Dataset, StoryDatasets
-from ensue.studies.models import Model, resolve_models
+from ensue.studies.corpora import Corpora
+from ensue.studies.datasets import PARTS, Dataset, StoryDatasets
+from ensue.studies.models import Checkpoint, Model, resolve_models
 from ensue.studies.runs import Run
 from ensue.studies.schema import suggestion
 from ensue.studies.sources import Sources
 from ensue.studies.vectors import Vectors, resolve_vectors
+
+# Each of these stands for all names that start with it and a hyphen.
+FAMILIES = ("wiki", "ted", "mono")
 
 
 class Catalogue:
@@ -20,36 +25,67 @@ class Catalogue:
         self.sources = Sources(bundle.read("config/sources.yaml"), config)
         self.stories = StoryDatasets(study, self.preset, config, self.sources, bundle)
         self.datasets = self.stories.by_name
+        self.corpora = Corpora(self.preset, config, self.sources, bundle)
         kinds = bundle.read("workflow/schemas/models.schema.yaml")["kinds"]
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
         self.models = resolve_models([paper, self.preset["models"], config["models"]], kinds)
-        self.skip = {name.lower() for name in [*self.preset.get("skip", []), *config["skip"]]}
+        self.skip = {name.lower() for name in config["skip"]}
         self.runs: dict[str, Run] = {}
         self.vectors: dict[str, Vectors] = {}
-        self.folders: dict[str, Dataset] = {dataset.folder: dataset for dataset in self.datasets.values()}
-        for language in config["vectors"]:
-            self.vectors_for(language)
+        self.folders = {dataset.folder: dataset for dataset in self.datasets.values()}
+        self._kept: set[str] = set()
+        self._parts: dict[tuple[str, str], set[str]] = defaultdict(set)
 
-    def check_skip(self, *others: str) -> None:
-        known = {name.lower() for name in [*self.models, *self.datasets, *others]}
-        for name in sorted(self.skip - known):
-            raise EnsueError(f"skip: nothing is called '{name}'. {suggestion(name, known)}")
+    def check_skip(self) -> None:
+        corpora = self.corpora.by_name
+        configurations = [name for corpus in corpora.values() for name in corpus.configurations]
+        known = {
+            name.lower() for name in [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES]
+        }
+        if unknown := sorted(self.skip - known):
+            raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
+
+    def why_left_out(self, name: str) -> str:
+        """Return the note for the cells of a model, dataset or configuration that is not to be used."""
+        family = name.partition("-")[0]
+        if skipped := self.skip & {name.lower(), family if family in FAMILIES else None}:
+            return f"Skipped: take {min(skipped)} out of `skip`."
+        left_out = self.preset.get("left_out", {})
+        is_users = name in self.config["models"] or name in self.config["corpora"]
+        return str(left_out["note"]) if name in left_out.get("names", []) and not is_users else ""
+
+    def dataset(self, name: str, choice: Mapping[str, Any]) -> Dataset:
+        if "configuration" in choice:
+            return self.corpora.by_name[name].dataset(choice["configuration"])
+        return self.datasets[name].shortened(choice.get("context"))
 
     def vectors_for(self, language: str) -> Vectors:
         vectors = resolve_vectors(language, self.preset, self.config, self.sources, self.bundle)
         return self.vectors.setdefault(vectors.name, vectors)
 
-    def enter(self, run: Run, test: Dataset) -> str:
+    def enter(self, run: Run, test: Dataset, keep_model: bool) -> str:
         """Make a run known to the rules, and return the file of its predictions on `test`."""
         self.runs[run.name] = run
-        self.folders.update((dataset.folder, dataset) for dataset in [*run.train, test])
+        self.folders[test.folder] = test
+        if keep_model or self.config["keep_models"] or not run.model.kind.get("large"):
+            self._kept.add(run.name)
+        for part in PARTS:
+            for dataset in run.train if part == "fit" else [test]:
+                self._parts[dataset.encoded_with, part].update(map(dataset.file, dataset.splits_of(part)))
         return run.predictions(test)
+
+    def run_names(self, kept: bool) -> list[str]:
+        return [name for name in self.runs if (name in self._kept) == kept]
+
+    def files_encoded_together(self, group: str, part: str) -> list[str]:
+        return sorted(self._parts[group, part])
+
+    def files_of_part(self, folder: str, part: str) -> list[str]:
+        return list(map(self.folders[folder].file, self.folders[folder].splits_of(part)))
 
     def encoders(self) -> dict[str, Model]:
         return {model.encoder_folder: model for model in self.models.values() if model.encoding}
 
-    def checkpoints(self) -> dict[str, Model]:
-        return {
-            model.checkpoint_record: model for model in self.models.values() if "checkpoint" in model.settings
-        }
+    def checkpoints(self) -> dict[str, Checkpoint]:
+        return {each.record: each for model in self.models.values() for each in model.checkpoints}

@@ -9,13 +9,16 @@ from ensue.studies.configuration import Bundle, user_files
 from ensue.studies.sources import Sources
 
 SPLITS = ("train", "dev", "test")
+# Train and dev are always needed together, and one job for both loads an encoder once.
+PARTS = {"fit": ("train", "dev"), "test": ("test",)}
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """`folder` is its name under `results/datasets/`; a shortened dataset keeps its `origin`'s name too.
+    """`folder` is its name under `results/datasets/`; a derived dataset keeps its `origin`'s name too.
 
     `departure` says how it differs from the paper's data, and `lacking` what each absent split needs.
+    Datasets of one `group` share their files of features.
     """
 
     folder: str
@@ -24,6 +27,14 @@ class Dataset:
     splits: tuple[str, ...] = SPLITS
     departure: str = ""
     lacking: Mapping[str, str] = field(default_factory=dict)
+    group: str = ""
+
+    @property
+    def encoded_with(self) -> str:
+        return self.group or self.folder
+
+    def splits_of(self, part: str) -> list[str]:
+        return [split for split in PARTS[part] if split in self.splits]
 
     def file(self, split: str) -> str:
         return f"results/datasets/{self.folder}/{split}.jsonl"
@@ -32,7 +43,13 @@ class Dataset:
         return [self.file(split) for split in self.splits if split not in self.lacking]
 
     def shortened(self, sentences: int | None) -> "Dataset":
-        return self if sentences is None else replace(self, folder=f"{self.folder}.context{sentences}")
+        return self if sentences is None else self._derived(f".context{sentences}")
+
+    def sampled(self, items: int | None) -> "Dataset":
+        return self if items is None else self._derived(f".sample{items}")
+
+    def _derived(self, suffix: str) -> "Dataset":
+        return replace(self, folder=self.folder + suffix, group=self.encoded_with + suffix)
 
 
 @dataclass(frozen=True)

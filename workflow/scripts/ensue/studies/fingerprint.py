@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import yaml
+
 from ensue.records.digests import digest
 
 SCRIPTS = Path(__file__).parents[2]
@@ -14,7 +16,7 @@ NEUTRAL = {"ensue.jobs", "ensue.errors"}
 
 @cache
 def fingerprint(*modules: str, root: Path = SCRIPTS) -> str:
-    """Cover `modules`, the modules under `root` that they import, and their subpackages' data files.
+    """Cover `modules`, the modules under `root` that they import, and the YAML files that they name.
 
     Comments, docstrings and layout do not count.
     """
@@ -42,13 +44,11 @@ def _read(file: Path) -> tuple[str, list[str]]:
             and ast.get_docstring(node) is not None
         ):
             del node.body[0]
-    data = sorted(file.parent.glob("*.yaml")) if file.name == "__init__.py" else []
-    settings = [line for path in data for line in path.read_text("utf-8").splitlines() if _counts(line)]
-    return digest([ast.unparse(tree), settings], 16), list(_imports(tree))
-
-
-def _counts(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith("#")
+    code = ast.unparse(tree)
+    data = [
+        yaml.safe_load(path.read_bytes()) for path in sorted(file.parent.glob("*.yaml")) if path.name in code
+    ]
+    return digest([code, repr(data)], 16), list(_imports(tree))
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:

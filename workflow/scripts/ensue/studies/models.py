@@ -12,6 +12,29 @@ from ensue.studies.schema import conform, suggestion
 
 
 @dataclass(frozen=True)
+class Checkpoint:
+    """A pretrained model: a Hugging Face name or a folder."""
+
+    name: str
+    revision: str | None = None
+
+    @property
+    def record(self) -> str:
+        return f"{_slug(self.name)}-{digest([self.name, self.revision])}"
+
+    @property
+    def file(self) -> str:
+        return f"resources/models/{self.record}.json"
+
+    def pin(self, manifest: Mapping[str, Any]) -> dict[str, Any]:
+        """Return what identifies the weights: a revision and checksums, or a folder's sizes and dates."""
+        if (folder := Path(self.name).expanduser()).is_dir():
+            files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
+            return {"state": digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])}
+        return {"revision": self.revision} if self.revision else dict(manifest["models"].get(self.name, {}))
+
+
+@dataclass(frozen=True)
 class Model:
     """`schema` is its kind's entry in `models.schema.yaml`, whose `x-kind` says what the kind needs."""
 
@@ -40,12 +63,17 @@ class Model:
 
     @property
     def encoder_folder(self) -> str:
-        return f"{_slug(self.settings['checkpoint'])}-{self._digest(self.encoding)}"
+        return f"{_slug(self.settings['checkpoint'])}-{self.settings['kind']}-{self._digest(self.encoding)}"
 
     @property
     def checkpoint_record(self) -> str:
-        checkpoint = self.settings["checkpoint"]
-        return f"{_slug(checkpoint)}-{digest([checkpoint, self.settings['revision']])}"
+        return self.checkpoints[0].record
+
+    @property
+    def checkpoints(self) -> list[Checkpoint]:
+        named = [(self.settings.get("checkpoint"), self.settings.get("revision"))]
+        named.append((self.settings.get("next_sentence"), None))
+        return [Checkpoint(name, revision) for name, revision in named if name]
 
     def _digest(self, settings: Mapping[str, Any]) -> str:
         # Defaults are left out, so that a setting added by a later release renames no run.
@@ -93,15 +121,6 @@ def resolve_models(layers: list[Mapping[str, Any]], kinds: Mapping[str, Any]) ->
         seeds = tuple(settings.pop("seeds", [0]))
         models[name] = Model(name, dict(sorted(settings.items())), seeds, schema)
     return models
-
-
-def checkpoint_pin(model: Model, manifest: Mapping[str, Any]) -> dict[str, Any]:
-    """Return what identifies the weights: a revision and checksums, or a folder's sizes and dates."""
-    checkpoint, revision = model.settings["checkpoint"], model.settings["revision"]
-    if Path(checkpoint).is_dir():
-        files = [(file.name, file.stat()) for file in sorted(Path(checkpoint).iterdir()) if file.is_file()]
-        return {"state": digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])}
-    return {"revision": revision} if revision else dict(manifest["models"].get(checkpoint, {}))
 
 
 def _slug(checkpoint: str) -> str:

@@ -1,16 +1,31 @@
 """What the rules need to know, worked out once from the configuration."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ensue.errors import EnsueError
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.configuration import Bundle, check_configuration
 from ensue.studies.description import Description
-from ensue.studies.tables import plan_score_table
+from ensue.studies.tables import plan_sample_table, plan_score_table
 
 TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
 FIGURE_FILES = (".png", ".pdf")
+STUDIES = ("cloze", "coherence")
+# A user's NAME becomes the folder results/NAME.
+RESERVED = {
+    *STUDIES,
+    "laptop",
+    "paper",
+    "demo",
+    "corpora",
+    "datasets",
+    "features",
+    "runs",
+    "vectors",
+    "benchmarks",
+}
 
 
 class Plan:
@@ -20,15 +35,30 @@ class Plan:
         self.bundle = Bundle(root)
         self.config = check_configuration(config, self.bundle)
         self.preset: str = self.config["preset"]
-        cloze = self.bundle.read("config/studies/cloze.yaml")
-        self.catalogue = Catalogue(self.config, cloze, self.bundle)
+        studies = {name: self.bundle.read(f"config/studies/{name}.yaml") for name in STUDIES}
+        self._check_names(studies)
+        self.catalogue = Catalogue(self.config, studies["cloze"], self.bundle)
         self.score_tables = {
-            f"cloze/{name}": plan_score_table(spec, self.catalogue) for name, spec in cloze["tables"].items()
+            name: plan_score_table(spec, self.catalogue) for name, spec in _products(studies, "tables")
         }
-        self.catalogue.check_skip()
+        self.sample_tables = {
+            name: plan_sample_table(spec, self.catalogue) for name, spec in _products(studies, "samples")
+        }
+        self.score_figures = dict(_products(studies, "figures"))
         self.description = Description(self.catalogue)
-        self.tables = [*self.description.tables, *self.score_tables]
-        self.figures = [*self.description.figures]
+        self.catalogue.check_skip()
+        self.tables = [*self.description.tables, *self.sample_tables, *self.score_tables]
+        self.figures = [*self.description.figures, *self.score_figures]
+
+    def _check_names(self, studies: Mapping[str, Any]) -> None:
+        taken = {
+            "stories": {*studies["coherence"]["corpora"], *self.config["corpora"]},
+            "corpora": set(studies["cloze"]["stories"]),
+        }
+        for key, others in taken.items():
+            for name in self.config[key]:
+                if name.lower() in RESERVED or name in others:
+                    raise EnsueError(f"{key}.{name}: a study, preset, folder or other dataset has this name.")
 
     def copies(self, products: list[str]) -> dict[str, str]:
         """Map each short name under `results/` to the name that it is copied from.
@@ -43,12 +73,17 @@ class Plan:
             copies.update(zip(chain[1:], chain, strict=False))
         return copies
 
-    def targets(self) -> list[str]:
+    def targets(self, study: str = "") -> list[str]:
         names = [f"{table}.csv" for table in self.tables] + [f"{figure}.png" for figure in self.figures]
-        return [f"results/{name.removeprefix('cloze/')}" for name in names]
+        return [f"results/{name.removeprefix('cloze/')}" for name in names if name.startswith(study)]
 
     def announcements(self) -> list[str]:
         lines = [f"Ensue, preset {self.preset}: {self.catalogue.preset['description']}"]
         datasets = [data for name, data in self.catalogue.datasets.items() if name not in self.catalogue.skip]
         lacking = dict.fromkeys(reason for dataset in datasets for reason in dataset.lacking.values())
-        return lines + [f"Some cells will be missing. {reason}" for reason in lacking]
+        return lines + [f"Some story cells will be missing. {reason}" for reason in lacking]
+
+
+def _products(studies: Mapping[str, Any], kind: str) -> Iterator[tuple[str, Any]]:
+    for study, contents in studies.items():
+        yield from ((f"{study}/{name}", spec) for name, spec in contents.get(kind, {}).items())

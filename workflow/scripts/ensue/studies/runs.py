@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ensue.studies.datasets import Dataset
+from ensue.studies.datasets import PARTS, Dataset
 from ensue.studies.models import Model
 from ensue.studies.vectors import Vectors
-
-# Train and dev are always needed together, and one job for both loads the encoder once.
-PARTS = {"fit": ("train", "dev"), "test": ("test",)}
 
 
 @dataclass(frozen=True)
@@ -28,9 +25,12 @@ class Run:
         return f"results/runs/{self.name}/predictions/{test.folder}.jsonl"
 
     def training_inputs(self) -> dict[str, list[str]]:
-        inputs = {split: [dataset.file(split) for dataset in self.train] for split in PARTS["fit"]}
+        inputs = {
+            split: [dataset.file(split) for dataset in self.train if split in dataset.splits]
+            for split in PARTS["fit"]
+        }
         if "checkpoint" in self.model.kind["needs"]:
-            inputs["checkpoint"] = [f"resources/models/{self.model.checkpoint_record}.json"]
+            inputs["checkpoint"] = [self.model.checkpoints[0].file]
         return {**inputs, **self._assets(self.train, "fit")}
 
     def prediction_inputs(self, test: Dataset) -> dict[str, list[str]]:
@@ -38,10 +38,9 @@ class Run:
 
     def _assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:
-            return {
-                "vectors": [f"results/vectors/{self.vectors.name}/{d.origin}/{part}.npz" for d in datasets]
-            }
+            folder = f"results/vectors/{self.vectors.name}"
+            return {"vectors": [f"{folder}/{dataset.origin}/{part}.npz" for dataset in datasets]}
         if "features" in self.model.kind["needs"]:
             folder = f"results/features/{self.model.encoder_folder}"
-            return {"features": [f"{folder}/{dataset.folder}/{part}.npz" for dataset in datasets]}
+            return {"features": [f"{folder}/{dataset.encoded_with}/{part}.npz" for dataset in datasets]}
         return {}

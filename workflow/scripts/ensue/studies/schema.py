@@ -64,7 +64,9 @@ def _complete_mapping(
 
 
 def _typed(value: Any, kinds: list[str]) -> Any:
-    """Nested `--config` values arrive as text, and YAML reads 5e-5 as text too."""
+    """Nested `--config` values arrive as text. YAML reads 5e-5 as text, and 20240101 as a number."""
+    if kinds == ["string"] and type(value) is int:
+        return str(value)
     if isinstance(value, str):
         if "boolean" in kinds and value.lower() in ("true", "false"):
             return value.lower() == "true"

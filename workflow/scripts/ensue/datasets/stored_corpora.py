@@ -1,0 +1,62 @@
+"""A raw corpus on its way through the workflow: read once, then made into pairs or exported."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.reading import Reading
+from ensue.corpora.segmentation import Segmenter
+from ensue.datasets.document_selection import select_documents
+from ensue.datasets.passage_settings import PassageSettings
+from ensue.datasets.passages import Dataset, build_dataset
+from ensue.errors import EnsueError
+from ensue.records.documents import Document, read_documents, write_documents
+from ensue.records.files import read_json, write_json
+
+logger = logging.getLogger(__name__)
+
+
+def store_corpus(
+    source: str,
+    spec: Mapping[str, Any],
+    selection: Mapping[str, Any] | None,
+    stanza: Path | None,
+    workers: int,
+    folder: Path,
+) -> None:
+    """Write `documents.jsonl` and `reading.json`. With `selection`, keep only what those settings need."""
+    segmenter = Segmenter(spec["language"], tuple(spec["abbreviations"]), spec["splitter"], stanza)
+    reading = Reading(segmenter, selection["seed"] if selection else 0, workers, spec["options"])
+    documents: Iterable[Document] = import_module(f"ensue.corpora.{spec['format']}").read(source, reading)
+    if selection:
+        documents = select_documents(documents, reading, PassageSettings(**selection))
+    write_documents(folder / "documents.jsonl", documents)
+    record = {
+        "source": source if "://" in source else Path(source).name,
+        "language": spec["language"],
+        "selected": bool(selection),
+        "facts": {**reading.facts, "format": spec["format"], "sentence splitter": spec["splitter"]},
+        "drops": dict(sorted(reading.drops.items())),
+    }
+    write_json(folder / "reading.json", record)
+
+
+def pair_stored_corpus(folder: Path, settings: Mapping[str, Any]) -> Dataset:
+    record, chosen = read_json(folder / "reading.json"), PassageSettings(**settings)
+    documents: Iterable[Document] = read_documents(folder / "documents.jsonl")
+    drops = Counter(record["drops"])
+    if not record["selected"]:
+        documents = select_documents(documents, Reading(Segmenter("en"), drops=drops), chosen)
+    try:
+        dataset = build_dataset(documents, record["language"], chosen, drops)
+    except EnsueError as error:
+        raise EnsueError(f"{record['source']}: {error}") from error
+    if chosen.size == "max":
+        sizes = {split: len(items) for (_, split), items in dataset.items.items()}
+        logger.warning(
+            "%s gives %d train and %d test pairs.", record["source"], sizes["train"], sizes["test"]
+        )
+    return dataset

@@ -1,0 +1,30 @@
+"""Accuracy and macro-averaged precision, recall and F1, over one or more runs on the same items."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ensue.metrics.accuracy import is_right
+from ensue.metrics.intervals import Array
+from ensue.records.predictions import Prediction
+
+METRICS = ("accuracy", "precision", "recall", "f1")
+
+
+def tally(runs: Sequence[Sequence[Prediction]]) -> Array:
+    """Return 1 at `[item, run, true class, predicted class]`. A ranked item's true class is 1."""
+    tallies = np.zeros((len(runs[0]), len(runs), 2, 2))
+    for run, predictions in enumerate(runs):
+        for item, prediction in enumerate(predictions):
+            truth = max(prediction.labels)
+            tallies[item, run, truth, truth if is_right(prediction) else 1 - truth] = 1
+    return tallies
+
+
+def measures(confusion: Array) -> Array:
+    """Turn the last two axes, a confusion matrix, into `METRICS`. A class never predicted scores 0."""
+    hits = np.diagonal(confusion, axis1=-2, axis2=-1)
+    true, predicted = confusion.sum(-1), confusion.sum(-2)
+    shares = [(hits, predicted), (hits, true), (2 * hits, true + predicted)]
+    macro = [(part / np.maximum(whole, 1)).mean(-1) for part, whole in shares]
+    return np.stack([100 * hits.sum(-1) / true.sum(-1), *macro], axis=-1)

@@ -1,0 +1,93 @@
+"""Cues of coherence from frozen models: similar meaning, and BERT's own next-sentence judgement."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from tqdm import tqdm
+
+from ensue.errors import EnsueError
+from ensue.models import hardware
+from ensue.models.features import Matrix
+from ensue.models.pairs import Pair
+from ensue.models.pretrained import load_encoder, token_limit
+from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
+
+SENTENCE_TOKENS = 128
+
+
+class CueEncoder:
+    """A pair's features are `cues.SIMILARITIES` cosines; with a second model, its logit and state too."""
+
+    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+        self.folders, self.settings = folders, settings
+        self.dtype = hardware.DTYPES[hardware.choose_precision(settings["precision"])]
+
+    @torch.inference_mode()
+    def __call__(self, pairs: Sequence[Pair]) -> Matrix:
+        sentences = list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
+        embeddings = dict(zip(sentences, self._embed(sentences), strict=True))
+        parts = [np.array([_similarities(pair, embeddings) for pair in pairs])]
+        parts += [self._judge(pairs, folder) for folder in self.folders[1:]]
+        return np.concatenate(parts, axis=1, dtype=np.float16)
+
+    def _embed(self, sentences: Sequence[str]) -> Matrix:
+        """Return each sentence's mean state, at length 1."""
+        # Training and test sets are encoded by different jobs, which must draw the same random weights.
+        torch.manual_seed(0)
+        tokenizer, encoder = load_encoder(self.folders[0], self.settings["pretrained"])
+        encoder.to(hardware.device(), self.dtype).eval()
+        limit = min(SENTENCE_TOKENS, token_limit(tokenizer, encoder))
+        ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
+        embeddings = torch.empty(len(ids), encoder.config.hidden_size)
+        for batch in tqdm(list(length_sorted_batches(list(map(len, ids)), BATCH_TOKENS)), disable=None):
+            inputs = tokenizer.pad({"input_ids": [ids[index] for index in batch]}, return_tensors="pt")
+            states = encoder(**inputs.to(encoder.device)).last_hidden_state
+            embeddings[batch] = (states.float() * inputs["attention_mask"][..., None]).sum(1).cpu()
+        return torch.nn.functional.normalize(embeddings).numpy()
+
+    def _judge(self, pairs: Sequence[Pair], folder: Path) -> Matrix:
+        """Return the next-sentence logit, and the first token's last state, from which BERT makes it."""
+        tokenizer, bert = _load_next_sentence(folder)
+        bert.to(hardware.device(), self.dtype).eval()
+        tokenize = PairTokenizer(tokenizer, bert, self.settings)
+        tokens = tokenize(pairs)
+        features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
+        for batch in tqdm(list(length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS)), disable=None):
+            inputs = {k: v.to(bert.device) for k, v in tokenize.batch([tokens[i] for i in batch]).items()}
+            output = bert(**inputs, output_hidden_states=True)
+            logits, first = output.logits.float(), output.hidden_states[-1][:, 0].float()
+            features[batch] = torch.cat([logits[:, :1] - logits[:, 1:], first], dim=1).cpu()
+        return features.numpy()
+
+
+def _load_next_sentence(folder: Path) -> tuple[Any, Any]:
+    fault = f"`next_sentence` needs a BERT that was saved with its next-sentence head, and {folder} is none."
+    try:
+        bert, report = transformers.AutoModelForNextSentencePrediction.from_pretrained(
+            folder, output_loading_info=True
+        )
+    except (OSError, ValueError) as error:
+        raise EnsueError(fault) from error
+    if report["missing_keys"]:
+        raise EnsueError(fault)
+    return transformers.AutoTokenizer.from_pretrained(folder), bert
+
+
+def _similarities(pair: Pair, embeddings: Mapping[str, Matrix]) -> list[float]:
+    """The candidate against the nearest, middle, farthest and most similar sentence, and the whole context.
+
+    The last cue is how alike the context's own sentences are, which says how much to expect.
+    """
+    nearest_first = pair.context[::-1] if pair.side == "after" else pair.context
+    candidate = embeddings[pair.candidate]
+    context = np.array([embeddings[text] for text in nearest_first] or [np.zeros_like(candidate)])
+    cosines, unity = context @ candidate, float(np.linalg.norm(context.mean(0)))
+    whole = cosines.mean() / unity if unity else 0.0
+    return [cosines[0], cosines[len(cosines) // 2], cosines[-1], cosines.max(), whole, unity]
+
+
+ENCODER = CueEncoder

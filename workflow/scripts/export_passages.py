@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.datasets.passage_export import export_dataset
+from ensue.datasets.stored_corpora import pair_stored_corpus
+from ensue.jobs import job
+from ensue.records.files import read_json
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    reading = Path(snakemake.input.reading)
+    record = read_json(reading)
+    export_dataset(
+        Path(snakemake.output.card).parent,
+        pair_stored_corpus(reading.parent, snakemake.params.settings),
+        name=snakemake.wildcards.name,
+        source=record["source"],
+        licence=snakemake.params.licence,
+        facts=record["facts"],
+    )

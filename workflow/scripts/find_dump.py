@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.sources.dumps import find_dump
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    find_dump(snakemake.params.wanted, snakemake.params.places.mirror, Path(snakemake.output[0]))

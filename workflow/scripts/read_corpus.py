@@ -1,0 +1,16 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.datasets.stored_corpora import store_corpus
+from ensue.jobs import job
+from ensue.records.files import read_json
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    files, params = snakemake.input, snakemake.params
+    source = read_json(Path(files.dump[0]))["source"] if files.dump else params.source
+    stanza = Path(files.stanza[0]) if files.stanza else None
+    folder = Path(snakemake.output.documents).parent
+    store_corpus(source, params.reading, params.selection, stanza, snakemake.threads, folder)

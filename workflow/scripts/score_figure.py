@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job, paths
+from ensue.reporting.score_figures import write_score_figure
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    write_score_figure(Path(snakemake.output[0]), snakemake.params.spec, paths(snakemake.input))
