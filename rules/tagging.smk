@@ -31,7 +31,7 @@ rule train_tagger:
         tagger=one_of(plan.description.taggers),
     conda:
         "../envs/ensue.yaml"
-    threads: lambda wildcards: plan.description.taggers[wildcards.tagger].job["threads"]
+    threads: catalogue.preset.get("encoding_threads", 8)
     resources:
         gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
         mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
@@ -58,7 +58,7 @@ rule tag:
         dataset=one_of([plan.description.stories.folder]),
     conda:
         "../envs/ensue.yaml"
-    threads: lambda wildcards: plan.description.taggers[wildcards.tagger].job["threads"]
+    threads: catalogue.preset.get("encoding_threads", 8)
     resources:
         gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
         mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],

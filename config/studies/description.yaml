@@ -20,7 +20,7 @@ tagged:
     ner: indolem/nerui/{split}.01.tsv
   presets:
     demo:
-      departure: trained and tested on a model-labelled sample
+      departure: model-labelled demo tags
       pos: resources/demo/tagged/pos/{split}.tsv
       ner: resources/demo/tagged/ner/{split}.tsv
 

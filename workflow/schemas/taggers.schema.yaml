@@ -3,7 +3,7 @@
 #   setup   the method in words
 #   tasks   what it can tag
 #   trains  whether it reads training data
-#   job     the threads and resources of its jobs
+#   job     the resources of its jobs
 taggers:
   type: object
   additionalProperties: false
@@ -45,7 +45,7 @@ kinds:
       setup: frozen {checkpoint} and spelling features, with a linear head
       tasks: [pos, ner]
       trains: true
-      job: {threads: 8, gpu: 0, mem_mb: 4000}
+      job: {gpu: 0, mem_mb: 4000}
     type: object
     additionalProperties: false
     required: [encoder]
@@ -67,7 +67,7 @@ kinds:
       setup: fine-tuned {checkpoint}
       tasks: [pos, ner]
       trains: true
-      job: {threads: 8, gpu: 1, mem_mb: 12000}
+      job: {gpu: 1, mem_mb: 12000}
     type: object
     additionalProperties: false
     required: [encoder]
@@ -88,7 +88,7 @@ kinds:
     x-kind:
       setup: Stanza's pretrained tagger
       tasks: [pos]
-      job: {threads: 8, gpu: 0, mem_mb: 4000}
+      job: {gpu: 0, mem_mb: 4000}
     type: object
     additionalProperties: false
     properties:

@@ -1,4 +1,4 @@
-"""A small network on a frozen encoder's word states, with features of each word's spelling."""
+"""A linear head on a frozen encoder's word states, with features of each word's spelling."""
 
 import logging
 from collections.abc import Sequence
