@@ -58,7 +58,7 @@ def _grid(cells: Cells, metric: str, field: str = "value") -> Any:
 
 def _colours(rows: Sequence[str]) -> dict[str, Any]:
     """Blues forward and oranges backward, darker for each kind of negative."""
-    colours = {}
+    colours: dict[str, Any] = {}
     for direction, name in (("FW", "Blues"), ("BW", "Oranges")):
         own = [row for row in rows if row.startswith(direction)]
         colours.update(zip(own, colormaps[name](np.linspace(0.25, 0.75, len(own))), strict=True))

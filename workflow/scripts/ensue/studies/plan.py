@@ -25,6 +25,8 @@ RESERVED = {
     "runs",
     "vectors",
     "benchmarks",
+    "taggers",
+    "tagged",
 }
 
 
