@@ -27,7 +27,7 @@ shared:
     type: array
     items: {type: number, exclusiveMinimum: 0}
     minItems: 1
-    default: [0.03, 0.1, 0.3, 1, 3]
+    default: [0.1, 0.2, 0.4, 0.8, 1.6]
   seeds: &seeds
     type: array
     items: {type: integer, minimum: 0, maximum: 4294967295}

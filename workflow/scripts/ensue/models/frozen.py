@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ensue.models.features import Matrix, read_features
-from ensue.models.logistic import cross_validated_losses, fit_heads, held_out_losses
+from ensue.models.logistic import cross_validated_losses, fit_heads
 from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Scorer
 from ensue.records.items import Item
@@ -16,7 +16,7 @@ from ensue.records.predictions import Scores
 
 
 class FrozenScorer(Scorer):
-    """Logistic regression, at the strength with the lowest loss on dev, or else on held-out documents.
+    """Logistic regression, at the strength with the lowest loss on held-out documents.
 
     Rival candidates are learnt from the difference of their features, which cancels what they share:
     the story's topic and its language.
@@ -26,21 +26,16 @@ class FrozenScorer(Scorer):
     bias: float
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
-        strengths = self.settings["strengths"]
-        ranks = len(train[0].candidates) > 1
-        inputs, labels = self._examples(train)
-        fit = partial(
-            fit_heads, strengths=strengths, emphasis=self.emphasis(inputs.shape[1]), centred=not ranks
-        )
-        heads = fit(inputs, labels)
-        if dev:
-            losses = held_out_losses(heads, *self._examples(dev))
-        else:
-            documents = [item.document for item in train for _ in range(max(1, len(item.labels) - 1))]
-            losses = cross_validated_losses(fit, inputs, labels, documents) or dict.fromkeys(heads, 0.0)
-        best = min(losses, key=losses.__getitem__)
-        self.weights, self.bias = heads[best]
-        return {"strength": best, "held_out_loss": losses[best]}
+        # A dev set of 200 stories chooses noisily, so it joins the rest, and every document is held out once.
+        items = [*train, *dev]
+        inputs, labels = self._examples(items)
+        documents = [item.document for item in items for _ in range(max(1, len(item.labels) - 1))]
+        fit = partial(fit_heads, emphasis=self.emphasis(inputs.shape[1]), centred=len(items[0].labels) == 1)
+        strengths = sorted(self.settings["strengths"], reverse=True)
+        losses = cross_validated_losses(partial(fit, strengths=strengths), inputs, labels, documents)
+        best = min(strengths, key=lambda strength: losses.get(strength, 0))
+        self.weights, self.bias = fit(inputs, labels, [best])[best]
+        return {"strength": best, "held_out_loss": losses.get(best)}
 
     def emphasis(self, width: int) -> Matrix:
         """How much each feature counts before the data is seen."""

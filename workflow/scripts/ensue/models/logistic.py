@@ -7,7 +7,7 @@ import numpy as np
 from ensue.errors import EnsueError
 from ensue.models.features import Matrix
 
-FOLDS = 5
+FOLDS = 4
 
 Heads = dict[float, tuple[Matrix, float]]
 
@@ -24,19 +24,12 @@ def fit_heads(
     # At a mean length of 1, a strength means the same for any number of features.
     scale = np.sqrt(np.square(inputs - centre).mean(0) * emphasis.sum() / emphasis, dtype=np.float32) + 1e-9
     scaled = (inputs - centre) / scale
-    regression = LogisticRegression(fit_intercept=centred, tol=1e-6, max_iter=1000, warm_start=True)
+    regression = LogisticRegression(fit_intercept=centred, tol=1e-5, max_iter=1000, warm_start=True)
     heads = {}
     for strength in sorted(strengths, reverse=True):
         weights = regression.set_params(C=1 / strength).fit(scaled, labels).coef_[0] / scale
         heads[strength] = weights, float(np.sum(regression.intercept_) - centre @ weights)
     return heads
-
-
-def held_out_losses(heads: Heads, inputs: Matrix, labels: Matrix) -> dict[float, float]:
-    return {
-        strength: float(np.logaddexp(0, (inputs @ weights + bias) * (1 - 2 * labels)).mean())
-        for strength, (weights, bias) in heads.items()
-    }
 
 
 def cross_validated_losses(
@@ -49,6 +42,7 @@ def cross_validated_losses(
         held = folds == fold
         if len(set(labels[~held])) == 2:
             heads = fit(inputs[~held], labels[~held])
-            for strength, loss in held_out_losses(heads, inputs[held], labels[held]).items():
-                totals[strength] = totals.get(strength, 0) + loss * float(held.mean())
+            for strength, (weights, bias) in heads.items():
+                losses = np.logaddexp(0, (inputs[held] @ weights + bias) * (1 - 2 * labels[held]))
+                totals[strength] = totals.get(strength, 0) + float(losses.sum()) / len(labels)
     return totals
