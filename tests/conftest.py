@@ -22,3 +22,18 @@ def samples(mirror):
     if not (mirror.parent / "samples").is_dir():
         pytest.skip("there is no samples folder beside the mirror")
     return mirror.parent / "samples"
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    from tiny_models import tiny_encoder
+
+    return tiny_encoder(tmp_path_factory.mktemp("tiny-bert"))
+
+
+@pytest.fixture
+def elsewhere(tmp_path, monkeypatch):
+    """An empty working folder, with no mirror."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ENSUE_MIRROR", raising=False)
+    return tmp_path

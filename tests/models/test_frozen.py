@@ -1,0 +1,97 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from ensue.errors import EnsueError
+from ensue.metrics.accuracy import accuracy
+from ensue.models.cue_encoding import CueEncoder
+from ensue.models.encoding import FrozenEncoder
+from ensue.models.feature_jobs import encode_items
+from ensue.models.pairs import Pair, pairs_of
+from ensue.models.runs import predict, train_run
+from ensue.models.scorer import Assets
+from ensue.records.items import write_items
+from ensue.records.predictions import read_predictions
+from tiny_models import tiny_encoder
+from toys import pairs, record_of, settings, stories
+
+
+def frozen(**changes):
+    return settings("frozen", checkpoint="toy", precision="fp32", **changes)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta", "distilbert"])
+def test_features_depend_on_neither_rivals_nor_batches(tmp_path, architecture):
+    encode = FrozenEncoder([tiny_encoder(tmp_path, architecture)], frozen())
+    many = pairs_of(stories(6))
+    np.testing.assert_allclose(encode(many), np.vstack([encode([pair]) for pair in many]), atol=4e-3)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta"])
+def test_a_shared_context_gives_candidates_their_usual_positions_and_view(tmp_path, architecture):
+    """In the first layer the context has not yet had a chance to look at the candidate."""
+    folder = tiny_encoder(tmp_path, architecture)
+    shared, plain = (
+        FrozenEncoder([folder], frozen(share_context=share, layers=2)) for share in (True, False)
+    )
+    many = pairs_of(stories(6))
+    first_layer = [encode(many).reshape(len(many), 3, 2, -1)[:, :, 0] for encode in (shared, plain)]
+    np.testing.assert_allclose(*first_layer, atol=4e-3)
+
+
+@pytest.mark.parametrize("make", [stories, pairs])
+def test_a_head_learns_from_stored_features(tiny_bert, tmp_path, make):
+    train, test, features = tmp_path / "train", tmp_path / "test", tmp_path / "features.npz"
+    write_items(train, make(80))
+    write_items(test, make(40, seed=1))
+    encode_items([train, test], "ensue.models.encoding", [record_of(tiny_bert)], frozen(), features)
+    train_run(tmp_path / "run", frozen(), 0, [train], [], Assets(features=[features]))
+    predict(tmp_path / "run", test, Assets(features=[features]), tmp_path / "predictions")
+    assert accuracy(read_predictions(tmp_path / "predictions")) >= 95
+    write_items(test, [replace(make(1)[0], context=("unseen",))])
+    with pytest.raises(EnsueError, match="encoded from other items"):
+        predict(tmp_path / "run", test, Assets(features=[features]), tmp_path / "predictions")
+
+
+def test_fitting_a_head_does_not_import_torch():
+    code = (
+        "import sys, numpy as np, ensue.models.runs, ensue.models.cues, ensue.models.logistic as logistic;"
+        "logistic.fit_heads(np.eye(2), np.arange(2), [1], np.ones(2), True); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def cues(*folders, **changes):
+    return CueEncoder(folders, settings("cues", checkpoint="toy", precision="fp32", **changes))
+
+
+def test_the_first_cue_is_the_sentence_next_to_the_candidate(tiny_bert):
+    context = ("good day", "one two", "he went home")
+    after, before = cues(tiny_bert)([Pair(context, "he went home", side) for side in ("after", "before")])
+    assert after[0] == before[2] == pytest.approx(1, abs=1e-3)
+    assert after[2] == before[0] < 0.99
+
+
+def test_a_baseline_has_the_same_random_weights_in_every_job(tiny_bert):
+    many = pairs_of(pairs(4))
+    first = cues(tiny_bert, pretrained=False)(many)
+    torch.manual_seed(5)
+    np.testing.assert_array_equal(first, cues(tiny_bert, pretrained=False)(many))
+
+
+def test_the_next_sentence_cue_is_berts_own_logit_in_reading_order(tiny_bert, tmp_path):
+    with pytest.raises(EnsueError, match="next-sentence head"):
+        cues(tiny_bert, tiny_bert)(pairs_of(pairs(1)))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_bert)
+    config = transformers.AutoConfig.from_pretrained(tiny_bert, initializer_range=0.5)
+    bert = transformers.BertForNextSentencePrediction(config).eval()
+    for part in (tokenizer, bert):
+        part.save_pretrained(tmp_path)
+    logits = bert(**tokenizer("good day", "one two", return_tensors="pt")).logits[0].tolist()
+    features = cues(tiny_bert, tmp_path)([Pair(("one", "two"), "good day", "before")])
+    assert features[0, 6] == pytest.approx(logits[0] - logits[1], abs=0.01)

@@ -1,0 +1,63 @@
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from toys import ROOT
+
+
+class Project:
+    """A copy of the workflow, in a folder with a space in its name, that a test may edit."""
+
+    def __init__(self, folder):
+        self.folder = folder / "my study"
+        for part in ("config", "envs", "rules", "workflow", "resources/demo"):
+            shutil.copytree(ROOT / part, self.folder / part)
+        for part in ("Snakefile", "resources/english_split.csv"):
+            shutil.copy(ROOT / part, self.folder / part)
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def configure(self, **config):
+        (self / "config/config.yaml").write_text(json.dumps(config))
+
+    def run(self, *arguments, fails=False, **options):
+        environment = {key: value for key, value in os.environ.items() if key != "ENSUE_MIRROR"}
+        # Whatever a test forgets to provide must fail, not download.
+        environment["HF_HUB_OFFLINE"] = "1"
+        done = subprocess.run(
+            [sys.executable, "-m", "snakemake", "--cores", "64", *arguments],
+            cwd=self.folder,
+            env=environment,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            **options,
+        )
+        assert bool(done.returncode) == fails, done.stdout
+        return done.stdout
+
+    def jobs(self, *arguments):
+        """Count the jobs that a call would run, by rule."""
+        return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("--dry-run", *arguments), re.M))
+
+    def cells(self, table):
+        with (self / f"results/{table}.cells.csv").open(encoding="utf-8") as file:
+            return {(row["row"], row["column"], row["metric"]): row for row in csv.DictReader(file)}
+
+    def edit(self, name, old, new):
+        text = (self / name).read_text("utf-8")
+        assert old in text
+        (self / name).write_text(text.replace(old, new, 1), "utf-8")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)

@@ -1,0 +1,48 @@
+from ensue.datasets.configurations import configurations
+
+
+def table(number):
+    return f"results/coherence/table{number}.csv"
+
+
+def all_but(*kept):
+    return [each.name for each in configurations() if each.name not in kept]
+
+
+def test_the_paper_preset_plans_212_trainings(project):
+    jobs = project.jobs("--config", "preset=paper", "--", "coherence")
+    assert (jobs["train"], jobs["train_temporary"]) == (22, 190)
+
+
+def test_tables_in_separate_calls_train_nothing_twice_and_spare_models_are_deleted(project, tiny_bert):
+    tiny = {
+        "kind": "finetune",
+        "checkpoint": str(tiny_bert),
+        "epochs": 1,
+        "seeds": [1],
+        "check_tokenizer": False,
+    }
+    project.configure(
+        preset="demo", skip=["wiki", "baseline", *all_but("FW+10", "BW_OUT")], models={"xlmr": tiny}
+    )
+    project.run(table(7))
+    runs = {run.name.split(".")[1]: run for run in (project / "results/runs").glob("*/*")}
+    assert {name: (run / "seed-1/model").exists() for name, run in runs.items()} == {
+        "FW+10": True,
+        "BW_OUT": False,
+    }
+    cell = project.cells("coherence/table7")["BW_OUT", "EN", "f1"]
+    assert (cell["n"], cell["status"], cell["note"]) == ("10", "substitute", "only 2 test documents")
+    assert float(cell["ci_low"]) <= float(cell["value"]) <= float(cell["ci_high"])
+
+    later = [table(2), table(3), table(4), "results/coherence/figure1.png", "results/coherence/heatmap.png"]
+    assert "rule train" not in project.run(*later)
+    assert (
+        project.cells("coherence/table2")["TED EN", "EN", "f1"]["value"]
+        == (project.cells("coherence/table7")["FW+10", "EN", "f1"]["value"])
+    )
+    assert (project / "results/coherence/figure1.pdf").read_bytes().startswith(b"%PDF")
+    assert project.jobs(table(7), *later) == {}
+    project.edit("workflow/scripts/ensue/models/finetune.py", "= 1024", "= 512")
+    jobs = project.jobs(table(7))
+    assert (jobs["train"], jobs["train_temporary"]) == (1, 1)

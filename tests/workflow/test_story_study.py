@@ -1,0 +1,80 @@
+import json
+import re
+import shutil
+
+from joblib import cpu_count
+
+TABLE = "results/table5.csv"
+PACKAGE = "workflow/scripts/ensue"
+
+
+def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, tiny_bert):
+    config = {
+        "preset": "demo",
+        "skip": ["en", "en-to-id"],
+        "models": {"mbert": {"checkpoint": str(tiny_bert)}},
+    }
+    project.configure(**config)
+    output = project.run(TABLE)
+    assert "Ensue, preset demo" in output
+    assert f"Provided cores: {cpu_count()}" in output
+    cells = project.cells("table5")
+    assert [place[:2] for place, cell in cells.items() if cell["value"]] == [("ID", "ID"), ("EN'", "ID")]
+    lines = next((project / "results/runs").glob("*/demo-id/*/predictions/*")).read_text().splitlines()
+    scores = [(line["score"], line["label"]) for line in map(json.loads, lines)]
+    right = sum(max(scores[at : at + 2])[1] for at in range(0, 40, 2))
+    assert float(cells["ID", "ID", "accuracy"]["value"]) == right * 5
+    for folder in ("demo/cloze", "demo", "cloze"):
+        assert (project / f"results/{folder}/table5.tex").read_bytes() == (
+            project / "results/table5.tex"
+        ).read_bytes()
+
+    project.edit(f"{PACKAGE}/models/encoding.py", "features for each pair.", "features.")
+    project.edit("workflow/scripts/encode.py", "with job", "# A comment.\nwith job")
+    project.edit(f"{PACKAGE}/models/finetune.py", "= 1024", "= 512")
+    assert project.jobs("--config", f"mirror={project.folder}", "--", TABLE) == {}
+
+    tables = {"score_table": 1, "copy_table": 3}
+    project.edit("resources/demo/stories/id/test.csv", "Kalimat-1", "kalimat-1")
+    assert project.jobs(TABLE) == {"story_split": 1, "encode": 1, "predict": 2, **tables}
+    project.edit("resources/demo/stories/id/test.csv", "kalimat-1", "Kalimat-1")
+    project.edit(f"{PACKAGE}/models/logistic.py", "FOLDS = 4", "FOLDS = 3")
+    assert project.jobs(TABLE) == {"train": 2, "predict": 2, **tables}
+
+
+def test_the_paper_preset_plans_21_trainings_on_gpus(project):
+    (project / "resources/supplied").mkdir()
+    for part in ("val", "test"):
+        (project / f"resources/supplied/cloze_test_{part}__spring2016 - cloze_test_ALL_{part}.csv").touch()
+    output = project.run("--dry-run", "--config", "preset=paper", "--", TABLE)
+    resources = re.findall(r"^rule train:.*?resources: ([^\n]*)", output, re.M | re.S)
+    assert len(resources) == 21
+    assert all("gpu=1" in line and "mem_mb=" in line and "runtime=" in line for line in resources)
+
+
+def test_a_misspelt_key_is_named_without_a_traceback(project):
+    output = project.run("--config", "presets=demo", fails=True)
+    assert "presets: unknown key. Did you mean 'preset'?" in output
+    assert "Traceback" not in output
+
+
+def test_writers_files_become_a_dataset_and_a_new_writer_rebuilds_it(project):
+    (project / "writers").mkdir()
+    shutil.copy(project / "resources/demo/stories/id/train.csv", project / "writers/Ani.csv")
+    project.configure(
+        stories={"mine": {"path": "writers", "language": "id", "split": {"dev": 5, "test": 0.25}}}
+    )
+    target = "results/datasets/mine/train.jsonl"
+    project.run(target)
+    assert len((project / target).read_text().splitlines()) == 25
+    shutil.copy2(project / "resources/demo/stories/id/test.csv", project / "writers/Budi.csv")
+    project.run(target)
+    assert len((project / target).read_text().splitlines()) == 40
+
+
+def test_a_supplied_file_is_used_and_never_touched(project, mirror):
+    shutil.copytree(mirror / "storycloze", project / "resources/supplied")
+    before = {file: file.stat().st_mtime_ns for file in (project / "resources/supplied").iterdir()}
+    project.run("--forceall", "results/datasets/en/dev.jsonl")
+    assert len((project / "results/datasets/en/dev.jsonl").read_text().splitlines()) == 188
+    assert {file: file.stat().st_mtime_ns for file in before} == before
