@@ -126,3 +126,9 @@ def test_planning_imports_nothing_heavy():
         "print(sorted({'torch', 'transformers', 'sklearn', 'matplotlib', 'snakemake'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, ROOT], text=True) == "[]\n"
+
+
+def test_own_stories_take_their_languages_published_vectors(elsewhere):
+    (elsewhere / "su.csv").touch()
+    downloads = plan(stories={"id": {"path": "su.csv", "language": "su"}}).catalogue.sources.downloads
+    assert downloads["fasttext/cc.su.300.vec.gz"]["url"].endswith("/vectors-crawl/cc.su.300.vec.gz")

@@ -8,7 +8,10 @@ $defs:
     pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$
     x-message: a name has up to 64 ASCII letters, digits, hyphens and underscores
   path: &path {type: string, minLength: 1}
-  language: &language {type: string, minLength: 1, description: "A language code, such as id or pt-BR."}
+  language: &language
+    type: string
+    pattern: ^[A-Za-z][A-Za-z0-9_-]*$
+    x-message: give a language code, such as id or pt-BR
   size: &size
     description: Train and test pairs together, or max.
     type: [integer, string]
@@ -114,7 +117,7 @@ properties:
       properties:
         format: {enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl]}
         path: {<<: *path, description: "A file or folder; for wikipedia and mtedx, also a URL."}
-        language: {<<: *language, pattern: "^[A-Za-z][A-Za-z0-9_-]*$"}
+        language: *language
         size: *size
         test_size: *count
         licence: {type: string, description: For the data card.}

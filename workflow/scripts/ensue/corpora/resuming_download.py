@@ -18,6 +18,7 @@ WAITS: tuple[float, ...] = (1, 2, 5, 15, 30, 60)
 _HEADERS = {"User-Agent": "ensue (research pipeline; python-requests)", "Accept-Encoding": "identity"}
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 _LONGEST_WAIT = 600
+_RETRIES_AT_FIRST_CONTACT = 2
 _CHUNK = 1 << 16
 
 
@@ -46,7 +47,7 @@ def _chunks(url: str) -> Generator[bytes, None, None]:
         asked_wait = ""
         headers = _HEADERS | ({"Range": f"bytes={position}-"} if position else {})
         try:
-            with requests.get(url, headers=headers, stream=True, timeout=60) as response:
+            with requests.get(url, headers=headers, stream=True, timeout=(4, 60)) as response:
                 asked_wait = response.headers.get("Retry-After", "")
                 if not response.ok and response.status_code not in _PASSING_STATUSES:
                     raise EnsueError(f"Could not download {url}: {response.status_code} {response.reason}.")
@@ -64,6 +65,11 @@ def _chunks(url: str) -> Generator[bytes, None, None]:
                         yield new
                 return
         except requests.RequestException as error:
+            if not position and error.response is None and failures == _RETRIES_AT_FIRST_CONTACT:
+                raise EnsueError(
+                    f"Could not reach {url} ({type(error).__name__}). Without a network, give a local copy as "
+                    "the corpus's `path`, or put it in the `mirror` folder. `make demo` runs on bundled data."
+                ) from error
             if failures == len(WAITS) or isinstance(error, ValueError):  # A ValueError is a bad address.
                 raise EnsueError(
                     f"Could not download {url}: stopped at byte {position:,}: {error}"

@@ -22,6 +22,14 @@ class Sources:
     def path(self, name: str) -> str:
         return f"{DOWNLOADS}/{name}"
 
+    def add(self, group: str, file: str) -> str:
+        """Allow one more file from a group's address, such as another language's, and return its path."""
+        entries = source_files(
+            {"files": {group: {**self.manifest["files"][group], "checksums": {file: None}}}}
+        )
+        self.downloads = entries | self.downloads
+        return self.path(f"{group}/{file}")
+
     def places(self, name: str = "") -> Places:
         return Places(self.mirror, self.downloads.get(name), self.supplied.get(name))
 

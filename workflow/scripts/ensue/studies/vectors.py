@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.studies.configuration import Bundle, user_files
@@ -31,10 +32,8 @@ def resolve_vectors(
         spec = preset["vectors"][language]
         return _trained(language, [bundle.path(spec["text"])], spec)
     if spec is None:
-        published = f"fasttext/cc.{language}.300.vec.gz"
-        if published not in sources.downloads:
-            raise EnsueError(f"{key}: name a fastText file in `path`, or text to train on in `text`.")
-        return Vectors(f"cc-{language}", sources.path(published))
+        code = primary_language(language)
+        return Vectors(f"cc-{code}", sources.add("fasttext", f"cc.{code}.300.vec.gz"))
     if ("path" in spec) == ("text" in spec):
         raise EnsueError(f"{key}: give either `path` or `text`.")
     if "text" in spec:

@@ -14,7 +14,9 @@ logger = logging.getLogger(__name__)
 USER_AGENT = f"Ensue (research pipeline that samples Wikipedia dumps) {requests.utils.default_user_agent()}"
 _PAUSES = (1, 2, 4, 8, 16, 32)
 _LONGEST_PAUSE = 600
-_TIMEOUT = 60
+_TIMEOUT = (4, 60)
+# A server that has never answered is more likely out of reach than busy.
+_ATTEMPTS_AT_FIRST_CONTACT = 3
 _BUSY = (429, 500, 502, 503, 504)
 
 
@@ -25,6 +27,7 @@ class NotFoundError(EnsueError):
 class Client:
     def __init__(self) -> None:
         self._session = requests.Session()
+        self._has_answered = False
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "identity"})
 
     def get(self, url: str, span: tuple[int, int] | None = None) -> requests.Response:
@@ -33,10 +36,11 @@ class Client:
         The loop is not urllib3's, which does not try again when a connection breaks inside the body.
         """
         headers = {"Range": f"bytes={span[0]}-{span[1] - 1}"} if span else {}
-        for pause in (*_PAUSES, None):
+        for attempt, pause in enumerate((*_PAUSES, None), 1):
             asked = 0.0
             try:
                 with self._session.get(url, headers=headers, stream=True, timeout=_TIMEOUT) as response:
+                    self._has_answered = True
                     if response.status_code not in _BUSY:
                         _check(url, response, 206 if span else 200)
                         _ = response.content  # Only now: a refused range would be the whole dump.
@@ -46,7 +50,8 @@ class Client:
                 fault = str(error)
                 if isinstance(error, ValueError):  # A malformed address will not get better.
                     break
-            if pause is None or asked > _LONGEST_PAUSE:
+            unreachable = not self._has_answered and attempt == _ATTEMPTS_AT_FIRST_CONTACT
+            if pause is None or asked > _LONGEST_PAUSE or unreachable:
                 break
             logger.warning("%s: %s. Trying again in %.0f s.", url, fault, max(pause, asked))
             sleep(max(pause, asked))

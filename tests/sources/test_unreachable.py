@@ -1,0 +1,31 @@
+"""With no network, corpora that are read from a server give up early and name the ways out."""
+
+import socket
+
+import pytest
+
+from ensue.corpora import resuming_download
+from ensue.corpora.wikipedia import client
+from ensue.errors import EnsueError
+from ensue.sources.dumps import find_dump
+
+
+@pytest.fixture
+def silent_server():
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{port.getsockname()[1]}"
+
+
+def test_a_dump(silent_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(client, "sleep", (pauses := []).append)
+    with pytest.raises(EnsueError, match=r"(?s)swwiki.*`mirror`.*`make demo`"):
+        find_dump({"language": "sw", "date": "latest", "url": silent_server}, None, tmp_path / "dump.json")
+    assert pauses == [1, 2]
+
+
+def test_a_streamed_archive(silent_server, monkeypatch):
+    monkeypatch.setattr(resuming_download.time, "sleep", (pauses := []).append)
+    with pytest.raises(EnsueError, match=r"mtedx_it.tgz.*`mirror`.*`make demo`"):
+        resuming_download.ResumingDownload(f"{silent_server}/mtedx_it.tgz").read(1)
+    assert pauses == [1, 2]
