@@ -29,7 +29,7 @@ files:
       data_id/train-translate.csv: sha256:70dcb9542e4b666267c646f9153471670b1bb15f5a2ca43414fac9793755f23f
       data_id/train.csv: sha256:165b663efd3459d8e419dd8d5c7d6771d5e3c7798b667c87131323409eed221c
 
-  # Users save these themselves, so they are checked by their story ids and counts, not their bytes.
+  # Users save these themselves, so they are checked by their story ids, not their bytes.
   storycloze:
     form: https://cs.rochester.edu/nlp/rocstories/
     checksums:

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.persistence import RECORD_FORMAT_VERSION, MetadataRecord
 
 ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parent
 SCRIPTS = str(ROOT / "workflow" / "scripts")
@@ -17,7 +18,7 @@ from joblib import cpu_count
 from ensue.datasets.configurations import NAME_PATTERN, SPLITS, configurations
 from ensue.errors import EnsueError
 from ensue.studies.fingerprint import fingerprint
-from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
+from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 
 if Path("config/config.yaml").exists():
 
@@ -29,6 +30,9 @@ try:
 except EnsueError as error:
     raise WorkflowError(str(error)) from None
 catalogue = plan.catalogue
+
+# Jobs look here for a mirrored model, so that the mirror may move.
+os.environ.update(ENSUE_MIRROR=str(plan.config["mirror"] or ""))
 
 if workflow.is_main_process:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
@@ -84,4 +88,20 @@ def exported_corpus(wildcards):
     return corpus
 
 
-CONFIGURATIONS = configurations(catalogue.corpora.distances)
+def refuse_other_preset(wildcards):
+    raise WorkflowError(f"The preset is {plan.preset}. Add --config preset={wildcards.preset} to build this.")
+
+
+def mark_unfinished_as_outdated():
+    """Snakemake records a failed job as up to date, and would then call the old tables finished."""
+    records = workflow.persistence
+    for job in workflow.dag.needrun_jobs():
+        for file in job.output:
+            if not os.path.exists(file):
+                record = records.metadata(file) or MetadataRecord(record_format_version=RECORD_FORMAT_VERSION)
+                record.params = ["unfinished"]
+                records._write_record(records._get_key(file), record)
+
+
+onerror:
+    mark_unfinished_as_outdated()

@@ -2,7 +2,7 @@ rule import_pairs:
     """Read one of the coherence authors' released files."""
     input:
         lambda wildcards: catalogue.sources.path(
-            catalogue.corpora.by_folder[wildcards.corpus].released_file(
+            catalogue.corpora.released[wildcards.corpus].released_file(
                 wildcards.configuration, wildcards.split
             )
         ),
@@ -11,12 +11,12 @@ rule import_pairs:
     log:
         "logs/import_pairs/{corpus}.{configuration}/{split}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.by_folder.keys() - catalogue.corpora.raw.keys()),
+        corpus=one_of(catalogue.corpora.released),
         configuration=NAME_PATTERN,
     conda:
         "../envs/ensue.yaml"
     params:
-        language=lambda wildcards: catalogue.corpora.by_folder[wildcards.corpus].language,
+        language=lambda wildcards: catalogue.corpora.released[wildcards.corpus].language,
         code=fingerprint("import_pairs"),
     script:
         undated("import_pairs")
@@ -25,7 +25,7 @@ rule import_pairs:
 rule read_corpus:
     """Read a dump, talks or text into documents of clean sentences."""
     input:
-        unpack(lambda wildcards: raw_corpus(wildcards).input_files(wildcards.corpus)),
+        unpack(lambda wildcards: raw_corpus(wildcards).input_files()),
     output:
         documents="results/corpora/{corpus}/documents.jsonl",
         reading="results/corpora/{corpus}/reading.json",
@@ -51,22 +51,21 @@ rule read_corpus:
 rule pair_passages:
     """Draw the prompts and targets of every configuration."""
     input:
-        documents="results/corpora/{corpus}/documents.jsonl",
-        reading="results/corpora/{corpus}/reading.json",
+        unpack(lambda wildcards: catalogue.corpora.built[wildcards.corpus].raw.stored_files()),
     output:
         **{
             f"{each.name}/{split}": f"results/datasets/{{corpus}}.{each.name}/{split}.jsonl"
-            for each in CONFIGURATIONS
+            for each in configurations(catalogue.corpora.distances)
             for split in SPLITS
         },
     log:
         "logs/pair_passages/{corpus}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.raw),
+        corpus=one_of(catalogue.corpora.built),
     conda:
         "../envs/ensue.yaml"
     params:
-        settings=lambda wildcards: raw_corpus(wildcards).settings,
+        settings=lambda wildcards: catalogue.corpora.built[wildcards.corpus].settings,
         code=fingerprint("pair_passages"),
     script:
         undated("pair_passages")
@@ -75,15 +74,11 @@ rule pair_passages:
 rule export_passages:
     """Write a corpus's pairs in the authors' layout, with a data card."""
     input:
-        documents=lambda wildcards: f"results/corpora/{exported_corpus(wildcards).folder}/documents.jsonl",
-        reading=lambda wildcards: f"results/corpora/{exported_corpus(wildcards).folder}/reading.json",
+        unpack(lambda wildcards: exported_corpus(wildcards).raw.stored_files()),
     output:
         card="results/{preset}{name}/dataset/README.md",
-        pairs=[
-            f"results/{{preset}}{{name}}/dataset/{each.released_folder}/{split}.tsv"
-            for each in CONFIGURATIONS
-            for split in SPLITS
-        ],
+        forward=directory("results/{preset}{name}/dataset/forward"),
+        backwards=directory("results/{preset}{name}/dataset/backwards"),
     log:
         "logs/export_passages/{preset}{name}.log",
     wildcard_constraints:
@@ -92,8 +87,8 @@ rule export_passages:
     conda:
         "../envs/ensue.yaml"
     params:
-        settings=lambda wildcards: exported_corpus(wildcards).raw.settings,
-        licence=lambda wildcards: exported_corpus(wildcards).raw.licence,
+        settings=lambda wildcards: exported_corpus(wildcards).settings,
+        licence=lambda wildcards: exported_corpus(wildcards).licence,
         code=fingerprint("export_passages"),
     script:
         undated("export_passages")

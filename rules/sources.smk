@@ -72,16 +72,15 @@ rule fetch_stanza:
 rule find_dump:
     """Choose a dated Wikipedia dump. The choice stands until this file is deleted."""
     output:
-        "results/corpora/{corpus}/dump.json",
+        "resources/downloads/wikipedia/{record}.json",
     log:
-        "logs/find_dump/{corpus}.log",
+        "logs/find_dump/{record}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.raw),
+        record=one_of(catalogue.corpora.dumps),
     priority: 10
     conda:
         "../envs/ensue.yaml"
     params:
-        wanted=lambda wildcards: raw_corpus(wildcards).dump,
-        places=catalogue.sources.places(),
+        wanted=lambda wildcards: catalogue.corpora.dumps[wildcards.record],
     script:
         undated("find_dump")

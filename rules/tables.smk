@@ -65,6 +65,18 @@ rule score_figure:
         undated("score_figure")
 
 
+rule other_preset:
+    """Explain why a name under another preset's folder cannot be built."""
+    input:
+        refuse_other_preset,
+    output:
+        "results/{preset}/{name}",
+    log:
+        "logs/other_preset/{preset}/{name}.log",
+    wildcard_constraints:
+        preset=one_of(set(PRESETS) - {plan.preset}),
+
+
 rule copy_table:
     """Give the selected preset's table a shorter name."""
     input:

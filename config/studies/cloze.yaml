@@ -13,13 +13,15 @@ stories:
     dev: *validation
     test:
       source: storycloze/cloze_test_test__spring2016 - cloze_test_ALL_test.csv
-      size: 1871
+      ids_digest: "7179548c4fafddcb" # of its 1,871 story ids, sorted
   id-to-en: # the paper's EN'
     language: en
+    translates: id
     train: {source: indocloze/data_id/train-translate.csv}
     dev: {source: indocloze/data_id/dev-translate.csv}
   en-to-id: # the paper's ID'
     language: id
+    translates: en
     train: {source: indocloze/data_en/train-translate.csv}
     dev: {source: indocloze/data_en/dev-translate.csv}
 

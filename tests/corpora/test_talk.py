@@ -29,6 +29,7 @@ def talk(text, language="en", build=talk_from_captions):
         ("Hello.\nSubtitles by the Amara.org community\nSynced and corrected by foo_99", "Hello."),
         ('<font color="red">I&#39;m</font> <v Ann>here<br>now &amp;amp; then.', "I'm here now & then."),
         ("One.\n♪♪\nTwo.\n♪ (music) ♪\nThree.", "One.|Two.|Three."),
+        ("A dull film — (Laughter) — of a snail.", "A dull film — of a snail."),
         ("A well-\nknown clock.", "A well-known clock."),
         (
             "I saw it.\nand then I left. iPods were new. Yes.",

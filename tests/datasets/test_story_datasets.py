@@ -43,8 +43,8 @@ def test_a_sample_is_balanced_whatever_the_files_order():
 def test_another_file_under_the_official_name_is_refused(tmp_path):
     with pytest.raises(EnsueError, match="lacks 188 of the 188 dev stories"):
         build_split(DEMO, ENGLISH_SPLIT, "dev", {"language": "en"}, tmp_path / "out")
-    with pytest.raises(EnsueError, match="holds 10 stories, and the released file 1,871"):
-        build_split(DEMO, [], "test", {"language": "en", "size": 1871}, tmp_path / "out")
+    with pytest.raises(EnsueError, match=r"10 stories in .* are not those of the released test set"):
+        build_split(DEMO, [], "test", {"language": "en", "ids_digest": "other"}, tmp_path / "out")
 
 
 def test_the_english_split_has_the_papers_sizes(mirror, tmp_path):

@@ -29,3 +29,10 @@ def test_a_folder_that_has_gone_is_named(model, tmp_path):
     shutil.rmtree(model)
     with pytest.raises(EnsueError, match="is gone"):
         checkpoint_folder(tmp_path / "record.json")
+
+
+def test_a_mirror_may_move(model, tmp_path, monkeypatch):
+    fetch_checkpoint("lab/model", {}, tmp_path, tmp_path / "record.json")
+    shutil.move(tmp_path / "models", tmp_path / "moved/models")
+    monkeypatch.setenv("ENSUE_MIRROR", str(tmp_path / "moved"))
+    assert checkpoint_folder(tmp_path / "record.json") == tmp_path / "moved/models/lab/model"

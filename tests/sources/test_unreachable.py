@@ -20,7 +20,7 @@ def silent_server():
 def test_a_dump(silent_server, tmp_path, monkeypatch):
     monkeypatch.setattr(client, "sleep", (pauses := []).append)
     with pytest.raises(EnsueError, match=r"(?s)swwiki.*`mirror`.*`make demo`"):
-        find_dump({"language": "sw", "date": "latest", "url": silent_server}, None, tmp_path / "dump.json")
+        find_dump({"language": "sw", "date": "latest", "url": silent_server}, tmp_path / "dump.json")
     assert pauses == [1, 2]
 
 

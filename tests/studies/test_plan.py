@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from ensue.errors import EnsueError
 from toys import ROOT, cells, plan
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
@@ -132,3 +133,54 @@ def test_own_stories_take_their_languages_published_vectors(elsewhere):
     (elsewhere / "su.csv").touch()
     downloads = plan(stories={"id": {"path": "su.csv", "language": "su"}}).catalogue.sources.downloads
     assert downloads["fasttext/cc.su.300.vec.gz"]["url"].endswith("/vectors-crawl/cc.su.300.vec.gz")
+
+
+def test_a_replaced_dataset_does_not_meet_its_released_translation(elsewhere):
+    (elsewhere / "a.csv").touch()
+    own = {"id": {"path": "a.csv", "language": "id"}}
+    assert "`stories.id-to-en`" in cells("cloze/table5", stories=own)["EN'", "ID", "accuracy"]["note"]
+    own["id-to-en"] = {"train": "a.csv", "dev": "a.csv", "language": "en"}
+    assert cells("cloze/table5", stories=own)["EN'", "ID", "accuracy"]["status"] == "substitute"
+
+
+@pytest.mark.parametrize(("header", "status"), [("2000000 300", "faithful"), ("50000 300", "substitute")])
+def test_shortened_vectors_are_not_the_published_ones(elsewhere, header, status):
+    (elsewhere / "cc.id.300.vec").write_text(f"{header}\n")
+    table = cells("cloze/table4", vectors={"id": {"path": "cc.id.300.vec"}})
+    assert table["s4", "fasttext", "accuracy"]["status"] == status
+
+
+def test_the_order_of_seeds_and_a_pin_keep_a_cell_faithful():
+    table = cells(
+        "cloze/table5", preset="paper", models={"mbert": {"seeds": [100, 1, 10], "revision": "abc"}}
+    )
+    assert table["ID", "ID", "accuracy"]["status"] == "faithful"
+
+
+def test_settings_that_do_nothing_are_announced():
+    lines = plan(vectors={"ind": {"path": "x"}}, extractor="clean").announcements()
+    assert "No table uses these settings: vectors.ind, extractor (without origin=raw)." in lines
+
+
+def test_other_settings_read_the_same_dump():
+    configs = [{}, {"preset": "paper"}, {"passages": {"seed": 3}}]
+    corpora = [
+        plan(corpora={"wiki-it": {}}, **config).catalogue.corpora.by_name["wiki-it"] for config in configs
+    ]
+    assert len({corpus.folder for corpus in corpora}) == 3
+    assert len({corpus.raw.dump_record for corpus in corpora}) == 1
+
+
+def test_a_dumps_index_is_an_input(elsewhere):
+    names = ["xwiki-multistream.xml.bz2", "xwiki-multistream-index.txt.bz2"]
+    for name in names:
+        (elsewhere / name).touch()
+    assert (
+        plan(corpora={"wiki-it": {"path": names[0]}}).catalogue.corpora.by_name["wiki-it"].raw.inputs == names
+    )
+
+
+def test_braces_in_a_path_are_refused_by_name(elsewhere):
+    (elsewhere / "a {b}.csv").touch()
+    with pytest.raises(EnsueError, match=r"braces in a \{b\}"):
+        plan(stories={"mine": {"path": "a {b}.csv", "language": "id"}})

@@ -32,6 +32,11 @@ def test_a_file_added_to_a_folder_rebuilds_the_dataset(project, talks):
     project.run(CARD)
     assert sum(sizes(project, "talks")) > fewer
     assert len(list((project / "results/talks/dataset").rglob("*.tsv"))) == 20
+    assert "rule read_corpus" not in project.run(CARD, "--config", "passages={distances: [3]}")
+    assert sorted(path.name for path in (project / "results/talks/dataset/forward").glob("[!.]*")) == [
+        "3",
+        "out",
+    ]
 
 
 def test_a_small_corpus_is_told_what_it_can_give(project, talks):

@@ -40,6 +40,8 @@ def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, 
     project.edit("resources/demo/stories/id/test.csv", "kalimat-1", "Kalimat-1")
     project.edit(f"{PACKAGE}/models/logistic.py", "FOLDS = 4", "FOLDS = 3")
     assert project.jobs(TABLE) == {"train": 2, "predict": 2, **tables}
+    project.run(TABLE, "--touch")
+    assert project.jobs(TABLE) == {}
 
 
 def test_the_paper_preset_plans_21_trainings_on_gpus(project):
@@ -75,6 +77,32 @@ def test_writers_files_become_a_dataset_and_a_new_writer_rebuilds_it(project):
 def test_a_supplied_file_is_used_and_never_touched(project, mirror):
     shutil.copytree(mirror / "storycloze", project / "resources/supplied")
     before = {file: file.stat().st_mtime_ns for file in (project / "resources/supplied").iterdir()}
-    project.run("--forceall", "results/datasets/en/dev.jsonl")
+    project.run("--forceall", "results/datasets/en/dev.jsonl", "results/datasets/en/test.jsonl")
     assert len((project / "results/datasets/en/dev.jsonl").read_text().splitlines()) == 188
     assert {file: file.stat().st_mtime_ns for file in before} == before
+
+
+def test_a_failed_job_fails_again_instead_of_leaving_the_old_table_as_finished(project):
+    files = {split: f"resources/demo/stories/id/{split}.csv" for split in ("train", "dev", "test")}
+    project.configure(stories={"id": {**files, "language": "id"}})
+    target = "results/laptop/cloze/counts.csv"
+    project.run(target)
+    project.configure(
+        stories={
+            "id": {**files, "language": "id", "columns": {"context": ["no"], "right": "a", "wrong": "b"}}
+        }
+    )
+    for _ in range(2):
+        assert "rule story_split" in project.run(target, fails=True)
+
+
+def test_another_presets_table_names_the_setting(project):
+    assert "Add --config preset=demo" in project.run("results/demo/table5.csv", fails=True)
+
+
+def test_the_validation_file_is_no_test_file(project, mirror):
+    shutil.copytree(mirror / "storycloze", project / "resources/supplied")
+    test, validation = sorted((project / "resources/supplied").iterdir())
+    test.unlink()
+    shutil.copy(validation, test)
+    assert "not those of the released test set" in project.run("results/datasets/en/test.jsonl", fails=True)

@@ -167,7 +167,7 @@ properties:
     description: By language, additions to the Wikipedia template table, or a YAML file of them.
     type: object
     default: {}
-    additionalProperties: {type: [object, string]}
+    additionalProperties: {type: [object, string], propertyNames: {type: string}}
 
   dumps:
     description: Where Wikipedia dumps come from.

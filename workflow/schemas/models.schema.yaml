@@ -70,7 +70,7 @@ kinds:
 
   frozen:
     x-kind:
-      setup: frozen {checkpoint} with a linear head
+      setup: frozen {checkpoint} with a linear head fitted on train and dev
       needs: [features]
       trains: true
       encoder: ensue.models.encoding

@@ -8,4 +8,4 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]):
-    find_dump(snakemake.params.wanted, snakemake.params.places.mirror, Path(snakemake.output[0]))
+    find_dump(snakemake.params.wanted, Path(snakemake.output[0]))

@@ -174,3 +174,8 @@ def test_no_markup_or_stand_in_ever_comes_out(clean, pieces):
     for sentence in (sentence for run in clean("".join(pieces)) for sentence in run):
         assert sentence.isascii() and sentence == " ".join(sentence.split())
         assert not any(sign in sentence for sign in ("{", "}", "[[", "]]", "|", "''", "<", "Zqx", "&amp;"))
+
+
+def test_a_bracket_after_a_name_with_an_exclamation_mark_stays_in_its_sentence(clean):
+    sentences = ["The game was called Gnip! (Ping spelt backwards).", "It sold well."]
+    assert clean(" ".join(sentences)) == [sentences]

@@ -25,3 +25,10 @@ def test_closing_does_not_wait_for_a_running_task():
 def test_a_dead_worker_is_an_error():
     with pytest.raises(EnsueError, match="worker died"):
         list(map_in_order(os._exit, [1], 2))
+
+
+def test_a_worker_gets_one_thread_whatever_the_job_was_granted(monkeypatch):
+    names = ["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"]
+    for name in names:
+        monkeypatch.setenv(name, "16")
+    assert list(map_in_order(os.getenv, names, 2)) == ["1"] * 3

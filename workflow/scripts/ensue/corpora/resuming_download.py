@@ -19,6 +19,7 @@ _HEADERS = {"User-Agent": "ensue (research pipeline; python-requests)", "Accept-
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 _LONGEST_WAIT = 600
 _RETRIES_AT_FIRST_CONTACT = 2
+_PROGRESS_BYTES = 10**9
 _CHUNK = 1 << 16
 
 
@@ -61,13 +62,15 @@ def _chunks(url: str) -> Generator[bytes, None, None]:
                 for chunk in response.iter_content(_CHUNK):
                     new, at = chunk[max(position - at, 0) :], at + len(chunk)
                     if new:
+                        if at // _PROGRESS_BYTES > position // _PROGRESS_BYTES:
+                            logger.info("Streamed %.0f GB of %s", at / 1e9, url)
                         position, failures = at, 0
                         yield new
                 return
         except requests.RequestException as error:
             if not position and error.response is None and failures == _RETRIES_AT_FIRST_CONTACT:
                 raise EnsueError(
-                    f"Could not reach {url} ({type(error).__name__}). Without a network, give a local copy as "
+                    f"Could not reach {url} ({type(error).__name__}). Without a network, give a copy as "
                     "the corpus's `path`, or put it in the `mirror` folder. `make demo` runs on bundled data."
                 ) from error
             if failures == len(WAITS) or isinstance(error, ValueError):  # A ValueError is a bad address.

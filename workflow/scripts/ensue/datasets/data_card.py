@@ -21,6 +21,7 @@ def data_card(dataset: Dataset, name: str, source: str, licence: str, facts: Map
         positive = sum(item.labels[0] for item in items)
         numbers = len(items), positive, len(items) - positive, len({item.document for item in items})
         counts.append((split, *(f"{number:,}" for number in numbers)))
+    settings = asdict(dataset.settings) | {"distances": ", ".join(map(str, dataset.settings.distances))}
     drops = sorted(dataset.drops.items(), key=lambda drop: (-drop[1], drop[0]))
     sections = [
         f"# {_plain(name)}",
@@ -32,7 +33,7 @@ def data_card(dataset: Dataset, name: str, source: str, licence: str, facts: Map
         _table(("split", "pairs", "positive", "negative", "documents"), counts),
         _table(("configuration", "folder"), [(kind.name, kind.released_folder) for kind in kinds]),
         "## Settings",
-        _table(("setting", "value"), [row for row in asdict(dataset.settings).items() if row[1] is not None]),
+        _table(("setting", "value"), [row for row in settings.items() if row[1] is not None]),
         "## Left out",
         _table(("reason", "count"), [(why, f"{count:,}") for why, count in drops]) if drops else "Nothing.",
     ]

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from ensue.records.files import read_json, write_json
 
 logger = logging.getLogger(__name__)
 
+PROGRESS_DOCUMENTS = 1000
+
 
 def store_corpus(
     source: str,
@@ -31,6 +34,8 @@ def store_corpus(
     segmenter = Segmenter(spec["language"], tuple(spec["abbreviations"]), spec["splitter"], stanza)
     reading = Reading(segmenter, selection["seed"] if selection else 0, workers, spec["options"])
     documents: Iterable[Document] = import_module(f"ensue.corpora.{spec['format']}").read(source, reading)
+    logger.info("Reading %s", source)
+    documents = _with_progress(documents)
     if selection:
         documents = select_documents(documents, reading, PassageSettings(**selection))
     write_documents(folder / "documents.jsonl", documents)
@@ -42,6 +47,15 @@ def store_corpus(
         "drops": dict(sorted(reading.drops.items())),
     }
     write_json(folder / "reading.json", record)
+    logger.info("Done. Dropped: %s", record["drops"])
+
+
+def _with_progress(documents: Iterable[Document]) -> Iterator[Document]:
+    with closing(documents) if isinstance(documents, Generator) else nullcontext():
+        for count, document in enumerate(documents, 1):
+            if count % PROGRESS_DOCUMENTS == 0:
+                logger.info("Read %d documents", count)
+            yield document
 
 
 def pair_stored_corpus(folder: Path, settings: Mapping[str, Any]) -> Dataset:

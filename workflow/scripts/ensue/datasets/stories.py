@@ -9,7 +9,10 @@ from typing import Any
 
 from ensue.corpora.stories import read_stories
 from ensue.errors import EnsueError
+from ensue.records.digests import digest
 from ensue.records.items import Item, write_items
+
+_REPLACE = "It is a copy of the file that you supplied. Replace that with the Spring 2016 release."
 
 
 def build_split(path: Path, ids: Sequence[Path], split: str, spec: Mapping[str, Any], output: Path) -> None:
@@ -17,8 +20,10 @@ def build_split(path: Path, ids: Sequence[Path], split: str, spec: Mapping[str, 
     stories = read_stories(path, spec["language"], spec.get("columns"))
     if ids:
         stories = _listed(stories, ids[0], split, path)
-    if spec.get("size") not in (None, len(stories)):
-        raise EnsueError(f"{path} holds {len(stories):,} stories, and the released file {spec['size']:,}.")
+    if spec.get("ids_digest") not in (None, digest(sorted(story.id for story in stories), 16)):
+        raise EnsueError(
+            f"The {len(stories):,} stories in {path} are not those of the released {split} set. {_REPLACE}"
+        )
     write_stories(output, stories, path)
 
 
@@ -43,6 +48,6 @@ def _listed(stories: Sequence[Item], ids: Path, split: str, path: Path) -> list[
     if absent := [story_id for story_id in wanted if story_id not in by_id]:
         raise EnsueError(
             f"{path} lacks {len(absent):,} of the {len(wanted):,} {split} stories, such as {absent[0]}. "
-            "The paper used the Spring 2016 release."
+            + _REPLACE
         )
     return [by_id[story_id] for story_id in wanted]

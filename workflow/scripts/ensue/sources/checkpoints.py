@@ -1,5 +1,6 @@
 """Pretrained models. The weights stay in Hugging Face's cache; a small record says which they are."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, record: Path) -> None:
     """Find `name` as a folder, in the mirror or on the Hub, and check it against the manifest's `pin`."""
     revision = None
+    # A mirrored copy does not say which revision it is; only checksums can tell.
+    can_check_copy = "checksums" in pin or "revision" not in pin
     if Path(name).expanduser().is_dir():
         folder = Path(name).expanduser()
-    elif mirror and (mirror / "models" / name).is_dir():
+    elif mirror and (mirror / "models" / name).is_dir() and can_check_copy:
         folder = mirror / "models" / name
     else:
         folder = _download(name, pin.get("revision"))
@@ -34,6 +37,9 @@ def checkpoint_folder(record: Path) -> Path:
     folder = Path(checkpoint["folder"])
     if folder.is_dir():
         return folder
+    mirror = os.getenv("ENSUE_MIRROR")
+    if mirror and Path(mirror, "models", checkpoint["name"]).is_dir():
+        return Path(mirror, "models", checkpoint["name"])
     if checkpoint["revision"] is None:
         raise EnsueError(f"The model folder {folder} is gone. Put it back, or delete {record}.")
     # Users clear their cache, and results should outlive that.

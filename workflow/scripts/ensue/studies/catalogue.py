@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.studies.configuration import Bundle
 from ensue.studies.corpora import Corpora
@@ -45,6 +46,24 @@ class Catalogue:
         }
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
+
+    def idle_settings(self) -> list[str]:
+        """Name what the user set that no table will use."""
+        config, used = self.config, {run.model.name for run in self.runs.values()}
+        languages = {
+            code
+            for data in self.datasets.values()
+            for code in (data.language, primary_language(data.language))
+        }
+        idle = [f"vectors.{language}" for language in config["vectors"] if language not in languages]
+        used |= {
+            tagger.get("encoder", "") for tagger in config["taggers"].values() if isinstance(tagger, dict)
+        }
+        idle += [f"models.{name}" for name in config["models"] if name not in {*used, *self.paper_models}]
+        raw_only = ("passages", "extractor", "splitter", "abbreviations", "templates")
+        return idle + [
+            f"{key} (without origin=raw)" for key in raw_only if config[key] and not self.corpora.raw
+        ]
 
     def why_left_out(self, name: str) -> str:
         """Return the note for the cells of a model, dataset or configuration that is not to be used."""

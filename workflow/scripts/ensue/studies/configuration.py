@@ -42,9 +42,9 @@ def user_files(path: str, key: str) -> list[str]:
     root = Path(path).expanduser()
     if not root.exists():
         raise EnsueError(f"{key}: {path} does not exist.")
-    if not root.is_dir():
-        return [str(root)]
-    files = list(folder_files(root))
+    files = list(folder_files(root)) if root.is_dir() else [root]
+    if braced := [file for file in files if {"{", "}"} & set(str(file))]:
+        raise EnsueError(f"{key}: Snakemake reads the braces in {braced[0]} as a wildcard. Rename it.")
     if not files:
         raise EnsueError(f"{key}: the folder {path} is empty.")
     return list(map(str, files))

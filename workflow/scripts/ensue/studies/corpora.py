@@ -1,51 +1,22 @@
 """Which coherence corpora exist, and where each comes from."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ensue.datasets.configurations import DISTANCES, SPLITS, Configuration, configurations
 from ensue.datasets.passage_settings import PassageSettings
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
-from ensue.studies.configuration import Bundle, user_files
+from ensue.studies.configuration import Bundle
 from ensue.studies.datasets import Dataset
+from ensue.studies.raw_corpora import RawCorpus, resolve_raw
 from ensue.studies.sources import Sources
 
 # The cross-language and cross-domain tables need this one alone.
 SHARED_CONFIGURATION = "FW+10"
 _WIKIPEDIA_NAME = re.compile(r"wiki-([a-z]{2,12}(?:-[a-z]+)*)")
-
-
-@dataclass(frozen=True)
-class RawCorpus:
-    """`source` is a path or an address, unless `dump` says how to find the dump that stands in for it."""
-
-    source: str
-    inputs: list[str]
-    reading: dict[str, Any]
-    settings: dict[str, Any]
-    licence: str
-    dump: dict[str, str] | None = None
-
-    def input_files(self, folder: str) -> dict[str, list[str]]:
-        stanza = self.reading["splitter"] == "stanza"
-        return {
-            "files": self.inputs,
-            "dump": [f"results/corpora/{folder}/dump.json"] if self.dump else [],
-            "stanza": [f"resources/models/stanza/{self.reading['language']}"] if stanza else [],
-        }
-
-    @property
-    def module(self) -> str:
-        return f"ensue.corpora.{self.reading['format']}"
-
-    @property
-    def selection(self) -> dict[str, Any] | None:
-        """A dump is sampled as it is read. Other corpora are kept whole, so a new size rereads nothing."""
-        return self.settings if self.reading["format"] == "wikipedia" else None
 
 
 @dataclass(frozen=True)
@@ -57,6 +28,8 @@ class Corpus:
     configurations: tuple[str, ...]
     released: str = ""
     raw: RawCorpus | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    licence: str = ""
     departure: str = ""
 
     def dataset(self, configuration: str) -> Dataset:
@@ -80,84 +53,46 @@ class Corpora:
     ):
         self._preset, self._config, self._sources = preset, config, sources
         study = bundle.read("config/studies/coherence.yaml")["corpora"]
-        bundled = {
-            name: {**spec, "path": bundle.path(spec["path"])}
-            for name, spec in preset.get("corpora", {}).items()
-        }
         self.by_name: dict[str, Corpus] = {}
         for name in {**study, **config["corpora"]}:
-            given = {**bundled.get(name, {}), **config["corpora"].get(name, {})}
-            if name in config["corpora"] and "path" in config["corpora"][name]:
-                given = config["corpora"][name]
-            if name in study and not given and config["origin"] == "released":
-                names = tuple(configuration.name for configuration in configurations())
-                self.by_name[name] = Corpus(name, study[name]["language"], names, study[name]["released"])
+            given, bundled = config["corpora"].get(name), preset.get("corpora", {}).get(name)
+            if bundled and "path" not in (given or {}):
+                given = {**bundled, "path": bundle.path(bundled["path"]), **(given or {})}
+            if given is None and config["origin"] == "released":
+                self.by_name[name] = Corpus(name, study[name]["language"], _names(), study[name]["released"])
             else:
-                self.by_name[name] = self._raw(name, study.get(name) or _implied(name), given)
-        self.by_folder = {corpus.folder: corpus for corpus in self.by_name.values()}
-        self.raw = {corpus.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
-        self.distances = next((raw.settings["distances"] for raw in self.raw.values()), DISTANCES)
+                self.by_name[name] = self._built(name, study.get(name) or _implied(name), given or {})
+        self.released = {corpus.folder: corpus for corpus in self.by_name.values() if not corpus.raw}
+        self.built = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.raw}
+        self.raw = {corpus.raw.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
+        self.dumps = {raw.dump_record: raw.dump for raw in self.raw.values() if raw.dump}
+        self.distances = next((corpus.settings["distances"] for corpus in self.built.values()), DISTANCES)
 
-    def _raw(self, name: str, usual: Mapping[str, Any], given: Mapping[str, Any]) -> Corpus:
-        key, spec = f"corpora.{name}", {**usual, **given}
-        absent = [part for part in ("format", "language") if part not in spec]
-        if "path" not in spec and spec.get("format") not in ("wikipedia", usual.get("format", "wikipedia")):
-            absent.append("path")
-        if absent:
-            raise EnsueError(f"{key}: give its {' and '.join(f'`{part}`' for part in absent)}.")
+    def _built(self, name: str, usual: Mapping[str, Any], given: Mapping[str, Any]) -> Corpus:
+        spec = {**usual, **given}
+        is_usual = all(spec.get(part) == usual.get(part) for part in ("format", "language")) and bool(usual)
+        needed = ["format", "language"] + ([] if is_usual or spec.get("format") == "wikipedia" else ["path"])
         sizes = {part: spec[part] for part in ("size", "test_size") if part in spec}
         try:
-            settings = PassageSettings(**{**self._config["passages"], **sizes})
+            if absent := [f"`{part}`" for part in needed if part not in spec]:
+                raise EnsueError(f"give its {', '.join(absent)}.")
+            settings = asdict(PassageSettings(**{**self._config["passages"], **sizes}))
         except EnsueError as error:
-            raise EnsueError(f"{key}: {error}") from error
-        reading = self._reading(spec)
-        source, inputs, dump = self._source(spec, key)
-        if isinstance(templates := reading["options"].get("templates"), str):
-            inputs = [*inputs, *user_files(templates, f"templates.{spec['language']}")]
-        licence = (
-            spec.get("licence", "") if spec["format"] == usual.get("format") else given.get("licence", "")
+            raise EnsueError(f"corpora.{name}: {error}") from error
+        raw = resolve_raw(name, spec, settings, self._preset, self._config, self._sources)
+        return Corpus(
+            f"{name}-{digest([raw.folder, settings])}",
+            spec["language"],
+            _names(settings["distances"]),
+            raw=raw,
+            settings=settings,
+            licence=(spec if is_usual else given).get("licence", ""),
+            departure=spec.get("departure", f"pairs built from {raw.origin}"),
         )
-        raw = RawCorpus(source, inputs, reading, asdict(settings), licence, dump)
-        origin = Path(spec["path"]).name if "path" in spec else spec["format"]
-        folder = f"{name}-{digest([origin, dump, reading, asdict(settings)])}"
-        names = tuple(configuration.name for configuration in configurations(settings.distances))
-        departure = spec.get("departure", f"pairs built from {origin}")
-        return Corpus(folder, spec["language"], names, raw=raw, departure=departure)
 
-    def _reading(self, spec: Mapping[str, Any]) -> dict[str, Any]:
-        config, language = self._config, spec["language"]
-        options = dict(spec.get("options", {}))
-        if spec["format"] == "wikipedia":
-            options["extractor"] = config["extractor"] or self._preset.get("extractor", "clean")
-            if language in config["templates"]:
-                options["templates"] = config["templates"][language]
-        return {
-            "format": spec["format"],
-            "language": language,
-            "splitter": config["splitter"] or self._preset.get("splitter", "sentencex"),
-            "abbreviations": config["abbreviations"].get(language, []),
-            "options": options,
-        }
 
-    def _source(self, spec: Mapping[str, Any], key: str) -> tuple[str, list[str], dict[str, str] | None]:
-        path, mirror = spec.get("path"), self._config["mirror"]
-        if path and not re.match("https?://", path):
-            return str(Path(path).expanduser()), user_files(path, f"{key}.path"), None
-        if spec["format"] == "wikipedia":
-            return (
-                "",
-                [],
-                {"address": path} if path else {"language": spec["language"], **self._config["dumps"]},
-            )
-        if path:
-            return path, [], None
-        name = spec["source"]
-        if spec["format"] != "mtedx":
-            return self._sources.path(name), [self._sources.path(name)], None
-        # These archives are nearly all audio, so they are read where they lie and never copied.
-        if mirror and (mirror / name).is_file():
-            return str(mirror / name), [str(mirror / name)], None
-        return self._sources.downloads[name]["url"], [], None
+def _names(distances: Iterable[int] = DISTANCES) -> tuple[str, ...]:
+    return tuple(configuration.name for configuration in configurations(distances))
 
 
 def _implied(name: str) -> dict[str, str]:

@@ -80,7 +80,15 @@ class StoryDatasets:
             prefix = f"{config['preset']}-" if name in preset.get("stories", {}) else ""
             self.by_name[name] = self._built_in(prefix + name, spec)
         for name, spec in config["stories"].items():
-            self.by_name[name] = self._own(name, f"own-{name}" if name in study["stories"] else name, spec)
+            folder, splits = (
+                (f"own-{name}", self.by_name[name].splits) if name in self.by_name else (name, SPLITS)
+            )
+            self.by_name[name] = self._own(name, folder, spec, splits)
+        for name, spec in study["stories"].items():
+            if spec.get("translates") in config["stories"] and name not in config["stories"]:
+                # The released translations may well be of stories that the user now tests on.
+                reason = f"`{spec['translates']}` is your own, so give its translation as `stories.{name}`."
+                self.by_name[name] = replace(self.by_name[name], lacking=dict.fromkeys(SPLITS, reason))
 
     def _built_in(self, folder: str, spec: Mapping[str, Any]) -> Dataset:
         splits, lacking = {}, {}
@@ -92,11 +100,13 @@ class StoryDatasets:
                 self._sources.path(entry["source"]) if "source" in entry else self._bundle.path(entry["file"])
             )
             ids = [self._bundle.path(entry["ids"])] if "ids" in entry else []
-            splits[split] = StoryFiles([path], {"language": spec["language"], "size": entry.get("size")}, ids)
+            splits[split] = StoryFiles(
+                [path], {"language": spec["language"], "ids_digest": entry.get("ids_digest")}, ids
+            )
         self.splits[folder] = splits
         return Dataset(folder, folder, spec["language"], tuple(splits), spec.get("departure", ""), lacking)
 
-    def _own(self, name: str, folder: str, spec: Mapping[str, Any]) -> Dataset:
+    def _own(self, name: str, folder: str, spec: Mapping[str, Any], needed: tuple[str, ...]) -> Dataset:
         key = f"stories.{name}"
         if folder in self.splits or name.startswith(("own-", "demo-")):
             raise EnsueError(f"{key}: names that start with own- or demo- are Ensue's. Choose another.")
@@ -105,8 +115,8 @@ class StoryDatasets:
         if given == ["path"]:
             settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
             self.collections[folder] = StoryFiles(user_files(spec["path"], f"{key}.path"), settings)
-        elif given == list(SPLITS) and "split" not in spec:
-            files = {split: user_files(spec[split], f"{key}.{split}") for split in SPLITS}
+        elif set(needed) <= set(given) <= set(SPLITS) and "split" not in spec:
+            files = {split: user_files(spec[split], f"{key}.{split}") for split in given}
             if any(len(paths) > 1 for paths in files.values()):
                 raise EnsueError(
                     f"{key}: train, dev and test each name one file. Only `path` takes a folder."
@@ -116,4 +126,4 @@ class StoryDatasets:
             raise EnsueError(
                 f"{key}: give `path`, with or without `split`; or else `train`, `dev` and `test`."
             )
-        return Dataset(folder, folder, spec["language"], departure=f"own stories ({name})")
+        return Dataset(folder, folder, spec["language"], needed, f"own stories ({name})")

@@ -94,8 +94,9 @@ class Model:
         return other is not None and self._all() == other._all()
 
     def _all(self) -> dict[str, Any]:
-        # The number format is the hardware's business, not a part of the method.
-        settings = {key: value for key, value in self.settings.items() if key != "precision"}
+        # The number format, a safety check and a pin of the same model leave the method as it is.
+        neutral = ("precision", "check_tokenizer", "revision")
+        settings = {key: value for key, value in self.settings.items() if key not in neutral}
         return {**settings, "seeds": list(self.seeds)} if self.kind.get("random") else settings
 
 
@@ -117,8 +118,13 @@ def resolve_models(layers: list[Mapping[str, Any]], kinds: Mapping[str, Any]) ->
     models = {}
     for name, given in merged.items():
         schema = kinds[given["kind"]]
-        settings = conform(given, schema, f"models.{name}")
-        seeds = tuple(settings.pop("seeds", [0]))
+        try:
+            settings = conform(given, schema, f"models.{name}")
+        except EnsueError as error:
+            raise EnsueError(
+                f"{error}\n  Under this preset, {name} is of the kind {given['kind']}."
+            ) from error
+        seeds = tuple(sorted(settings.pop("seeds", [0])))
         models[name] = Model(name, dict(sorted(settings.items())), seeds, schema)
     return models
 

@@ -13,21 +13,10 @@ from ensue.studies.tables import plan_sample_table, plan_score_table
 TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
 FIGURE_FILES = (".png", ".pdf")
 STUDIES = ("cloze", "coherence")
+PRESETS = ("laptop", "paper", "demo")
+_STORES = ("benchmarks", "corpora", "datasets", "features", "runs", "tagged", "taggers", "vectors")
 # A user's NAME becomes the folder results/NAME.
-RESERVED = {
-    *STUDIES,
-    "laptop",
-    "paper",
-    "demo",
-    "corpora",
-    "datasets",
-    "features",
-    "runs",
-    "vectors",
-    "benchmarks",
-    "taggers",
-    "tagged",
-}
+RESERVED = {*STUDIES, *PRESETS, *_STORES}
 
 
 class Plan:
@@ -81,6 +70,8 @@ class Plan:
 
     def announcements(self) -> list[str]:
         lines = [f"Ensue, preset {self.preset}: {self.catalogue.preset['description']}"]
+        if idle := self.catalogue.idle_settings():
+            lines.append(f"No table uses these settings: {', '.join(idle)}.")
         datasets = [data for name, data in self.catalogue.datasets.items() if name not in self.catalogue.skip]
         lacking = dict.fromkeys(reason for dataset in datasets for reason in dataset.lacking.values())
         return lines + [f"Some story cells will be missing. {reason}" for reason in lacking]

@@ -1,5 +1,7 @@
 """Where each language's word vectors come from."""
 
+import gzip
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +12,8 @@ from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.studies.configuration import Bundle, user_files
 from ensue.studies.sources import Sources
+
+PUBLISHED_WORDS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,16 @@ def resolve_vectors(
     language: str, preset: Mapping[str, Any], config: Mapping[str, Any], sources: Sources, bundle: Bundle
 ) -> Vectors:
     key = f"vectors.{language}"
-    spec = config["vectors"].get(language)
+    code = primary_language(language)
+    spec = config["vectors"].get(language, config["vectors"].get(code))
     if spec is None and language in preset.get("vectors", {}):
         spec = preset["vectors"][language]
         return _trained(language, [bundle.path(spec["text"])], spec)
     if spec is None:
-        code = primary_language(language)
-        return Vectors(f"cc-{code}", sources.add("fasttext", f"cc.{code}.300.vec.gz"))
+        name = f"cc.{code}.300.vec.gz"
+        if not config["mirror"] or not (config["mirror"] / "fasttext" / name).is_file():
+            return Vectors(f"cc-{code}", sources.add("fasttext", name))
+        spec = {"path": config["mirror"] / "fasttext" / name}
     if ("path" in spec) == ("text" in spec):
         raise EnsueError(f"{key}: give either `path` or `text`.")
     if "text" in spec:
@@ -41,10 +48,24 @@ def resolve_vectors(
     file = Path(spec["path"]).expanduser()
     if not file.is_file():
         raise EnsueError(f"{key}.path: {file} is not a file.")
-    is_published = file.name in (f"cc.{language}.300.{end}" for end in ("vec", "vec.gz", "bin"))
+    if _is_published(file, code):
+        return Vectors(f"cc-{code}", str(file))
     return Vectors(
-        f"{language}-{digest(str(file))}", str(file), "" if is_published else f"vectors {file.name}"
+        f"{language}-{digest(file.name)}", str(file), f"unpublished or shortened vectors ({file.name})"
     )
+
+
+def _is_published(file: Path, code: str) -> bool:
+    """No checksum is known, so go by the name, and by a size that no cut-down copy has."""
+    if file.name == f"cc.{code}.300.bin":
+        return file.stat().st_size > PUBLISHED_WORDS * 300 * 4
+    if file.name.removesuffix(".gz") != f"cc.{code}.300.vec":
+        return False
+    try:
+        with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
+            return stream.readline(100).split() == [b"%d" % PUBLISHED_WORDS, b"300"]
+    except (OSError, EOFError, zlib.error):
+        return False  # The job that reads it says what is wrong.
 
 
 def _trained(language: str, texts: list[str], spec: Mapping[str, Any]) -> Vectors:

@@ -19,6 +19,8 @@ _SEGMENT_END = regex.compile(
     rf"\n(?<={SENTENCE_END}\s*)(?<!\b\p{{Lu}}\p{{Ll}}{{0,3}}\.\s*)(?=\s*[\"“«¿¡]* ?[\p{{Lu}}\p{{Lo}}\d])"
     rf"|\n(?={LOST}(?:\n|\Z))|\n(?<=(?:\A|\n){LOST}\n)"
 )
+# What "so — (Laughter) — we left" becomes once its marker is gone.
+_DOUBLED_PAUSE = regex.compile(r"(--|[—–]|\.\.\.|…)(?: \1)+")
 _CONTINUATION = regex.compile(r"(?:--|[—–]|\.\.\.|…)? ?\p{Ll}+\b")
 
 
@@ -46,7 +48,11 @@ def _speech(text: str, reading: Reading) -> str:
 
 
 def _document(id: str, title: str, text: str, reading: Reading) -> Document:
-    turns = [unwrap(turn) for turn in text.split(BREAK)] if has_sentences(text, reading.drops) else []
+    turns = (
+        [_DOUBLED_PAUSE.sub(r"\1", unwrap(turn)) for turn in text.split(BREAK)]
+        if has_sentences(text, reading.drops)
+        else []
+    )
     sentences = [sentence for turn in reading.segmenter.split(turns) for sentence in _rejoined(turn)]
     return Document.from_paragraphs(id, title, [usable_sentences(sentences, reading.drops)])
 

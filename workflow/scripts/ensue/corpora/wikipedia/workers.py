@@ -96,7 +96,7 @@ def _serve(function: Callable[[Any], Any], pipe: Connection, inherited: list[Con
     # Leaving by an exception lets a task stop the program that it started.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     # Stanza runs on PyTorch, whose threads would crowd the other workers and do not survive a fork.
-    os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
     with suppress(EOFError, OSError):

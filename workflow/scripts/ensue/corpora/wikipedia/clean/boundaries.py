@@ -7,6 +7,8 @@ from itertools import pairwise
 
 _MAX_PIECES_IN_BRACKETS = 4
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+")
+# With its full stop outside, a bracket ends the sentence before it: "Gnop! (Pong backwards)."
+_TRAILING_ASIDE = re.compile(r"\([^()]*\)\.")
 _POSSIBLE_CUT = re.compile(r"(?<![^\s(])([^\s(]+)\. (?=(\w+)[ ,'’](\w))")
 
 
@@ -43,7 +45,7 @@ def starts_midway(text: str) -> bool:
 
 
 def _is_cut(before: str, after: str, is_spaced: bool, cues: Cues) -> bool:
-    if starts_midway(after):
+    if starts_midway(after) or _TRAILING_ASIDE.fullmatch(after):
         return False
     if not before.endswith("."):
         return True
