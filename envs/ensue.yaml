@@ -6,26 +6,32 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - bert-score==0.3.13
       - charset-normalizer==3.5.3
       - fasttext-wheel==0.9.2; python_version < '3.13'
       - fasttext==0.9.3; python_version >= '3.13'
       - huggingface-hub==2.8.0
+      - jinja2==3.1.6
       - joblib==1.6.0
       - jsonschema==4.26.0
       - langcodes==3.5.1
       - matplotlib==3.11.2
       - mwparserfromhell==0.7.2
+      - nltk==3.10.4
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pyyaml==6.0.5
       - regex==2026.12.23
       - requests==2.34.2
       - rouge-score==0.1.2
+      - sacrebleu==2.6.0
       - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
+      - sentencepiece==0.2.3
       - sentencex==1.0.32
       - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
       - stanza==1.15.1
       - tokenizers==0.23.3
       - torch==2.13.0

@@ -96,6 +96,32 @@ properties:
     type: object
     default: {}
 
+  generation:
+    description: How endings are generated and measured. generation.schema.yaml has the settings.
+    type: object
+    default: {}
+
+  translations:
+    description: Story datasets made by machine translation. translations.schema.yaml has the settings.
+    type: object
+    default: {}
+    propertyNames: *name
+
+  ratings:
+    description: Raters, sample sizes and where filled sheets lie. ratings.schema.yaml has the settings.
+    type: object
+    default: {}
+
+  audit:
+    description: What audits and significance tests cover. audit.schema.yaml has the settings.
+    type: object
+    default: {}
+
+  gpu_fallback:
+    description: Let a job that was given a GPU and finds none compute on the CPU.
+    type: boolean
+    default: false
+
   keep_models:
     description: Keep the fine-tuned coherence models that no other table uses.
     type: boolean

@@ -143,6 +143,7 @@ kinds:
       train_items: *train_items
       pretrained: *pretrained
       head: {enum: [linear, tanh], default: linear, description: tanh is RoBERTa's two-layer classifier.}
+      objective: {enum: [pointwise, ranking], default: pointwise, description: ranking weighs rivals jointly.}
       separator: {type: boolean, default: true, description: false joins context and candidate as one text.}
       lowercase: {type: boolean, default: false}
       check_tokenizer: {type: boolean, default: true, description: Stop if it cannot read the training text.}

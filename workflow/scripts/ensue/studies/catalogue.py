@@ -35,15 +35,16 @@ class Catalogue:
         self.runs: dict[str, Run] = {}
         self.vectors: dict[str, Vectors] = {}
         self.folders = {dataset.folder: dataset for dataset in self.datasets.values()}
+        self.skippable: set[str] = set()
+        self._needed: list[Checkpoint] = []
         self._kept: set[str] = set()
         self._parts: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     def check_skip(self) -> None:
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]
-        known = {
-            name.lower() for name in [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES]
-        }
+        names = [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES, *self.skippable]
+        known = {name.lower() for name in names}
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
 
@@ -106,5 +107,11 @@ class Catalogue:
     def encoders(self) -> dict[str, Model]:
         return {model.encoder_folder: model for model in self.models.values() if model.encoding}
 
+    def need(self, checkpoint: Checkpoint) -> str:
+        """Make a pretrained model that no scorer uses known to the rules, and return its record."""
+        self._needed.append(checkpoint)
+        return checkpoint.file
+
     def checkpoints(self) -> dict[str, Checkpoint]:
-        return {each.record: each for model in self.models.values() for each in model.checkpoints}
+        scorers = [each for model in self.models.values() for each in model.checkpoints]
+        return {each.record: each for each in [*scorers, *self._needed]}

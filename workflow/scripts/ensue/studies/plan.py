@@ -5,16 +5,30 @@ from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
+from ensue.studies.audit import Audit
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.configuration import Bundle, check_configuration
 from ensue.studies.description import Description
+from ensue.studies.generation import Generation
+from ensue.studies.ratings import Ratings
 from ensue.studies.tables import plan_sample_table, plan_score_table
+from ensue.studies.translations import Translations
 
 TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
 FIGURE_FILES = (".png", ".pdf")
 STUDIES = ("cloze", "coherence")
 PRESETS = ("laptop", "paper", "demo")
-_STORES = ("benchmarks", "corpora", "datasets", "features", "runs", "tagged", "taggers", "vectors")
+_STORES: tuple[str, ...] = (
+    "benchmarks",
+    "corpora",
+    "datasets",
+    "features",
+    "runs",
+    "tagged",
+    "taggers",
+    "vectors",
+)
+_STORES += ("audits", "generators", "progress", "provenance", "ratings", "translations")
 # A user's NAME becomes the folder results/NAME.
 RESERVED = {*STUDIES, *PRESETS, *_STORES}
 
@@ -29,6 +43,7 @@ class Plan:
         studies = {name: self.bundle.read(f"config/studies/{name}.yaml") for name in STUDIES}
         self._check_names(studies)
         self.catalogue = Catalogue(self.config, studies["cloze"], self.bundle)
+        self.translations = Translations(self.catalogue)
         self.score_tables = {
             name: plan_score_table(spec, self.catalogue) for name, spec in _products(studies, "tables")
         }
@@ -37,9 +52,15 @@ class Plan:
         }
         self.score_figures = dict(_products(studies, "figures"))
         self.description = Description(self.catalogue)
+        self.generation = Generation(self.catalogue)
+        self.ratings = Ratings(self.catalogue, self.generation, self.translations, self.score_tables)
+        self.audit = Audit(self.catalogue, self.score_tables)
         self.catalogue.check_skip()
-        self.tables = [*self.description.tables, *self.sample_tables, *self.score_tables]
-        self.figures = [*self.description.figures, *self.score_figures]
+        sections = (self.description, self.generation, self.ratings, self.audit)
+        self.tables = [*self.sample_tables, *self.score_tables]
+        self.tables += [table for section in sections for table in section.tables]
+        self.figures = [*self.score_figures, *(figure for section in sections for figure in section.figures)]
+        self.on_request = {product for section in sections[1:] for product in section.on_request}
 
     def _check_names(self, studies: Mapping[str, Any]) -> None:
         taken = {
@@ -66,7 +87,11 @@ class Plan:
 
     def targets(self, study: str = "") -> list[str]:
         names = [f"{table}.csv" for table in self.tables] + [f"{figure}.png" for figure in self.figures]
-        return [f"results/{name.removeprefix('cloze/')}" for name in names if name.startswith(study)]
+        return [
+            f"results/{name.removeprefix('cloze/')}"
+            for name in names
+            if name.startswith(study) and name.rpartition(".")[0] not in self.on_request
+        ]
 
     def announcements(self) -> list[str]:
         lines = [f"Ensue, preset {self.preset}: {self.catalogue.preset['description']}"]
