@@ -7,9 +7,10 @@ from pathlib import Path
 
 import yaml
 
+from ensue.installation import PACKAGE, ROOT
 from ensue.records.digests import digest
 
-SCRIPTS = Path(__file__).parents[2]
+SCRIPTS = ROOT / "workflow" / "scripts"
 # Logging and error display cannot change a result.
 NEUTRAL = {"ensue.jobs", "ensue.errors"}
 
@@ -31,7 +32,9 @@ def fingerprint(*modules: str, root: Path = SCRIPTS) -> str:
 
 
 def _file(module: str, root: Path) -> Path | None:
-    stem = root.joinpath(*module.split("."))
+    # In a wheel, the package does not lie beside the scripts.
+    is_ours = root == SCRIPTS and module.partition(".")[0] == "ensue"
+    stem = (PACKAGE.parent if is_ours else root).joinpath(*module.split("."))
     return next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
 
 
