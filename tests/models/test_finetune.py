@@ -2,7 +2,6 @@ from contextlib import nullcontext
 
 import pytest
 import torch
-from accelerate.state import AcceleratorState
 
 from ensue.metrics.accuracy import accuracy
 from ensue.models import finetune
@@ -14,12 +13,6 @@ from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories
 
 COHERENCE = {"head": "tanh", "separator": False, "warmup": 0}
-
-
-@pytest.fixture(autouse=True)
-def fresh_accelerator():
-    """Accelerate keeps one precision for a whole process."""
-    AcceleratorState._reset_state(reset_partial_state=True)
 
 
 def scorer(folder, seed=1, **changes):

@@ -9,6 +9,5 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params
-    encode_items(
-        paths(files.data), params.module, paths(files.checkpoints), params.settings, Path(snakemake.output[0])
-    )
+    data, checkpoints, output = paths(files.data), paths(files.checkpoints), Path(snakemake.output[0])
+    encode_items(data, params.module, checkpoints, params.settings, output, params.code)

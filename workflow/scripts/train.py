@@ -10,5 +10,5 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params
-    train, dev = paths(files.train), paths(files.dev)
-    train_run(Path(snakemake.output[0]), params.settings, params.seed, train, dev, Assets.among(files))
+    train, dev, folder = paths(files.train), paths(files.dev), Path(snakemake.output[0])
+    train_run(folder, params.settings, params.seed, train, dev, Assets.among(files), params.code)

@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]):
-    files, folder = snakemake.input, Path(snakemake.output[0])
-    train_tagger(
-        folder, snakemake.params.settings, paths(files.checkpoint), Path(files.train), Path(files.dev)
-    )
+    files, params, folder = snakemake.input, snakemake.params, Path(snakemake.output[0])
+    train, dev = Path(files.train), Path(files.dev)
+    train_tagger(folder, params.settings, paths(files.checkpoint), train, dev, params.code)

@@ -11,8 +11,9 @@ from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from ensue.models import hardware
-from ensue.models.early_stopping import dev_accuracy, train_until_stale
+from ensue.models.early_stopping import dev_accuracy
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
+from ensue.models.resuming import Training
 from ensue.models.scorer import Scorer
 from ensue.models.word_vectors import read_vectors
 from ensue.models.words import words_and_marks
@@ -57,6 +58,8 @@ def _packed(rows: Sequence[torch.Tensor]) -> nn.utils.rnn.PackedSequence:
 class BiLSTMScorer(Scorer):
     """Training words get trainable vectors. Other words keep their fastText vector, or else zeros."""
 
+    resumes = True
+
     def _build(self, words: list[str], vectors: torch.Tensor) -> None:
         self.words = words
         self.network = HierarchicalBiLSTM(vectors, self.settings["hidden"], self.settings["dropout"])
@@ -71,22 +74,22 @@ class BiLSTMScorer(Scorer):
         labels = torch.tensor(labels_of(train), dtype=torch.float32, device=hardware.device())
         optimizer = torch.optim.Adam(self.network.parameters(), self.settings["learning_rate"], fused=True)
 
-        def train_epoch() -> float:
-            self.network.train()
-            losses = []
-            for batch in torch.randperm(len(stories)).split(self.settings["batch_size"]):
-                logits = self.network([stories[index] for index in batch])
-                loss = nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
-                optimizer.zero_grad()
-                loss.backward()
-                optimizer.step()
-                losses.append(loss.detach())
-            return torch.stack(losses).mean().item()
+        def shuffle() -> Sequence[torch.Tensor]:
+            return torch.randperm(len(stories)).split(self.settings["batch_size"])
 
+        def step(batch: list[int]) -> torch.Tensor:
+            logits = self.network([stories[index] for index in batch])
+            loss = nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            return loss
+
+        training = Training(self.network, shuffle, step, [optimizer])
         # Saturated gates give denormal numbers, on which a CPU is many times slower.
         torch.set_flush_denormal(True)
         try:
-            return train_until_stale(self.network, train_epoch, dev_accuracy(self, dev), self.settings)
+            return training.run(dev_accuracy(self, dev), self.settings, self.progress)
         finally:
             torch.set_flush_denormal(False)
 

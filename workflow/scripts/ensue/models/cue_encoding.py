@@ -1,13 +1,13 @@
 """Cues of coherence from frozen models: similar meaning, and BERT's own next-sentence judgement."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
-from tqdm import tqdm
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
@@ -31,32 +31,40 @@ class CueEncoder:
         sentences = list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
         embeddings = dict(zip(sentences, self._embed(sentences), strict=True))
         parts = [np.array([_similarities(pair, embeddings) for pair in pairs])]
-        parts += [self._judge(pairs, folder) for folder in self.folders[1:]]
+        if len(self.folders) > 1:
+            parts.append(self._judge(pairs))
         return np.concatenate(parts, axis=1, dtype=np.float16)
 
-    def _embed(self, sentences: Sequence[str]) -> Matrix:
-        """Return each sentence's mean state, at length 1."""
+    @cached_property
+    def _embedder(self) -> tuple[Any, Any]:
         # Training and test sets are encoded by different jobs, which must draw the same random weights.
         torch.manual_seed(0)
         tokenizer, encoder = load_encoder(self.folders[0], self.settings["pretrained"])
-        encoder.to(hardware.device(), self.dtype).eval()
+        return tokenizer, encoder.to(hardware.device(), self.dtype).eval()
+
+    @cached_property
+    def _next_sentence(self) -> tuple[PairTokenizer, Any]:
+        tokenizer, bert = _load_next_sentence(self.folders[1])
+        return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
+
+    def _embed(self, sentences: Sequence[str]) -> Matrix:
+        """Return each sentence's mean state, at length 1."""
+        tokenizer, encoder = self._embedder
         limit = min(SENTENCE_TOKENS, token_limit(tokenizer, encoder))
         ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
         embeddings = torch.empty(len(ids), encoder.config.hidden_size)
-        for batch in tqdm(list(length_sorted_batches(list(map(len, ids)), BATCH_TOKENS)), disable=None):
+        for batch in length_sorted_batches(list(map(len, ids)), BATCH_TOKENS):
             inputs = tokenizer.pad({"input_ids": [ids[index] for index in batch]}, return_tensors="pt")
             states = encoder(**inputs.to(encoder.device)).last_hidden_state
             embeddings[batch] = (states.float() * inputs["attention_mask"][..., None]).sum(1).cpu()
         return torch.nn.functional.normalize(embeddings).numpy()
 
-    def _judge(self, pairs: Sequence[Pair], folder: Path) -> Matrix:
+    def _judge(self, pairs: Sequence[Pair]) -> Matrix:
         """Return the next-sentence logit, and the first token's last state, from which BERT makes it."""
-        tokenizer, bert = _load_next_sentence(folder)
-        bert.to(hardware.device(), self.dtype).eval()
-        tokenize = PairTokenizer(tokenizer, bert, self.settings)
+        tokenize, bert = self._next_sentence
         tokens = tokenize(pairs)
         features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
-        for batch in tqdm(list(length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS)), disable=None):
+        for batch in length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS):
             inputs = {k: v.to(bert.device) for k, v in tokenize.batch([tokens[i] for i in batch]).items()}
             output = bert(**inputs, output_hidden_states=True)
             logits, first = output.logits.float(), output.hidden_states[-1][:, 0].float()

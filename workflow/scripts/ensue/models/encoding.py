@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from ensue.models import hardware
 from ensue.models.features import Matrix
@@ -42,8 +41,7 @@ class FrozenEncoder:
         rows = self._rows(distinct)
         lengths = [len(row[0].first) + sum(len(pair.second) for pair in row) for row in rows]
         vectors: dict[Tokens, Matrix] = {}
-        batches = list(length_sorted_batches(lengths, BATCH_TOKENS))
-        for batch in tqdm(batches, "Encoding", unit="batch", disable=None):
+        for batch in length_sorted_batches(lengths, BATCH_TOKENS):
             vectors.update(self._encode([rows[index] for index in batch]))
         return np.stack([vectors[pair] for pair in tokens])
 

@@ -2,25 +2,23 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
-from accelerate.utils import set_seed
 from safetensors.torch import load_file, save_file
-from torch.nn.functional import binary_cross_entropy_with_logits
-from tqdm import tqdm
-from transformers import get_linear_schedule_with_warmup
 
 from ensue.models import hardware
 from ensue.models.active_vocabulary import active_vocabulary
 from ensue.models.classifier import Classifier
-from ensue.models.early_stopping import dev_accuracy, train_until_stale
-from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
+from ensue.models.descent import Descent
+from ensue.models.early_stopping import dev_accuracy
+from ensue.models.objective import Contest, contests_of, summed_loss
+from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
 from ensue.models.pretrained import load_encoder
+from ensue.models.resuming import Training
 from ensue.models.scorer import Scorer
 from ensue.models.tokenizer_check import check_tokenizer
 from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches
@@ -35,6 +33,8 @@ GPU_PIECE_TOKENS = 8192
 
 
 class FinetuneScorer(Scorer):
+    resumes = True
+
     def _build(self, folder: Path, pretrained: bool = True) -> None:
         tokenizer, encoder = load_encoder(folder, pretrained)
         self.tokenize = PairTokenizer(tokenizer, encoder, self.settings)
@@ -45,53 +45,42 @@ class FinetuneScorer(Scorer):
         settings = self.settings
         precision = hardware.choose_precision(settings["precision"])
         logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
-        set_seed(self.seed)
+        torch.manual_seed(self.seed)
         self._build(checkpoint_folder(self.assets.checkpoint[0]), settings["pretrained"])
         if settings["check_tokenizer"]:
             check_tokenizer(self.tokenize, train, settings["checkpoint"])
         tokens = self.tokenize(pairs_of(train))
         used = (token for row in tokens for token in row.first + row.second)
+        contests = contests_of(train, tokens, settings.get("objective", "pointwise"))
         with nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used):
-            train_epoch = self._trainer(tokens, labels_of(train), precision)
-            chosen = train_until_stale(self.network, train_epoch, dev_accuracy(self, dev), settings)
+            chosen = self._training(contests, precision).run(dev_accuracy(self, dev), settings, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
-    def _trainer(
-        self, tokens: Sequence[Tokens], labels: Sequence[int], precision: str
-    ) -> Callable[[], float]:
-        """Return a function that trains for one more epoch, and gives its mean loss."""
+    def _training(self, contests: Sequence[Contest], precision: str) -> Training:
         settings, on_cpu = self.settings, hardware.device().type == "cpu"
-        steps = settings["epochs"] * math.ceil(len(tokens) / settings["batch_size"])
-        rate, decay = settings["learning_rate"], settings["weight_decay"]
-        adam = torch.optim.AdamW(self.network.parameters(), rate, weight_decay=decay, fused=True)
-        linear = get_linear_schedule_with_warmup(adam, round(settings["warmup"] * steps), steps)
-        accelerator = Accelerator(cpu=on_cpu, mixed_precision="no" if precision == "fp32" else precision)
-        network, optimizer, schedule = accelerator.prepare(self.network, adam, linear)
-        targets = torch.tensor(labels, dtype=torch.float32, device=hardware.device())
+        # `batch_size` counts candidates, whatever the objective.
+        size = max(1, settings["batch_size"] * len(contests) // sum(len(each.rows) for each in contests))
+        descent = Descent(
+            self.network, settings, settings["epochs"] * math.ceil(len(contests) / size), precision
+        )
         shuffler = torch.Generator().manual_seed(self.seed)
 
-        def step(batch: list[int]) -> torch.Tensor:
+        def shuffle() -> Sequence[torch.Tensor]:
+            return torch.randperm(len(contests), generator=shuffler).split(size)
+
+        def step(indices: list[int]) -> torch.Tensor:
+            batch = [contests[index] for index in indices]
+
+            def loss_of(places: list[int]) -> torch.Tensor:
+                piece = [batch[place] for place in places]
+                logits = self.network(self.tokenize.batch([row for each in piece for row in each.rows]))
+                return summed_loss(logits, piece) / len(batch)
+
             # Gradients add up over pieces of like length: the same step, with less padding and memory.
-            lengths, losses = [len(tokens[index]) for index in batch], []
-            for piece in length_sorted_batches(lengths, CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS):
-                rows = [batch[place] for place in piece]
-                logits = network(self.tokenize.batch([tokens[index] for index in rows]))
-                loss = binary_cross_entropy_with_logits(logits, targets[rows], reduction="sum") / len(batch)
-                accelerator.backward(loss)
-                losses.append(loss.detach())
-            accelerator.clip_grad_norm_(network.parameters(), settings["max_gradient_norm"])
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
-            return torch.stack(losses).sum()
+            limit = CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS
+            return descent.step(loss_of, length_sorted_batches([each.tokens for each in batch], limit))
 
-        def train_epoch() -> float:
-            network.train()
-            batches = torch.randperm(len(tokens), generator=shuffler).split(settings["batch_size"])
-            progress = tqdm(batches, "Training", unit="step", leave=False, disable=None)
-            return torch.stack([step(batch.tolist()) for batch in progress]).mean().item()
-
-        return train_epoch
+        return Training(self.network, shuffle, step, descent.parts, [shuffler], precision)
 
     @torch.no_grad()
     def score(self, items: Sequence[Item]) -> Scores:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
+from ensue.models.job_progress import job_progress
 from ensue.models.scorer import Assets, Scorer
 from ensue.records.files import read_json, write_json
 from ensue.records.items import read_items
@@ -35,13 +36,22 @@ def train_run(
     train: Sequence[Path],
     dev: Sequence[Path],
     assets: Assets,
+    code: str | None = None,
 ) -> None:
+    """Given a digest of the `code`, an interrupted training resumes."""
     scorer = new_scorer(settings, assets, seed)
-    chosen = scorer.fit(read_items(*train), read_items(*dev))
-    folder.mkdir(parents=True, exist_ok=True)
-    scorer.save(folder)
-    # Written last: a folder with this file is complete.
-    write_json(folder / "run.json", {"format": FORMAT, "settings": settings, "seed": seed, "chosen": chosen})
+    data = [*train, *dev, *assets.features, *assets.vectors]
+    identity = [settings, seed, len(train)]
+    with job_progress(
+        folder, data, assets.checkpoint, identity, code if scorer.resumes else None
+    ) as progress:
+        scorer.progress = progress
+        chosen = scorer.fit(read_items(*train), read_items(*dev))
+        folder.mkdir(parents=True, exist_ok=True)
+        scorer.save(folder)
+        # Written last: a folder with this file is complete.
+        run = {"format": FORMAT, "settings": settings, "seed": seed, "chosen": chosen}
+        write_json(folder / "run.json", run)
 
 
 def predict(folder: Path, test: Path, assets: Assets, output: Path) -> None:

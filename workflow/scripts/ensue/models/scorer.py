@@ -27,8 +27,12 @@ class Assets:
 class Scorer(ABC):
     """A kind of model. The module `ensue.models.KIND` names its subclass `SCORER`.
 
-    A kind that learns nothing implements only `score`.
+    A kind that learns nothing implements only `score`. One that `resumes` may be given a folder,
+    `progress`, in which `fit` keeps its checkpoints.
     """
+
+    resumes = False
+    progress: Path | None = None
 
     def __init__(self, settings: Mapping[str, Any], assets: Assets, seed: int = 0) -> None:
         self.settings = settings

@@ -1,15 +1,38 @@
 """Where a long job keeps unfinished work. Snakemake deletes a failed job's outputs, so this is none."""
 
 import hashlib
+import os
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ensue.errors import EnsueError
 from ensue.records.digests import digest
 
 PROGRESS = Path("results/progress")
+SAVING_SECONDS = 300
+
+
+class SavingClock:
+    """Says when to save. Going by elapsed time, a short job never does."""
+
+    def __init__(self) -> None:
+        setting = os.getenv("ENSUE_CHECKPOINT_SECONDS") or SAVING_SECONDS
+        try:
+            self.seconds = float(setting)
+        except ValueError:
+            raise EnsueError(f"ENSUE_CHECKPOINT_SECONDS must be a number, not {setting!r}.") from None
+        self.restart()
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self.start >= self.seconds
+
+    def restart(self) -> None:
+        """Call this after saving, so that a slow disk still leaves time for work."""
+        self.start = time.monotonic()
 
 
 @contextmanager

@@ -7,15 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
-from accelerate.utils import set_seed
 from safetensors.torch import load_file, save_file
-from tqdm import tqdm
-from transformers import get_linear_schedule_with_warmup
 
 from ensue.models import hardware
-from ensue.models.early_stopping import train_until_stale
+from ensue.models.descent import Descent
 from ensue.models.pretrained import load_encoder
+from ensue.models.resuming import Training
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, Window, places_of
 from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
@@ -47,40 +44,29 @@ class FinetuneTagger(TrainedTagger):
 
     def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> dict[str, Any]:
         settings, device = self.settings, hardware.device()
-        set_seed(settings["seed"])
+        torch.manual_seed(settings["seed"])
         self._build(checkpoint_folder(self.checkpoint[0]))
         logger.info("Fine-tuning on %d sentences on %s in %s", len(train), device, self.precision)
         windows = self.network.cutter.windows([sentence.words for sentence in train])
         labels = torch.tensor([self.tag_set.index(tag) for each in train for tag in each.tags], device=device)
         steps = settings["epochs"] * math.ceil(len(windows) / settings["batch_size"])
-        adam = torch.optim.AdamW(
-            self.network.parameters(), settings["learning_rate"], weight_decay=0, fused=True
-        )
-        decay = get_linear_schedule_with_warmup(adam, round(settings["warmup"] * steps), steps)
-        accelerator = Accelerator(
-            cpu=device.type == "cpu", mixed_precision="no" if self.precision == "fp32" else self.precision
-        )
-        network, optimizer, schedule = accelerator.prepare(self.network, adam, decay)
+        descent = Descent(self.network, settings, steps, self.precision)
 
-        def train_epoch() -> float:
-            network.train()
-            losses = []
-            batches = torch.randperm(len(windows)).split(settings["batch_size"])
-            for indices in tqdm(batches, "Training", unit="step", leave=False, disable=None):
-                batch = [windows[index] for index in indices]
-                loss = torch.nn.functional.cross_entropy(network(batch), labels[places_of(batch)])
-                accelerator.backward(loss)
-                accelerator.clip_grad_norm_(network.parameters(), 1.0)
-                optimizer.step()
-                schedule.step()
-                optimizer.zero_grad()
-                losses.append(loss.detach())
-            return torch.stack(losses).mean().item()
+        def loss_of(indices: list[int]) -> torch.Tensor:
+            batch = [windows[index] for index in indices]
+            return torch.nn.functional.cross_entropy(self.network(batch), labels[places_of(batch)])
 
         def dev_accuracy() -> float:
             return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
 
-        return train_until_stale(self.network, train_epoch, dev_accuracy, settings)
+        training = Training(
+            self.network,
+            shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
+            step=lambda indices: descent.step(loss_of, [indices]),
+            parts=descent.parts,
+            precision=self.precision,
+        )
+        return training.run(dev_accuracy, settings, self.progress)
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Words]) -> list[Tags]:

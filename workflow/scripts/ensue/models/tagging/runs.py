@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from ensue.models.job_progress import job_progress
 from ensue.models.tagging.tagger import Tagger, TrainedTagger
 from ensue.models.tagging.words import with_some_clitics_joined, words_to_tag
 from ensue.records.items import read_items
@@ -19,13 +20,21 @@ def _tagger_class(settings: Mapping[str, Any]) -> Any:
 
 
 def train_tagger(
-    folder: Path, settings: Mapping[str, Any], checkpoint: Sequence[Path], train: Path, dev: Path
+    folder: Path,
+    settings: Mapping[str, Any],
+    checkpoint: Sequence[Path],
+    train: Path,
+    dev: Path,
+    code: str | None = None,
 ) -> None:
+    """Given a digest of the `code`, an interrupted fine-tuning resumes."""
     tagger: TrainedTagger = _tagger_class(settings)(settings, checkpoint)
     sentences = read_tagged(train)
     if settings["join_clitics"]:
         sentences = with_some_clitics_joined(sentences)
-    tagger.train(sentences, read_tagged(dev), folder)
+    with job_progress(folder, [train, dev], checkpoint, settings, code) as progress:
+        tagger.progress = progress
+        tagger.train(sentences, read_tagged(dev), folder)
 
 
 def load_tagger(folder: Path, settings: Mapping[str, Any], checkpoint: Sequence[Path]) -> Tagger:

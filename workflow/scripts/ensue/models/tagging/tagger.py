@@ -28,6 +28,8 @@ class Tagger(ABC):
 
 class TrainedTagger(Tagger):
     tag_set: list[str]
+    # Where `fit` may keep checkpoints.
+    progress: Path | None = None
 
     def train(self, train: Sequence[Tagged], dev: Sequence[Tagged], folder: Path) -> None:
         self.tag_set = sorted({tag for sentence in train for tag in sentence.tags})

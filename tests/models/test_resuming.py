@@ -1,0 +1,155 @@
+import itertools
+import logging
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from ensue.errors import EnsueError
+from ensue.models import feature_jobs
+from ensue.models.runs import train_run
+from ensue.models.scorer import Assets
+from ensue.models.tagging.runs import train_tagger
+from ensue.records.items import write_items
+from ensue.records.progress import PROGRESS, SavingClock
+from ensue.records.tagged import Tagged, write_tagged
+from tiny_models import WORDS, tiny_encoder
+from toys import record_of, settings, stories
+
+TRAIN, DEV = Path("train"), Path("dev")
+QUICK = {"learning_rate": 0.003, "batch_size": 8, "epochs": 4, "patience": 2}
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def eager(elsewhere, monkeypatch, caplog):
+    monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "0")
+    monkeypatch.setattr(feature_jobs, "CHUNK_PAIRS", 4)
+    monkeypatch.setattr(logging.getLogger("ensue"), "propagate", True)
+    caplog.set_level(logging.INFO, "ensue")
+    write_items(TRAIN, stories(16))
+    write_items(DEV, stories(6, seed=1))
+
+
+@pytest.fixture
+def kill(monkeypatch):
+    """Run a job until it has saved so many times and done one step more. Say whether it was cut short."""
+
+    def kill(job, saves):
+        asked = itertools.count()
+
+        def is_due(clock):
+            if next(asked) == saves:
+                raise Killed
+            return True
+
+        with monkeypatch.context() as patch:
+            patch.setattr(SavingClock, "is_due", is_due)
+            try:
+                job()
+            except Killed:
+                return True
+        return False
+
+    return kill
+
+
+def finetuning(model, output="run", seed=1, code="v1", **changes):
+    chosen, assets = settings("finetune", checkpoint="toy", **QUICK | changes), Assets([model])
+    return lambda: train_run(Path(output), chosen, seed, [TRAIN], [DEV], assets, code)
+
+
+def ranking(model, output):
+    return finetuning(model, output, objective="ranking", precision="fp32", first_check=2)
+
+
+def bilstm(_, output):
+    np.savez("vectors.npz", words=WORDS, vectors=np.random.default_rng(0).normal(size=(len(WORDS), 4)))
+    chosen, assets = settings("bilstm", hidden=4, **QUICK), Assets(vectors=[Path("vectors.npz")])
+    return lambda: train_run(Path(output), chosen, 1, [TRAIN], [DEV], assets, "v1")
+
+
+def tagging(model, output):
+    sentences = (random.Random(seed).sample(WORDS, 4) for seed in range(32))
+    write_tagged(
+        TRAIN, [Tagged(tuple(words), tuple(str(len(word)) for word in words)) for words in sentences]
+    )
+    chosen = QUICK | {"kind": "finetune", "seed": 1, "dropout": 0.1, "warmup": 0.1}
+    chosen |= {"precision": "fp32", "join_clitics": False}
+    return lambda: train_tagger(Path(output), chosen, [model], TRAIN, TRAIN, "v1")
+
+
+def encoding(model, output, kind="frozen", module="ensue.models.encoding"):
+    chosen, path = settings(kind, checkpoint="toy"), Path(output, "features.npz")
+    return lambda: feature_jobs.encode_items([TRAIN, DEV], module, [model], chosen, path, "v1")
+
+
+def cues(model, output):
+    return encoding(model, output, "cues", "ensue.models.cue_encoding")
+
+
+def contents(folder):
+    files = {str(file.relative_to(folder)): file for file in Path(folder).rglob("*") if file.is_file()}
+    assert files
+    return {name: file.read_bytes() for name, file in files.items()}
+
+
+@pytest.fixture
+def model(tmp_path):
+    return record_of(tiny_encoder(tmp_path / "model"))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU does not repeat its sums bit for bit")
+@pytest.mark.parametrize("make", [finetuning, ranking, bilstm, tagging, encoding, cues])
+def test_a_job_killed_again_and_again_ends_as_an_undisturbed_one(make, model, kill, caplog):
+    make(model, "calm")()
+    assert "Resuming" not in caplog.text
+    job, rng, kills = make(model, "killed"), random.Random(0), 0
+    while kill(job, saves=rng.randint(1, 4)):
+        kills += 1
+        assert kills < 20
+    assert caplog.text.count("Resuming") == kills >= 2
+    assert contents("killed") == contents("calm")
+    assert not list(PROGRESS.iterdir())
+
+
+@pytest.mark.parametrize("change", ["data", "weights", {"seed": 2}, {"code": "v2"}, {"dropout": 0.5}])
+def test_a_checkpoint_of_anything_else_is_not_used(change, model, kill, caplog):
+    assert kill(finetuning(model), saves=2)
+    if change == "data":
+        write_items(TRAIN, stories(16, seed=3))
+    elif change == "weights":
+        tiny_encoder(model.parent)
+    finetuning(model, **change if isinstance(change, dict) else {})()
+    assert "Resuming" not in caplog.text
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+@pytest.mark.parametrize("make", [bilstm, encoding])
+def test_a_half_written_checkpoint_is_passed_over(make, share, model, kill, caplog):
+    make(model, "calm")()
+    assert kill(make(model, "killed"), saves=2)
+    last = max(PROGRESS.glob("*/*/*"))
+    last.write_bytes(last.read_bytes()[: int(share * last.stat().st_size)])
+    last.with_name(f".123.{last.name}").write_bytes(b"PK")
+    make(model, "killed")()
+    assert "damaged" in caplog.text
+    assert contents("killed") == contents("calm")
+
+
+@pytest.mark.parametrize("make", [finetuning, encoding])
+def test_a_short_job_saves_nothing(make, model, monkeypatch, caplog):
+    monkeypatch.delenv("ENSUE_CHECKPOINT_SECONDS")
+    make(model, "run")()
+    assert caplog.text and "Saved" not in caplog.text
+
+
+def test_an_interval_that_is_no_number_is_named(monkeypatch):
+    monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "5m")
+    with pytest.raises(EnsueError, match="ENSUE_CHECKPOINT_SECONDS"):
+        SavingClock()

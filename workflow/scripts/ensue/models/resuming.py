@@ -1,0 +1,94 @@
+"""Training step by step, from the last complete checkpoint if there is one."""
+
+import logging
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from tqdm import tqdm
+
+from ensue.models import hardware
+from ensue.models.early_stopping import Standing, train_until_stale
+from ensue.records.files import atomic
+from ensue.records.progress import SavingClock
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Training:
+    """`shuffle` gives an epoch's batches, and `step` learns from one and gives its loss.
+
+    `parts` is everything beside the network that has a `state_dict`, and `generators` any source of
+    random numbers beside PyTorch's own. With those, a resumed training takes the very same steps.
+    """
+
+    network: torch.nn.Module
+    shuffle: Callable[[], Sequence[torch.Tensor]]
+    step: Callable[[list[int]], torch.Tensor]
+    parts: Sequence[Any]
+    generators: Sequence[torch.Generator] = ()
+    precision: str = "fp32"
+    standing: Standing = field(default_factory=Standing, init=False)
+    batches: list[list[int]] = field(default_factory=list, init=False)
+    losses: list[torch.Tensor] = field(default_factory=list, init=False)
+
+    def run(
+        self, check: Callable[[], float] | None, settings: Mapping[str, Any], progress: Path | None
+    ) -> dict[str, Any]:
+        """As `train_until_stale`, with checkpoints in the folder `progress`."""
+        # A retry may land on another kind of machine, where `precision: auto` means something else.
+        file = progress and progress / f"training-{hardware.device().type}-{self.precision}.pt"
+        if file and file.exists():
+            self._restore(file)
+        clock = SavingClock()
+        return train_until_stale(
+            self.network, lambda: self._finish_epoch(file, clock), check, settings, self.standing
+        )
+
+    def _finish_epoch(self, file: Path | None, clock: SavingClock) -> float:
+        self.network.train()
+        self.batches = self.batches or [batch.tolist() for batch in self.shuffle()]
+        for batch in tqdm(self.batches[len(self.losses) :], "Training", leave=False, disable=None):
+            self.losses.append(self.step(batch).detach())
+            if file and clock.is_due():
+                self._save(file)
+                clock.restart()
+        loss = torch.stack(self.losses).mean().item()
+        self.batches, self.losses = [], []
+        return loss
+
+    def _generators(self) -> list[torch.Generator]:
+        return [torch.default_generator, *torch.cuda.default_generators[:1], *self.generators]
+
+    def _save(self, file: Path) -> None:
+        state = {
+            "parts": [part.state_dict() for part in (self.network, *self.parts)],
+            "generators": [generator.get_state() for generator in self._generators()],
+            "standing": vars(self.standing),
+            "batches": self.batches,
+            "losses": torch.stack(self.losses),
+        }
+        with atomic(file) as scratch, scratch.open("wb") as stream:
+            torch.save(state, stream)
+            # Or a node that loses power could keep the new name without the contents.
+            stream.flush()
+            os.fsync(stream.fileno())
+        logger.info("Saved a checkpoint at epoch %d, step %d", self.standing.epoch, len(self.losses))
+
+    def _restore(self, file: Path) -> None:
+        try:
+            state = torch.load(file, "cpu", weights_only=True)
+        except Exception as error:  # Which one depends on where the file breaks off.
+            logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
+            return
+        for part, saved in zip((self.network, *self.parts), state["parts"], strict=True):
+            part.load_state_dict(saved)
+        for generator, saved in zip(self._generators(), state["generators"], strict=True):
+            generator.set_state(saved)
+        self.standing, self.batches = Standing(**state["standing"]), state["batches"]
+        self.losses = list(state["losses"].to(hardware.device()))
+        logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, len(self.losses))
