@@ -90,14 +90,10 @@ def test_version(capsys):
     assert capsys.readouterr().out == f"ensue {version('ensue')}\n"
 
 
-def test_run_hands_every_argument_to_snakemake(monkeypatch, tmp_path):
-    assert cli.SNAKEFILE.relative_to(ROOT) == Path("workflow/Snakefile")
-    snakefile = tmp_path / "Snakefile"
-    monkeypatch.setattr(cli, "SNAKEFILE", snakefile)
+def test_run_hands_every_argument_to_snakemake(monkeypatch):
     monkeypatch.setattr(os, "execv", lambda program, command: sys.exit(command))
-    assert cli.main(["run"]) == 1
-    snakefile.touch()
     arguments = ["--help", "--version", "--config", "a=b c", "--", "table.csv"]
     with pytest.raises(SystemExit) as exit:
         cli.main(["run", *arguments])
-    assert exit.value.code == [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile), *arguments]
+    assert exit.value.code[-len(arguments) :] == arguments
+    assert exit.value.code[:5] == [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]

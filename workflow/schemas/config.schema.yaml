@@ -18,6 +18,8 @@ $defs:
     pattern: ^max$
     x-message: give a number of pairs, or max
   count: &count {type: integer, minimum: 1}
+  names: &names {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+  table_models: &table_models {<<: *names, description: "The models of its table, in place of the usual ones."}
 
 properties:
   preset:
@@ -42,11 +44,29 @@ properties:
     default: []
 
   models:
-    description: Changes to the preset's models. models.schema.yaml has each kind's settings.
+    description: Your own models, and changes to the preset's. models.schema.yaml has each kind's settings.
     type: object
     default: {}
     propertyNames: *name
-    additionalProperties: {type: object}
+    additionalProperties:
+      type: [object, string]
+      propertyNames: {type: string}
+      x-message: give a Hugging Face name, a folder, or settings
+
+  tables:
+    description: Your own tables of training sets by test sets.
+    type: object
+    default: {}
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [test]
+      properties:
+        test: {<<: *names, description: Story datasets or corpora.}
+        train: {<<: *names, description: "One for each row; a+b joins two. By default, each test set's own."}
+        models: *table_models
+        configuration: {type: string, description: "For corpora; FW+10 by default."}
 
   vectors:
     description: Word vectors by language, in place of fastText's published ones.
@@ -78,6 +98,10 @@ properties:
         train: *path
         dev: *path
         test: *path
+        models: *table_models
+        negatives:
+          description: length_matched replaces each wrong ending by another story's right one.
+          enum: [given, length_matched]
         columns: {type: object, description: "The file's own headers, where Ensue does not know them."}
         split:
           description: How `path` is split. A size is a count or a fraction; one left out gets the rest.
@@ -146,6 +170,8 @@ properties:
         language: *language
         size: *size
         test_size: *count
+        negatives: &negatives {enum: [exact, length_matched]}
+        models: *table_models
         licence: {type: string, description: For the data card.}
         options:
           description: What only some formats know.
@@ -171,6 +197,7 @@ properties:
       distances: {type: array, items: {type: integer}}
       usual_per_document: *count
       max_per_document: *count
+      negatives: *negatives
       seed: {type: integer}
 
   extractor:

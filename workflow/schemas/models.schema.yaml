@@ -3,6 +3,7 @@
 #   setup      the method in words
 #   needs      what other jobs prepare: a checkpoint, features or vectors
 #   trains     whether it reads training data
+#   calibrates whether it reads training data for coherence pairs alone, to place its threshold
 #   random     whether it runs once for each seed
 #   encoding   the settings that its features depend on
 #   encoder    the module that makes its features
@@ -111,6 +112,27 @@ kinds:
       candidate_tokens: {<<: *candidate_tokens, default: 64}
       strengths: *strengths
       train_items: *train_items
+
+  likelihood:
+    x-kind:
+      setup: zero-shot likelihood under {checkpoint}
+      needs: [features]
+      calibrates: true
+      encoder: ensue.models.likelihood_encoding
+      encoding: [checkpoint, revision, precision, context_tokens, candidate_tokens]
+    type: object
+    additionalProperties: false
+    required: [checkpoint]
+    properties:
+      kind: *kind
+      checkpoint: *checkpoint
+      revision: *revision
+      # GPT-2's logits lie near -100, where 16 bits step by 0.5.
+      precision: {<<: *precision, default: fp32}
+      context_tokens: *context_tokens
+      candidate_tokens: {<<: *candidate_tokens, default: 128}
+      measure: {enum: [plain, per_token, against_alone], default: per_token}
+      train_items: {<<: *train_items, default: 200}
 
   finetune:
     x-kind:

@@ -14,5 +14,5 @@ with job(snakemake.log[0]):
     source = Path(spec["path"]).expanduser()
     result = split_stories(source, spec["language"], spec["columns"], spec["split"])
     for split, stories in result.splits.items():
-        write_stories(Path(snakemake.output[split]), stories, source)
+        write_stories(Path(snakemake.output[split]), stories, source, spec.get("length_matched", False))
     write_json(Path(snakemake.output.report), result.report)

@@ -9,12 +9,13 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import yaml
 
+from ensue import launcher
 from ensue.corpora import formats
+from ensue.corpora.new_items import read_new_items
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
 from ensue.corpora.stories import with_unique_ids
@@ -22,8 +23,6 @@ from ensue.datasets.story_collection import read_collection
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
-
-SNAKEFILE = Path(__file__).resolve().parents[2] / "Snakefile"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,8 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         # argparse would take some of Snakemake's arguments, such as --help, for its own.
         if arguments[:1] == ["run"]:
-            _run(arguments[1:])
-        _inspect(_parser().parse_args(arguments))
+            launcher.run(arguments[1:])
+        args = _parser().parse_args(arguments)
+        args.command(args)
     except EnsueError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -54,7 +54,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's arguments")
     summary = "print what the pipeline reads from an input, as JSON Lines"
-    add = commands.add_parser("inspect", help=summary, description=summary).add_argument
+    inspect = commands.add_parser("inspect", help=summary, description=summary)
+    inspect.set_defaults(command=_inspect)
+    add = inspect.add_argument
     add("path", metavar="PATH", help="a file, folder or archive")
     add("--format", choices=formats.FORMATS, help="default: told from the path")
     add("--language", metavar="L", help="a code such as id or pt (default: from the file's name, or en)")
@@ -81,6 +83,18 @@ def _parser() -> argparse.ArgumentParser:
         metavar="KEY=VALUE",
         help="documents: a setting of one format, such as text_field=body; may be repeated",
     )
+    summary = "apply a trained run to new stories or passages, and print JSON Lines"
+    score = commands.add_parser("score", help=summary, description=summary)
+    score.set_defaults(command=_score)
+    add = score.add_argument
+    add("run", metavar="RUN", help="a folder such as results/runs/MODEL/DATA/seed-0")
+    add(
+        "file", metavar="FILE", help="a table of stories, or of contexts and candidates; answers are optional"
+    )
+    add(
+        "--columns", type=_mapping, metavar="YAML", help="other headers: '{context: [A, B], endings: [C, D]}'"
+    )
+    add("--vectors", metavar="FILE", help="the word vectors of a fastText or BiLSTM run")
     return parser
 
 
@@ -105,10 +119,21 @@ def _yaml(text: str) -> Any:
         raise argparse.ArgumentTypeError(f"not YAML: {error}") from error
 
 
-def _run(arguments: Sequence[str]) -> NoReturn:
-    if not SNAKEFILE.is_file():
-        raise EnsueError(f"{SNAKEFILE} is missing. Install Ensue from a checkout, with `pip install -e .`.")
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *arguments])
+def _score(args: argparse.Namespace) -> None:
+    from ensue.scoring import load_run
+
+    run = load_run(args.run, args.vectors)
+    items = read_new_items(args.file, run.side, args.columns)
+
+    def verdict(scores: tuple[float, ...]) -> dict[str, Any]:
+        if len(scores) == 1:
+            return {"belongs": scores[0] > 0} if run.has_threshold else {}
+        return {"choice": scores.index(max(scores)) if scores.count(max(scores)) == 1 else None}
+
+    _print(
+        {"id": item.id, "candidates": item.candidates, "scores": scores, **verdict(scores)}
+        for item, scores in zip(items, run.score_items(items), strict=True)
+    )
 
 
 def _inspect(args: argparse.Namespace) -> None:

@@ -23,12 +23,18 @@ _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!|DIV/0!|NUM!|N/A)")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def read_stories(path: Path, language: str, columns: Mapping[str, Any] | None = None) -> list[Item]:
+def read_stories(
+    path: Path, language: str, columns: Mapping[str, Any] | None = None, labelled: bool = True
+) -> list[Item]:
     """Return a file's stories and their endings in the file's order, or raise all its faults at once.
 
     `columns` names other headers: `context` with `right` and `wrong`, or with `endings` and `answer`.
+    Unless `labelled`, a story may lack its answer, and all its labels are then 0.
     """
+    if not labelled and isinstance(columns, Mapping) and "endings" in columns:
+        columns = {"answer": "answer", **columns}
     layouts = {"columns": from_setting(columns)} if columns else KNOWN_COLUMNS
+    layouts = {name: replace(each, labelled=labelled) for name, each in layouts.items()}
     faults: list[str] = []
     placed = []
     try:
@@ -76,8 +82,12 @@ def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) ->
     context = _sentences(row, columns.context, columns.lists, problems)
     endings = _sentences(row, columns.endings, columns.lists, problems)
     right = 0
-    if columns.answer and columns.answer in row.cells:
+    if columns.answer and not columns.labelled and not row.cells.get(columns.answer):
+        right = -1
+    elif columns.answer and columns.answer in row.cells:
         values = tuple(map(str, range(len(endings)))) if columns.lists else columns.answer_values
+        if len(endings) == 1 and not columns.labelled:
+            values = ("1", "0")  # A lone candidate belongs or does not.
         answer = row.cells[columns.answer]
         try:
             right = list(map(_plain_answer, values)).index(_plain_answer(answer))

@@ -16,7 +16,7 @@ class StoryColumns:
     """Without an `answer` column, the first ending is the right one.
 
     `answer_values` holds what that column says for each ending. With `lists`, a cell is a JSON list
-    of sentences, and the answer counts from 0.
+    of sentences, and the answer counts from 0. Unless `labelled`, the answer may be absent or empty.
     """
 
     context: tuple[str, ...]
@@ -25,11 +25,12 @@ class StoryColumns:
     answer_values: tuple[str, ...] = ("1", "2")
     ids: tuple[str, ...] = _USUAL_IDS
     lists: bool = False
+    labelled: bool = True
 
     @property
     def headers(self) -> Columns:
-        required = (*self.context, *self.endings, *([self.answer] if self.answer else []))
-        return Columns(required, self.ids)
+        texts, answer = (*self.context, *self.endings), (self.answer,) if self.answer else ()
+        return Columns(texts + answer, self.ids) if self.labelled else Columns(texts, self.ids + answer)
 
 
 def _numbered(stem: str, count: int) -> tuple[str, ...]:

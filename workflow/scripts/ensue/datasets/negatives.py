@@ -29,12 +29,15 @@ def foreign_targets(
     def shuffled(passages: Sequence[Passage], purpose: str) -> list[Passage]:
         return sorted(passages, key=lambda passage: settings.lot(f"{purpose} {side}", passage.id))
 
-    unused = deque((giver.document, giver.true_target(side)) for giver in shuffled(negatives, "give"))
+    givers, takers = shuffled(negatives, "give"), shuffled(negatives, "take")
+    if settings.negatives == "length_matched":
+        givers = takers = sorted(takers, key=lambda passage: len(passage.true_target(side)))
+    unused = deque((giver.document, giver.true_target(side)) for giver in givers)
     # The last prompts may find only their own document's targets left.
     spare = deque((giver.document, giver.true_target(side)) for giver in shuffled(split, "spare"))
     any_other = deque((giver.document, sentence) for giver in split for sentence in giver.sentences)
     targets = {}
-    for passage in shuffled(negatives, "take"):
+    for passage in takers:
         target = _take(unused, passage) or _take(spare, passage) or _take(any_other, passage)
         if target is None:
             raise EnsueError(

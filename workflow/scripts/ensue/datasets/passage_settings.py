@@ -19,6 +19,7 @@ class PassageSettings:
 
     Documents are selected until `usual_per_document` pairs from each would fill the dataset.
     A corpus with too few for that gives more from each, up to `max_per_document`.
+    With `shrink`, a corpus that is too small for `size` gives what it has.
     """
 
     size: int | Literal["max"] = 8800
@@ -28,6 +29,8 @@ class PassageSettings:
     usual_per_document: int = 10
     max_per_document: int = 50
     seed: int = 0
+    negatives: Literal["exact", "length_matched"] = "exact"
+    shrink: bool = False
 
     def __post_init__(self) -> None:
         for name in ("prompt_length", "usual_per_document", "max_per_document"):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ensue.datasets.configurations import configurations
@@ -43,6 +43,8 @@ def build_dataset(
     usable = _passages_by_document(documents, settings, losses)
     prompts = [len(passages) for passages in usable]
     division = divide(prompts, settings)
+    if division is None and settings.shrink:
+        division = divide(prompts, replace(settings, size="max"))
     if division is None:
         raise EnsueError(explain_shortfall(prompts, settings, losses))
     losses[NOT_DRAWN] += sum(prompts) - division.train - division.test
@@ -88,7 +90,7 @@ def _pair_up(
         if distance is None:
             wrong = foreign_targets(negatives, passages, side, settings)
         else:
-            wrong = {passage.id: passage.distant[distance] for passage in negatives}
+            wrong = {passage.id: passage.negative(distance, side) for passage in negatives}
         items = []
         for passage in passages:
             id = passage.id

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ensue.corpora.released_pairs import pair_id
 from ensue.datasets.passage_settings import PassageSettings
@@ -18,12 +18,17 @@ NEGATIVE_REPEATS = "sentences whose negative repeats the prompt or a true target
 REPEATED_PROMPT = "sentences in a prompt that occurs earlier in the corpus"
 REPEATED_ID = "sentences in a document whose id occurs earlier in the corpus"
 
+NEARBY_STEPS = (-1, 1, -2, 2)
+
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A prompt, the sentences on both sides of it, and the sentence at each distance."""
+    """A prompt, the sentences on both sides of it, and the sentence at each distance.
+
+    `nearby` holds the sentences around a distance that may stand in for the one at it.
+    """
 
     document: str
     start: int
@@ -31,6 +36,7 @@ class Passage:
     prompt: tuple[str, ...]
     after: str
     distant: Mapping[int, str]
+    nearby: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
@@ -42,6 +48,10 @@ class Passage:
 
     def true_target(self, side: Side) -> str:
         return self.after if side == "after" else self.before
+
+    def negative(self, distance: int, side: Side) -> str:
+        choices = (self.distant[distance], *self.nearby.get(distance, ()))
+        return min(choices, key=lambda sentence: abs(len(sentence) - len(self.true_target(side))))
 
     def holds_any(self, sentences: Iterable[str]) -> bool:
         """A negative equal to a true target has the wrong label; one in the prompt gives itself away."""
@@ -86,7 +96,21 @@ def _passage_at(
     prompt = tuple(sentences[position] for position in range(first, last + 1))
     distant = {distance: sentences[position] for distance, position in positions.items()}
     passage = Passage(document, first, sentences[first - 1], prompt, sentences[last + 1], distant)
-    return NEGATIVE_REPEATS if passage.holds_any(distant.values()) else passage
+    if passage.holds_any(distant.values()):
+        return NEGATIVE_REPEATS
+    if settings.negatives == "exact":
+        return passage
+    nearby = {
+        distance: tuple(
+            sentences[position + step]
+            for step in NEARBY_STEPS
+            if position + step in sentences
+            and (distance + step) * distance > 0
+            and not passage.holds_any([sentences[position + step]])
+        )
+        for distance, position in positions.items()
+    }
+    return replace(passage, nearby=nearby)
 
 
 class RepeatFilter:

@@ -20,12 +20,12 @@ def explain_shortfall(prompts: Sequence[int], settings: PassageSettings, drops: 
         f"Documents that have any: {len(prompts):,}.",
         _offer(prompts, settings),
     ]
-    if +drops:
-        lines += [
-            "The rest was lost as:",
-            *(f"  {reason}: {count:,}" for reason, count in (+drops).most_common()),
-        ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *list_losses(drops)])
+
+
+def list_losses(drops: Counter[str]) -> list[str]:
+    losses = [f"  {reason}: {count:,}" for reason, count in (+drops).most_common()]
+    return ["The rest was lost as:", *losses] if losses else []
 
 
 def _offer(prompts: Sequence[int], settings: PassageSettings) -> str:

@@ -13,6 +13,7 @@ from ensue.corpora.segmentation import Segmenter
 from ensue.datasets.document_selection import select_documents
 from ensue.datasets.passage_settings import PassageSettings
 from ensue.datasets.passages import Dataset, build_dataset
+from ensue.datasets.shortfall import list_losses
 from ensue.errors import EnsueError
 from ensue.records.documents import Document, read_documents, write_documents
 from ensue.records.files import read_json, write_json
@@ -68,9 +69,11 @@ def pair_stored_corpus(folder: Path, settings: Mapping[str, Any]) -> Dataset:
         dataset = build_dataset(documents, record["language"], chosen, drops)
     except EnsueError as error:
         raise EnsueError(f"{record['source']}: {error}") from error
+    sizes = {split: len(items) for (_, split), items in dataset.items.items()}
+    gives = f"gives {sizes['train']:,} train and {sizes['test']:,} test pairs."
     if chosen.size == "max":
-        sizes = {split: len(items) for (_, split), items in dataset.items.items()}
-        logger.warning(
-            "%s gives %d train and %d test pairs.", record["source"], sizes["train"], sizes["test"]
-        )
+        logger.warning("%s %s", record["source"], gives)
+    elif (sizes["train"], sizes["test"]) != chosen.split_sizes:
+        lines = [f"{record['source']} is too small for {chosen.size:,} pairs, so it {gives}"]
+        logger.warning("%s", "\n".join(lines + list_losses(dataset.drops)))
     return dataset

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.stories import read_stories
+from ensue.datasets.matched_endings import with_matched_endings
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.items import Item, write_items
@@ -24,12 +25,17 @@ def build_split(path: Path, ids: Sequence[Path], split: str, spec: Mapping[str, 
         raise EnsueError(
             f"The {len(stories):,} stories in {path} are not those of the released {split} set. {_REPLACE}"
         )
-    write_stories(output, stories, path)
+    write_stories(output, stories, path, spec.get("length_matched", False))
 
 
-def write_stories(output: Path, stories: Sequence[Item], origin: Path) -> None:
+def write_stories(output: Path, stories: Sequence[Item], origin: Path, length_matched: bool = False) -> None:
+    if length_matched:
+        stories = with_matched_endings(stories)
     if any(len(story.candidates) < 2 for story in stories):
-        raise EnsueError(f"{origin} has no wrong endings, which a cloze dataset needs.")
+        raise EnsueError(
+            f"{origin} has no wrong endings, which a cloze dataset needs. "
+            "`negatives: length_matched` borrows them from other stories."
+        )
     write_items(output, map(shuffle_candidates, stories))
 
 

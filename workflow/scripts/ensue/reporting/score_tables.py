@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,9 @@ def _data(layout: Mapping[str, Any], cells: Sequence[Cell]) -> Grid:
 
 def _readable(layout: Mapping[str, Any], cells: Sequence[Cell]) -> Grid:
     """A baseline gets a row of its own, under the row that it belongs to."""
+    if all(cell.paper is None for cell in cells):
+        # There is no paper's setup to depart from.
+        cells = [replace(cell, status="faithful") if cell.status == "substitute" else cell for cell in cells]
     by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
     metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
     places = [(column, metric) for column in layout["columns"] for metric in metrics]

@@ -10,6 +10,7 @@ from ensue.studies.configuration import Bundle
 from ensue.studies.corpora import Corpora
 from ensue.studies.datasets import PARTS, Dataset, StoryDatasets
 from ensue.studies.models import Checkpoint, Model, resolve_models
+from ensue.studies.own_models import users_models
 from ensue.studies.runs import Run
 from ensue.studies.schema import suggestion
 from ensue.studies.sources import Sources
@@ -30,11 +31,12 @@ class Catalogue:
         kinds = bundle.read("workflow/schemas/models.schema.yaml")["kinds"]
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
-        self.models = resolve_models([paper, self.preset["models"], config["models"]], kinds)
+        self.models, self._pair_models = users_models(config, [paper, self.preset["models"]], kinds)
         self.skip = {name.lower() for name in config["skip"]}
         self.runs: dict[str, Run] = {}
         self.vectors: dict[str, Vectors] = {}
         self.folders = {dataset.folder: dataset for dataset in self.datasets.values()}
+        self.leak_checks: dict[str, tuple[Dataset, Dataset]] = {}
         self.skippable: set[str] = set()
         self._needed: list[Checkpoint] = []
         self._kept: set[str] = set()
@@ -75,6 +77,9 @@ class Catalogue:
         is_users = name in self.config["models"] or name in self.config["corpora"]
         return str(left_out["note"]) if name in left_out.get("names", []) and not is_users else ""
 
+    def model(self, name: str, choice: Mapping[str, Any]) -> Model:
+        return (self._pair_models if "configuration" in choice else self.models)[name]
+
     def dataset(self, name: str, choice: Mapping[str, Any]) -> Dataset:
         if "configuration" in choice:
             return self.corpora.by_name[name].dataset(choice["configuration"])
@@ -88,12 +93,18 @@ class Catalogue:
         """Make a run known to the rules, and return the file of its predictions on `test`."""
         self.runs[run.name] = run
         self.folders[test.folder] = test
+        self.leak_checks |= run.leak_checks(test)
         if keep_model or self.config["keep_models"] or not run.model.kind.get("large"):
             self._kept.add(run.name)
         for part in PARTS:
             for dataset in run.train if part == "fit" else [test]:
                 self._parts[dataset.encoded_with, part].update(map(dataset.file, dataset.splits_of(part)))
         return run.predictions(test)
+
+    def leak_inputs(self, train: str, test: str) -> dict[str, Any]:
+        trained, tested = self.leak_checks[f"results/datasets/{test}/apart/{train}.json"]
+        fit = list(map(trained.file, trained.splits_of("fit")))
+        return {"train": fit, "ids": list(trained.id_files), "test": tested.file("test")}
 
     def run_names(self, kept: bool) -> list[str]:
         return [name for name in self.runs if (name in self._kept) == kept]
@@ -105,7 +116,8 @@ class Catalogue:
         return list(map(self.folders[folder].file, self.folders[folder].splits_of(part)))
 
     def encoders(self) -> dict[str, Model]:
-        return {model.encoder_folder: model for model in self.models.values() if model.encoding}
+        models = [*self.models.values(), *self._pair_models.values()]
+        return {model.encoder_folder: model for model in models if model.encoding}
 
     def need(self, checkpoint: Checkpoint) -> str:
         """Make a pretrained model that no scorer uses known to the rules, and return its record."""

@@ -39,7 +39,9 @@ class Corpus:
         absent = configuration not in self.configurations
         reason = f"Add {configuration[2:]} to `passages.distances`."
         lacking = dict.fromkeys(SPLITS, reason) if absent else {}
-        return Dataset(folder, folder, self.language, SPLITS, self.departure, lacking, group)
+        return Dataset(
+            folder, folder, self.language, SPLITS, self.departure, lacking, group, holds_stories=False
+        )
 
     def released_file(self, configuration: str, split: str) -> str:
         return f"{self.released}/{Configuration.named(configuration).released_folder}/{split}.tsv"
@@ -72,7 +74,9 @@ class Corpora:
         spec = {**usual, **given}
         is_usual = all(spec.get(part) == usual.get(part) for part in ("format", "language")) and bool(usual)
         needed = ["format", "language"] + ([] if is_usual or spec.get("format") == "wikipedia" else ["path"])
-        sizes = {part: spec[part] for part in ("size", "test_size") if part in spec}
+        sizes = {part: spec[part] for part in ("size", "test_size", "negatives") if part in spec}
+        # The papers' corpora should have the papers' sizes, and so should one whose size was chosen.
+        sizes["shrink"] = "released" not in usual and "size" not in {**self._config["passages"], **sizes}
         try:
             if absent := [f"`{part}`" for part in needed if part not in spec]:
                 raise EnsueError(f"give its {', '.join(absent)}.")
@@ -80,6 +84,7 @@ class Corpora:
         except EnsueError as error:
             raise EnsueError(f"corpora.{name}: {error}") from error
         raw = resolve_raw(name, spec, settings, self._preset, self._config, self._sources)
+        matched = " with length-matched negatives" if settings["negatives"] == "length_matched" else ""
         return Corpus(
             f"{name}-{digest([raw.folder, settings])}",
             spec["language"],
@@ -87,7 +92,7 @@ class Corpora:
             raw=raw,
             settings=settings,
             licence=(spec if is_usual else given).get("licence", ""),
-            departure=spec.get("departure", f"pairs built from {raw.origin}"),
+            departure=spec.get("departure", f"pairs built from {raw.origin}") + matched,
         )
 
 

@@ -18,7 +18,8 @@ class Dataset:
     """`folder` is its name under `results/datasets/`; a derived dataset keeps its `origin`'s name too.
 
     `departure` says how it differs from the paper's data, and `lacking` what each absent split needs.
-    Datasets of one `group` share their files of features.
+    Datasets of one `group` share their files of features. Stories that are `vetted` ship with the study,
+    and `id_files` list the ids of the stories that a released translation was made from.
     """
 
     folder: str
@@ -28,6 +29,9 @@ class Dataset:
     departure: str = ""
     lacking: Mapping[str, str] = field(default_factory=dict)
     group: str = ""
+    holds_stories: bool = True
+    vetted: bool = False
+    id_files: tuple[str, ...] = ()
 
     @property
     def encoded_with(self) -> str:
@@ -38,6 +42,9 @@ class Dataset:
 
     def file(self, split: str) -> str:
         return f"results/datasets/{self.folder}/{split}.jsonl"
+
+    def whole(self) -> "Dataset":
+        return replace(self, folder=self.origin)
 
     def files(self) -> list[str]:
         return [self.file(split) for split in self.splits if split not in self.lacking]
@@ -104,7 +111,15 @@ class StoryDatasets:
                 [path], {"language": spec["language"], "ids_digest": entry.get("ids_digest")}, ids
             )
         self.splits[folder] = splits
-        return Dataset(folder, folder, spec["language"], tuple(splits), spec.get("departure", ""), lacking)
+        dataset = Dataset(folder, folder, spec["language"], tuple(splits), spec.get("departure", ""), lacking)
+        return replace(dataset, vetted=True, id_files=self._ids_behind(spec.get("translates")))
+
+    def _ids_behind(self, original: str | None) -> tuple[str, ...]:
+        if original is None:
+            return ()
+        # The bundled list of English ids does without the gated file.
+        listed = self.splits[self.by_name[original].folder]["train"].ids
+        return tuple(listed or map(self.by_name[original].file, PARTS["fit"]))
 
     def _own(self, name: str, folder: str, spec: Mapping[str, Any], needed: tuple[str, ...]) -> Dataset:
         key = f"stories.{name}"
@@ -112,6 +127,8 @@ class StoryDatasets:
             raise EnsueError(f"{key}: names that start with own- or demo- are Ensue's. Choose another.")
         given = [part for part in ("path", *SPLITS) if part in spec]
         reading = {"language": spec["language"], "columns": spec.get("columns")}
+        matched = spec.get("negatives") == "length_matched"
+        reading |= {"length_matched": True} if matched else {}
         if given == ["path"]:
             settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
             self.collections[folder] = StoryFiles(user_files(spec["path"], f"{key}.path"), settings)
@@ -126,4 +143,5 @@ class StoryDatasets:
             raise EnsueError(
                 f"{key}: give `path`, with or without `split`; or else `train`, `dev` and `test`."
             )
-        return Dataset(folder, folder, spec["language"], needed, f"own stories ({name})")
+        departure = f"own stories ({name})" + (" with length-matched wrong endings" if matched else "")
+        return Dataset(folder, folder, spec["language"], needed, departure)

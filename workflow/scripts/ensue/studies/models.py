@@ -48,6 +48,9 @@ class Model:
         traits: Mapping[str, Any] = self.schema["x-kind"]
         return traits
 
+    def reads_training_data(self, for_pairs: bool) -> bool:
+        return bool(self.kind.get("trains") or (for_pairs and self.kind.get("calibrates")))
+
     @property
     def module(self) -> str:
         return f"ensue.models.{self.settings['kind']}"
@@ -108,7 +111,8 @@ def resolve_models(layers: list[Mapping[str, Any]], kinds: Mapping[str, Any]) ->
             before = merged.get(name, {})
             kind = changes.get("kind", before.get("kind"))
             if kind is None:
-                raise EnsueError(f"models.{name}: unknown model. {suggestion(name, merged)}")
+                advice = f"{suggestion(name, merged)} A new one needs a `checkpoint` or a `kind`."
+                raise EnsueError(f"models.{name}: unknown model. {advice}")
             if not isinstance(kind, str) or kind not in kinds:
                 raise EnsueError(f"models.{name}.kind: unknown kind '{kind}'. {suggestion(str(kind), kinds)}")
             if kind != before.get("kind"):

@@ -10,6 +10,7 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.configuration import Bundle, check_configuration
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
+from ensue.studies.own_tables import own_tables
 from ensue.studies.ratings import Ratings
 from ensue.studies.tables import plan_sample_table, plan_score_table
 from ensue.studies.translations import Translations
@@ -44,9 +45,8 @@ class Plan:
         self._check_names(studies)
         self.catalogue = Catalogue(self.config, studies["cloze"], self.bundle)
         self.translations = Translations(self.catalogue)
-        self.score_tables = {
-            name: plan_score_table(spec, self.catalogue) for name, spec in _products(studies, "tables")
-        }
+        tables = [*_products(studies, "tables"), *own_tables(self.catalogue)]
+        self.score_tables = {name: plan_score_table(spec, self.catalogue) for name, spec in tables}
         self.sample_tables = {
             name: plan_sample_table(spec, self.catalogue) for name, spec in _products(studies, "samples")
         }
@@ -63,9 +63,13 @@ class Plan:
         self.on_request = {product for section in sections[1:] for product in section.on_request}
 
     def _check_names(self, studies: Mapping[str, Any]) -> None:
+        stories = {*studies["cloze"]["stories"], *self.config["stories"], *self.config["translations"]}
+        corpora = {*studies["coherence"]["corpora"], *self.config["corpora"]}
         taken = {
-            "stories": {*studies["coherence"]["corpora"], *self.config["corpora"]},
             "corpora": set(studies["cloze"]["stories"]),
+            "stories": corpora,
+            "translations": corpora,
+            "tables": stories | corpora,
         }
         for key, others in taken.items():
             for name in self.config[key]:
@@ -90,7 +94,7 @@ class Plan:
         return [
             f"results/{name.removeprefix('cloze/')}"
             for name in names
-            if name.startswith(study) and name.rpartition(".")[0] not in self.on_request
+            if name.startswith(study and f"{study}/") and name.rpartition(".")[0] not in self.on_request
         ]
 
     def announcements(self) -> list[str]:

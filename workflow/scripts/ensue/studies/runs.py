@@ -34,7 +34,16 @@ class Run:
         return {**inputs, **self._assets(self.train, "fit")}
 
     def prediction_inputs(self, test: Dataset) -> dict[str, list[str]]:
-        return {"test": [test.file("test")], **self._assets([test], "test")}
+        inputs = {"test": [test.file("test")], **self._assets([test], "test")}
+        return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
+
+    def leak_checks(self, test: Dataset) -> dict[str, tuple[Dataset, Dataset]]:
+        """By the file that records it, each training set that has yet to be shown apart from `test`."""
+        return {
+            f"results/datasets/{test.origin}/apart/{train.origin}.json": (train.whole(), test.whole())
+            for train in self.train
+            if test.holds_stories and not (train.vetted and test.vetted)
+        }
 
     def _assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:

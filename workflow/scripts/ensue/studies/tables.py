@@ -52,9 +52,9 @@ def plan_sample_table(spec: Mapping[str, Any], catalogue: Catalogue) -> dict[str
 def _plan_cell(
     choice: Mapping[str, Any], role: str, catalogue: Catalogue
 ) -> tuple[dict[str, str], list[str]]:
-    model = catalogue.models[choice[role].format_map(choice)]
+    model = catalogue.model(choice[role].format_map(choice), choice)
     paper_model = catalogue.paper_models.get(model.name)
-    train_names = choice["train"] if model.kind.get("trains") else []
+    train_names = choice["train"] if model.reads_training_data("configuration" in choice) else []
     names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
     *train, test = (catalogue.dataset(name, choice) for name in names)
     needed = [(dataset, split) for dataset in train for split in dataset.splits_of("fit")] + [(test, "test")]
@@ -63,8 +63,9 @@ def _plan_cell(
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
     sources = [*train, test, vectors]
     departures = list(dict.fromkeys(source.departure for source in sources if source and source.departure))
+    is_papers = model.is_same(paper_model) and not departures and not choice.get("own")
     cell = {
-        "status": "faithful" if model.is_same(paper_model) and not departures else "substitute",
+        "status": "faithful" if is_papers else "substitute",
         "setup": "; ".join([model.describe(paper_model), *departures]),
     }
     sampled = tuple(dataset.sampled(model.settings.get("train_items")) for dataset in train)

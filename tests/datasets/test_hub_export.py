@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from ensue.datasets.hub_export import export_dataset
+from ensue.records.items import write_items
+from toys import pairs, stories
+
+TEMPLATE = "{{ 1 / 0 }} 2020-01-01"
+
+
+@pytest.fixture
+def export(tmp_path, monkeypatch):
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+
+    def write(items_by_configuration):
+        files = {}
+        for configuration, items in items_by_configuration.items():
+            write_items(tmp_path / configuration, items)
+            files[configuration] = dict.fromkeys(["train", "dev", "test"], tmp_path / configuration)
+        layout = {"name": "mine", "language": "no", "origin": "a test", "licence": "", "files": files}
+        export_dataset(tmp_path / "first", layout)
+        return (tmp_path / "first").rename(tmp_path / "moved elsewhere")
+
+    return write
+
+
+def evaluate(folder, task):
+    """Run the real harness with a model that likes the word good, and else the answer yes."""
+    from lm_eval import evaluate
+    from lm_eval.api.model import LM
+    from lm_eval.tasks import TaskManager
+
+    class Optimist(LM):
+        loglikelihood_rolling = generate_until = None
+
+        def loglikelihood(self, requests):
+            texts = [request.args for request in requests]
+            return [(-1.0 - ("bad" in a + b) * (b != " no") - (b == " no") / 2, False) for a, b in texts]
+
+    tasks = TaskManager(include_path=str(folder / "lm_eval"), include_defaults=False).load([task])
+    return evaluate(Optimist(), tasks, bootstrap_iters=0, log_samples=True)
+
+
+def test_stories_load_in_both_libraries(export):
+    import datasets
+
+    items = [
+        replace(story, id=f"2020-01-0{n + 1}", context=(TEMPLATE,)) for n, story in enumerate(stories(6))
+    ]
+    folder = export({"default": items})
+    loaded = datasets.load_dataset(str(folder))
+    assert set(loaded) == {"train", "validation", "test"}
+    assert [(row["id"], row["context"]) for row in loaded["test"]] == [
+        (item.id, [TEMPLATE]) for item in items
+    ]
+    result = evaluate(folder, "ensue_mine")
+    assert result["results"]["ensue_mine"]["acc,none"] == 1
+    assert result["samples"]["ensue_mine"][0]["arguments"][0][0] == TEMPLATE
+
+
+def test_each_configuration_is_a_task_of_its_own(export):
+    import datasets
+
+    folder = export({"FW+5": pairs(8), "FW-5": pairs(4, side="before")})
+    assert len(datasets.load_dataset(str(folder), "FW-5")["test"]) == 4
+    result = evaluate(folder, "ensue_mine_fw_plus5")
+    assert result["results"]["ensue_mine_fw_plus5"]["acc,none"] == 1
+    assert result["n-samples"]["ensue_mine_fw_plus5"]["effective"] == 8

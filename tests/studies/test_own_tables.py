@@ -1,0 +1,120 @@
+import pytest
+
+from ensue.errors import EnsueError
+from toys import cells, plan
+
+MINE = {"stories": {"mine": {"path": "a.csv", "language": "su"}}}
+TALKS = {"corpora": {"talks": {"format": "text", "path": "a.csv", "language": "en"}}}
+GPT2 = {"kind": "likelihood", "checkpoint": "openai-community/gpt2"}
+
+
+@pytest.fixture(autouse=True)
+def data(elsewhere):
+    (elsewhere / "a.csv").touch()
+
+
+def shape(name, **config):
+    table = plan(**config).score_tables[f"{name}/table"]
+    return table["rows"], table["columns"]
+
+
+def test_own_stories_get_the_context_ablation_without_a_download_of_vectors():
+    assert shape("mine", **MINE) == (["none", "s4", "s3-s4", "s2-s4", "s1-s4"], ["ngram", "mbert"])
+    assert "results/mine/table.csv" in plan(**MINE).targets()
+    assert shape("mine", **MINE, vectors={"su": {"text": "a.csv"}})[1] == [
+        "ngram",
+        "fasttext",
+        "lstm",
+        "mbert",
+    ]
+
+
+def test_rows_follow_the_number_of_context_columns():
+    given = {**MINE["stories"]["mine"], "columns": {"context": ["A", "B"], "right": "C", "wrong": "D"}}
+    assert shape("mine", stories={"mine": given})[0] == ["none", "s2", "s1-s2"]
+
+
+def test_a_new_wikipedia_is_one_line():
+    rows, _ = shape("wiki-sw", corpora={"wiki-sw": {}})
+    assert (len(rows), rows[0], rows[-1]) == (10, "FW-10", "BW_OUT")
+
+
+def test_a_name_that_starts_like_a_study_is_no_part_of_it():
+    assert "results/cloze2/table.csv" not in plan(stories={"cloze2": MINE["stories"]["mine"]}).targets(
+        "cloze"
+    )
+
+
+@pytest.mark.parametrize(
+    ("preset", "on_stories", "on_pairs"),
+    [
+        ("laptop", {"kind": "frozen"}, {"kind": "cues", "next_sentence": None}),
+        ("paper", {"kind": "finetune", "batch_size": 40}, {"kind": "finetune", "batch_size": 8}),
+    ],
+)
+def test_a_bare_checkpoint_is_used_as_the_preset_uses_its_own(preset, on_stories, on_pairs):
+    config = {**MINE, **TALKS, "preset": preset, "models": {"new": "some/model"}}
+    catalogue = plan(**config).catalogue
+    assert shape("mine", **config)[1][-1] == shape("talks", **config)[1][-1] == "new"
+    for choice, expected in (({}, on_stories), ({"configuration": "FW+10"}, on_pairs)):
+        assert (
+            catalogue.model("new", choice).settings.items()
+            >= {**expected, "checkpoint": "some/model"}.items()
+        )
+
+
+def test_a_setting_of_one_task_applies_to_that_task_alone():
+    catalogue = plan(models={"new": {"checkpoint": "some/model", "layers": 2}}).catalogue
+    assert catalogue.model("new", {}).settings["layers"] == 2
+    with pytest.raises(EnsueError, match=r"models.new.layer: unknown key"):
+        plan(models={"new": {"checkpoint": "some/model", "layer": 2}})
+
+
+def test_own_data_trains_and_tests_against_the_built_in():
+    tables = {"across": {"models": ["mbert", "gpt2"], "train": ["mine", "mine+id"], "test": ["mine", "id"]}}
+    config = {**MINE, "tables": tables, "models": {"gpt2": GPT2}}
+    assert shape("across", **config) == (["mbert on mine", "mbert on mine+id", "gpt2"], ["mine", "id"])
+    assert "results/datasets/id/apart/mine.json" in plan(**config).catalogue.leak_checks
+    assert plan().catalogue.leak_checks == {}
+
+
+def test_the_released_translation_of_english_is_known_by_its_ids():
+    config = {**MINE, "tables": {"across": {"train": ["en-to-id"], "test": ["mine"]}}}
+    (ids,) = plan(**config).catalogue.leak_inputs("en-to-id", "mine")["ids"]
+    assert ids.endswith("english_split.csv")
+
+
+def test_another_recipe_never_takes_a_papers_row():
+    ranking = {"checkpoint": "google-bert/bert-base-multilingual-uncased", "objective": "ranking"}
+    config = {"preset": "paper", "models": {"ranked": ranking}, "tables": {"t": {"test": ["id"]}}}
+    assert cells("cloze/table5", **config) == cells("cloze/table5", preset="paper")
+    assert "objective=ranking" in cells("t/table", **config)["ranked", "id", "accuracy"]["setup"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"test": ["mien"]}, "Did you mean 'mine'"),
+        ({"test": ["mine"], "models": ["mbrt"]}, "Did you mean 'mbert'"),
+        ({"test": ["mine"], "train": ["ted-en"]}, "holds stories, and one coherence pairs"),
+        ({"test": ["id-to-en"]}, "has no test set"),
+        ({"test": ["ted-en"], "models": ["ngram"]}, "cannot judge a single pair"),
+        ({"test": ["ted-en"], "configuration": "FW+7"}, "no configuration is called"),
+    ],
+)
+def test_a_table_that_cannot_be_is_refused(table, message):
+    with pytest.raises(EnsueError, match=message):
+        plan(**MINE, tables={"t": table})
+
+
+def test_a_table_needs_a_name_of_its_own():
+    with pytest.raises(EnsueError, match=r"tables\.mine"):
+        plan(**MINE, tables={"mine": {"test": ["id"]}})
+
+
+def test_only_a_size_that_nobody_chose_shrinks():
+    def shrinks(name, **spec):
+        corpora = {name: {**TALKS["corpora"]["talks"], **spec}}
+        return plan(corpora=corpora).catalogue.corpora.by_name[name].settings["shrink"]
+
+    assert (shrinks("talks"), shrinks("talks", size=100), shrinks("ted-en")) == (True, False, False)

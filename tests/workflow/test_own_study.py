@@ -1,0 +1,74 @@
+"""A language that the code has never heard of, from files to tables by configuration alone."""
+
+import csv
+import random
+
+import pytest
+
+# Model-written sentences in Chichewa. "Bambo" is shortened to "Bmb." to give the splitter something new.
+PEOPLE = ["Bmb. Phiri", "Bmb. Banda", "Chikondi", "Mphatso", "Tiyamike", "Kondwani"]
+DEEDS = ["anagula", "anaphika", "anagulitsa", "anabweretsa", "anaona", "anatenga"]
+THINGS = ["nsomba", "chimanga", "nthochi", "mbatata", "nyemba", "mango", "mpunga", "mazira"]
+COLUMNS = {"context": ["Choyamba", "Chachiwiri"], "right": "Zoona", "wrong": "Zabodza", "id": "Nambala"}
+
+
+def sentence(rng):
+    return f"{rng.choice(PEOPLE)} {rng.choice(DEEDS)} {rng.choice(THINGS)} {rng.randrange(10**6)}."
+
+
+def write_stories(path, ids, rng):
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        rows = [[id, *(sentence(rng) for _ in range(4))] for id in ids]
+        csv.writer(file, delimiter=";").writerows(
+            [["Nambala", "Choyamba", "Chachiwiri", "Zoona", "Zabodza"], *rows]
+        )
+
+
+@pytest.fixture
+def study(project, tiny_bert):
+    rng = random.Random(0)
+    (project / "nkhani").mkdir()
+    for number in range(6):
+        text = " ".join(sentence(rng) for _ in range(24))
+        (project / f"nkhani/{number}.txt").write_text(text, "utf-8")
+    write_stories(project / "nthano.csv", [f"n{number}" for number in range(28)], rng)
+    config = {
+        "corpora": {"nkhani": {"format": "text", "path": "nkhani", "language": "ny", "models": ["tiny"]}},
+        "stories": {"nthano": {"path": "nthano.csv", "language": "ny", "columns": COLUMNS}},
+        "abbreviations": {"ny": ["Bmb."]},
+        "passages": {"distances": [5]},
+        "models": {"tiny": str(tiny_bert)},
+    }
+    project.configure(**config)
+    return config
+
+
+def test_a_small_corpus_gives_a_table_and_says_that_it_is_small(project, study):
+    said = project.run("results/nkhani/table.csv", "--config", "skip=FW+5,BW+5,FW_OUT")
+    assert "nkhani is too small for 8,800 pairs, so it gives" in said
+    cell = project.cells("nkhani/table")["BW_OUT", "tiny", "f1"]
+    assert (cell["status"], int(cell["n"]) > 0, 0 <= float(cell["value"]) <= 1) == ("substitute", True, True)
+    assert "†" not in (project / "results/nkhani/table.md").read_text("utf-8")
+    (documents,) = (project / "results/corpora").glob("*/documents.jsonl")
+    assert 'Bmb."' not in documents.read_text("utf-8")
+
+
+def test_stories_give_a_table_and_an_export(project, study):
+    project.run("results/nthano/table.csv", "results/nthano/export/README.md", "--config", "skip=mbert,tiny")
+    measured = {
+        row: cell["n"] for (row, _, _), cell in project.cells("nthano/table").items() if cell["value"]
+    }
+    assert measured == {"s2": "4", "s1-s2": "4"}
+    assert (project / "results/nthano/export/lm_eval/ensue_nthano.yaml").exists()
+
+
+def test_a_translation_of_the_training_stories_is_refused_before_training(project, study):
+    write_stories(project / "other.csv", [f"n{number}" for number in range(28)], random.Random(1))
+    study["stories"]["other"] = {"path": "other.csv", "language": "tum", "columns": COLUMNS}
+    project.configure(
+        **study, tables={"across": {"models": ["tiny"], "train": ["nthano"], "test": ["other"]}}
+    )
+    assert "test stories of other have the id of a story" in project.run(
+        "results/across/table.csv", fails=True
+    )
+    assert not list((project / "results").glob("runs/*/*/*/model/run.json"))

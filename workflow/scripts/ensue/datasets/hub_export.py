@@ -1,0 +1,103 @@
+"""A dataset as a folder that Hugging Face `datasets` loads, with tasks for lm-evaluation-harness."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet
+import yaml
+
+from ensue.records.files import atomic, write_text
+from ensue.records.items import Item, read_items
+from ensue.reporting.grids import markdown_text
+
+_HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
+# A path in a task file counts from the working folder, so a function finds the data instead.
+_LOADER = """from pathlib import Path
+
+import datasets
+
+
+def load(configuration, **_):
+    return datasets.load_dataset(str(Path(__file__).resolve().parents[1]), configuration)
+"""
+
+
+class _Function(str):
+    """lm-evaluation-harness imports what is tagged `!function`."""
+
+
+class _TaskDumper(yaml.SafeDumper):
+    pass
+
+
+_TaskDumper.add_representer(_Function, lambda dumper, name: dumper.represent_scalar("!function", name))
+
+
+def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
+    """`layout` is what `ensue.studies.exports` planned."""
+    configs, tasks = [], []
+    for configuration, files in layout["files"].items():
+        plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")
+        paths = {_HUB_SPLITS[split]: f"data/{plain}/{_HUB_SPLITS[split]}.parquet" for split in files}
+        for source, path in zip(files.values(), paths.values(), strict=True):
+            # From JSON, `datasets` would read an id such as 2020-01-01 as a date.
+            table = pyarrow.Table.from_pylist(list(map(_row, read_items(Path(source)))))
+            with atomic(folder / path) as scratch:
+                pyarrow.parquet.write_table(table, scratch)
+        data_files = [{"split": split, "path": path} for split, path in paths.items()]
+        configs.append({"config_name": configuration, "data_files": data_files})
+        tasks.append(f"ensue_{layout['name']}" + ("" if configuration == "default" else f"_{plain}"))
+        task = _task(tasks[-1], configuration, list(paths))
+        write_text(folder / "lm_eval" / f"{tasks[-1]}.yaml", yaml.dump(task, Dumper=_TaskDumper))
+    write_text(folder / "lm_eval" / "ensue_loader.py", _LOADER)
+    write_text(folder / "README.md", _card(layout, configs, tasks))
+
+
+def _row(item: Item) -> dict[str, Any]:
+    """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
+    context = " ".join(item.context)
+    if len(item.candidates) > 1:
+        question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
+    else:
+        prompt = (
+            f"Passage: {context}\nSentence: {item.candidates[0]}\n"
+            f"Question: Does the sentence come directly {item.side} the passage?\nAnswer:"
+        )
+        question = {"prompt": prompt, "choices": ["no", "yes"], "label": item.labels[0]}
+    return {key: value for key, value in asdict(item).items() if key != "labels"} | question
+
+
+def _task(name: str, configuration: str, splits: list[str]) -> dict[str, Any]:
+    metrics = ["acc", "acc_norm"] if configuration == "default" else ["acc"]
+    return {
+        "task": name,
+        "custom_dataset": _Function("ensue_loader.load"),
+        "dataset_kwargs": {"configuration": configuration},
+        "output_type": "multiple_choice",
+        **{f"{split.replace('train', 'training')}_split": split for split in splits},
+        "doc_to_text": "prompt",
+        "doc_to_choice": "choices",
+        "doc_to_target": "label",
+        "metric_list": [
+            {"metric": each, "aggregation": "mean", "higher_is_better": True} for each in metrics
+        ],
+        "metadata": {"version": 1},
+    }
+
+
+def _card(layout: Mapping[str, Any], configs: list[dict[str, Any]], tasks: list[str]) -> str:
+    header = {"pretty_name": layout["name"], "language": [layout["language"]], "configs": configs}
+    sections = [
+        f"---\n{yaml.safe_dump(header, sort_keys=False)}---",
+        f"# {markdown_text(layout['name'])}",
+        f"Exported by Ensue from {markdown_text(layout['origin'])}. "
+        f"Licence: {markdown_text(layout['licence']) or 'not stated; check it before you share this'}.",
+        "`context` and `candidates` hold the sentences. `label` is the place of the right one among "
+        "`choices`, which answer `prompt`.",
+        f"```python\ndatasets.load_dataset(THIS_FOLDER, {configs[0]['config_name']!r})\n```",
+        f"```sh\nlm_eval --include_path THIS_FOLDER/lm_eval --tasks {','.join(tasks)} "
+        "--model hf --model_args pretrained=openai-community/gpt2\n```",
+    ]
+    return "\n\n".join(sections) + "\n"

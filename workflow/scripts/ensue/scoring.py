@@ -1,0 +1,110 @@
+"""Applying a trained run to new stories or passages."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.installation import ROOT
+from ensue.models.features import write_features
+from ensue.models.pairs import distinct_pairs
+from ensue.models.runs import load_scorer
+from ensue.models.scorer import Assets, Scorer
+from ensue.models.word_vectors import pick_vectors
+from ensue.records.files import read_json
+from ensue.records.items import Item, Side, write_items
+from ensue.records.predictions import Scores, predictions_of
+from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
+from ensue.studies.configuration import Bundle
+from ensue.studies.models import Checkpoint, Model
+
+RUNS = Path("results/runs")
+LISTED_RUNS = 20
+
+
+class TrainedRun:
+    """A run's model. `side` is where its candidates stand, and `has_threshold` whether 0 divides them."""
+
+    def __init__(self, run: str | Path, vectors: str | Path | None = None) -> None:
+        self.folder = _model_folder(Path(run).expanduser())
+        record = read_json(self.folder / "run.json")
+        self._bundle, settings = Bundle(ROOT), record["settings"]
+        kinds = self._bundle.read("workflow/schemas/models.schema.yaml")["kinds"]
+        if settings["kind"] not in kinds:
+            raise EnsueError(f"{self.folder} was written by a newer Ensue. Upgrade to read it.")
+        self._model = Model("", settings, (record["seed"],), kinds[settings["kind"]])
+        self.side: Side = record["task"]["side"]
+        self.has_threshold: bool = record["task"]["threshold"]
+        self._vectors = Path(vectors).expanduser() if vectors else None
+        if "vectors" in self._model.kind["needs"] and not (self._vectors and self._vectors.is_file()):
+            raise EnsueError(
+                "This model reads word vectors. Give the file that it was trained with as `vectors`: "
+                "it is in results/vectors or resources/downloads/fasttext."
+            )
+        self._encoder: Any = None
+        self._scorer: Scorer | None = None
+
+    def score(self, context: Sequence[str], candidates: Sequence[str]) -> tuple[float, ...]:
+        """Return a score for each candidate. Higher means that it belongs."""
+        if isinstance(context, str) or isinstance(candidates, str) or not candidates:
+            raise EnsueError("Give the context and the candidates as lists of sentences.")
+        item = Item("1", tuple(context), tuple(candidates), (0,) * len(candidates), "1", "", self.side)
+        return self.score_items([item])[0]
+
+    def score_items(self, items: Sequence[Item]) -> Scores:
+        """Score many items in batches, which is faster than one by one."""
+        if not items:
+            return []
+        with TemporaryDirectory() as scratch:
+            assets = self._assets(items, Path(scratch))
+            self._scorer = self._scorer or load_scorer(self.folder, assets)
+            self._scorer.assets = assets
+            return [prediction.scores for prediction in predictions_of(items, self._scorer.score(items))]
+
+    def _assets(self, items: Sequence[Item], scratch: Path) -> Assets:
+        file = scratch / "prepared.npz"
+        if self._vectors and "vectors" in self._model.kind["needs"]:
+            write_items(scratch / "items.jsonl", items)
+            pick_vectors(self._vectors, [scratch / "items.jsonl"], file)
+            return Assets(vectors=[file])
+        if "features" not in self._model.kind["needs"]:
+            return Assets()
+        if self._encoder is None:
+            folders = [self._pretrained(checkpoint, scratch) for checkpoint in self._model.checkpoints]
+            self._encoder = import_module(self._model.kind["encoder"]).ENCODER(folders, self._model.encoding)
+        pairs = distinct_pairs(items)
+        write_features(file, pairs, self._encoder(pairs))
+        return Assets(features=[file])
+
+    def _pretrained(self, checkpoint: Checkpoint, scratch: Path) -> Path:
+        """The study that holds the run recorded which weights it used. A run that was moved fetches them."""
+        records = (folder / checkpoint.file for folder in self.folder.absolute().parents)
+        record = next(filter(Path.is_file, records), scratch / "model.json")
+        if record.parent == scratch:
+            mirror = os.getenv("ENSUE_MIRROR")
+            pin = checkpoint.pin(self._bundle.read("config/sources.yaml"))
+            fetch_checkpoint(checkpoint.name, pin, Path(mirror) if mirror else None, record)
+        return checkpoint_folder(record)
+
+
+def load_run(run: str | Path, vectors: str | Path | None = None) -> TrainedRun:
+    """`run` is a folder such as `results/runs/MODEL-KIND-HASH/DATA/seed-0`, or its name under `runs`."""
+    return TrainedRun(run, vectors)
+
+
+def _model_folder(run: Path) -> Path:
+    for folder in (run / "model", run, RUNS / run / "model"):
+        if (folder / "run.json").is_file():
+            return folder
+    if any((folder / "predictions").is_dir() for folder in (run, RUNS / run)):
+        raise EnsueError(
+            f"The model of {run} was deleted to save space. Set `keep_models` and train it again."
+        )
+    runs = sorted(str(file.parents[1]) for file in RUNS.glob("*/*/*/model/run.json"))
+    runs = [each for each in runs if run.name in each] or runs
+    listed = runs[:LISTED_RUNS] + ([f"... and {len(runs) - LISTED_RUNS} more"] * (len(runs) > LISTED_RUNS))
+    advice = "\n  ".join(["These are:", *listed]) if runs else f"There is none in {RUNS}."
+    raise EnsueError(f"{run} is not a trained run. {advice}")

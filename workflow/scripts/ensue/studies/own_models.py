@@ -1,0 +1,39 @@
+"""A user's models. One that names just a checkpoint is used as the preset uses its own encoders."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ensue.studies.models import Model, resolve_models
+
+STORY_MODEL, PAIR_MODEL = "mbert", "xlmr"
+# These belong to the preset's checkpoint, not to its method.
+_NOT_INHERITED = ("checkpoint", "revision", "next_sentence")
+
+
+def users_models(
+    config: Mapping[str, Any], presets: Sequence[Mapping[str, Any]], kinds: Mapping[str, Any]
+) -> tuple[dict[str, Model], dict[str, Model]]:
+    """Return every model by name: as it is used on stories, and as it is used on coherence pairs."""
+    given = {
+        name: {"checkpoint": entry} if isinstance(entry, str) else entry
+        for name, entry in config["models"].items()
+    }
+    usual = resolve_models(list(presets), kinds)
+    bare = [
+        name
+        for name, entry in given.items()
+        if name not in usual and "checkpoint" in entry and "kind" not in entry
+    ]
+
+    def like(example: Model, other: Model) -> dict[str, Model]:
+        method = {key: value for key, value in example.settings.items() if key not in _NOT_INHERITED}
+        method |= {"seeds": list(example.seeds)} if example.kind.get("random") else {}
+        others_only = other.schema["properties"].keys() - example.schema["properties"].keys()
+        entries = {
+            name: method | {key: value for key, value in given[name].items() if key not in others_only}
+            for name in bare
+        }
+        return resolve_models([*presets, given | entries], kinds)
+
+    for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL])
+    return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL]) if bare else for_stories

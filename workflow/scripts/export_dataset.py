@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.datasets.hub_export import export_dataset
+from ensue.jobs import job
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    export_dataset(Path(snakemake.output.card).parent, snakemake.params.layout)
