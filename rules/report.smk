@@ -1,0 +1,60 @@
+from snakemake.io import is_callable
+
+from ensue.studies.report import Report
+
+
+report: "../workflow/report/workflow.rst"
+
+
+# On a cluster, a job of its own would not know what else the call asked for.
+localrules:
+    write_report,
+    copy_report,
+
+
+def planned_report():
+    """The report of this call's targets. A rule among them stands for the files that it names."""
+    files = []
+    for target in workflow.dag_settings.targets or [workflow.default_target]:
+        files += workflow.get_rule(target).input if workflow.is_rule(target) else [target]
+    return Report(plan, [str(file) for file in files if not is_callable(file)])
+
+
+rule write_report:
+    """Show on one page what this call asks for, and whatever else has been built."""
+    input:
+        lambda wildcards: planned_report().inputs(),
+    output:
+        page=report(
+            f"results/{plan.preset}/report.html", caption="../workflow/report/page.rst", category="Overview"
+        ),
+        files=report(
+            directory(f"results/{plan.preset}/report.files"),
+            patterns=["{study}/{name}.csv", "{study}/{name}.png"],
+            caption="../workflow/report/product.rst",
+            category="{study}",
+            labels={"result": "{name}"},
+        ),
+    log:
+        f"logs/report/{plan.preset}.log",
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        layout=lambda wildcards: planned_report().layout(),
+        code=fingerprint("write_report"),
+    script:
+        undated("write_report")
+
+
+rule copy_report:
+    """Give the selected preset's report a shorter name."""
+    input:
+        f"results/{plan.preset}/report.html",
+    output:
+        "results/report.html",
+    log:
+        "logs/copy/report.log",
+    conda:
+        "../envs/ensue.yaml"
+    shell:
+        "cp -- {input:q} {output:q} 2> {log:q}"

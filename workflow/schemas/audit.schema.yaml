@@ -1,0 +1,31 @@
+# The JSON Schema of the configuration key `audit`.
+type: object
+additionalProperties: false
+properties:
+  alpha:
+    description: A corrected p-value below this is significant.
+    type: number
+    minimum: 0.001
+    maximum: 0.5
+    default: 0.05
+  margin:
+    description: By how many points of accuracy a baseline must beat chance to count as a cue.
+    type: number
+    minimum: 0
+    maximum: 50
+    default: 5
+  compare:
+    description: Groups of runs to test against one another. A run is TABLE/ROW/COLUMN or a file of predictions.
+    type: array
+    default: []
+    items:
+      type: array
+      minItems: 2
+      uniqueItems: true
+      items: {type: string, minLength: 1}
+      x-message: each entry is a list of two or more different runs, such as [table5/ID/ID, table5/EN/ID]
+  listed_errors:
+    description: How many of each model's errors the report lists, at most.
+    type: integer
+    minimum: 0
+    default: 1000

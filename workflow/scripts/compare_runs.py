@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.reporting.run_audits import write_comparisons
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    write_comparisons(Path(snakemake.output[0]), snakemake.params.layout)

@@ -1,0 +1,82 @@
+"""How well each context-free baseline does, and whether that is more than luck."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ensue.audit.baselines import BASELINES, cross_validated, length_rule
+from ensue.datasets.story_duplicates import duplicate_key
+from ensue.metrics.accuracy import is_right, is_tie
+from ensue.metrics.intervals import interval
+from ensue.metrics.significance import holm, p_above_zero
+from ensue.records.items import Item
+from ensue.records.predictions import Prediction, predictions_of
+
+TELLING_WORDS = 5
+# Thousands of words are tried, so a word needs this many standard errors to be named.
+TELLING_Z = 4.0
+
+
+def measure_cues(train: Sequence[Item], test: Sequence[Item], alpha: float, margin: float) -> dict[str, Any]:
+    """A cue is `found` if it beats chance by `margin` points, and `weak` if it beats it by less."""
+    documents, chance = [item.document for item in test], _chance(test)
+    cues: dict[str, Any] = {}
+    for name, baseline in BASELINES.items():
+        scores = baseline(train, test) if train else cross_validated(baseline, test)
+        predictions = predictions_of(test, scores)
+        # A cue that decides few items is judged as if it guessed at the others.
+        credits = np.array([(is_right(each), _credit(each), 1) for each in predictions], dtype=np.float64)
+        low, high = interval(credits, documents, lambda sums: 100 * sums[..., :2] / sums[..., 2:])
+        values = 100 * credits[:, :2].mean(0)
+        cues[name] = {
+            "accuracy": [float(each[0]) for each in (values, low, high)],
+            "guessing_ties": [float(each[1]) for each in (values, low, high)],
+            "ties": sum(map(is_tie, predictions)),
+            "p": p_above_zero(credits[:, 1] - chance, documents),
+            "scores": [list(map(float, each)) for each in scores],
+        }
+    for cue, p in zip(cues.values(), holm([cue["p"] for cue in cues.values()]), strict=True):
+        is_large = cue["guessing_ties"][0] >= 100 * chance + margin
+        cue.update(p=p, verdict="none" if p >= alpha else "found" if is_large else "weak")
+    sign, cut = length_rule(train or test)
+    cues["length"].update(longer=sign > 0, cut=math.floor(cut))
+    cues["candidate alone"]["words"] = _telling_words(train or test)
+    return {"chance": 100 * chance, "cues": cues}
+
+
+def _chance(items: Sequence[Item]) -> float:
+    if len(items[0].candidates) == 1:
+        return max(Counter(item.labels for item in items).values()) / len(items)
+    return float(np.mean([sum(item.labels) / len(item.labels) for item in items]))
+
+
+def _credit(prediction: Prediction) -> float:
+    if len(prediction.labels) == 1:
+        return float(is_right(prediction))
+    best = max(prediction.scores)
+    tied = [label for label, score in zip(prediction.labels, prediction.scores, strict=True) if score == best]
+    return sum(tied) / len(tied)
+
+
+def _telling_words(items: Sequence[Item]) -> dict[str, list[str]]:
+    """The words that lean most to right candidates, and to wrong ones."""
+    counts: list[Counter[str]] = [Counter(), Counter()]
+    for item in items:
+        key: Any = duplicate_key(item)
+        for label, words in key[1]:
+            counts[label].update(set(words))
+    if not all(counts):
+        return {"right": [], "wrong": []}
+    # Against the share of all words, so that common words do not lean to the longer side.
+    share = counts[1].total() / (counts[0].total() + counts[1].total())
+    leans = sorted(
+        ((counts[1][word] - share * count) / math.sqrt(count * share * (1 - share)), word)
+        for word, count in (counts[0] + counts[1]).items()
+    )
+    return {
+        "right": [word for lean, word in leans[::-1][:TELLING_WORDS] if lean >= TELLING_Z],
+        "wrong": [word for lean, word in leans[:TELLING_WORDS] if lean <= -TELLING_Z],
+    }

@@ -1,0 +1,106 @@
+"""An audit in sentences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+Audit = Mapping[str, Any]
+# With fewer items, a cue of ten points would usually go unseen.
+FEW_ITEMS = 200
+
+
+def headline(audit: Audit) -> str:
+    found, weak = cues_with(audit, "found"), cues_with(audit, "weak")
+    if found:
+        best = max(found, key=lambda name: audit["cues"][name]["guessing_ties"][0])
+        return f"Can be partly solved without the context. {_cue(best, audit)}"
+    if weak:
+        return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
+    if (size := audit["sizes"][audit["judged_on"]]) < FEW_ITEMS:
+        return f"No cue was found, but {size:,} items are too few to rule one out."
+    return "No cue was found: without the context, no baseline beats chance."
+
+
+def cues_with(audit: Audit, verdict: str) -> list[str]:
+    return [name for name, cue in audit["cues"].items() if cue["verdict"] == verdict]
+
+
+def cue_findings(audit: Audit) -> list[str]:
+    verdicts = {"found": "This is a cue.", "weak": "This is a weak cue.", "none": "This could be luck."}
+    return [f"{_cue(name, audit)} {verdicts[cue['verdict']]}" for name, cue in audit["cues"].items()]
+
+
+def basis(audit: Audit) -> str:
+    split, fitted = audit["judged_on"], audit["fitted_on"]
+    how = f"learnt from {fitted}" if fitted else "were cross-validated, as there is no training set"
+    return f"The baselines {how}. They are judged on {_items(audit['sizes'][split])} of {split}."
+
+
+def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str]]]]:
+    """Yield a sentence for each kind of flaw, with a few examples."""
+    split, total = audit["judged_on"], sum(audit["sizes"].values())
+    sentences = {
+        "repeated item": "Repeated within a split: {items}.",
+        "equal candidates": "Impossible to answer, as the right and a wrong candidate read alike: {items}.",
+        "same context": f"In {split} with a context that is also in an earlier split: {{items}}.",
+        "nearly the same context": f"In {split} with a context much like one in an earlier split: {{items}}.",
+        "same document": f"In {split} from a document that is also in an earlier split: {{items}}.",
+    }
+    for name, flaw in {**audit["repeats"], **(audit["overlap"] or {})}.items():
+        if flaw["items"] and name in sentences:
+            yield sentences[name].format(items=_items(flaw["items"])), flaw["examples"]
+    for name, flaw in audit["damage"].items():
+        if flaw["items"] and name != "any":
+            yield f"Damaged text, {name}: {_items(flaw['items'])} of {total:,}.", flaw["examples"]
+
+
+def reliance(score: Mapping[str, Any], audit: Audit, metric: str) -> str:
+    """Say what one run's scores on the subsets mean, where length is a cue."""
+    holds, fails, balanced = (score[name] for name in ("length holds", "length fails", "length-balanced"))
+    if audit["cues"]["length"]["verdict"] == "none" or not (holds["n"] and fails["n"] and balanced["n"]):
+        return ""
+    chance = audit["chance"] if metric == "accuracy" else 0.5
+    level = "above" if fails["ci_low"] > chance else "below" if fails["ci_high"] < chance else "level with"
+    whole, holds, fails, balanced = (
+        number(each["value"], metric) for each in (score["all"], holds, fails, balanced)
+    )
+    return (
+        f"scores {whole} overall: {holds} where length points to the answer, and {fails} where it does not, "
+        f"which is {level} chance. With length balanced out, it scores {balanced}."
+    )
+
+
+def number(value: float, metric: str, sign: str = "") -> str:
+    return f"{value:{sign}.{1 if metric == 'accuracy' else 2}f}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _cue(name: str, audit: Audit) -> str:
+    cue, size = audit["cues"][name], audit["sizes"][audit["judged_on"]]
+    value, low, high = cue["accuracy"]
+    text = f"{_method(name, audit)} scores {value:.1f} (95% interval {low:.1f} to {high:.1f})"
+    text += f", where chance is {audit['chance']:.0f}."
+    if audit["kind"] == "stories" and cue["ties"]:
+        text += (
+            f" It ties on {cue['ties']:,} of {size:,}; guessing at those gives {cue['guessing_ties'][0]:.1f}."
+        )
+    for side, words in cue.get("words", {}).items():
+        text += f" Words that mark a {side} candidate: {', '.join(words)}." if words else ""
+    return text
+
+
+def _method(name: str, audit: Audit) -> str:
+    is_story, length = audit["kind"] == "stories", audit["cues"]["length"]
+    if name != "length":
+        seen = "punctuation" if name == "punctuation" else "text"
+        return f"A classifier that sees only the {'ending' if is_story else 'target'}'s {seen}"
+    if is_story:
+        return f"Picking the {'longer' if length['longer'] else 'shorter'} ending"
+    bound = "more than" if length["longer"] else "at most"
+    return f"Accepting each target of {bound} {length['cut']} characters"
+
+
+def _items(count: int) -> str:
+    return f"{count:,} item{'s' * (count != 1)}"

@@ -1,0 +1,88 @@
+"""The audits of several datasets as one table."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ensue.audit.baselines import BASELINES
+from ensue.audit.datasets import Audit, audit_dataset
+from ensue.audit.findings import basis, cues_with, headline
+from ensue.records.cells import Cell
+from ensue.reporting.grids import Grid, Value
+from ensue.reporting.table_files import write_table
+
+logger = logging.getLogger(__name__)
+
+FLAWS = ("repeated", "overlap", "damaged")
+COLUMNS = (*BASELINES, *FLAWS)
+NOTES = [
+    "The first three columns give the accuracy (%) of baselines that never see the context. A tie is wrong.",
+    "Where ties are many, the accuracy with a guess at each is in brackets.",
+    "** marks a cue, which beats chance significantly and by a margin, and * a weak one.",
+    "The last three count items: repeated in a split, overlapping an earlier split, and with damaged text.",
+]
+MANY_TIES = 0.05
+_MARKS = {"found": "**", "weak": "*", "none": ""}
+
+
+def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
+    cells: list[Cell] = []
+    data: list[list[Value]] = []
+    readable: list[list[Value]] = []
+    notes = list(NOTES)
+    for dataset in layout["datasets"]:
+        name, labels = dataset["name"], dataset["labels"]
+        if not dataset["files"]:
+            cells += [Cell(row=name, column=column, metric=_metric(column), **labels) for column in COLUMNS]
+            data.append([name, *[None] * len(COLUMNS), "missing"])
+            notes.append(f"Missing: {labels['note']}")
+            continue
+        audit = audit_dataset(dataset, layout["settings"])
+        cells += _cells(name, audit, labels)
+        values = [round(cue["accuracy"][0], 1) for cue in audit["cues"].values()]
+        data.append([name, *values, *flaw_counts(audit).values(), labels["setup"]])
+        readable.append(
+            [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
+        )
+        if len(layout["datasets"]) <= 10 or cues_with(audit, "found"):
+            notes.append(f"{name}: {headline(audit)}")
+        if cues_with(audit, "found"):
+            logger.warning("Audit of %s: %s", name, headline(audit))
+    title, header = layout["title"], ["dataset", *COLUMNS]
+    readable_grid = Grid(title, header, readable, list(dict.fromkeys(notes)))
+    write_table(path, Grid(title, [*header, "setup"], data), readable_grid, cells)
+
+
+def flaw_counts(audit: Audit) -> dict[str, int | None]:
+    """A dataset with one split has no overlap to count."""
+    overlap = audit["overlap"]["any"]["items"] if audit["overlap"] else None
+    counts = [audit["repeats"]["repeated item"]["items"], overlap, audit["damage"]["any"]["items"]]
+    return dict(zip(FLAWS, counts, strict=True))
+
+
+def shown_cue(cue: Mapping[str, Any], audit: Audit) -> str:
+    text = f"{cue['accuracy'][0]:.1f}"
+    if cue["ties"] >= MANY_TIES * audit["sizes"][audit["judged_on"]]:
+        text += f" ({cue['guessing_ties'][0]:.1f})"
+    return text + _MARKS[cue["verdict"]]
+
+
+def _metric(column: str) -> str:
+    return "count" if column in FLAWS else "accuracy"
+
+
+def _cells(name: str, audit: Audit, labels: Mapping[str, Any]) -> Iterator[Cell]:
+    judged, total = audit["sizes"][audit["judged_on"]], sum(audit["sizes"].values())
+    for column, cue in audit["cues"].items():
+        cell = partial(Cell, row=name, column=column, n=judged, **labels)
+        for metric, key in (("accuracy", "accuracy"), ("accuracy_guessing_ties", "guessing_ties")):
+            value, low, high = cue[key]
+            yield cell(metric=metric, value=value, ci_low=low, ci_high=high, note=f"cue: {cue['verdict']}")
+        yield cell(metric="ties", value=cue["ties"])
+        yield cell(metric="p_holm", value=cue["p"], note=basis(audit))
+    for column, count in flaw_counts(audit).items():
+        if count is not None:
+            size = judged if column == "overlap" else total
+            yield Cell(row=name, column=column, metric="count", value=count, n=size, **labels)

@@ -1,0 +1,1 @@
+"""One offline page of the tables, figures, audits and errors."""

@@ -1,0 +1,126 @@
+"""A table's cells beside the paper's, with differences and intervals."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+from ensue.records.cells import Cell
+from ensue.reporting.grids import Grid
+
+MAIN_METRIC = "f1"
+# These explain the Markdown table's brackets and marks, or say what `setups` says.
+_REPLACED_NOTES = re.compile(r"The paper's figure is in brackets|± is|†|(Setup|Missing|Substitute[^:]*):")
+
+
+def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[str, Any]:
+    """A table of scores is drawn from its cells. Any other keeps its own layout, above the comparison."""
+    has_paper = any(cell.paper is not None for cell in cells)
+    compared = [c for c in cells if is_scores or c.paper is not None or c.ci_low is not None]
+    is_numbers = not any(
+        re.search(r"[^\W\d]", str(text).replace("missing", "")) for row in grid.rows for text in row[1:]
+    )
+    is_replaced = is_scores or (is_numbers and len(compared) == len(cells) > 0)
+    return {
+        "title": grid.title,
+        "grid": None if is_replaced else grid,
+        "notes": [note for note in grid.notes if not (is_replaced and _REPLACED_NOTES.match(note))],
+        "panels": _panels(compared, grid.header[0] if is_replaced else ""),
+        "has_paper": has_paper,
+        "setups": _grouped([c for c in cells if c.status != "missing"], lambda c: (c.status, c.setup)),
+        "absences": _grouped([c for c in cells if c.status == "missing"], lambda c: (c.status, c.note)),
+        "summary": _summary(cells, has_paper),
+    }
+
+
+def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
+    """One grid if a row and a column name a cell, and otherwise one for each metric."""
+    metrics = list(dict.fromkeys(cell.metric for cell in cells))
+    if not cells:
+        return []
+    if len({(cell.row, cell.column) for cell in cells}) == len(cells):
+        return [_panel("", cells, corner)]
+    metrics.sort(key=lambda metric: metric != MAIN_METRIC)
+    return [
+        _panel(metric.replace("_", " "), [cell for cell in cells if cell.metric == metric], corner)
+        | {"is_folded": MAIN_METRIC in metrics and metric != MAIN_METRIC}
+        for metric in metrics
+    ]
+
+
+def _panel(name: str, cells: Sequence[Cell], corner: str) -> dict[str, Any]:
+    digits = {
+        metric: _digits([c for c in cells if c.metric == metric]) for metric in {c.metric for c in cells}
+    }
+    shown = {(cell.row, cell.column): _shown(cell, digits[cell.metric]) for cell in cells}
+    rows, columns = (list(dict.fromkeys(place[axis] for place in shown)) for axis in (0, 1))
+    # A column may start below the first row, which would move it to the end.
+    widest = max(([column for at, column in shown if at == row] for row in rows), key=len)
+    columns = list(dict.fromkeys([*widest, *columns]))
+    body = [(row, [shown.get((row, column)) for column in columns]) for row in rows]
+    return {"name": name, "corner": corner, "columns": columns, "rows": body, "is_folded": False}
+
+
+def _digits(cells: Sequence[Cell]) -> int:
+    numbers = [number for cell in cells for number in (cell.value, cell.paper) if number is not None]
+    if cells[0].metric == "accuracy":
+        return 1
+    if all(number.is_integer() for number in numbers) and all(cell.ci_low is None for cell in cells):
+        return 0
+    is_fine = any(cell.paper is not None and round(cell.paper, 1) != cell.paper for cell in cells)
+    return 2 if is_fine or max(map(abs, numbers), default=0) <= 1 else 1
+
+
+def _shown(cell: Cell, digits: int) -> dict[str, Any]:
+    def text(number: float | None, sign: str = "") -> str:
+        return "" if number is None else f"{number:{sign}z,.{digits}f}".replace("-", "−")
+
+    # Of the figures as printed, so that the reader's subtraction agrees.
+    difference = None if cell.value is None or cell.paper is None else round(cell.value, digits) - cell.paper
+    return {
+        "value": text(cell.value),
+        "std": text(cell.std),
+        "interval": f"{text(cell.ci_low)} to {text(cell.ci_high)}" if cell.ci_low is not None else "",
+        "paper": text(cell.paper),
+        "difference": text(difference, "+"),
+        "differs": _is_outside(cell, digits),
+        "status": cell.status,
+        "note": cell.note,
+    }
+
+
+def _is_outside(cell: Cell, digits: int) -> bool:
+    """The paper's figure is rounded, so the interval is too."""
+    if cell.paper is None or cell.ci_low is None or cell.ci_high is None:
+        return False
+    return not round(cell.ci_low, digits) <= cell.paper <= round(cell.ci_high, digits)
+
+
+def _grouped(cells: Sequence[Cell], key: Callable[[Cell], tuple[str, str]]) -> list[dict[str, Any]]:
+    counts = Counter(map(key, cells))
+    return [
+        {"status": status, "text": text, "cells": count} for (status, text), count in counts.items() if text
+    ]
+
+
+def _summary(cells: Sequence[Cell], has_paper: bool) -> str:
+    counts, sentences = Counter(cell.status for cell in cells), []
+    if counts["missing"] == len(cells):
+        return "All of it is missing." if cells else ""
+    if counts["missing"]:
+        sentences.append(f"{counts['missing']:,} of {len(cells):,} cells are missing.")
+    if has_paper and counts["substitute"]:
+        share = "All" if not counts["faithful"] else f"{counts['substitute']:,} of the"
+        sentences.append(f"{share} measured cells are substitutes for the paper's setup.")
+    main = next((name for name in (MAIN_METRIC, "accuracy") if any(c.metric == name for c in cells)), None)
+    own = [cell for cell in cells if cell.metric == main and cell.ci_low is not None]
+    if gaps := [cell.value - cell.paper for cell in own if cell.value is not None and cell.paper is not None]:
+        digits, gap = _digits(own), fmean(gaps)
+        inside = sum(cell.paper is not None and not _is_outside(cell, digits) for cell in own)
+        sentences.append(
+            f"On average, {'F1' if main == MAIN_METRIC else main} is {abs(gap):.{digits}f} "
+            f"{'below' if gap < 0 else 'above'} the paper's, "
+            f"whose figure lies within the 95% interval in {inside} of {len(gaps)} cells."
+        )
+    return " ".join(sentences)

@@ -1,0 +1,82 @@
+"""Each model's errors, the most confident first, within a fixed size."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import zip_longest
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from ensue.audit.runs import predictions_in
+from ensue.metrics.accuracy import is_right, is_tie
+from ensue.records.items import Item, read_items
+from ensue.records.predictions import Prediction
+
+BYTES = 4_000_000
+CHARACTERS = 1000
+
+Run = Mapping[str, Any]
+# The item's place in its test set, how many seeds got it wrong, and whether all of them tied.
+Error = tuple[int, int, bool]
+
+
+def list_errors(runs: Sequence[tuple[str, Run]], limit: int, budget: int = BYTES) -> dict[str, Any]:
+    """Runs take turns until `budget` bytes are spent. The text of an item is stored once."""
+    items_in = cache(lambda file: read_items(Path(file)))
+    errors = [_errors(run) for _, run in runs]
+    listed: list[dict[str, Any]] = [
+        {"table": table, "label": run["label"], "seeds": len(run["predictions"]), "wrong": len(own)}
+        | {"tested": len(items_in(run["test"])), "errors": []}
+        for (table, run), own in zip(runs, errors, strict=True)
+    ]
+    places: dict[tuple[str, int], int] = {}
+    texts: list[Any] = []
+    for turn in zip_longest(*(own[:limit] for own in errors)):
+        for (_, run), entry, error in zip(runs, listed, turn, strict=True):
+            if error is None or budget <= 0:
+                continue
+            at, seeds, tied = error
+            if (run["test"], at) not in places:
+                places[run["test"], at] = len(texts)
+                texts.append(_text(items_in(run["test"])[at]))
+                budget -= len(as_script(texts[-1]).encode())
+            entry["errors"].append([places[run["test"], at], seeds, int(tied)])
+            budget -= len(as_script(entry["errors"][-1])) + 1
+    return {"items": texts, "runs": listed}
+
+
+def as_script(value: Any) -> str:
+    """JSON that cannot close the script element that holds it."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+
+
+def _errors(run: Run) -> list[Error]:
+    ranked = []
+    for at, seeds in enumerate(zip(*predictions_in(run["predictions"]), strict=True)):
+        if wrong := [each for each in seeds if not is_right(each)]:
+            tied = all(map(is_tie, wrong))
+            ranked.append((-len(wrong), -fmean(map(_confidence, wrong)), (at, len(wrong), tied)))
+    return [error for *_, error in sorted(ranked)]
+
+
+def _confidence(prediction: Prediction) -> float:
+    scores = prediction.scores
+    return abs(scores[0]) if len(scores) == 1 else max(scores) - min(scores)
+
+
+def _text(item: Item) -> list[Any]:
+    # Most released stories have no full stops, and their sentences would run together.
+    context = " ".join(f"{text}." if text[-1:].isalnum() else text for text in item.context)
+    return [
+        _cut(item.id),
+        _cut(context),
+        list(map(_cut, item.candidates)),
+        item.labels,
+        item.side,
+        item.language,
+    ]
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= CHARACTERS else text[:CHARACTERS] + "…"

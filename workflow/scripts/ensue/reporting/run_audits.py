@@ -1,0 +1,130 @@
+"""Scores on parts of a test set, and paired tests between runs, as tables."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ensue.audit.baselines import BASELINES
+from ensue.audit.findings import number, p_value
+from ensue.audit.runs import Pair, audit_runs, compare, predictions_in
+from ensue.audit.subsets import BALANCED
+from ensue.errors import EnsueError
+from ensue.records.cells import Cell
+from ensue.reporting.grids import Grid, Value
+from ensue.reporting.table_files import write_table
+
+SUBSETS = ("all", BALANCED, *(f"{cue} {outcome}" for cue in BASELINES for outcome in ("holds", "fails")))
+SUBSET_NOTES = [
+    "A cue holds where its context-free baseline is right, and fails elsewhere, ties included.",
+    "On the length-balanced items, length says nothing of the answer.",
+]
+TEST_NOTES = [
+    "The difference is the first score minus the second. A cue stands for the best context-free baseline.",
+    "p is from a two-sided paired permutation test by document, with Holm's correction for {tests} tests.",
+    "It covers the choice of test items, and not the variation between trainings.",
+]
+
+Layout = Mapping[str, Any]
+
+
+def write_run_audits(cues: Path, significance: Path, layout: Layout) -> None:
+    audit, labels = audit_runs(layout), {run["label"]: run["labels"] for run in layout["runs"]}
+    _write_subsets(cues, layout, audit["scores"])
+    _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], labels)
+
+
+def write_comparisons(path: Path, layout: Layout) -> None:
+    """Test the pairs of runs that a user named."""
+    pairs = [_pair(*runs) for runs in layout["pairs"] if all(run["predictions"] for run in runs)]
+    labels = {run["label"]: run["labels"] for runs in layout["pairs"] for run in runs}
+    _write_tests(path, "Paired tests of the chosen runs", compare(pairs, layout["settings"]["alpha"]), labels)
+
+
+def _pair(one: Layout, other: Layout) -> Pair:
+    try:
+        first, second = predictions_in(one["predictions"]), predictions_in(other["predictions"])
+        is_pairs = len(first[0][0].labels) == 1
+    except (ValueError, LookupError, TypeError) as error:
+        raise EnsueError(
+            f"{one['label']} or {other['label']} is no file of predictions, whose lines are JSON objects "
+            "with item, document, label and score."
+        ) from error
+    return one["label"], other["label"], first, second, "f1" if is_pairs else "accuracy"
+
+
+def _write_subsets(path: Path, layout: Layout, scores: Layout) -> None:
+    metric, cells = layout["metric"], []
+    data: list[list[Value]] = []
+    readable: list[list[Value]] = []
+    for run in layout["runs"]:
+        label, found = run["label"], scores.get(run["label"], {})
+        own = [
+            Cell(row=label, column=name, metric=metric, **found.get(name, {}), **run["labels"])
+            for name in SUBSETS
+        ]
+        cells += own
+        values = [None if cell.value is None else float(number(cell.value, metric)) for cell in own]
+        data.append([label, *values, run["labels"].get("setup", "missing")])
+        if found:
+            readable.append(
+                [label, *("-" if c.value is None else f"{number(c.value, metric)} ({c.n:,})" for c in own)]
+            )
+    title, header = f"{layout['title']}: with and without cues", ["run", *SUBSETS]
+    notes = [
+        "The number of items is in brackets.",
+        *SUBSET_NOTES,
+        *_absences({run["label"]: run["labels"] for run in layout["runs"]}),
+    ]
+    write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
+
+
+def _write_tests(path: Path, title: str, tests: Sequence[Layout], labels: Layout) -> None:
+    cells = []
+    data: list[list[Value]] = []
+    readable: list[list[Value]] = []
+    for test in tests:
+        names, metric = [test["first"], test["second"]], test["metric"]
+        sides = [labels[name] for name in names if name in labels]
+        status: Any = "faithful" if all(side["status"] == "faithful" for side in sides) else "substitute"
+        setup = " against ".join(dict.fromkeys(side["setup"] for side in sides))
+        cell = partial(Cell, row=names[0], column=names[1], n=test["n"], status=status, setup=setup)
+        cells.append(
+            cell(metric=f"{metric}_difference", value=test["value"], ci_low=test["low"], ci_high=test["high"])
+        )
+        cells += [cell(metric=name, value=_rounded_up(test[name])) for name in ("p", "p_holm")]
+        verdict = "yes" if test["significant"] else "no"
+        numbers = [
+            *(round(test[key], 4) for key in ("value", "low", "high")),
+            *(each.value for each in cells[-2:]),
+        ]
+        data.append([*names, metric, *numbers, verdict, setup])
+        value, low, high = (number(test[key], metric, "+") for key in ("value", "low", "high"))
+        readable.append([*names, value, f"{low} to {high}", p_value(test["p_holm"]), verdict])
+    header = [
+        "first",
+        "second",
+        "metric",
+        "difference",
+        "ci_low",
+        "ci_high",
+        "p",
+        "p_holm",
+        "significant",
+        "setup",
+    ]
+    notes = [*(note.format(tests=len(tests)) for note in TEST_NOTES), *_absences(labels)]
+    shown = Grid(
+        title, ["first", "second", "difference", "95% interval", "p", "significant"], readable, notes
+    )
+    write_table(path, Grid(title, header, data), shown, cells)
+
+
+def _rounded_up(p: float) -> float:
+    """Cells keep four decimals, and no p-value is zero."""
+    return max(round(p, 4), 0.0001)
+
+
+def _absences(labels: Layout) -> list[str]:
+    notes = (each["note"] for each in labels.values() if each["status"] == "missing")
+    return [f"Some runs are missing. {note}" for note in dict.fromkeys(notes)]

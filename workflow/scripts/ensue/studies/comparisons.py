@@ -1,0 +1,48 @@
+"""The runs that a user asks to have compared."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from ensue.errors import EnsueError
+from ensue.studies.configuration import user_files
+from ensue.studies.schema import suggestion
+
+_KEY = "audit.compare"
+
+
+def plan_comparisons(
+    groups: Sequence[Sequence[str]], tables: Mapping[str, Any]
+) -> list[list[dict[str, Any]]]:
+    """Return each pair of runs once. `tables` holds the planned audit of each table of scores."""
+    known = {}
+    for table, layout in tables.items():
+        for run in layout["runs"]:
+            place = [run["row"], run["column"], *(["baseline"] if run["is_baseline"] else [])]
+            known["/".join([table, *place])] = {**run, "metric": layout["metric"]}
+    pairs = {}
+    for group in groups:
+        for one, other in combinations([_run(name, known) for name in group], 2):
+            if one["dataset"] and other["dataset"] and one["dataset"] != other["dataset"]:
+                raise EnsueError(
+                    f"{_KEY}: {one['label']} and {other['label']} are tested on different items."
+                )
+            pairs.setdefault(frozenset([one["label"], other["label"]]), [one, other])
+    return list(pairs.values())
+
+
+def _run(name: str, known: Mapping[str, Any]) -> dict[str, Any]:
+    for full_name in (name, f"cloze/{name}"):
+        if full_name in known:
+            return {**known[full_name], "label": full_name}
+    if Path(name).suffix != ".jsonl":
+        raise EnsueError(f"{_KEY}: no table has the cell '{name}'. {suggestion(name, known)}")
+    labels = {"status": "substitute", "setup": "a file of predictions"}
+    return {
+        "label": name,
+        "dataset": "",
+        "metric": "",
+        "predictions": user_files(name, _KEY),
+        "labels": labels,
+    }

@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.reporting.report.page import write_report
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    write_report(Path(snakemake.output.page), Path(snakemake.output.files), snakemake.params.layout)
