@@ -30,9 +30,9 @@ class LikelihoodEncoder:
         self.tokenizer, self.model = _load(folders[0], dtype)
         self.settings = settings
         marks = self.tokenizer.bos_token_id, self.tokenizer.eos_token_id
-        self.start = next((mark for mark in marks if mark is not None), None)
-        if self.start is None:
+        if marks == (None, None):
             raise EnsueError(f"{folders[0]} has no token with which to start a text.")
+        self.start: int = next(mark for mark in marks if mark is not None)
         self.room = getattr(self.model.config, "max_position_embeddings", None) or 2**20
         if settings["candidate_tokens"] >= self.room - 1:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")

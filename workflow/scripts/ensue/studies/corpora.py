@@ -74,7 +74,9 @@ class Corpora:
         spec = {**usual, **given}
         is_usual = all(spec.get(part) == usual.get(part) for part in ("format", "language")) and bool(usual)
         needed = ["format", "language"] + ([] if is_usual or spec.get("format") == "wikipedia" else ["path"])
-        sizes = {part: spec[part] for part in ("size", "test_size", "negatives") if part in spec}
+        sizes: dict[str, Any] = {
+            part: spec[part] for part in ("size", "test_size", "negatives") if part in spec
+        }
         # The papers' corpora should have the papers' sizes, and so should one whose size was chosen.
         sizes["shrink"] = "released" not in usual and "size" not in {**self._config["passages"], **sizes}
         try:

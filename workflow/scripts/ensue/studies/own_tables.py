@@ -88,7 +88,7 @@ def _transfer(name: str, given: Spec, catalogue: Catalogue) -> Spec:
         raise EnsueError(f"{key}: only corpora have a `configuration`.")
     elif untested := [test for test in given["test"] if "test" not in catalogue.datasets[test].splits]:
         raise EnsueError(f"{key}: {untested[0]} has no test set.")
-    rows = {}
+    rows: dict[str, Spec] = {}
     for model in _models(key, given, [PAIR_MODEL if for_pairs else STORY_MODEL], catalogue, for_pairs):
         if trains and catalogue.model(model, shared).reads_training_data(for_pairs):
             rows |= {f"{model} on {label}": {"model": model, "train": each} for label, each in trains.items()}
