@@ -1,0 +1,51 @@
+"""The folder of keys and sheets.
+
+None of its files is a rule's output, so Snakemake never removes one. Ensue only ever adds to it.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ensue.corpora.input_files import folder_files
+from ensue.records.digests import digest
+
+READABLE = (".xlsx", ".xlsm", ".csv", ".tsv", ".tab", ".txt")
+
+
+@dataclass(frozen=True)
+class Store:
+    """An evaluation is named `STUDY/NAME`. A round is one sample of it, with a key and raters' sheets."""
+
+    folder: Path
+
+    @property
+    def returned(self) -> Path:
+        return self.folder / "returned"
+
+    def key(self, evaluation: str, round: str) -> Path:
+        return self.folder / "keys" / evaluation / f"{round}.json"
+
+    def key_files(self, evaluation: str = "*/*") -> list[Path]:
+        return sorted(self.folder.glob(f"keys/{evaluation}/{'[a-z]' * 6}.json"))
+
+    def sheet(self, evaluation: str, round: str, rater: int) -> Path:
+        return self.folder / "sheets" / evaluation / f"{round}-rater{rater}.xlsx"
+
+    def sheets(self) -> list[Path]:
+        """A sheet is known by the ids in it, so it may lie anywhere, under any name."""
+        files = folder_files(self.folder) if self.folder.is_dir() else ()
+        return [file for file in files if file.suffix.lower() not in (".json", ".md")]
+
+    def stamp(self) -> str:
+        """Dates would not do: a sheet saved from an e-mail may be older than the tables."""
+        sheets = [(str(file), file.suffix.lower() in READABLE and _checksum(file)) for file in self.sheets()]
+        return digest([sheets, [(str(file), _checksum(file)) for file in self.key_files()]], 16)
+
+
+def _checksum(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""  # The job that reads the sheets says why.

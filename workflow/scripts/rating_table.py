@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.reporting.ratings.tables import write_rating_table
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    write_rating_table(Path(snakemake.output[0]), snakemake.params.layout)
