@@ -7,7 +7,8 @@ from typing import Any
 
 from ensue.audit.baselines import BASELINES
 from ensue.audit.findings import number, p_value
-from ensue.audit.runs import Pair, audit_runs, compare, predictions_in
+from ensue.audit.given_predictions import read_given
+from ensue.audit.runs import Pair, audit_runs, compare
 from ensue.audit.subsets import BALANCED
 from ensue.errors import EnsueError
 from ensue.records.cells import Cell
@@ -42,15 +43,12 @@ def write_comparisons(path: Path, layout: Layout) -> None:
 
 
 def _pair(one: Layout, other: Layout) -> Pair:
-    try:
-        first, second = predictions_in(one["predictions"]), predictions_in(other["predictions"])
-        is_pairs = len(first[0][0].labels) == 1
-    except (ValueError, LookupError, TypeError) as error:
+    first, second = ([read_given(Path(file)) for file in run["predictions"]] for run in (one, other))
+    if len({tuple((each.item, each.labels) for each in run) for run in (*first, *second)}) > 1:
         raise EnsueError(
-            f"{one['label']} or {other['label']} is no file of predictions, whose lines are JSON objects "
-            "with item, document, label and score."
-        ) from error
-    return one["label"], other["label"], first, second, "f1" if is_pairs else "accuracy"
+            f"{one['label']} and {other['label']} do not answer the same items with the same labels."
+        )
+    return one["label"], other["label"], first, second, "f1" if len(first[0][0].labels) == 1 else "accuracy"
 
 
 def _write_subsets(path: Path, layout: Layout, scores: Layout) -> None:

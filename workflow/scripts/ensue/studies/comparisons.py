@@ -1,13 +1,13 @@
 """The runs that a user asks to have compared."""
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.studies.configuration import user_files
-from ensue.studies.schema import suggestion
 
 _KEY = "audit.compare"
 
@@ -20,7 +20,7 @@ def plan_comparisons(
     for table, layout in tables.items():
         for run in layout["runs"]:
             place = [run["row"], run["column"], *(["baseline"] if run["is_baseline"] else [])]
-            known["/".join([table, *place])] = {**run, "metric": layout["metric"]}
+            known["/".join([table, *place])] = run
     pairs = {}
     for group in groups:
         for one, other in combinations([_run(name, known) for name in group], 2):
@@ -37,12 +37,13 @@ def _run(name: str, known: Mapping[str, Any]) -> dict[str, Any]:
         if full_name in known:
             return {**known[full_name], "label": full_name}
     if Path(name).suffix != ".jsonl":
-        raise EnsueError(f"{_KEY}: no table has the cell '{name}'. {suggestion(name, known)}")
+        close = get_close_matches(name, known, n=1)
+        advice = f"Did you mean '{close[0]}'?" if close else "Give TABLE/ROW/COLUMN or a .jsonl file."
+        raise EnsueError(f"{_KEY}: no table has the cell '{name}'. {advice}")
     labels = {"status": "substitute", "setup": "a file of predictions"}
     return {
         "label": name,
         "dataset": "",
-        "metric": "",
         "predictions": user_files(name, _KEY),
         "labels": labels,
     }

@@ -12,11 +12,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ensue.records.files import read_json, write_text
+from ensue.records.files import write_text
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.matching import matched_runs
+from ensue.reporting.report.origins import describe_origin
 from ensue.reporting.report.stored_tables import read_table
 
 logger = logging.getLogger(__name__)
@@ -65,14 +66,13 @@ def _table(name: str, layout: Layout) -> dict[str, Any]:
     product, planned = _product(name, ".cells.csv", layout), layout["runs"].get(name)
     grid, cells = read_table(product["stem"])
     matched, unmatched = matched_runs(planned, cells) if planned else ({"runs": []}, 0)
-    provenance = Path(f"{product['stem']}.provenance.json")
     return {
         **product,
         **describe_table(grid, cells, is_scores=planned is not None),
         "runs": matched["runs"],
         "unmatched": unmatched,
         "audit": describe_runs(matched) if matched["runs"] else None,
-        "provenance": read_json(provenance) if provenance.is_file() else None,
+        "provenance": describe_origin(Path(f"{product['stem']}.provenance.json")),
     }
 
 

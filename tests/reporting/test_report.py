@@ -1,0 +1,132 @@
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from audited import STORIES, build
+from ensue.errors import EnsueError
+from ensue.records.cells import Cell
+from ensue.records.items import read_items, write_items
+from ensue.reporting.grids import Grid
+from ensue.reporting.report.beside_paper import describe_table
+from ensue.reporting.report.error_lists import as_script, list_errors
+from ensue.reporting.report.page import write_report
+from ensue.reporting.report.stored_tables import read_table
+from ensue.reporting.table_files import write_table
+from ensue.studies.report import Report
+from toys import plan
+
+TABLE = "cloze/table5"
+GONE = "are gone, or were made with other settings"
+
+
+def page(planned):
+    write_report(Path("report.html"), Path("files"), Report(planned, []).layout())
+    return Path("report.html").read_text("utf-8")
+
+
+def counting_run(planned):
+    return next(run for run in planned.audit.of_runs[TABLE]["runs"] if run["label"] == "EN' / ID")
+
+
+@pytest.mark.parametrize(
+    ("target", "asked"),
+    [
+        ("results/table5.csv", {TABLE}),
+        ("./results/cloze/table5.md", {TABLE}),
+        ("results/demo/cloze/table5.cells.csv", {TABLE}),
+        ("results/table5-cues.csv", {TABLE, f"{TABLE}-cues"}),
+        ("results/coherence/figure1.pdf", {"coherence/figure1", "coherence/table6", "coherence/table7"}),
+        ("results/report.html", set()),
+        ("results/paper/table5.csv", set()),
+    ],
+)
+def test_the_report_waits_for_what_is_asked_under_any_of_its_names(elsewhere, target, asked):
+    assert Report(plan(preset="demo"), [target]).asked == asked
+
+
+def test_results_may_be_a_link_to_another_disk(elsewhere):
+    (elsewhere / "scratch").mkdir()
+    (elsewhere / "results").symlink_to("scratch")
+    assert Report(plan(preset="demo"), [str(elsewhere / "results/table5.csv")]).asked == {TABLE}
+
+
+def test_a_table_from_other_settings_is_shown_without_the_planned_runs_errors(elsewhere):
+    assert GONE not in page(build(TABLE, STORIES))
+    text = page(plan(**STORIES, models={"mbert": {"layers": 2}}))
+    assert "<b>100.0</b>" in text
+    assert GONE in text
+    assert 'id="errors"' not in text
+
+
+def test_predictions_that_no_longer_fit_the_table_or_the_data_are_left_out(elsewhere):
+    planned = build(TABLE, STORIES)
+    run = counting_run(planned)
+    file = Path(run["predictions"][0])
+    file.write_text(re.sub(r'"score": [^}]*', '"score": 0', file.read_text("utf-8")), "utf-8")
+    assert "behind 1 of its scores" in page(planned)
+    items = read_items(Path(run["test"]))
+    write_items(Path(run["test"]), [replace(items[0], candidates=("new", "endings")), *items[1:]])
+    assert "behind 2 of its scores" in page(planned)
+
+
+def test_no_listed_errors_leaves_no_story_text(elsewhere):
+    planned = build(TABLE, {**STORIES, "audit": {"listed_errors": 0}})
+    text = page(planned)
+    assert "Picking the longer ending" in text
+    assert not any(item.context[0] in text for item in read_items(Path(counting_run(planned)["test"])))
+
+
+def test_runs_share_a_bounded_list_of_their_most_confident_errors(elsewhere):
+    run = counting_run(build(TABLE, STORIES))
+    whole = list_errors([("one", run)], limit=1000)
+    gaps = [abs(len(endings[0]) - len(endings[1])) for _, _, endings, *_ in whole["items"]]
+    assert gaps == sorted(gaps, reverse=True)
+    assert len(gaps) == whole["runs"][0]["wrong"] > 50
+    assert len(list_errors([("one", run)], limit=7)["items"]) == 7
+    bounded = list_errors([("one", run), ("two", run)], limit=1000, budget=3000)
+    assert len(as_script(bounded)) < 3600
+    first, second = (len(each["errors"]) for each in bounded["runs"])
+    assert first - 1 <= second <= first == len(bounded["items"])
+
+
+def test_a_difference_is_marked_when_the_papers_figure_is_outside_the_interval():
+    cell = Cell(row="a", column="x", metric="f1", value=0.7, ci_low=0.664, ci_high=0.736, status="substitute")
+    cells = [replace(cell, column=str(paper), paper=paper) for paper in (0.74, 0.75, 0.6)]
+    table = describe_table(Grid("T", ["corner"], []), cells, is_scores=True)
+    shown = table["panels"][0]["rows"][0][1]
+    assert [(each["difference"], each["differs"]) for each in shown] == [
+        ("−0.04", False),
+        ("−0.05", True),
+        ("+0.10", True),
+    ]
+    assert shown[0]["interval"] == "0.66 to 0.74"
+    assert "within the 95% interval in 1 of 3 cells" in table["summary"]
+
+
+TEXTS = st.text("ab \\|*_'=<>-#\n", max_size=8).map(lambda text: " ".join(text.split()))
+
+
+@given(st.lists(TEXTS, min_size=5, max_size=5))
+def test_a_table_reads_back_as_it_was_written(tmp_path_factory, texts):
+    stem = tmp_path_factory.getbasetemp() / "table"
+    grid = Grid(texts[0], texts[1:3], [texts[3:5]], [f"Note {texts[0]}".strip()])
+    cell = Cell(row=f"={texts[1]}", column="c", metric="m", value=1.5, status="faithful")
+    write_table(stem.with_suffix(".csv"), grid, grid, [cell])
+    assert read_table(str(stem)) == (grid, [cell])
+
+
+def test_an_edited_table_is_named(elsewhere):
+    planned = build(TABLE, STORIES)
+    Path(f"results/demo/{TABLE}.cells.csv").write_text("row;column\nID;ID\n")
+    with pytest.raises(EnsueError, match=r"table5\.md was changed after Ensue wrote it"):
+        page(planned)
+
+
+def test_embedded_data_cannot_close_its_element():
+    assert "<" not in as_script(["</script><!--"])
+    assert json.loads(as_script(["</script><!--"])) == ["</script><!--"]
