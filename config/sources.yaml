@@ -16,6 +16,18 @@ models:
     revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
     checksums:
       model.safetensors: sha256:5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81
+  google-bert/bert-base-multilingual-cased:
+    revision: 3f076fdb1ab68d5b2880cb87a0886f315b8146f8
+    checksums:
+      model.safetensors: sha256:876f584f15ebf14887dec17539c114bb99a032e96b9e72507a51c41e205337fc
+  google-t5/t5-small:
+    revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+    checksums:
+      model.safetensors: sha256:bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc
+  openai-community/gpt2:
+    revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e
+    checksums:
+      model.safetensors: sha256:248dfc3911869ec493c76e65bf2fcf7f615828b0254c12b473182f0f81d3a707
 
 files:
   indocloze:

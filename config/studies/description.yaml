@@ -48,9 +48,6 @@ tables:
     kind: sizes
     title: Stories in each split
     datasets: {EN: en, ID: id}
-    # Generation trains on these files, and the dataset's own train and dev together are then its dev set.
-    generation_sources:
-      en: rocstories/ROCStories__spring2016 - ROCStories_spring2016.csv
     paper:
       classification: {EN: [1683, 188, 1871], ID: [1000, 200, 1135]}
       generation: {EN: [45496, 1871, 1871], ID: [1000, 200, 1135]}

@@ -5,22 +5,22 @@ from typing import Any
 
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.datasets import SPLITS, Dataset
+from ensue.studies.generation_settings import GenerationSettings
+from ensue.studies.generators import find_rocstories
 from ensue.studies.parts import Part, missing, part, skipped
 
 
 def plan_sizes(spec: Mapping[str, Any], catalogue: Catalogue) -> dict[str, Part]:
     """Return a part named `TASK LANGUAGE SPLIT` for each cell."""
-    parts = {}
+    parts, rocstories = {}, find_rocstories(GenerationSettings(catalogue), catalogue)
     for label, name in spec["datasets"].items():
         dataset = catalogue.datasets[name]
         classification = {split: _splits(dataset, [split]) for split in SPLITS}
         generation = dict(classification)
-        # Demo stories and a user's own serve both tasks.
-        if (source := spec["generation_sources"].get(name)) and not dataset.departure:
-            lacking = catalogue.sources.lacking(source)
-            generation["train"] = (
-                missing(lacking) if lacking else part({"source": catalogue.sources.path(source)})
-            )
+        if rocstories and rocstories.dataset == dataset:
+            whole = part({"source": rocstories.file}, departures=[rocstories.departure])
+            whole["columns"] = rocstories.spec["columns"]
+            generation["train"] = missing(rocstories.lacking) if rocstories.lacking else whole
             generation["dev"] = _splits(dataset, ["train", "dev"])
         for task, by_split in {"classification": classification, "generation": generation}.items():
             for split, planned in by_split.items():

@@ -1,10 +1,91 @@
 """Story datasets made by machine translation."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ensue.corpora.languages import same_language
+from ensue.errors import EnsueError
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.datasets import Dataset
+from ensue.studies.models import Checkpoint
+from ensue.studies.schema import conform, suggestion
+
+
+@dataclass(frozen=True)
+class Translator:
+    source: Dataset
+    checkpoint: str
+    settings: dict[str, Any]
 
 
 class Translations:
+    """Each translation joins the catalogue, where a later one can translate it again."""
+
     def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         # By name: the dataset that is translated, and its translation. Items correspond by their ids.
         self.pairs: dict[str, tuple[Dataset, Dataset]] = {}
+        # By the folder of the translated dataset.
+        self.translators: dict[str, Translator] = {}
+        self.gpus = int(catalogue.config["preset"] == "paper")
+        if given := catalogue.config["translations"]:
+            schema = catalogue.bundle.read("workflow/schemas/translations.schema.yaml")
+            built_in = catalogue.bundle.read("config/studies/cloze.yaml")["stories"]
+            for name, entry in given.items():
+                released = built_in.get(name, {})
+                self._check_name(name, replaces="translates" in released)
+                self._add(name, self._settings(name, entry, released, schema), bool(released))
+
+    def targets(self) -> list[str]:
+        if not self.pairs:
+            raise EnsueError("There is nothing to translate. Add an entry under `translations`.")
+        wanted = (data for name, (_, data) in self.pairs.items() if not self._catalogue.why_left_out(name))
+        return [file for dataset in wanted for file in dataset.files()]
+
+    def _check_name(self, name: str, replaces: bool) -> None:
+        catalogue = self._catalogue
+        is_taken = name in catalogue.datasets and (not replaces or name in catalogue.config["stories"])
+        if is_taken or name in catalogue.corpora.by_name:
+            raise EnsueError(f"translations.{name}: another dataset has this name.")
+        if name.startswith(("own-", "demo-")):
+            raise EnsueError(f"translations.{name}: names that start with own- or demo- are Ensue's.")
+
+    def _settings(
+        self, name: str, entry: Any, released: Mapping[str, Any], schema: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        key, datasets = f"translations.{name}", self._catalogue.datasets
+        if released and isinstance(entry, Mapping):
+            entry = {"stories": released["translates"], "language": released["language"], **entry}
+        settings: dict[str, Any] = conform(entry, schema, key)
+        source, language = settings["stories"], settings["language"]
+        if source not in datasets:
+            raise EnsueError(
+                f"{key}.stories: no stories are called '{source}'. {suggestion(source, datasets)}"
+            )
+        if released and (
+            source != released["translates"] or not same_language(language, released["language"])
+        ):
+            raise EnsueError(
+                f"{key}: this name is for `{released['translates']}` in '{released['language']}'. "
+                "Choose another, or leave out `stories` and `language`."
+            )
+        if language.lower() == datasets[source].language.lower():
+            raise EnsueError(f"{key}.language: the stories of `{source}` are in '{language}' already.")
+        return settings
+
+    def _add(self, name: str, settings: dict[str, Any], replaces: bool) -> None:
+        catalogue, source_name = self._catalogue, settings.pop("stories")
+        source = catalogue.datasets[source_name]
+        folder = "demo-" * source.folder.startswith("demo-") + "own-" * replaces + name
+        splits = catalogue.datasets[name].splits if replaces else source.splits
+        method = f"{source_name} translated by {settings['checkpoint']}"
+        departure = "; ".join(filter(None, [source.departure, method]))
+        lacking = {split: reason for split, reason in source.lacking.items() if split in splits}
+        dataset = Dataset(
+            folder, folder, settings["language"], splits, departure, lacking, id_files=source.id_files
+        )
+        checkpoint = Checkpoint(settings["checkpoint"], settings["revision"])
+        catalogue.datasets[name] = catalogue.folders[folder] = dataset
+        self.pairs[name] = (source, dataset)
+        self.translators[folder] = Translator(source, catalogue.need(checkpoint), settings)

@@ -38,7 +38,7 @@ def _cell(part: Part, row: str, column: str, paper: int) -> Cell:
     if is_missing(part):
         return cell
     source = part["files"].get("source")
-    count = len(read_stories(Path(source), "und") if source else stories_of(part))
+    count = len(read_stories(Path(source), "und", part.get("columns")) if source else stories_of(part))
     # Gated files have no checksum, so only the size tells another release from the paper's.
     if cell.status == "faithful" and count != paper:
         cell = replace(

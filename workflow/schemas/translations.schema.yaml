@@ -1,0 +1,25 @@
+# The JSON Schema of one entry under the `translations` key.
+type: object
+additionalProperties: false
+required: [stories, language, checkpoint]
+properties:
+  stories: {type: string, description: The name of the story dataset to translate.}
+  language:
+    description: The language to translate into.
+    type: string
+    pattern: ^[A-Za-z][A-Za-z0-9_-]*$
+    x-message: give a language code, such as id or pt-BR
+  checkpoint: {type: string, minLength: 1, description: A translation model's Hugging Face name or folder.}
+  revision: {type: [string, "null"], default: null, description: A commit of the model on the Hub.}
+  prefix:
+    description: Text put before every sentence. T5's own is found without this.
+    type: [string, "null"]
+    default: null
+  language_tokens:
+    description: The model's token for a language, where Ensue cannot tell it.
+    type: object
+    default: {}
+    additionalProperties: {type: string, minLength: 1}
+  beams: {type: integer, minimum: 1, default: 4}
+  precision: {enum: [auto, fp32, bf16, fp16], default: auto}
+  check_tokenizer: {type: boolean, default: true}

@@ -1,0 +1,1 @@
+"""How a written ending compares with the right one."""

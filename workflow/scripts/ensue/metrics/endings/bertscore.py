@@ -1,0 +1,65 @@
+"""BERTScore F1 by bert-score's own steps. Its `score` batches in an order that changes from run to run."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from bert_score.utils import get_bert_embedding, get_model, get_tokenizer, greedy_cos_idf, sent_encode
+
+from ensue.errors import EnsueError
+from ensue.models import hardware
+from ensue.models.tokens import length_sorted_batches
+
+BATCH_TOKENS = 1024
+# The states of this many pairs take about a gigabyte.
+PAIRS_IN_MEMORY = 20_000
+
+
+class BertScorer:
+    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.precision = hardware.choose_precision(settings["precision"])
+        try:
+            # bert-score takes any path with "t5" in it for a T5 model.
+            with chdir(folder):
+                self.tokenizer, self.network = get_tokenizer("."), get_model(".", settings["layer"])
+        except (AssertionError, OSError, ValueError) as error:
+            raise EnsueError(f"bert-score cannot use {settings['checkpoint']}: {error}") from error
+        self.network.to(hardware.device(), hardware.DTYPES[self.precision])
+        positions = getattr(self.network.config, "max_position_embeddings", 512)
+        self.tokenizer.model_max_length = min(self.tokenizer.model_max_length, positions)
+        marks = (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id)
+        self.weights = defaultdict(lambda: 1.0, dict.fromkeys(marks, 0.0))
+        self.signature = (
+            f"bert-score {version('bert-score')}, mean F1, {settings['checkpoint']}, "
+            f"layer {settings['layer']}, no idf, not rescaled, {self.precision}"
+        )
+
+    def f1(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Score each pair of an ending, which must not be empty, and the right ending."""
+        scores = []
+        for start in range(0, len(pairs), PAIRS_IN_MEMORY):
+            some = pairs[start : start + PAIRS_IN_MEMORY]
+            encoded = self._encode(sorted({text for pair in some for text in pair}))
+            for ending, right in some:
+                # It changes its arguments.
+                arguments = (each[None].float().clone() for each in (*encoded[right], *encoded[ending]))
+                scores.append(greedy_cos_idf(*arguments)[2].item())
+        return scores
+
+    def _encode(self, texts: Sequence[str]) -> dict[str, tuple[torch.Tensor, ...]]:
+        lengths, encoded = [len(sent_encode(self.tokenizer, text)) for text in texts], {}
+        for batch in length_sorted_batches(lengths, BATCH_TOKENS):
+            own = [texts[index] for index in batch]
+            found = get_bert_embedding(
+                own, self.network, self.tokenizer, self.weights, device=hardware.device()
+            )
+            for row, index in enumerate(batch):
+                encoded[texts[index]] = tuple(each[row, : lengths[index]].cpu() for each in found)
+        return encoded

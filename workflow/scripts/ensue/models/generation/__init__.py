@@ -1,0 +1,1 @@
+"""Sequence-to-sequence models, which write endings and translate stories."""

@@ -1,0 +1,86 @@
+"""Translating a file of stories, sentence by sentence."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.languages import primary_language, same_language, two_letter_code
+from ensue.errors import EnsueError
+from ensue.models.generation.batches import write_all
+from ensue.models.generation.language_tokens import code_for
+from ensue.models.generation.writer import Writer
+from ensue.models.job_progress import job_progress
+from ensue.records.items import Item, read_items, write_items
+from ensue.sources.checkpoints import checkpoint_folder
+
+logger = logging.getLogger(__name__)
+
+
+def translate_stories(
+    source: Path, record: Path, settings: Mapping[str, Any], code: str, output: Path
+) -> None:
+    """Stories keep their order, ids and labels."""
+    stories, writer = read_items(source), Writer(checkpoint_folder(record), settings)
+    languages = stories[0].language, settings["language"]
+    writer.set_languages(*languages)
+    if settings["prefix"] is None:
+        writer.prefix = _instruction(writer, *languages)
+    owners = {text: story.id for story in stories for text in (*story.context, *story.candidates)}
+    sentences = list(owners)
+    writer.check_vocabulary(sentences, languages[0])
+    inputs = writer.inputs(sentences)
+    for sentence, ids in zip(sentences, inputs, strict=True):
+        if len(ids) > writer.limit:
+            raise EnsueError(
+                f"Story {owners[sentence]} has a sentence of {len(ids)} tokens, and the model reads at most "
+                f"{writer.limit}. Shorten it: {sentence[:60]!r}"
+            )
+    logger.info("Translating %d sentences on %s in %s", len(inputs), writer.network.device, writer.precision)
+    with job_progress(output, [source], [record], dict(settings), code) as progress:
+        written = write_all(writer, inputs, {"beams": settings["beams"]}, progress)
+        texts = {sentence: text or sentence for sentence, text in zip(sentences, written, strict=True)}
+        translated = [_translated(story, texts, settings["language"]) for story in stories]
+        _report(output, texts, translated)
+        write_items(output, translated)
+
+
+def _instruction(writer: Writer, source: str, target: str) -> str:
+    """T5 lists a prefix for each pair of languages, and Marian a token for each target."""
+    name, tokenizer = writer.settings["checkpoint"], writer.tokenizer
+    if marks := getattr(tokenizer, "supported_language_codes", None):
+        codes = {mark.strip("<>"): place for place, mark in enumerate(marks)}
+        return f">>{code_for(target, codes, writer.settings['language_tokens'])}<< "
+    tasks = getattr(writer.network.config, "task_specific_params", None) or {}
+    named = ((re.fullmatch("translation_([a-z]+)_to_([a-z]+)", task), entry) for task, entry in tasks.items())
+    pairs = {match.groups(): entry.get("prefix", "") for match, entry in named if match}
+    marian = tuple(getattr(tokenizer, side, None) or "" for side in ("source_lang", "target_lang"))
+    if all(map(two_letter_code, marian)):
+        pairs[marian] = ""
+    for pair, prefix in pairs.items():
+        if all(map(same_language, pair, (source, target))):
+            return str(prefix)
+    if pairs:
+        raise EnsueError(
+            f"{name} translates {', '.join(' to '.join(pair) for pair in sorted(pairs))}, but not "
+            f"{primary_language(source)} to {primary_language(target)}. Choose another `checkpoint`, or give "
+            "the `prefix` that asks for it."
+        )
+    return ""
+
+
+def _translated(story: Item, texts: Mapping[str, str], language: str) -> Item:
+    context, candidates = (tuple(map(texts.__getitem__, part)) for part in (story.context, story.candidates))
+    return replace(story, context=context, candidates=candidates, language=language)
+
+
+def _report(output: Path, texts: Mapping[str, str], stories: Sequence[Item]) -> None:
+    if same := [sentence for sentence, text in texts.items() if sentence == text]:
+        message = "%s: %d of %d sentences came out empty or unchanged, and stay as they were, such as %r."
+        logger.warning(message, output, len(same), len(texts), same[0][:60])
+    if alike := [story.id for story in stories if len(set(story.candidates)) < len(story.candidates)]:
+        logger.warning(
+            "%s: stories whose endings are now the same: %d, such as %s.", output, len(alike), alike[0]
+        )

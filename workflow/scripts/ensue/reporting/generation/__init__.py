@@ -1,0 +1,1 @@
+"""The tables and the figure of written endings."""

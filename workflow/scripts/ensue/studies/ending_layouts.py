@@ -1,0 +1,70 @@
+"""What the metrics need beside the endings, and the layouts of a comparison's three products."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ensue.corpora.languages import same_language
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.generation_settings import GenerationSettings
+from ensue.studies.generators import absence, lacking
+from ensue.studies.parts import Part, part
+
+Layout = dict[str, Any]
+REPORTING = "ensue.reporting.generation"
+
+
+def bertscore_part(settings: GenerationSettings, catalogue: Catalogue) -> Part:
+    if absent := absence(catalogue, ["bertscore"]):
+        return absent
+    record = catalogue.need(settings.checkpoint("bertscore"))
+    planned = part({"checkpoint": record}, same_method=settings.is_papers("bertscore"))
+    return {**planned, "settings": settings["bertscore"]}
+
+
+def words_part(name: str, study: Mapping[str, Any], catalogue: Catalogue) -> Part | None:
+    """The training stories whose words tell a test set's language from the one that may be mixed in.
+
+    That is English, or else the language of the study's other test set. Other English stories have none.
+    """
+    datasets, tests = catalogue.datasets, study["tests"].values()
+    is_english = same_language(datasets[name].language, "en")
+    named = (tests if name in tests else []) if is_english else study["english"]
+    others = [each for each in named if not same_language(datasets[each].language, datasets[name].language)]
+    parts = [
+        absence(
+            catalogue, [name, other], lacking(datasets[name], "train") + lacking(datasets[other], "train")
+        )
+        or part({"own": datasets[name].file("train"), "other": datasets[other].file("train")})
+        for other in others
+    ]
+    return max(parts, key=lambda each: bool(each["files"]), default=None)
+
+
+def table_layouts(comparison: Layout, stem: str, paper: Mapping[str, Any]) -> tuple[Layout, Layout]:
+    """Return those of the scores and of the faults. `stem` names the files of `measure_endings`."""
+    is_measured = any(test["stories"]["files"] for test in comparison["tests"].values())
+    files = {"scores": f"{stem}.jsonl", "metrics": f"{stem}.json"} if is_measured else {}
+    return (
+        {**comparison, "files": files, "module": f"{REPORTING}.scores", "paper": paper},
+        {**comparison, "files": files, "module": f"{REPORTING}.faults"},
+    )
+
+
+def with_size_check(layout: Layout, rocstories: str, size: int) -> Layout:
+    """A gated file has no checksum, so only its size tells another release from the paper's."""
+    parts = (each for test in layout["tests"].values() for each in test["systems"].values())
+    if any(each["labels"]["status"] == "faithful" and rocstories in each["trained_on"] for each in parts):
+        return {**layout, "files": {**layout["files"], "rocstories": rocstories}, "rocstories": size}
+    return layout
+
+
+def figure_layout(test: Layout, settings: GenerationSettings) -> Layout:
+    files = (file for each in [test["stories"], *test["systems"].values()] for file in each["files"].values())
+    return {
+        "module": f"{REPORTING}.examples",
+        "stories": test["stories"],
+        "systems": test["systems"],
+        "files": {file: file for file in files},
+        "examples": settings["examples"],
+        "papers_examples": settings.study["figure"]["examples"],
+    }

@@ -1,0 +1,10 @@
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job, paths
+from ensue.metrics.endings.measuring import measure_endings
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    measure_endings(snakemake.params.comparison, *paths(snakemake.output))

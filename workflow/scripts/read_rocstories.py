@@ -1,0 +1,12 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.datasets.rocstories import draw_stories
+from ensue.jobs import job, paths
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    files = snakemake.input
+    draw_stories(Path(files.stories), paths(files.held_out), snakemake.params.spec, Path(snakemake.output[0]))

@@ -1,0 +1,14 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.jobs import job
+from ensue.models.generation.translation import translate_stories
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with job(snakemake.log[0]):
+    files, params = snakemake.input, snakemake.params
+    translate_stories(
+        Path(files.stories), Path(files.checkpoint), params.settings, params.code, Path(snakemake.output[0])
+    )
