@@ -2,4 +2,5 @@ include: "workflow/Snakefile"
 
 
 # An included file's default target does not carry over.
-workflow.default_target = "all"
+if not IS_MODULE:
+    workflow.default_target = "all"

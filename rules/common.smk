@@ -4,42 +4,42 @@ import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
-from snakemake.persistence import RECORD_FORMAT_VERSION, MetadataRecord
 
-ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parent
-SCRIPTS = str(ROOT / "workflow" / "scripts")
 
-# The rules and their jobs use the package that lies beside them, whichever other one is installed.
-sys.path.insert(0, SCRIPTS)
-os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("PYTHONPATH")])))
+include: "package.smk"
 
-from joblib import cpu_count
 
 from ensue.datasets.configurations import NAME_PATTERN, SPLITS, configurations
 from ensue.errors import EnsueError
+from ensue.studies.download_sizes import DownloadSizes
+from ensue.studies.estimate import streamed_corpora
 from ensue.studies.fingerprint import fingerprint
+from ensue.studies.job_sizes import job_size
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 
-if Path("config/config.yaml").exists():
+PROFILE = os.getenv("ENSUE_PROFILE")
+IS_MODULE = not workflow.modifier.is_main_snakefile()
+
+if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("results/x", "resources/x")):
+    raise WorkflowError("Ensue writes to results/ and resources/. Take the prefix out of the module.")
+
+# So far, `config` holds just the command line. A profile's preset yields to that, but not to the file.
+profile_preset = {"preset": config.get("preset", "paper")} if PROFILE else {}
+
+if not IS_MODULE and Path("config/config.yaml").exists():
 
     configfile: "config/config.yaml"
 
 
 try:
-    plan = Plan(config, ROOT)
+    plan = Plan({**config, **profile_preset}, ROOT)
 except EnsueError as error:
     raise WorkflowError(str(error)) from None
 catalogue = plan.catalogue
-
-# Jobs look here for a mirrored model, so that the mirror may move.
-os.environ.update(ENSUE_MIRROR=str(plan.config["mirror"] or ""))
+download_sizes = DownloadSizes(plan.bundle)
 
 if workflow.is_main_process:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
-
-# More threads than the machine has make PyTorch many times slower.
-if workflow.local_exec and (workflow.resource_settings.cores or 0) > cpu_count():
-    workflow.register_resource("_cores", cpu_count())
 
 
 wildcard_constraints:
@@ -65,8 +65,13 @@ def run_of(wildcards):
 
 
 def job_setting(name, default):
-    """What a run's kind of model asks of a job."""
-    return lambda wildcards: run_of(wildcards).model.kind.get("job", {}).get(name, default)
+    """What a run's model asks of a job."""
+    return lambda wildcards: job_size(run_of(wildcards), download_sizes).get(name, default)
+
+
+def group_of_run(wildcards):
+    """A model that asks for nothing takes seconds, so a cluster gets many of its runs as one job."""
+    return None if "job" in run_of(wildcards).model.kind else "quick"
 
 
 def encoder_of(wildcards):
@@ -90,18 +95,3 @@ def exported_corpus(wildcards):
 
 def refuse_other_preset(wildcards):
     raise WorkflowError(f"The preset is {plan.preset}. Add --config preset={wildcards.preset} to build this.")
-
-
-def mark_unfinished_as_outdated():
-    """Snakemake records a failed job as up to date, and would then call the old tables finished."""
-    records = workflow.persistence
-    for job in workflow.dag.needrun_jobs():
-        for file in job.output:
-            if not os.path.exists(file):
-                record = records.metadata(file) or MetadataRecord(record_format_version=RECORD_FORMAT_VERSION)
-                record.params = ["unfinished"]
-                records._write_record(records._get_key(file), record)
-
-
-onerror:
-    mark_unfinished_as_outdated()

@@ -33,6 +33,8 @@ rule read_corpus:
         "logs/read_corpus/{corpus}.log",
     wildcard_constraints:
         corpus=one_of(catalogue.corpora.raw),
+    # Compute nodes may have no network.
+    localrule: bool(streamed_corpora(catalogue))
     conda:
         "../envs/ensue.yaml"
     threads: lambda wildcards: 16 if raw_corpus(wildcards).selection else 1

@@ -8,6 +8,8 @@ rule train:
         "logs/train/{run}.log",
     wildcard_constraints:
         run=one_of(catalogue.run_names(kept=True)),
+    group:
+        group_of_run
     conda:
         "../envs/ensue.yaml"
     threads: job_setting("threads", 1)
@@ -44,6 +46,8 @@ rule predict:
         run=one_of(catalogue.runs),
     # Before the next training, so that temporary models do not pile up.
     priority: 1
+    group:
+        group_of_run
     conda:
         "../envs/ensue.yaml"
     threads: job_setting("threads", 1)

@@ -1,8 +1,3 @@
-localrules:
-    copy_table,
-    copy_figure,
-
-
 rule score_table:
     """Measure a table's cells from saved predictions."""
     input:
@@ -91,8 +86,11 @@ rule copy_table:
         "../envs/ensue.yaml"
     params:
         folder=subpath(output[0], parent=True),
+        # A table's job leaves this beside its outputs. A figure has none.
+        record=lambda wildcards, input: f"{os.path.splitext(input[0])[0]}.provenance.json",
     shell:
-        "cp -- {input:q} {params.folder:q} 2> {log:q}"
+        "cp -- {input:q} {params.folder:q} 2> {log:q}; "
+        "if [ -f {params.record:q} ]; then cp -- {params.record:q} {params.folder:q} 2>> {log:q}; fi"
 
 
 use rule copy_table as copy_figure with:

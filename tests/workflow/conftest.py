@@ -11,15 +11,17 @@ import pytest
 
 from toys import ROOT
 
+SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", "64")
+
 
 class Project:
     """A copy of the workflow, in a folder with a space in its name, that a test may edit."""
 
     def __init__(self, folder):
         self.folder = folder / "my study"
-        for part in ("config", "envs", "rules", "workflow", "resources/demo"):
+        for part in ("config", "envs", "profiles", "rules", "workflow", "resources/demo"):
             shutil.copytree(ROOT / part, self.folder / part)
-        for part in ("Snakefile", "resources/english_split.csv"):
+        for part in ("Snakefile", "pyproject.toml", "resources/english_split.csv"):
             shutil.copy(ROOT / part, self.folder / part)
 
     def __truediv__(self, name):
@@ -28,18 +30,19 @@ class Project:
     def configure(self, **config):
         (self / "config/config.yaml").write_text(json.dumps(config))
 
-    def run(self, *arguments, fails=False, **options):
-        environment = {key: value for key, value in os.environ.items() if key != "ENSUE_MIRROR"}
+    def environment(self, **variables):
+        inherited = {key: value for key, value in os.environ.items() if key != "ENSUE_MIRROR"}
         # Whatever a test forgets to provide must fail, not download.
-        environment["HF_HUB_OFFLINE"] = "1"
+        return {**inherited, "HF_HUB_OFFLINE": "1", **variables}
+
+    def run(self, *arguments, fails=False, program=SNAKEMAKE, variables=(), **options):
         done = subprocess.run(
-            [sys.executable, "-m", "snakemake", "--cores", "64", *arguments],
-            cwd=self.folder,
-            env=environment,
+            [*program, *arguments],
+            env=self.environment(**dict(variables)),
             text=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            **options,
+            **{"cwd": self.folder, **options},
         )
         assert bool(done.returncode) == fails, done.stdout
         return done.stdout

@@ -7,7 +7,7 @@ from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.records.files import read_json, write_json
-from ensue.sources.checksums import matches
+from ensue.sources.checksums import checksum, matches
 
 SMALL_FILES = ["*.json", "*.txt", "*.model"]
 # A repository often holds the same weights in several formats. The first one found is taken.
@@ -22,14 +22,18 @@ def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, rec
     if Path(name).expanduser().is_dir():
         folder = Path(name).expanduser()
     elif mirror and (mirror / "models" / name).is_dir() and can_check_copy:
-        folder = mirror / "models" / name
+        folder, revision = mirror / "models" / name, pin.get("revision")
     else:
         folder = _download(name, pin.get("revision"))
         revision = folder.name
     for file, expected in pin.get("checksums", {}).items():
         if not (folder / file).is_file() or not matches(folder / file, expected):
             raise EnsueError(f"{folder / file} is absent or is not the pinned file ({expected}). Replace it.")
-    write_json(record, {"name": name, "revision": revision, "folder": str(folder.absolute())})
+    weights = [file for pattern in WEIGHTS for file in sorted(folder.glob(pattern))]
+    checksums = pin.get("checksums") or {file.name: checksum(file) for file in weights}
+    write_json(
+        record, {"name": name, "revision": revision, "folder": str(folder.absolute()), "checksums": checksums}
+    )
 
 
 def checkpoint_folder(record: Path) -> Path:

@@ -1,0 +1,10 @@
+# What a bare Snakemake lacks to read the workflow. Snakemake adds its own version of Python.
+channels:
+  - conda-forge
+dependencies:
+  - pip
+  - pip:
+      - langcodes==3.5.1
+      - mwparserfromhell==0.7.2
+      - regex==2026.12.23
+      - sentencex==1.0.32

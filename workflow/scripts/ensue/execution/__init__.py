@@ -1,0 +1,1 @@
+"""Where jobs run and with what, and the record that they leave."""

@@ -1,0 +1,46 @@
+"""The code, libraries and device that a job has used."""
+
+import json
+import os
+import platform
+import re
+import sys
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from ensue.installation import release
+
+
+def environment() -> dict[str, Any]:
+    # The workflow looks once for all its jobs, as a compute node may lack git.
+    known = os.getenv("ENSUE_RELEASE")
+    return {
+        "ensue": json.loads(known) if known else release(),
+        "python": platform.python_version(),
+        "device": device(),
+        "libraries": libraries(),
+    }
+
+
+def device() -> str:
+    torch = sys.modules.get("torch")
+    if torch and torch.cuda.is_initialized():
+        return f"cuda: {torch.cuda.get_device_name()}"
+    details = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", details.read_text()) if details.is_file() else None
+    return f"cpu: {model[1] if model else platform.machine()}"
+
+
+def libraries() -> dict[str, str]:
+    """The version of each library that is loaded, by the name under which it is imported."""
+    names = {name.partition(".")[0] for name in list(sys.modules)} - {*sys.stdlib_module_names, "ensue"}
+    versions = {name: _version(name) for name in sorted(names) if name and not name.startswith("_")}
+    return {name: version for name, version in versions.items() if version}
+
+
+def _version(name: str) -> str | None:
+    stated = getattr(sys.modules.get(name), "__dict__", {}).get("__version__")
+    if isinstance(stated, str):
+        return str(stated)
+    return next((each.version for each in metadata.distributions(name=name)), None)
