@@ -1,0 +1,78 @@
+"""Tiny sequence-to-sequence models with random weights, and stories that they can learn in a test."""
+
+import itertools
+import multiprocessing
+import os
+import random
+import signal
+import string
+
+import torch
+import transformers
+
+from ensue.records.items import Item
+from tiny_models import WORDS
+from toys import plan
+
+INDONESIAN = ["hari", "itu", "baik", "buruk", "dia", "pulang", "satu", "dua", "tiga", "empat"]
+SIZES = {"d_model": 32, "encoder_ffn_dim": 64, "decoder_ffn_dim": 64, "max_position_embeddings": 64}
+SIZES |= {f"{side}_{what}": 2 for side in ("encoder", "decoder") for what in ("layers", "attention_heads")}
+
+
+def tiny_mbart(folder, tokenizer_class="MBart50Tokenizer"):
+    """Save an mBART with the real tokenizer class, and so with its real language tokens."""
+    pieces = [(f"▁{word}", -1.0) for word in [*WORDS, *INDONESIAN]]
+    pieces += [(letter, -5.0) for letter in "▁" + string.ascii_letters + string.digits + string.punctuation]
+    marks = ["<unk>", "<s>", "</s>"]
+    if tokenizer_class == "MBartTokenizer":
+        marks = ["<s>", "<pad>", "</s>", "<unk>", "en_XX", "fr_XX"]
+    tokenizer = getattr(transformers, tokenizer_class)(vocab=[*((mark, 0.0) for mark in marks), *pieces])
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    config = transformers.MBartConfig(
+        vocab_size=len(tokenizer), decoder_start_token_id=2, init_std=0.1, **SIZES
+    )
+    transformers.MBartForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+def generator(**changes):
+    """The paper's settings, shortened for a tiny model."""
+    short = {"epochs": 1, "batch_size": 8, "learning_rate": 0.01, "dev_beams": 1, "output_tokens": 8}
+    given = {"generator": {**short, "precision": "fp32", **changes}}
+    return plan(preset="paper", generation=given).generation.settings["generator"]
+
+
+def counting_stories(language, count, seed=0):
+    """Stories whose right ending repeats the number in their last sentence."""
+    vocabulary = INDONESIAN if language == "id" else ["day", "the", "good", "bad", "she", "home", *WORDS[-4:]]
+    rng, items = random.Random(seed), []
+    for place in range(count):
+        opening, number = (
+            " ".join(rng.choices(vocabulary[:6], k=rng.randint(1, 4))),
+            rng.choice(vocabulary[6:]),
+        )
+        endings = (f"{number} {vocabulary[2]}", f"{number} {vocabulary[3]}")
+        id = f"{language}-{seed}-{place}"
+        items.append(Item(id, (opening, f"{vocabulary[4]} {number}"), endings, (1, 0), id, language))
+    return items
+
+
+def kill_during(work, owner, method, calls):
+    """Do `work` in another process, which gets kill -9 when `method` has run so many times."""
+
+    def doomed():
+        original, done = getattr(owner, method), itertools.count()
+
+        def counted(*arguments):
+            if next(done) == calls:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return original(*arguments)
+
+        setattr(owner, method, counted)
+        work()
+
+    process = multiprocessing.get_context("fork").Process(target=doomed)
+    process.start()
+    process.join()
+    assert process.exitcode == -signal.SIGKILL
