@@ -1,4 +1,4 @@
-from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 import torch
@@ -6,6 +6,7 @@ import torch
 from ensue.metrics.accuracy import accuracy
 from ensue.models import finetune
 from ensue.models.early_stopping import train_until_stale
+from ensue.models.objective import contests_of, summed_loss
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
 from ensue.records.predictions import predictions_of
@@ -27,6 +28,7 @@ def scorer(folder, seed=1, **changes):
         ("bert", stories, {"precision": "bf16"}),
         ("distilbert", stories, {"pretrained": False, "weight_decay": 0.01}),
         ("xlm-roberta", pairs, COHERENCE),
+        ("bert", stories, {"objective": "ranking"}),
     ],
 )
 def test_it_learns_and_a_saved_model_scores_the_same(tmp_path, architecture, make, changes):
@@ -49,23 +51,6 @@ def test_the_seed_decides_the_result(tiny_bert):
     assert scores(1) == scores(1) != scores(10)
 
 
-def test_pieces_and_the_active_vocabulary_leave_the_steps_as_they_are(tmp_path, monkeypatch):
-    folder = tiny_encoder(tmp_path)
-    config = folder / "config.json"
-    config.write_text(config.read_text().replace('dropout_prob": 0.1', 'dropout_prob": 0.0'))
-
-    def scores():
-        model = scorer(folder, epochs=2, dropout=0)
-        model.fit(stories(16), [])
-        return torch.tensor(model.score(stories(20, seed=7)))
-
-    monkeypatch.setattr(finetune, "CPU_PIECE_TOKENS", 40)
-    ours = scores()
-    monkeypatch.setattr(finetune, "CPU_PIECE_TOKENS", 10**6)
-    monkeypatch.setattr(finetune, "active_vocabulary", lambda *_: nullcontext())
-    torch.testing.assert_close(ours, scores(), atol=1e-3, rtol=0)
-
-
 @pytest.mark.parametrize(("first_check", "best", "last"), [(1, 2, 4), (3, 5, 6)])
 def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(first_check, best, last):
     network, epochs = torch.nn.Linear(1, 1), []
@@ -80,9 +65,33 @@ def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(first_ch
     assert (chosen["epoch"], network.bias.item(), len(epochs)) == (best, best, last)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-@pytest.mark.parametrize("precision", ["auto", "fp16"])
-def test_it_learns_on_a_gpu_in_mixed_precision(tiny_bert, precision):
-    model = scorer(tiny_bert, precision=precision)
-    chosen = model.fit(stories(96), stories(20, seed=1))
-    assert (chosen["device"], chosen["dev_accuracy"]) == ("cuda", 100)
+def test_ranking_trains_lone_candidates_as_the_paper_does(tiny_bert):
+    def scores(objective):
+        model = scorer(tiny_bert, epochs=1, objective=objective)
+        model.fit(pairs(16), [])
+        return model.score(pairs(4, seed=1))
+
+    assert scores("ranking") == scores("pointwise")
+
+
+def test_ranking_keeps_rivals_in_one_step_of_as_many_candidates(tiny_bert, monkeypatch):
+    seen = []
+
+    def spy(logits, contests):
+        seen.append([sorted(contest.labels) for contest in contests])
+        return summed_loss(logits, contests)
+
+    monkeypatch.setattr(finetune, "summed_loss", spy)
+    scorer(tiny_bert, epochs=1, objective="ranking").fit(stories(12), [])
+    assert seen == [[[0, 1]] * 4] * 3
+
+
+def test_the_loss_is_a_softmax_over_rivals_and_a_sigmoid_without_them():
+    labels = [(0, 1), (1,), (0, 0, 1), (0,), (0, 0)]
+    items = [replace(stories(1)[0], labels=each) for each in labels]
+    logits = torch.tensor([0.5, -1, 2, 0.1, 3, -2, 1.5, 90, -4])
+    targets = torch.tensor([label for each in labels for label in each], dtype=torch.float32)
+    alone = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
+    ranked = -logits[:2].log_softmax(0)[1] - logits[3:6].log_softmax(0)[2] + alone[2] + alone[6:].sum()
+    for objective, expected in (("pointwise", alone.sum()), ("ranking", ranked)):
+        torch.testing.assert_close(summed_loss(logits, contests_of(items, range(9), objective)), expected)

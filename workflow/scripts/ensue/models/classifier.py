@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import nn
 
+from ensue.models.states import first_states
+
 
 class Classifier(nn.Module):
     """The `linear` head is the story paper's. `tanh` is RoBERTa's, which the coherence paper used."""
@@ -23,10 +25,9 @@ class Classifier(nn.Module):
         self.head = nn.Sequential(nn.Dropout(dropout), hidden, nn.Tanh(), nn.Dropout(dropout), output)
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        device = self.encoder.device
-        states = self.encoder(**{name: value.to(device) for name, value in inputs.items()}).last_hidden_state
+        states = first_states(self.encoder, inputs)
         # Logits in 16 bits are so coarse that rival candidates would often tie.
-        with torch.autocast(device.type, enabled=False):
-            logits: torch.Tensor = self.head(states[:, 0].float())
+        with torch.autocast(states.device.type, enabled=False):
+            logits: torch.Tensor = self.head(states.float())
         # A softmax over two logits is a sigmoid of their difference.
         return logits[:, 0] if logits.shape[1] == 1 else logits[:, 1] - logits[:, 0]

@@ -14,6 +14,7 @@ from ensue.models import hardware
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.models.pretrained import load_encoder, token_limit
+from ensue.models.states import first_states, is_known, states_of
 from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
 
 SENTENCE_TOKENS = 128
@@ -43,7 +44,7 @@ class CueEncoder:
         return tokenizer, encoder.to(hardware.device(), self.dtype).eval()
 
     @cached_property
-    def _next_sentence(self) -> tuple[PairTokenizer, Any]:
+    def _judge_model(self) -> tuple[PairTokenizer, Any]:
         tokenizer, bert = _load_next_sentence(self.folders[1])
         return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
 
@@ -54,22 +55,31 @@ class CueEncoder:
         ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
         embeddings = torch.empty(len(ids), encoder.config.hidden_size)
         for batch in length_sorted_batches(list(map(len, ids)), BATCH_TOKENS):
-            inputs = tokenizer.pad({"input_ids": [ids[index] for index in batch]}, return_tensors="pt")
-            states = encoder(**inputs.to(encoder.device)).last_hidden_state
-            embeddings[batch] = (states.float() * inputs["attention_mask"][..., None]).sum(1).cpu()
+            inputs = tokenizer.pad(
+                {"input_ids": [ids[index] for index in batch]}, padding_side="right", return_tensors="pt"
+            )
+            real = inputs["attention_mask"].bool()
+            states = states_of(encoder, inputs, real).float().cpu()
+            embeddings[batch] = torch.segment_reduce(states, "sum", lengths=real.sum(1))
         return torch.nn.functional.normalize(embeddings).numpy()
 
     def _judge(self, pairs: Sequence[Pair]) -> Matrix:
         """Return the next-sentence logit, and the first token's last state, from which BERT makes it."""
-        tokenize, bert = self._next_sentence
+        tokenize, bert = self._judge_model
         tokens = tokenize(pairs)
         features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
         for batch in length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS):
-            inputs = {k: v.to(bert.device) for k, v in tokenize.batch([tokens[i] for i in batch]).items()}
-            output = bert(**inputs, output_hidden_states=True)
-            logits, first = output.logits.float(), output.hidden_states[-1][:, 0].float()
+            logits, first = _next_sentence(bert, tokenize.batch([tokens[index] for index in batch]))
             features[batch] = torch.cat([logits[:, :1] - logits[:, 1:], first], dim=1).cpu()
         return features.numpy()
+
+
+def _next_sentence(bert: Any, inputs: Mapping[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+    if is_known(bert):
+        first = first_states(bert.bert, inputs)
+        return bert.cls(bert.bert.pooler(first[:, None])).float(), first.float()
+    output = bert(**{name: each.to(bert.device) for name, each in inputs.items()}, output_hidden_states=True)
+    return output.logits.float(), output.hidden_states[-1][:, 0].float()
 
 
 def _load_next_sentence(folder: Path) -> tuple[Any, Any]:

@@ -12,11 +12,12 @@ from ensue.models import hardware
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.models.pretrained import first_position, load_encoder
+from ensue.models.states import KNOWN, states_of
 from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 
 CANDIDATES_PER_ROW = 4
 # These take positions and a full attention mask as arguments, which sharing a context needs.
-SHARING_ARCHITECTURES = {"bert", "camembert", "electra", "roberta", "xlm-roberta"}
+SHARING_ARCHITECTURES = {*KNOWN, "electra"}
 
 
 class FrozenEncoder:
@@ -54,35 +55,36 @@ class FrozenEncoder:
 
     @torch.inference_mode()
     def _encode(self, rows: Sequence[Sequence[Tokens]]) -> dict[Tokens, Matrix]:
-        inputs = self._shared_batch(rows) if self.shares else self.tokenize.batch([row[0] for row in rows])
-        inputs = {name: tensor.to(self.encoder.device) for name, tensor in inputs.items()}
-        layers = self.encoder(**inputs, output_hidden_states=True).hidden_states[-self.layers :]
-        states = torch.cat(layers, dim=-1).float().cpu().numpy()
-        vectors = {}
-        for row, row_states in zip(rows, states, strict=True):
-            start = len(row[0].first)
-            for pair in row:
-                own = row_states[start : start + len(pair.second)]
-                vectors[pair] = np.concatenate([own.mean(0), own.max(0), own[-1]], dtype=np.float16)
-                start += len(pair.second)
-        return vectors
+        # The context is owner 0, and the candidates follow.
+        owners = padded(
+            [[0] * len(row[0].first) + [n for n, p in enumerate(row, 1) for _ in p.second] for row in rows],
+            -1,
+        )
+        if self.shares:
+            states = states_of(
+                self.encoder, self._shared_batch(rows, owners), owners > 0, self.layers, owners
+            )
+        else:
+            states = states_of(
+                self.encoder, self.tokenize.batch([row[0] for row in rows]), owners > 0, self.layers
+            )
+        pairs = [pair for row in rows for pair in row]
+        parts = states.float().cpu().split([len(pair.second) for pair in pairs])
+        pooled = (torch.cat([own.mean(0), own.amax(0), own[-1]]).half().numpy() for own in parts)
+        return dict(zip(pairs, pooled, strict=True))
 
-    def _shared_batch(self, rows: Sequence[Sequence[Tokens]]) -> dict[str, torch.Tensor]:
-        ids, positions, owners = [], [], []
+    def _shared_batch(
+        self, rows: Sequence[Sequence[Tokens]], owners: torch.Tensor
+    ) -> dict[str, torch.Tensor]:
+        ids, positions = [], []
         for row in rows:
             context = row[0].first
             ids.append([*context, *(token for pair in row for token in pair.second)])
             positions.append([*range(len(context)), *(at for p in row for at in range(len(context), len(p)))])
-            owners.append([0] * len(context) + [n for n, pair in enumerate(row, 1) for _ in pair.second])
-        owner = padded(owners, -1)
-        visible = (owner[:, None, :] == 0) | (owner[:, None, :] == owner[:, :, None])
-        # An additive mask means the same to every attention implementation; a boolean one does not.
-        mask = torch.zeros(visible.shape, dtype=self.encoder.dtype).masked_fill(~visible, -torch.inf)
         return {
             "input_ids": padded(ids, self.tokenize.tokenizer.pad_token_id),
             "position_ids": padded(positions) + first_position(self.encoder),
-            "token_type_ids": (owner > 0) * self.tokenize.second_type,
-            "attention_mask": mask[:, None],
+            "token_type_ids": (owners > 0) * self.tokenize.second_type,
         }
 
 

@@ -28,7 +28,7 @@ from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
 
-CPU_PIECE_TOKENS = 1024
+CPU_PIECE_TOKENS = 2048
 GPU_PIECE_TOKENS = 8192
 
 

@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from ensue.models import hardware
+from ensue.models.active_vocabulary import active_vocabulary
 from ensue.models.descent import Descent
 from ensue.models.pretrained import load_encoder
 from ensue.models.resuming import Training
@@ -50,7 +51,12 @@ class FinetuneTagger(TrainedTagger):
         windows = self.network.cutter.windows([sentence.words for sentence in train])
         labels = torch.tensor([self.tag_set.index(tag) for each in train for tag in each.tags], device=device)
         steps = settings["epochs"] * math.ceil(len(windows) / settings["batch_size"])
-        descent = Descent(self.network, settings, steps, self.precision)
+        cutter = self.network.cutter
+        used = [
+            *cutter.opening,
+            *cutter.closing,
+            *(id for each in windows for word in each.words for id in word),
+        ]
 
         def loss_of(indices: list[int]) -> torch.Tensor:
             batch = [windows[index] for index in indices]
@@ -59,14 +65,16 @@ class FinetuneTagger(TrainedTagger):
         def dev_accuracy() -> float:
             return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
 
-        training = Training(
-            self.network,
-            shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
-            step=lambda indices: descent.step(loss_of, [indices]),
-            parts=descent.parts,
-            precision=self.precision,
-        )
-        return training.run(dev_accuracy, settings, self.progress)
+        with active_vocabulary(self.network.encoder, used):
+            descent = Descent(self.network, settings, steps, self.precision)
+            training = Training(
+                self.network,
+                shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
+                step=lambda indices: descent.step(loss_of, [indices]),
+                parts=descent.parts,
+                precision=self.precision,
+            )
+            return training.run(dev_accuracy, settings, self.progress)
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Words]) -> list[Tags]:

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from ensue.models.pretrained import token_limit
+from ensue.models.states import states_of
 from ensue.models.tokens import length_sorted_batches, padded
 from ensue.records.tagged import Words
 
@@ -74,12 +75,16 @@ class PieceCutter:
         own = [
             [0] * len(self.opening) + [1] * (len(row) - self.marks) + [0] * len(self.closing) for row in rows
         ]
-        states = encoder(
-            input_ids=padded(rows, self.tokenizer.pad_token_id).to(encoder.device),
-            attention_mask=padded([[1] * len(row) for row in rows]).to(encoder.device),
-            output_hidden_states=True,
-        ).hidden_states[layer]
-        pieces = states[padded(own).bool().to(encoder.device)].float()
+        inputs = {
+            "input_ids": padded(rows, self.tokenizer.pad_token_id),
+            "attention_mask": padded([[1] * len(row) for row in rows]),
+        }
+        if layer == -1:
+            pieces = states_of(encoder, inputs, padded(own).bool()).float()
+        else:
+            inputs = {name: tensor.to(encoder.device) for name, tensor in inputs.items()}
+            states = encoder(**inputs, output_hidden_states=True).hidden_states[layer]
+            pieces = states[padded(own).bool().to(encoder.device)].float()
         sizes = torch.tensor([len(word) for window in batch for word in window.words], device=encoder.device)
         return torch.segment_reduce(pieces, "mean", lengths=sizes)
 

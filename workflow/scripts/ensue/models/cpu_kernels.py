@@ -1,0 +1,62 @@
+"""Two operations whose stock versions are slow on a CPU. On a GPU they are the stock ones."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+LEVELS = 2**16
+ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
+def dropout(states: torch.Tensor, rate: float) -> torch.Tensor:
+    """PyTorch draws a whole number for each element, one by one. This takes 16 bits of a faster stream."""
+    if states.is_cuda or not 0 < rate < 1:
+        return nn.functional.dropout(states, rate)
+    # Seeded from PyTorch's generator, so that the run's seed and its checkpoints cover it.
+    stream = np.random.SFC64(int(torch.randint(2**62, ())))
+    draws = stream.random_raw(states.numel() // 4 + 1).view(np.uint16)[: states.numel()]
+    dropped = min(round(rate * LEVELS), LEVELS - 1)
+    kept = torch.from_numpy((draws >= dropped).view(np.uint8)).view(states.shape)
+    # Scaled apart from the mask, as 16 bits would round the factor itself.
+    return states * kept.to(states.dtype) * (LEVELS / (LEVELS - dropped))
+
+
+def linear(layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+    """`layer(inputs)` for a matrix of inputs."""
+    if inputs.is_cuda or not layer.weight.requires_grad:
+        return nn.functional.linear(inputs, layer.weight, layer.bias)
+    dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else layer.weight.dtype
+    outputs: torch.Tensor = _Linear.apply(inputs.to(dtype), layer.weight, layer.bias)
+    return outputs
+
+
+def _product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+    """In 32 bits PyTorch calls MKL, which is slower than oneDNN on AMD's processors with AVX-512."""
+    if inputs.dtype == torch.float32 and ONEDNN:
+        outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+        return outputs
+    return nn.functional.linear(inputs, weight, bias)
+
+
+class _Linear(torch.autograd.Function):
+    """Adds to the weight's gradient where it lies. Autograd would make each piece's anew, and then add it."""
+
+    @staticmethod
+    def forward(context: Any, inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
+        cast = weight.to(inputs.dtype)
+        context.save_for_backward(inputs, cast)
+        context.weight = weight
+        return _product(inputs, cast, bias.to(inputs.dtype))
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        (inputs, cast), weight = context.saved_tensors, context.weight
+        if weight.grad is None:
+            weight.grad = (gradient.T @ inputs).to(weight.dtype)
+        elif inputs.dtype == weight.dtype:
+            weight.grad.addmm_(gradient.T, inputs)
+        else:
+            weight.grad.add_(gradient.T @ inputs)
+        return _product(gradient, cast.T), None, gradient.sum(0)

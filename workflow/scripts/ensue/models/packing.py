@@ -1,0 +1,64 @@
+"""A padded batch as one list of real tokens. Only attention needs them in rows again."""
+
+from dataclasses import dataclass
+
+import torch
+
+# On a CPU, rows attend in bands whose shortest row is at least this share of the longest.
+BAND = 0.8
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to arrange lists of queries and keys in padded bands of rows, and back.
+
+    `masks` has for each band which keys a query sees, shaped (rows, 1, queries, keys).
+    """
+
+    queries: torch.Tensor
+    keys: torch.Tensor
+    masks: list[torch.Tensor]
+    back: torch.Tensor
+
+
+def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> Layout:
+    """`owners` is -1 on padding. A token sees those of owner 0 and of its own. `asking` marks the queries."""
+    real = owners >= 0
+    query_owners, key_owners = owners[asking], owners[real]
+    queries, keys, masks, filled = [], [], [], []
+    for rows in _bands(real.sum(1).tolist(), BAND if device.type == "cpu" else 0):
+        (query, is_query), (key, is_key) = _places(asking, rows), _places(real, rows)
+        seen = key_owners[key].where(is_key, -1)[:, None, :]
+        masks.append(((seen == 0) | (seen == query_owners[query][:, :, None]))[:, None])
+        queries.append(query.flatten())
+        keys.append(key.flatten())
+        filled.append(is_query.flatten())
+    back = torch.cat(filled).nonzero()[:, 0]
+    return Layout(
+        send(torch.cat(queries), device),
+        send(torch.cat(keys), device),
+        [send(mask, device) for mask in masks],
+        send(back, device),
+    )
+
+
+def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copy to the device without waiting for the work that is queued there."""
+    return tensor.to(device, non_blocking=True)
+
+
+def _bands(lengths: list[int], share: float) -> list[slice]:
+    starts = [0]
+    for row in range(1, len(lengths)):
+        band = lengths[starts[-1] : row + 1]
+        if min(band) < share * max(band):
+            starts.append(row)
+    return list(map(slice, starts, [*starts[1:], len(lengths)]))
+
+
+def _places(marked: torch.Tensor, rows: slice) -> tuple[torch.Tensor, torch.Tensor]:
+    """Where these rows' marked tokens are in the list of all marked ones, and which slots are no filler."""
+    counts = marked.sum(1, keepdim=True)
+    starts, counts = (counts.cumsum(0) - counts)[rows], counts[rows]
+    slots = torch.arange(int(counts.max()))
+    return starts + slots.minimum(counts - 1), slots < counts
