@@ -12,7 +12,7 @@ rule audit_datasets:
         "../envs/ensue.yaml"
     resources:
         mem_mb=4000,
-        runtime=60,
+        runtime=120,
     params:
         layout=lambda wildcards: plan.audit.of_datasets[wildcards.product],
         code=fingerprint("audit_datasets"),

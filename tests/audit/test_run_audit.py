@@ -66,7 +66,7 @@ def test_a_study_has_a_row_for_each_dataset():
         ("en-to-id", False),
     ]
     assert "Picking the longer ending" in Path("audit.md").read_text("utf-8")
-    assert "Missing: Skipped: take en out" in Path("audit.md").read_text("utf-8")
+    assert "en: Missing. Skipped: take en out" in Path("audit.md").read_text("utf-8")
 
 
 def test_any_two_runs_can_be_compared_by_cell_or_by_file():

@@ -65,8 +65,8 @@ def page(browser, report):
 def test_a_score_stands_beside_the_papers_with_its_meaning(page):
     table = page.locator("[id='cloze/table5']")
     row = table.locator("table").first.locator("tbody tr").nth(1).inner_text()
-    assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 100.0 to 100.0 paper 78.2 +21.8"
-    assert "Skipped: take en out of `skip`" in table.inner_text()
+    assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 100.0 to 100.0 paper 78.2 (+21.8)"
+    assert "Missing (10 cells): Skipped: take en out of `skip`" in table.inner_text()
     assert "Runs that significantly beat the best context-free baseline: 1 of 2." in table.inner_text()
     assert "Picking the longer ending scores" in page.locator("main > ul").first.inner_text()
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0

@@ -59,8 +59,8 @@ def cross_validated(baseline: Baseline, items: Sequence[Item]) -> Scores:
     folds = np.unique([item.document for item in items], return_inverse=True)[1] % FOLDS
     scores: Scores = [(0.0,) * len(item.candidates) for item in items]
     for fold in np.unique(folds):
-        held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        if rest.size:
+        held, rest = np.flatnonzero(folds == fold).tolist(), np.flatnonzero(folds != fold).tolist()
+        if rest:
             found = baseline([items[at] for at in rest], [items[at] for at in held])
             for at, values in zip(held, found, strict=True):
                 scores[at] = values

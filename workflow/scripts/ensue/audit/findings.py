@@ -6,18 +6,19 @@ from typing import Any
 Audit = Mapping[str, Any]
 # With fewer items, a cue of ten points would usually go unseen.
 FEW_ITEMS = 200
+MANY_TIES = 0.05
 
 
 def headline(audit: Audit) -> str:
     found, weak = cues_with(audit, "found"), cues_with(audit, "weak")
     if found:
         best = max(found, key=lambda name: audit["cues"][name]["guessing_ties"][0])
-        return f"Can be partly solved without the context. {_cue(best, audit)}"
+        return f"Can be partly solved without the context. {_score(best, audit)}"
     if weak:
         return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
     if (size := audit["sizes"][audit["judged_on"]]) < FEW_ITEMS:
         return f"No cue was found, but {size:,} items are too few to rule one out."
-    return "No cue was found: without the context, no baseline beats chance."
+    return "No cue was found: without the context, no baseline clearly beats chance."
 
 
 def cues_with(audit: Audit, verdict: str) -> list[str]:
@@ -26,7 +27,10 @@ def cues_with(audit: Audit, verdict: str) -> list[str]:
 
 def cue_findings(audit: Audit) -> list[str]:
     verdicts = {"found": "This is a cue.", "weak": "This is a weak cue.", "none": "This could be luck."}
-    return [f"{_cue(name, audit)} {verdicts[cue['verdict']]}" for name, cue in audit["cues"].items()]
+    return [
+        f"{_score(name, audit, told_ties=0)} {verdicts[cue['verdict']]}"
+        for name, cue in audit["cues"].items()
+    ]
 
 
 def basis(audit: Audit) -> str:
@@ -77,12 +81,12 @@ def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _cue(name: str, audit: Audit) -> str:
+def _score(name: str, audit: Audit, told_ties: float = MANY_TIES) -> str:
     cue, size = audit["cues"][name], audit["sizes"][audit["judged_on"]]
     value, low, high = cue["accuracy"]
     text = f"{_method(name, audit)} scores {value:.1f} (95% interval {low:.1f} to {high:.1f})"
     text += f", where chance is {audit['chance']:.0f}."
-    if audit["kind"] == "stories" and cue["ties"]:
+    if cue["ties"] > told_ties * size:
         text += (
             f" It ties on {cue['ties']:,} of {size:,}; guessing at those gives {cue['guessing_ties'][0]:.1f}."
         )

@@ -62,7 +62,8 @@ def _audit(runs: Sequence[Planned], layout: Planned) -> dict[str, Any]:
         return subsets(items, baselines), best, baselines[best]
 
     predictions = {run["label"]: predictions_in(run["predictions"]) for run in runs}
-    scores, pairs = {}, []
+    scores = {}
+    pairs: list[Pair] = []
     for run in runs:
         label, (places, cue, baseline) = run["label"], cues_of(run["dataset"])
         scores[label] = {name: _score(predictions[label], kept, metric) for name, kept in places.items()}

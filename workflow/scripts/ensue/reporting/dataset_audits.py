@@ -1,6 +1,7 @@
 """The audits of several datasets as one table."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from ensue.audit.baselines import BASELINES
 from ensue.audit.datasets import Audit, audit_dataset
-from ensue.audit.findings import basis, cues_with, headline
+from ensue.audit.findings import MANY_TIES, basis, cues_with, headline
 from ensue.records.cells import Cell
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
@@ -23,7 +24,6 @@ NOTES = [
     "** marks a cue, which beats chance significantly and by a margin, and * a weak one.",
     "The last three count items: repeated in a split, overlapping an earlier split, and with damaged text.",
 ]
-MANY_TIES = 0.05
 _MARKS = {"found": "**", "weak": "*", "none": ""}
 
 
@@ -31,13 +31,13 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
     cells: list[Cell] = []
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
-    notes = list(NOTES)
+    named: dict[str, list[str]] = defaultdict(list)
     for dataset in layout["datasets"]:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
             cells += [Cell(row=name, column=column, metric=_metric(column), **labels) for column in COLUMNS]
             data.append([name, *[None] * len(COLUMNS), "missing"])
-            notes.append(f"Missing: {labels['note']}")
+            named[f"Missing. {labels['note']}"].append(name)
             continue
         audit = audit_dataset(dataset, layout["settings"])
         cells += _cells(name, audit, labels)
@@ -46,13 +46,12 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
         readable.append(
             [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
         )
-        if len(layout["datasets"]) <= 10 or cues_with(audit, "found"):
-            notes.append(f"{name}: {headline(audit)}")
-        if cues_with(audit, "found"):
-            logger.warning("Audit of %s: %s", name, headline(audit))
+        named[headline(audit)].append(name)
+        level = logging.WARNING if cues_with(audit, "found") else logging.INFO
+        logger.log(level, "Audit of %s: %s", name, headline(audit))
     title, header = layout["title"], ["dataset", *COLUMNS]
-    readable_grid = Grid(title, header, readable, list(dict.fromkeys(notes)))
-    write_table(path, Grid(title, [*header, "setup"], data), readable_grid, cells)
+    notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in named.items())]
+    write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
 
 def flaw_counts(audit: Audit) -> dict[str, int | None]:
@@ -64,9 +63,13 @@ def flaw_counts(audit: Audit) -> dict[str, int | None]:
 
 def shown_cue(cue: Mapping[str, Any], audit: Audit) -> str:
     text = f"{cue['accuracy'][0]:.1f}"
-    if cue["ties"] >= MANY_TIES * audit["sizes"][audit["judged_on"]]:
+    if cue["ties"] > MANY_TIES * audit["sizes"][audit["judged_on"]]:
         text += f" ({cue['guessing_ties'][0]:.1f})"
     return text + _MARKS[cue["verdict"]]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3} more"
 
 
 def _metric(column: str) -> str:

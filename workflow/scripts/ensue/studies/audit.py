@@ -45,7 +45,9 @@ class Audit:
         }
         self.of_runs = {name: self._runs(name, table) for name, table in score_tables.items()}
         pairs = plan_comparisons(self.config["compare"], self.of_runs)
-        self.comparisons = {COMPARISONS: {"pairs": pairs, "settings": self.settings}} if pairs else {}
+        self.comparisons: dict[str, Layout] = {}
+        if pairs:
+            self.comparisons[COMPARISONS] = {"pairs": pairs, "settings": self.settings}
         self.tables = [*self.of_datasets, *(name + end for name in self.of_runs for end in RUN_TABLES)]
         self.tables += self.comparisons
         self.figures: list[str] = []

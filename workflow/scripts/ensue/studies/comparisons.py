@@ -21,7 +21,7 @@ def plan_comparisons(
         for run in layout["runs"]:
             place = [run["row"], run["column"], *(["baseline"] if run["is_baseline"] else [])]
             known["/".join([table, *place])] = run
-    pairs = {}
+    pairs: dict[frozenset[str], list[dict[str, Any]]] = {}
     for group in groups:
         for one, other in combinations([_run(name, known) for name in group], 2):
             if one["dataset"] and other["dataset"] and one["dataset"] != other["dataset"]:

@@ -4,13 +4,15 @@ Only the products that the same call asks for are inputs. Any other is read as i
 input, one that is outdated or was built with other settings would be trained anew.
 """
 
+import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ensue.records.digests import digest
 from ensue.studies.audit import RUN_TABLES
-from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
+from ensue.studies.plan import FIGURE_FILES, STUDIES, TABLE_FILES, Plan
 
 TEMPLATES = Path(__file__).parents[1] / "reporting/report/templates"
 PROVENANCE = ".provenance.json"
@@ -50,12 +52,12 @@ class Report:
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],
             "folder": self._folder,
-            "tables": [name for name in plan.tables if name in shown],
+            "tables": sorted(shown & set(plan.tables), key=_order),
             "told": sorted(told & shown),
-            "figures": [name for name in plan.figures if name in shown],
+            "figures": sorted(shown & set(plan.figures), key=_order),
             "not_built": [
                 f"results/{name}{ends[0]}"
-                for name, ends in self._ends.items()
+                for name, ends in sorted(self._ends.items(), key=lambda entry: _order(entry[0]))
                 if name not in {*shown, *plan.on_request, *audit.tables}
             ],
             "runs": of_runs,
@@ -78,6 +80,14 @@ class Report:
 
     def _files(self, product: str) -> list[str]:
         return [self._path(product) + end for end in self._ends[product]]
+
+
+def _order(product: str) -> tuple[int, str, int, str]:
+    """A user's own data comes first, and then each paper's products by their numbers."""
+    study, _, name = product.partition("/")
+    number = re.fullmatch(r"(?:table|figure)(\d*)", name)
+    place = STUDIES.index(study) if study in STUDIES else -1
+    return place, study, int(number[1] or 0) if number else sys.maxsize, name
 
 
 def _exist(files: Iterable[str]) -> bool:

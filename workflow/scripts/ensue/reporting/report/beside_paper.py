@@ -1,8 +1,8 @@
 """A table's cells beside the paper's, with differences and intervals."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
@@ -10,7 +10,8 @@ from ensue.records.cells import Cell
 from ensue.reporting.grids import Grid
 
 MAIN_METRIC = "f1"
-# These explain the Markdown table's brackets and marks, or say what `setups` says.
+NAMED_PLACES = 5
+# These explain the Markdown table's brackets and marks, or say what `_remarks` says.
 _REPLACED_NOTES = re.compile(r"The paper's figure is in brackets|± is|†|(Setup|Missing|Substitute[^:]*):")
 
 
@@ -28,8 +29,7 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
         "notes": [note for note in grid.notes if not (is_replaced and _REPLACED_NOTES.match(note))],
         "panels": _panels(compared, grid.header[0] if is_replaced else ""),
         "has_paper": has_paper,
-        "setups": _grouped([c for c in cells if c.status != "missing"], lambda c: (c.status, c.setup)),
-        "absences": _grouped([c for c in cells if c.status == "missing"], lambda c: (c.status, c.note)),
+        "remarks": _remarks(cells),
         "summary": _summary(cells, has_paper),
     }
 
@@ -43,7 +43,11 @@ def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
         return [_panel("", cells, corner)]
     metrics.sort(key=lambda metric: metric != MAIN_METRIC)
     return [
-        _panel(metric.replace("_", " "), [cell for cell in cells if cell.metric == metric], corner)
+        _panel(
+            metric.replace("_", " ").replace("f1", "F1"),
+            [cell for cell in cells if cell.metric == metric],
+            corner,
+        )
         | {"is_folded": MAIN_METRIC in metrics and metric != MAIN_METRIC}
         for metric in metrics
     ]
@@ -97,11 +101,24 @@ def _is_outside(cell: Cell, digits: int) -> bool:
     return not round(cell.ci_low, digits) <= cell.paper <= round(cell.ci_high, digits)
 
 
-def _grouped(cells: Sequence[Cell], key: Callable[[Cell], tuple[str, str]]) -> list[dict[str, Any]]:
-    counts = Counter(map(key, cells))
+def _remarks(cells: Sequence[Cell]) -> list[dict[str, str]]:
+    """How the cells were made, and then what the missing ones need."""
+    groups: dict[tuple[str, str], list[Cell]] = defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: cell.status == "missing"):
+        groups[cell.status, cell.note if cell.status == "missing" else cell.setup].append(cell)
     return [
-        {"status": status, "text": text, "cells": count} for (status, text), count in counts.items() if text
+        {"status": status, "text": text, "where": _where(own, cells)}
+        for (status, text), own in groups.items()
+        if text
     ]
+
+
+def _where(own: Sequence[Cell], cells: Sequence[Cell]) -> str:
+    rows, columns = (dict.fromkeys(getattr(cell, axis) for cell in own) for axis in ("row", "column"))
+    axes = [(rows, {cell.row for cell in cells}), (columns, {cell.column for cell in cells})]
+    named = [", ".join(some) for some, every in axes if len(some) < len(every) and len(some) <= NAMED_PLACES]
+    count = "all cells" if len(own) == len(cells) else f"{len(own):,} cell{'s' * (len(own) > 1)}"
+    return f"{count} in {' × '.join(named)}" if named else count
 
 
 def _summary(cells: Sequence[Cell], has_paper: bool) -> str:

@@ -29,7 +29,8 @@ def read_table(stem: str) -> tuple[Grid, list[Cell]]:
 def _cell(row: dict[str, str]) -> Cell:
     fields: dict[str, Any] = {name: float(row[name]) if row[name] else None for name in _NUMBERS}
     # The quotation mark only kept a spreadsheet from reading a formula.
-    return Cell(**fields, **{name: re.sub(r"^'(?=\s*[=+\-@])", "", row[name]) for name in _TEXTS})
+    fields |= {name: re.sub(r"^'(?=\s*[=+\-@])", "", row[name]) for name in _TEXTS}
+    return Cell(**fields)
 
 
 def _grid(markdown: str) -> Grid:
