@@ -2,13 +2,6 @@
 from ensue.studies.ratings import ANSWERS
 
 
-def sheet_inputs(wildcards):
-    try:
-        return plan.ratings.sheet_inputs(wildcards.page)
-    except EnsueError as error:
-        raise WorkflowError(str(error)) from None
-
-
 rule sheets:
     """Export the sheets of the story paper's human evaluations."""
     input:
@@ -20,7 +13,7 @@ rule sheets:
 rule export_sheets:
     """Add a key and a sheet for each rater to the ratings folder, and list them."""
     input:
-        sheet_inputs,
+        lambda wildcards: plan.ratings.sheet_inputs(wildcards.page),
     output:
         "results/{page}.md",
     log:

@@ -32,9 +32,10 @@ def test_own_translations_are_matched_by_id_and_have_no_papers_figure():
 
 
 def test_the_model_to_analyse_is_a_setting():
-    skipped = plan(skip=["indobert"]).ratings
+    study = Study(skip=["indobert"])
+    skipped = study.ratings
     with pytest.raises(EnsueError, match=r"take indobert out of `skip`.*ratings\.analysis\.model"):
-        skipped.sheet_inputs("cloze/sheets/analysis")
+        study.export("analysis")
     assert "results/cloze/sheets/analysis.md" not in skipped.paper_sheets()
     assert "No sheets for cloze/sheets/analysis" in skipped.paper_sheets_message()
     for model, status in (("indobert", "faithful"), ("mbert", "substitute"), ("mine", "substitute")):

@@ -25,6 +25,7 @@ def test_without_answers_every_cell_is_missing_and_says_what_to_do(study):
     assert sum(bool(cell["paper"]) for cell in cells) == 1 + 16 + 2 + 8 + 6 + 6
     study.export("endings")
     assert {cell["status"] for cell in study.table("table7").values()} == {"missing"}
+    assert study.ratings.table_inputs("cloze/table7") == ["results/ratings/answers.jsonl"]
 
 
 def test_only_the_papers_whole_process_is_faithful():

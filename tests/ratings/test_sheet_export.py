@@ -143,3 +143,10 @@ def test_a_changed_key_is_refused(study, old, new, message):
     study.key_file.write_text(study.key_file.read_text().replace(old, new, 1))
     with pytest.raises(EnsueError, match=message):
         read_key(study.key_file)
+
+
+def test_every_row_is_tall_enough_for_the_longest_story(study):
+    short, long = stories(2, "test")
+    study.build("choice", [short, replace(long, context=("word " * 20,) * 4)])
+    sheet = load_workbook(study.export("choice", build=False)[0]).worksheets[0]
+    assert sheet.row_dimensions[2].height == sheet.row_dimensions[3].height >= 8 * 15

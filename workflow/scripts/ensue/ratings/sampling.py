@@ -12,6 +12,8 @@ from ensue.records.digests import digest
 
 def draw_key(evaluation: Mapping[str, Any]) -> Key:
     """`evaluation` is what `ensue.studies.ratings` planned."""
+    if evaluation["obstacle"]:
+        raise EnsueError(f"The sheets of {evaluation['name']} cannot be made. {evaluation['obstacle']}")
     task, seed, size = evaluation["task"], evaluation["seed"], evaluation["size"]
     parts = {name: part for name, part in evaluation["parts"].items() if part["files"]}
     pools = [pool(task, name, part) for name, part in parts.items()]

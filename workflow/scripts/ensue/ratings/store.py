@@ -4,6 +4,7 @@ None of its files is a rule's output, so Snakemake never removes one. Ensue only
 """
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from ensue.corpora.input_files import folder_files
 from ensue.records.digests import digest
 
 READABLE = (".xlsx", ".xlsm", ".csv", ".tsv", ".tab", ".txt")
+# The archive comment that ends an exported file. Saving the sheet writes a new archive, without it.
+BLANK_MARK = b"Ensue: not yet filled in"
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,23 @@ class Store:
         files = folder_files(self.folder) if self.folder.is_dir() else ()
         return [file for file in files if file.suffix.lower() not in (".json", ".md")]
 
+    def may_be_answered(self, evaluation: str) -> bool:
+        """Tell without opening a workbook, which is too slow for planning."""
+        return bool(self.key_files(evaluation)) and not all(map(_is_blank, self.sheets()))
+
     def stamp(self) -> str:
         """Dates would not do: a sheet saved from an e-mail may be older than the tables."""
         sheets = [(str(file), file.suffix.lower() in READABLE and _checksum(file)) for file in self.sheets()]
         return digest([sheets, [(str(file), _checksum(file)) for file in self.key_files()]], 16)
+
+
+def _is_blank(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(-len(BLANK_MARK), os.SEEK_END)
+            return file.read() == BLANK_MARK
+    except OSError:
+        return False
 
 
 def _checksum(path: Path) -> str:

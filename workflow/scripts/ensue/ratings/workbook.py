@@ -1,8 +1,11 @@
 """One rater's spreadsheet."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import east_asian_width
+from zipfile import ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell
@@ -13,6 +16,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from ensue.ratings.keys import Key, row_id
 from ensue.ratings.sampling import order_for
+from ensue.ratings.store import BLANK_MARK
 from ensue.ratings.tasks import COMMENT, ID, TASKS, Question
 from ensue.records.files import atomic
 
@@ -22,6 +26,7 @@ HOUSEKEEPING = (
     "You may sort or filter the rows, and add comments. Leave the headers, ids and texts as they are.",
     "Send the file back as .xlsx or CSV, under any name.",
 )
+MAX_ROW_HEIGHT = 409
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _LINE = Side(style="thin", color="BBBBBB")
@@ -41,19 +46,27 @@ def write_workbook(path: Path, key: Key, rater: int) -> None:
         sheet.page_setup.fitToPage = True
     with atomic(path) as scratch:
         book.save(scratch)
+        with ZipFile(scratch, "a") as archive:
+            archive.comment = BLANK_MARK
 
 
 def _ratings(sheet: Worksheet, key: Key, rater: int) -> None:
     questions, headers, round = TASKS[key.task].questions, key.headers, key.round
-    widths = {ID: 15, **{header: 60 if header == "story" else 38 for header in headers}}
-    widths |= {**{question.header: 14 for question in questions}, COMMENT: 24}
+    widths = {ID: 15, **{header: 58 if header == "story" else 38 for header in headers}}
+    widths |= {**{question.header: 13 for question in questions}, COMMENT: 24}
     for column, (header, width) in enumerate(widths.items(), 1):
         cell = _text(sheet, 1, column, header)
         cell.font, cell.fill, cell.border = Font(name="Calibri", bold=True), _GREY, _BORDER
         sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.row_dimensions[1].height = max(_height(header, width) for header, width in widths.items())
+    # LibreOffice does not fit these rows to their text. One height for all survives sorting.
+    height = max(
+        _height(text, widths[header]) for entry in key.entries for header, text in entry.shown.items()
+    )
     validations: dict[tuple[Question, int | None], DataValidation] = {}
     for row, number in enumerate(order_for(key, rater), 2):
         entry = key.entries[number - 1]
+        sheet.row_dimensions[row].height = height
         texts = [row_id(round, rater, number), *(entry.shown.get(header, "") for header in headers)]
         for column, text in enumerate(texts, 1):
             _text(sheet, row, column, text).border = _BORDER
@@ -71,6 +84,13 @@ def _ratings(sheet: Worksheet, key: Key, rater: int) -> None:
     sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
     # Sorting through the filter moves whole rows, and leaves the header on top.
     sheet.auto_filter.ref = sheet.dimensions
+
+
+def _height(text: str, width: int) -> int:
+    """In points, for wrapped text in a column of `width` digits."""
+    spaced = "".join(letter * (2 if east_asian_width(letter) in "WF" else 1) for letter in text)
+    lines = sum(len(textwrap.wrap(line, width - 1)) for line in spaced.split("\n"))
+    return min(15 * lines + 6, MAX_ROW_HEIGHT)
 
 
 def _validation(question: Question, most: int | None) -> DataValidation:

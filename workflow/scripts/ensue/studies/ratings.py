@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ensue.errors import EnsueError
 from ensue.ratings.store import Store
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.generation import Generation
@@ -52,11 +51,7 @@ class Ratings:
 
     def sheet_inputs(self, page: str) -> list[str]:
         evaluation = self.evaluations[page]
-        if evaluation["round"]:
-            return []
-        if evaluation["obstacle"]:
-            raise EnsueError(f"The sheets of {evaluation['name']} cannot be made. {evaluation['obstacle']}")
-        return _files(evaluation["parts"])
+        return [] if evaluation["round"] or evaluation["obstacle"] else _files(evaluation["parts"])
 
     def lost_files(self, page: str) -> list[str]:
         """Snakemake does not watch the exported files, so their absence has to count as a setting."""
@@ -91,7 +86,7 @@ class Ratings:
 
     def _built(self, evaluation: Evaluation) -> Parts:
         """A table compares the rated texts with the outputs that are there. It never asks for new ones."""
-        parts = evaluation["parts"] if self._store.key_files(evaluation["name"]) else {}
+        parts = evaluation["parts"] if self._store.may_be_answered(evaluation["name"]) else {}
         return {
             name: part
             for name, part in parts.items()

@@ -34,8 +34,8 @@ class Subject:
         """Average over an entry's raters, then over entries, so that each entry weighs the same."""
         by_entry = defaultdict(list)
         for answers in ratings.values():
-            for number, value in answers.items():
-                by_entry[number].append(value)
+            for number, answer in answers.items():
+                by_entry[number].append(answer)
         if not by_entry:
             return self.missing(place)
         tallies = np.array([[scale * np.mean(values), 1] for values in by_entry.values()])
