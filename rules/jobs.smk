@@ -13,8 +13,12 @@ from ensue.installation import release
 IS_LOGIN_NODE = PROFILE == "slurm" and workflow.is_main_process
 
 # More threads than the machine has make PyTorch many times slower.
-if not IS_LOGIN_NODE and (workflow.resource_settings.cores or 0) > usable_cores():
-    workflow.register_resource("_cores", usable_cores())
+CORES = usable_cores()
+if workflow.remote_exec:
+    # A submitted job works out its threads again, and some clusters show it the whole node.
+    CORES = min(CORES, int(os.getenv("SLURM_CPUS_PER_TASK", CORES)))
+if not IS_LOGIN_NODE and (workflow.resource_settings.cores or 0) > CORES:
+    workflow.register_resource("_cores", CORES)
 
 # Any --resources on the command line replaces all of a profile's.
 if PROFILE == "gpu" and "gpu" not in workflow.global_resources:

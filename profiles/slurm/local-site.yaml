@@ -5,9 +5,8 @@ default-resources:
   max_mem_mb: 64000
   max_runtime: 1440
 
-# What follows suits only this cluster, which has few cores and keeps no accounts.
+# What follows suits only this cluster, which has few cores and no accounting.
 cores: 1
-slurm-no-account: true
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 1
 seconds-between-status-checks: 1

@@ -73,6 +73,14 @@ def test_the_conda_environment_has_the_package_pins():
     assert environment["dependencies"][-1]["pip"] == package["project"]["dependencies"]
 
 
+def test_the_planning_environment_has_some_of_the_package_pins():
+    pins = yaml.safe_load((ROOT / "envs/planning.yaml").read_text())["dependencies"][-1]["pip"]
+    assert set(pins) < set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    assert str(tuple(pin.split("==")[0] for pin in pins)).replace("'", '"') in (
+        ROOT / "rules/package.smk"
+    ).read_text("utf-8")
+
+
 def test_every_key_is_documented():
     manual = (ROOT / "config/README.md").read_text()
     keys = set(plan().config) | {key for model in plan().catalogue.models.values() for key in model.settings}

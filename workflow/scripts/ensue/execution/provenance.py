@@ -36,7 +36,8 @@ def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: M
     for output in outputs:
         write_json(_note_of(output), {"format": FORMAT, "job": note})
     for record in _records_of(outputs):
-        write_json(record, table_record(outputs))
+        table = str(record).removesuffix(RECORD)
+        write_json(record, table_record([file for file in outputs if file.startswith(f"{table}.")]))
 
 
 def table_record(files: Sequence[str]) -> dict[str, Any]:

@@ -76,16 +76,19 @@ def _downloads(
                 by_address.get(raw.source) or raw.source or f"part of Wikipedia ({raw.reading['language']})"
             )
             yield name, sizes.of_file(name)
-        elif name not in sources.gated and not name.startswith("wikipedia/"):
-            if not (sources.mirror and (sources.mirror / name).exists()):
-                yield name, sizes.of_file(name)
+        elif not (name in sources.gated or name.startswith("wikipedia/") or _is_mirrored(name, catalogue)):
+            yield name, sizes.of_file(name)
+
+
+def _is_mirrored(name: str, catalogue: Catalogue) -> bool:
+    return bool(catalogue.sources.mirror and (catalogue.sources.mirror / name).exists())
 
 
 def _is_at_hand(checkpoint: Checkpoint, catalogue: Catalogue) -> bool:
-    pin, mirror = checkpoint.pin(catalogue.sources.manifest), catalogue.sources.mirror
+    pin = checkpoint.pin(catalogue.sources.manifest)
     if Path(checkpoint.name).expanduser().is_dir():
         return True
-    if mirror and (mirror / "models" / checkpoint.name).is_dir() and not checkpoint.revision:
+    if _is_mirrored(f"models/{checkpoint.name}", catalogue) and not checkpoint.revision:
         return True
     # Hugging Face's documented layout. Its client is not among what planning may import.
     home = os.getenv("HF_HOME") or Path(os.getenv("XDG_CACHE_HOME") or "~/.cache", "huggingface")

@@ -31,6 +31,7 @@ def fingerprint(*modules: str, root: Path = SCRIPTS) -> str:
     return digest(found, 12)
 
 
+@cache
 def _file(module: str, root: Path) -> Path | None:
     # In a wheel, the package does not lie beside the scripts.
     is_ours = root == SCRIPTS and module.partition(".")[0] == "ensue"
@@ -41,7 +42,7 @@ def _file(module: str, root: Path) -> Path | None:
 @cache
 def _read(file: Path) -> tuple[str, list[str]]:
     tree = ast.parse(file.read_bytes())
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if (
             isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
             and ast.get_docstring(node) is not None
@@ -55,9 +56,17 @@ def _read(file: Path) -> tuple[str, list[str]]:
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
             yield node.module
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Every call of Snakemake waits for this, and `ast.walk` would visit each expression too."""
+    yield node
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            yield from _statements(child)

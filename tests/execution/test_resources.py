@@ -1,0 +1,62 @@
+import os
+
+import pytest
+
+from ensue.execution.cores import usable_cores
+from ensue.execution.resources import FITTED, fitted
+from ensue.studies.download_sizes import DownloadSizes
+from ensue.studies.job_sizes import job_size
+from toys import plan
+
+SITE = {"slurm_partition": "cpus", "gpu_partition": "fast", "gpu_model": "a100", "gpu_qos": "long"}
+
+
+def asked(attempt=1, **declared):
+    values = {name: fitted(name, declared.get, attempt) for name in FITTED}
+    return {name: value for name, value in values.items() if value}
+
+
+def test_memory_and_time_grow_up_to_the_sites_limits():
+    declared = {"mem_mb": 10, "runtime": 100, "max_runtime": 250}
+    assert [asked(attempt, **declared) for attempt in (1, 2, 3)] == [
+        {"mem_mb": 10, "runtime": 100},
+        {"mem_mb": 20, "runtime": 200},
+        {"mem_mb": 30, "runtime": 250},
+    ]
+
+
+def test_only_gpu_jobs_get_the_gpu_settings():
+    assert asked(**SITE) == asked(gpu=0, gpu_gres="gpu", **SITE) == {"slurm_partition": "cpus"}
+    assert asked(gpu=1, **SITE) == {"slurm_partition": "fast", "qos": "long", "gpu": 1, "gpu_model": "a100"}
+
+
+def test_gres_takes_the_place_of_gpus():
+    assert asked(gpu=1, gpu_gres="gpu:v100", gpu_model="v100") == {"gres": "gpu:v100:1"}
+
+
+def test_larger_models_get_more_memory_and_more_data_gets_more_time():
+    paper = plan(preset="paper")
+    sizes = {
+        (run.model.name, len(run.train)): job_size(run, DownloadSizes(paper.bundle))
+        for run in paper.catalogue.runs.values()
+    }
+    assert sizes["indobert", 1]["mem_mb"] < sizes["mbert", 1]["mem_mb"] < sizes["xlmr", 1]["mem_mb"]
+    assert sizes["xlmr", 1]["runtime"] < sizes["xlmr", 5]["runtime"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 16),
+        ({"cpu.max": "max 100000\n"}, 16),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 16),
+        ({"cpu/cpu.cfs_quota_us": "200000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2),
+    ],
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files, cores):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(16), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert usable_cores(tmp_path) == cores

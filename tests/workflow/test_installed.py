@@ -1,0 +1,124 @@
+"""The workflow outside its checkout: from a wheel, and as a module of another workflow."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+
+import pytest
+import yaml
+
+from ensue.studies.fingerprint import fingerprint
+from toys import ROOT
+
+TABLE = "results/counts.csv"
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    return subprocess.check_output(["git", "-C", folder, *identity, *arguments], text=True).strip()
+
+
+@pytest.fixture
+def commit(project):
+    """Make the project a git repository with the tag v1."""
+    for name in ("README.md", "hatch_build.py", ".gitignore"):
+        shutil.copy(ROOT / name, project / name)
+    for command in ("init -q", "add .", "commit -q -m Start", "tag v1"):
+        git(project.folder, *command.split())
+    return git(project.folder, "rev-parse", "HEAD")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "other place").mkdir()
+    return tmp_path / "other place"
+
+
+def test_a_wheel_runs_in_any_folder_from_an_environment_with_a_space_in_its_path(project, commit, folder):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=project.folder, check=True
+    )
+    venv.create(folder / "my env", symlinks=True)
+    packages = next((folder / "my env/lib").glob("*/site-packages"))
+    zipfile.ZipFile(next((project / "dist").glob("*.whl"))).extractall(packages)
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    shutil.rmtree(project.folder)
+
+    ensue = [folder / "my env/bin/python", "-c", "import sys, ensue.launcher as l; l.run(sys.argv[1:])"]
+    arguments = [TABLE, "--profile", "profiles/gpu", "--config", "preset=demo"]
+    assert "ensue/bundle/profiles/gpu" in project.run(*arguments, program=ensue, cwd=folder)
+    record = json.loads((folder / "results/counts.provenance.json").read_text())
+    assert record["ensue"]["commit"] == commit
+    assert all(name.startswith("my env/") for name in record["inputs"])
+    assert record["jobs"][-1]["params"]["code"] == fingerprint("story_split")
+
+
+def write_module(folder, snakefile, more=""):
+    (folder / "config").mkdir(exist_ok=True)
+    (folder / "config/config.yaml").write_text("samples: [a]\nensue: {preset: demo}\n")
+    (folder / "Snakefile").write_text(f"""
+configfile: "config/config.yaml"
+
+rule all:
+    input: "{TABLE}"
+
+module ensue:
+    snakefile: {snakefile}
+    config: config["ensue"]
+    {more}
+
+use rule * from ensue as ensue_*
+""")
+
+
+def test_a_module_from_github_builds_a_table(project, commit, folder):
+    write_module(folder, 'github("lab/ensue", path="workflow/Snakefile", tag="v1")')
+    variables = {
+        "XDG_CACHE_HOME": str(folder / "cache"),
+        "GITHUB_TOKEN": "",
+        "GIT_ALLOW_PROTOCOL": "file",
+        "GIT_CONFIG_COUNT": "1",
+        "GIT_CONFIG_KEY_0": f"url.{project.folder}.insteadOf",
+        "GIT_CONFIG_VALUE_0": "https://github.com/lab/ensue",
+    }
+    assert "rule ensue_story_split" in project.run(cwd=folder, variables=variables)
+    assert json.loads((folder / "results/counts.provenance.json").read_text())["ensue"]["commit"] == commit
+    assert "Nothing to be done" in project.run(cwd=folder, variables=variables)
+
+
+def test_a_module_from_a_path_keeps_its_targets_and_refuses_a_prefix(project, folder):
+    write_module(folder, repr(str(project / "Snakefile")))
+    assert re.search(r"jobs: +7 to run", project.run("ensue_estimate", TABLE, cwd=folder))
+    write_module(folder, repr(str(project / "Snakefile")), 'prefix: "ensue"')
+    assert "Take the prefix out" in project.run(cwd=folder, fails=True)
+
+
+BARE = """
+import importlib.metadata as metadata, runpy, sys
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+allowed, pending = set(), sys.argv.pop(1).split()
+for name in map(canonicalize_name, pending):
+    if name not in allowed:
+        allowed.add(name)
+        needs = map(Requirement, metadata.requires(name) or [])
+        pending += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+for module, names in metadata.packages_distributions().items():
+    if module not in {"ensue", *sys.stdlib_module_names} and allowed.isdisjoint(map(canonicalize_name, names)):
+        sys.modules.setdefault(module, None)
+runpy.run_module("snakemake", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("settings", [["preset=demo"], ["preset=paper", "origin=raw"]])
+def test_planning_needs_only_snakemake_and_the_planning_environment(project, settings):
+    pins = yaml.safe_load((ROOT / "envs/planning.yaml").read_text())["dependencies"][-1]["pip"]
+    names = " ".join(["snakemake", "snakemake-executor-plugin-slurm", *(pin.split("==")[0] for pin in pins)])
+    output = project.run("-n", "estimate", "--config", *settings, program=[sys.executable, "-c", BARE, names])
+    assert re.search(r"jobs: +\d{3,} to run", output)

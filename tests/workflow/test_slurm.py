@@ -1,0 +1,72 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from toys import ROOT
+
+CLUSTER = ROOT / "profiles/slurm/local-cluster"
+PROFILES = ["--profile", "profiles/slurm", "--profile", "profiles/slurm/local-site.yaml"]
+# Its first line says where the cluster's commands are, and it lasts until its input is closed.
+HOLD = "dirname $(command -v sbatch); cat"
+
+
+@pytest.fixture
+def cluster():
+    """The folder of the commands of a running one-node SLURM."""
+    if not shutil.which("sbatch"):
+        pytest.skip("SLURM is not installed")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([CLUSTER, "bash", "-c", HOLD], text=True, **pipes) as daemons:
+        if not (folder := daemons.stdout.readline().strip()):
+            reason = daemons.stderr.read()
+            assert daemons.wait() == 3, reason
+            pytest.skip(reason)
+        yield Path(folder)
+    assert not Path(folder).exists()
+
+
+def test_the_test_cluster_keeps_off_a_machine_with_a_slurm_of_its_own(project):
+    variables = {"SLURM_CONF": str(project / "slurm.conf")}
+    output = project.run("touch", "ran", program=[CLUSTER], variables=variables, fails=True)
+    assert "already has a SLURM" in output
+    assert not (project / "ran").exists()
+
+
+def test_a_cancelled_training_is_submitted_again_with_more_and_resumes(project, cluster, tiny_bert):
+    epochs = {"epochs": 8, "patience": 8, "batch_size": 8, "context_tokens": 60, "seeds": [1]}
+    model = {"kind": "finetune", "checkpoint": str(tiny_bert), "check_tokenizer": False, **epochs}
+    project.configure(models={"mbert": model}, gpu_fallback=True)
+    environment = project.environment(ENSUE_CHECKPOINT_SECONDS="0")
+    environment["PATH"] = f"{cluster}:{environment['PATH']}"
+    settings = ["--retries", "1", "--config", "preset=demo", "skip=[en, en-to-id, id-to-en]"]
+    command = [sys.executable, "-m", "snakemake", "results/table5.csv", *PROFILES, *settings]
+    log = project / "snakemake.log"
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, cwd=project.folder, env=environment, stdout=file, stderr=file) as snakemake,
+    ):
+        while snakemake.poll() is None and not any(project.folder.glob("results/progress/*/*/[!.]*")):
+            time.sleep(0.02)
+        subprocess.run([cluster / "scancel", "--partition", "gpu"], check=True)
+    assert snakemake.returncode == 0, log.read_text()
+
+    listing = subprocess.check_output([cluster / "scontrol", "show", "jobs", "--oneliner"], text=True)
+    fields = ("JobState", "Partition", "TresPerJob", "MinMemoryNode", "TimeLimit")
+    jobs = [[re.search(f" {name}=(\\S+)", line)[1] for name in fields] for line in listing.splitlines()]
+    assert all(re.fullmatch("gres[:/]gpu:1", job.pop(2)) for job in jobs)
+    assert jobs == [
+        ["CANCELLED", "gpu", "16000M", "06:00:00"],
+        ["COMPLETED", "gpu", "32000M", "12:00:00"],
+        ["COMPLETED", "gpu", "16000M", "00:30:00"],
+    ]
+    training = next(project.folder.glob("logs/train/**/*.log")).read_text()
+    assert "Resuming at epoch" in training
+    assert "as `gpu_fallback` allows" in training
+    assert project.cells("table5")["ID", "ID", "accuracy"]["value"]
+    assert json.loads((project / "results/table5.provenance.json").read_text())["seeds"] == [1]
