@@ -7,6 +7,7 @@ from audited import PAIRS, STORIES, build
 from ensue.errors import EnsueError
 from ensue.reporting.dataset_audits import write_dataset_audits
 from ensue.reporting.run_audits import write_comparisons, write_run_audits
+from planted import longer, splits
 from toys import plan
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
@@ -38,6 +39,8 @@ def test_a_model_that_only_counts_letters_is_exposed():
         ("EN' / ID", "cue: length"): "no",
         ("ID / ID", "EN' / ID"): "yes",
     }
+    ties = sum(len(item.candidates[0]) == len(item.candidates[1]) for item in splits(longer)["test"])
+    assert float(tests["EN' / ID", "cue: length"]["difference"]) == pytest.approx(-ties / 6, abs=1e-3) != 0
     between = tests["ID / ID", "EN' / ID"]
     assert float(between["difference"]) == pytest.approx(100 - float(counting["all"]), abs=0.05)
     assert float(between["p_holm"]) > float(between["p"]) > 0
@@ -87,6 +90,7 @@ def test_any_two_runs_can_be_compared_by_cell_or_by_file():
         ("item,score\n", "mine.jsonl, line 1"),
         (lines[0].replace('"score"', '"other"'), "mine.jsonl, line 1"),
         ('{"item": "a", "document": "a", "label": 1, "score": NaN}', "mine.jsonl, line 1"),
+        (f"{lines[0]}\n{lines[0]}", "the 2 lines of item 1-0 all have the label 0"),
         ("", "mine.jsonl holds no predictions"),
     ]:
         Path("mine.jsonl").write_text(text, "utf-8")

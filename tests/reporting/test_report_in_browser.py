@@ -66,7 +66,7 @@ def test_a_score_stands_beside_the_papers_with_its_meaning(page):
     table = page.locator("[id='cloze/table5']")
     row = table.locator("table").first.locator("tbody tr").nth(1).inner_text()
     assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 100.0 to 100.0 paper 78.2 (+21.8)"
-    assert "Missing (10 cells): Skipped: take en out of `skip`" in table.inner_text()
+    assert "Missing (4 cells in ID', ID+ID'): Skipped: take en-to-id out of `skip`" in table.inner_text()
     assert "Runs that significantly beat the best context-free baseline: 1 of 2." in table.inner_text()
     assert "Picking the longer ending scores" in page.locator("main > ul").first.inner_text()
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0
@@ -75,11 +75,12 @@ def test_a_score_stands_beside_the_papers_with_its_meaning(page):
 
 def test_errors_can_be_chosen_searched_and_paged(page):
     entries = page.locator("#list li")
-    assert (page.inner_text("#count")[:17], entries.count()) == ("Wrong on 0 of 300", 0)
+    assert page.inner_text("#count").startswith("Stories, Table 5: wrong on 0 of 300")
+    assert entries.count() == 0
     page.select_option("#run", label="EN' / ID")
     assert entries.count() == 20
     page.click("#more")
-    assert f"Wrong on {entries.count()} of 300" in page.inner_text("#count")
+    assert f"wrong on {entries.count()} of 300" in page.inner_text("#count")
     assert page.locator("#more").is_hidden()
     page.fill("#search", "CAFE planted")
     assert entries.count() == 1

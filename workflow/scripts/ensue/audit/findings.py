@@ -26,9 +26,9 @@ def cues_with(audit: Audit, verdict: str) -> list[str]:
 
 
 def cue_findings(audit: Audit) -> list[str]:
-    verdicts = {"found": "This is a cue.", "weak": "This is a weak cue.", "none": "This could be luck."}
+    verdicts = {"found": "A cue.", "weak": "A weak cue.", "none": "No clear cue."}
     return [
-        f"{_score(name, audit, told_ties=0)} {verdicts[cue['verdict']]}"
+        f"{verdicts[cue['verdict']]} {_score(name, audit, told_ties=0)}"
         for name, cue in audit["cues"].items()
     ]
 
@@ -63,7 +63,9 @@ def reliance(score: Mapping[str, Any], audit: Audit, metric: str) -> str:
     if audit["cues"]["length"]["verdict"] == "none" or not (holds["n"] and fails["n"] and balanced["n"]):
         return ""
     chance = audit["chance"] if metric == "accuracy" else 0.5
-    level = "above" if fails["ci_low"] > chance else "below" if fails["ci_high"] < chance else "level with"
+    level = (
+        "above" if fails["ci_low"] > chance else "below" if fails["ci_high"] < chance else "no better than"
+    )
     whole, holds, fails, balanced = (
         number(each["value"], metric) for each in (score["all"], holds, fails, balanced)
     )

@@ -29,6 +29,10 @@ def read_given(path: Path) -> list[Prediction]:
     predictions = []
     for (item, document), own in sorted(candidates.items()):
         labels, scores = zip(*sorted(own), strict=True)
+        if len(labels) > 1 and len(set(labels)) == 1:
+            raise EnsueError(
+                f"{path}: the {len(labels)} lines of item {item} all have the label {labels[0]}."
+            )
         predictions.append(Prediction(item, document, labels, scores))
     return predictions
 

@@ -1,7 +1,7 @@
 """The runs of one table: their scores on parts of the test set, and the differences between them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -52,14 +52,14 @@ def _audit(runs: Sequence[Planned], layout: Planned) -> dict[str, Any]:
     metric, settings = layout["metric"], layout["settings"]
 
     @cache
-    def cues_of(folder: str) -> tuple[dict[str, list[int]], str, list[Prediction]]:
+    def cues_of(folder: str) -> tuple[dict[str, list[int]], str, Runs]:
         dataset = layout["datasets"][folder]
         cues, items = audit_dataset(dataset, settings)["cues"], read_items(Path(dataset["files"]["test"]))
         baselines = {
             name: predictions_of(items, list(map(tuple, cue["scores"]))) for name, cue in cues.items()
         }
-        best = max(cues, key=lambda name: cues[name]["accuracy"][0])
-        return subsets(items, baselines), best, baselines[best]
+        best = max(cues, key=lambda name: cues[name]["guessing_ties"][0])
+        return subsets(items, baselines), best, _guessing(baselines[best])
 
     predictions = {run["label"]: predictions_in(run["predictions"]) for run in runs}
     scores = {}
@@ -67,9 +67,22 @@ def _audit(runs: Sequence[Planned], layout: Planned) -> dict[str, Any]:
     for run in runs:
         label, (places, cue, baseline) = run["label"], cues_of(run["dataset"])
         scores[label] = {name: _score(predictions[label], kept, metric) for name, kept in places.items()}
-        pairs.append((label, f"cue: {cue}", predictions[label], [baseline], metric))
+        pairs.append((label, f"cue: {cue}", predictions[label], baseline, metric))
     pairs += [(one, other, predictions[one], predictions[other], metric) for one, other in _neighbours(runs)]
     return {"scores": scores, "comparisons": compare(pairs, settings["alpha"])}
+
+
+def _guessing(baseline: Sequence[Prediction]) -> Runs:
+    """Ties would make a baseline easy to beat. One run gives them to the first candidate, one to the last."""
+    if len(baseline[0].scores) == 1:
+        return [baseline]
+    return [
+        [
+            replace(each, scores=tuple(score + nudge * at for at, score in enumerate(each.scores)))
+            for each in baseline
+        ]
+        for nudge in (-1e-8, 1e-8)
+    ]
 
 
 def _neighbours(runs: Sequence[Planned]) -> Iterator[tuple[str, str]]:

@@ -21,10 +21,11 @@ SUBSET_NOTES = [
     "On the length-balanced items, length says nothing of the answer.",
 ]
 TEST_NOTES = [
-    "The difference is the first score minus the second. A cue stands for the best context-free baseline.",
-    "p is from a two-sided paired permutation test by document, with Holm's correction for {tests} tests.",
+    "The difference is the first score minus the second.",
+    "p is from a two-sided paired permutation test by document, with Holm's correction for all tests here.",
     "It covers the choice of test items, and not the variation between trainings.",
 ]
+CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at its ties."
 
 Layout = Mapping[str, Any]
 
@@ -111,7 +112,8 @@ def _write_tests(path: Path, title: str, tests: Sequence[Layout], labels: Layout
         "significant",
         "setup",
     ]
-    notes = [*(note.format(tests=len(tests)) for note in TEST_NOTES), *_absences(labels)]
+    has_cues = any(test["second"] not in labels for test in tests)
+    notes = [*TEST_NOTES, *[CUE_NOTE] * has_cues, *_absences(labels)]
     shown = Grid(
         title, ["first", "second", "difference", "95% interval", "p", "significant"], readable, notes
     )

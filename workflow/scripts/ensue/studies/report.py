@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.records.digests import digest
-from ensue.studies.audit import RUN_TABLES
+from ensue.studies.audit import COMPARISONS, RUN_TABLES
 from ensue.studies.plan import FIGURE_FILES, STUDIES, TABLE_FILES, Plan
 
 TEMPLATES = Path(__file__).parents[1] / "reporting/report/templates"
@@ -86,7 +86,7 @@ def _order(product: str) -> tuple[int, str, int, str]:
     """A user's own data comes first, and then each paper's products by their numbers."""
     study, _, name = product.partition("/")
     number = re.fullmatch(r"(?:table|figure)(\d*)", name)
-    place = STUDIES.index(study) if study in STUDIES else -1
+    place = STUDIES.index(study) if study in STUDIES else len(STUDIES) if product == COMPARISONS else -1
     return place, study, int(number[1] or 0) if number else sys.maxsize, name
 
 

@@ -11,7 +11,7 @@ from ensue.audit.subsets import BALANCED
 from ensue.reporting.dataset_audits import COLUMNS, NOTES, flaw_counts, shown_cue
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.matching import on_disk
-from ensue.reporting.run_audits import SUBSET_NOTES, TEST_NOTES
+from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES
 
 Layout = Mapping[str, Any]
 TOLD_AT_MOST = 4
@@ -26,6 +26,7 @@ def describe_datasets(planned: Sequence[Layout], settings: Layout) -> dict[str, 
     each = [
         {
             "name": name,
+            "is_tested_on": audit["judged_on"] == "test",
             "has_cue": bool(findings.cues_with(audit, "found")),
             "headline": findings.headline(audit),
             "basis": findings.basis(audit),
@@ -59,7 +60,7 @@ def describe_runs(layout: Layout) -> dict[str, Any]:
             "",
             ["first", "second", "difference", "95% interval", "p", "significant"],
             list(map(_test_row, tests)),
-            [note.format(tests=len(tests)) for note in TEST_NOTES],
+            [*TEST_NOTES, CUE_NOTE],
         ),
     }
 

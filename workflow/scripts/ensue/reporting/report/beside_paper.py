@@ -18,7 +18,10 @@ _REPLACED_NOTES = re.compile(r"The paper's figure is in brackets|± is|†|(Setu
 def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[str, Any]:
     """A table of scores is drawn from its cells. Any other keeps its own layout, above the comparison."""
     has_paper = any(cell.paper is not None for cell in cells)
-    compared = [c for c in cells if is_scores or c.paper is not None or c.ci_low is not None]
+    lacks_intervals = "95% interval" not in grid.header
+    compared = [
+        c for c in cells if is_scores or c.paper is not None or (c.ci_low is not None and lacks_intervals)
+    ]
     is_numbers = not any(
         re.search(r"[^\W\d]", str(text).replace("missing", "")) for row in grid.rows for text in row[1:]
     )
@@ -135,9 +138,11 @@ def _summary(cells: Sequence[Cell], has_paper: bool) -> str:
     if gaps := [cell.value - cell.paper for cell in own if cell.value is not None and cell.paper is not None]:
         digits, gap = _digits(own), fmean(gaps)
         inside = sum(cell.paper is not None and not _is_outside(cell, digits) for cell in own)
+        distance = (
+            f"{abs(gap):.{digits}f} {'below' if gap < 0 else 'above'}" if round(gap, digits) else "level with"
+        )
         sentences.append(
-            f"On average, {'F1' if main == MAIN_METRIC else main} is {abs(gap):.{digits}f} "
-            f"{'below' if gap < 0 else 'above'} the paper's, "
+            f"On average, {'F1' if main == MAIN_METRIC else main} is {distance} the paper's, "
             f"whose figure lies within the 95% interval in {inside} of {len(gaps)} cells."
         )
     return " ".join(sentences)

@@ -45,7 +45,7 @@ function draw() {
   });
   const number = (value) => value.toLocaleString("en");
   count.textContent = [
-    `Wrong on ${number(run.wrong)} of ${number(run.tested)} items${run.seeds > 1 ? " with at least one seed" : ""}.`,
+    `${run.table}: wrong on ${number(run.wrong)} of ${number(run.tested)} items${run.seeds > 1 ? " with at least one seed" : ""}.`,
     run.errors.length < run.wrong
       ? `This page holds the ${number(run.errors.length)} most confident errors.`
       : "The most confident errors come first.",
