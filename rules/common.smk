@@ -71,7 +71,7 @@ def job_setting(name, default):
 
 def group_of_run(wildcards):
     """A model that asks for nothing takes seconds, so a cluster gets many of its runs as one job."""
-    return None if "job" in run_of(wildcards).model.kind else "quick"
+    return "quick" if PROFILE == "slurm" and "job" not in run_of(wildcards).model.kind else None
 
 
 def encoder_of(wildcards):

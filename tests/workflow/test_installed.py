@@ -110,7 +110,8 @@ for name in map(canonicalize_name, pending):
         needs = map(Requirement, metadata.requires(name) or [])
         pending += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
 for module, names in metadata.packages_distributions().items():
-    if module not in {"ensue", *sys.stdlib_module_names} and allowed.isdisjoint(map(canonicalize_name, names)):
+    is_absent = allowed.isdisjoint(map(canonicalize_name, names))
+    if is_absent and module not in {"ensue", *sys.stdlib_module_names}:
         sys.modules.setdefault(module, None)
 runpy.run_module("snakemake", run_name="__main__")
 """

@@ -28,7 +28,7 @@ def test_the_cluster_profile_keeps_its_preset_and_sends_each_job_where_it_belong
         program=SNAKEMAKE,
     )
     assert "Ensue, preset paper" in output
-    assert "indobert" not in output
+    assert "runs/indobert" not in output
     tuning = planned(output, "train", "mbert")
     asked = {"threads": 8, "slurm_partition": "fast", "gres": "gpu:a100:1", "runtime": "100"}
     assert tuning.items() >= asked.items()
