@@ -7,9 +7,12 @@ import random
 import signal
 import string
 
+import sentencepiece
 import torch
 import transformers
 
+from ensue.models.generation.language_tokens import language_codes
+from ensue.records.files import write_json
 from ensue.records.items import Item
 from tiny_models import WORDS
 from toys import plan
@@ -76,3 +79,28 @@ def kill_during(work, owner, method, calls):
     process.start()
     process.join()
     assert process.exitcode == -signal.SIGKILL
+
+
+def tiny_translator(folder, family):
+    """Save a `marian`, `m2m_100` or `nllb` model with its real tokenizer class."""
+    sentences = [" ".join(story.context) for story in counting_stories("en", 50)]
+    spm = str(folder / "pieces.model")
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(sentences), model_prefix=folder / "pieces", model_type="char", minloglevel=2
+    )
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", ">>fra<<", ">>ita<<", *"▁" + string.ascii_lowercase]
+    vocabulary = {piece: id for id, piece in enumerate(pieces)}
+    write_json(folder / "pieces.json", vocabulary)
+    tokenizer = {
+        "marian": lambda: transformers.MarianTokenizer(spm, spm, str(folder / "pieces.json")),
+        "m2m_100": lambda: transformers.M2M100Tokenizer(str(folder / "pieces.json"), spm),
+        "nllb": lambda: transformers.NllbTokenizer(vocab=vocabulary),
+    }[family]()
+    tokenizer.save_pretrained(folder)
+    marks = {"decoder_start_token_id": 2, "pad_token_id": 1, "eos_token_id": 2}
+    config = transformers.MarianConfig if family == "marian" else transformers.M2M100Config
+    torch.manual_seed(0)
+    size = max([len(tokenizer) - 1, *language_codes(tokenizer).values()]) + 1
+    model = transformers.AutoModelForSeq2SeqLM.from_config(config(vocab_size=size, **marks, **SIZES))
+    model.save_pretrained(folder)
+    return folder

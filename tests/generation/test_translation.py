@@ -12,8 +12,8 @@ from ensue.models.generation.translation import _instruction, translate_stories
 from ensue.models.generation.writer import Writer
 from ensue.records.items import read_items, write_items
 from ensue.sources.checkpoints import fetch_checkpoint
-from tiny_writers import counting_stories, kill_during
-from toys import ROOT, cells, plan
+from tiny_writers import counting_stories, kill_during, tiny_translator
+from toys import ROOT, cells, plan, record_of
 
 T5 = "google-t5/t5-small"
 
@@ -119,3 +119,25 @@ def test_a_translation_lacks_what_its_original_lacks_and_can_be_translated_again
 def test_bad_entries(elsewhere, name, entry, message):
     with pytest.raises(EnsueError, match=message):
         plan(translations={name: {"stories": "id", "language": "fr", "checkpoint": "a", **entry}})
+
+
+@pytest.mark.filterwarnings("ignore:Recommended")
+@pytest.mark.parametrize("beams", [1, 2])
+@pytest.mark.parametrize(
+    ("family", "read", "written"),
+    [("marian", ">>fra<<", None), ("m2m_100", "__en__", "__fr__"), ("nllb", "eng_Latn", "fra_Latn")],
+)
+def test_each_family_is_told_its_languages(elsewhere, monkeypatch, family, read, written, beams):
+    folder, seen, write = tiny_translator(elsewhere, family), [], Writer.write
+
+    def spy(writer, inputs, decoding):
+        token, generate = writer.tokenizer.convert_ids_to_tokens, writer.network.generate
+        writer.network.generate = lambda **given: seen.append(generate(**given)) or seen[-1]
+        texts = write(writer, inputs, {**decoding, "max_tokens": 5})
+        assert token(inputs[0][0]) == read and written in (None, token(seen[0][0, 1].item()))
+        return texts
+
+    monkeypatch.setattr(Writer, "write", spy)
+    [story] = translate(record_of(folder), counting_stories("en", 1), "fr", beams=beams)
+    assert len(seen) == 1 and story.language == "fr"
+    assert not any(mark in " ".join(story.context) for mark in ("__", "_Latn"))

@@ -109,7 +109,9 @@ class Writer:
                 no_repeat_ngram_size=decoding.get("no_repeat_ngram", 0),
                 custom_generate=greedy_search if decoding["beams"] == 1 else None,
             )
-        rows = [[token for token in row if token != self._language_token] for row in written.tolist()]
+        # M2M-100 does not count its language tokens as special.
+        marks = set(language_codes(self.tokenizer).values())
+        rows = [[token for token in row if token not in marks] for row in written.tolist()]
         return [
             " ".join(text.split()) for text in self.tokenizer.batch_decode(rows, skip_special_tokens=True)
         ]
