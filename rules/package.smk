@@ -1,6 +1,7 @@
 # Find the workflow's files, and make the package that lies among them importable.
 
 import os
+import re
 import shlex
 import sys
 import tarfile
@@ -52,7 +53,7 @@ sys.path.insert(0, SCRIPTS)
 os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("PYTHONPATH")])))
 
 # Snakemake puts this path into shell commands as it is, which fails if it has a space.
-if os.path.exists(sys.executable):
+if os.path.exists(sys.executable) and re.search(r"[^\w./+@-]", sys.executable):
     sys.executable = shlex.quote(sys.executable)
 
 PLANNING_NEEDS = ("langcodes", "mwparserfromhell", "regex", "sentencex")
