@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test lint bench bench-scaling
 
 setup: .venv/installed
 
@@ -27,5 +27,7 @@ lint: setup
 	$(BIN)/snakemake --lint
 
 bench: setup
-	$(BIN)/python benchmarks/encoding.py
-	$(BIN)/python benchmarks/dumps.py
+	$(BIN)/python benchmarks/summary.py $(ARGS)
+
+bench-scaling: setup
+	$(BIN)/python benchmarks/scaling.py $(ARGS)

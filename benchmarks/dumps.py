@@ -124,6 +124,21 @@ def run_job(dump: Dump, extractor: str, workers: int, pairs: int = 0, seed: int 
     return measure(__file__, "--job", json.dumps([str(dump.path), extractor, workers, pairs, seed]))
 
 
+def run_wikiextractor(dump: Dump, workers: int) -> Measurement:
+    # Its fastest mode: with templates it reads the dump twice.
+    with TemporaryDirectory(dir=dump.path.parent) as folder:
+        options = ["--no-templates", "--quiet", "--processes", workers, "--output", folder]
+        return measure("-m", "wikiextractor.WikiExtractor", dump.path, *options)
+
+
+def streams_in(megabytes: int, streams: list[Stream]) -> int:
+    return round(megabytes * 1e6 * len(streams) / sum(stream.xml_bytes for stream in streams))
+
+
+def pairs_for(megabytes: int) -> int:
+    return 2 * round(megabytes * PAIRS_PER_MEGABYTE / 2)
+
+
 def report(task: str, dump: Dump, runs: list[Measurement], note: str) -> None:
     seconds, peak = median(run.seconds for run in runs), max(run.peak_megabytes for run in runs)
     print(f"| {task} | {dump.megabytes:,.0f} | {seconds:.1f} | {peak:.0f} | {note} |", flush=True)
@@ -131,15 +146,12 @@ def report(task: str, dump: Dump, runs: list[Measurement], note: str) -> None:
 
 def benchmark(sample: Path, folder: Path, megabytes: int, workers: int) -> None:
     header, streams = make_streams(sample)
-    count = round(megabytes * 1e6 * len(streams) / sum(stream.xml_bytes for stream in streams))
+    count, pairs = streams_in(megabytes, streams), pairs_for(megabytes)
     dump, tenfold = (write_dump(folder, header, streams, count * factor) for factor in (1, 10))
-    pairs = 2 * round(megabytes * PAIRS_PER_MEGABYTE / 2)
     print(f"{workers} cores; datasets are the median of {len(SEEDS)} seeds\n")
     print("| task | XML (MB) | seconds | peak memory (MB) | result |\n|---|---|---|---|---|")
 
-    # Its fastest mode: with templates it reads the dump twice.
-    options = ["--no-templates", "--quiet", "--processes", workers, "--output", folder / "extracted"]
-    baseline = measure("-m", "wikiextractor.WikiExtractor", dump.path, *options)
+    baseline = run_wikiextractor(dump, workers)
     report(
         "wikiextractor alone, whole dump", dump, [baseline], f"{dump.megabytes / baseline.seconds:.1f} MB/s"
     )
@@ -162,23 +174,27 @@ def benchmark(sample: Path, folder: Path, megabytes: int, workers: int) -> None:
         )
 
 
+def sample_beside(mirror: Path) -> Path:
+    sample = mirror.resolve().parent / "samples/wikipedia/itwiki-small-dump.xml.gz"
+    if not sample.is_file():
+        raise SystemExit(f"{sample} is missing. Set ENSUE_MIRROR to a mirror with `samples/` beside it.")
+    return sample
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--megabytes", type=int, default=300, help="XML in the dump")
+    parser.add_argument("--cores", type=int, default=min(2, os.cpu_count() or 1), help="for the dump")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--megabytes", type=int, default=300, help="XML in the dump; needs 4 times that of disk"
-    )
-    parser.add_argument("--cores", type=int, default=min(2, os.cpu_count() or 1))
+    add_options(parser)
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.job:
         job(*arguments.job)
         return
-    sample = (
-        Path(os.environ.get("ENSUE_MIRROR", ".")).resolve().parent
-        / "samples/wikipedia/itwiki-small-dump.xml.gz"
-    )
-    if not sample.is_file():
-        raise SystemExit(f"{sample} is missing. Set ENSUE_MIRROR to a mirror with `samples/` beside it.")
+    sample = sample_beside(Path(os.environ.get("ENSUE_MIRROR", ".")))
     with TemporaryDirectory() as folder:
         benchmark(sample, Path(folder), arguments.megabytes, arguments.cores)
 

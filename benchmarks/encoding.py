@@ -1,75 +1,65 @@
-"""How much sooner Ensue encodes stories than plain padded batches of 40 in file order."""
+"""Encoding stories by a plain forward pass over padded batches in file order, and by Ensue."""
 
-import argparse
-import os
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import torch
+from inputs import Model, operations
+from turns import EndRound, Way
 
-from ensue.corpora.stories import read_stories
-from ensue.models import hardware
-from ensue.models.encoding import FrozenEncoder
 from ensue.models.pairs import Pair, pairs_of
-from ensue.models.pretrained import load_encoder
-from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
-from ensue.studies.plan import Plan
+from ensue.records.items import Item
+from ensue.sources.checkpoints import checkpoint_folder
 
 BATCH = 40
+ROUND_STORIES = 60
+
+Rounds = Sequence[Sequence[Pair]]
 
 
-@torch.inference_mode()
-def encode_plainly(tokenizer: Any, encoder: Any, pairs: Sequence[Pair]) -> None:
-    for start in range(0, len(pairs), BATCH):
-        batch = pairs[start : start + BATCH]
-        texts = [" ".join(pair.context) for pair in batch], [pair.candidate for pair in batch]
-        inputs = tokenizer(*texts, padding=True, return_tensors="pt").to(encoder.device)
-        encoder(**inputs, output_hidden_states=True).last_hidden_state.cpu()
-
-
-def seconds(encode: Callable[[Sequence[Pair]], object], pairs: Sequence[Pair]) -> float:
-    start = time.perf_counter()
-    encode(pairs)
-    return time.perf_counter() - start
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mirror", default=os.getenv("ENSUE_MIRROR"), required=not os.getenv("ENSUE_MIRROR"))
-    parser.add_argument("--stories", type=int, default=200)
-    parser.add_argument("--repeats", type=int, default=3)
-    args = parser.parse_args()
-    mirror = Path(args.mirror)
-    pairs = pairs_of(read_stories(mirror / "indocloze/data_id/train.csv", "id")[: args.stories])
-
-    catalogue = Plan({}, Path(__file__).resolve().parents[1]).catalogue
-    model = catalogue.models["mbert"]
-    with TemporaryDirectory() as scratch:
-        checkpoint, record = model.checkpoints[0], Path(scratch, "model.json")
-        fetch_checkpoint(checkpoint.name, checkpoint.pin(catalogue.sources.manifest), mirror, record)
-        folder = checkpoint_folder(record)
-    tokenizer, encoder = load_encoder(folder)
-    ways: dict[str, Callable[[Sequence[Pair]], object]] = {
-        "plain, fp32": partial(encode_plainly, tokenizer, encoder.to(hardware.device()))
+def ways(model: Model, stories: Sequence[Item], rounds: int) -> dict[str, Way]:
+    starts = range(0, rounds * ROUND_STORIES, ROUND_STORIES)
+    work = [pairs_of(stories[-2:]), *(pairs_of(stories[start:][:ROUND_STORIES]) for start in starts)]
+    return {
+        "baseline": partial(plain, model, work, False),
+        "baseline_bf16": partial(plain, model, work, True),
+        "default": partial(ensue, model, work, {}),
+        "fp32": partial(ensue, model, work, {"precision": "fp32"}),
+        "fp32_unshared": partial(ensue, model, work, {"precision": "fp32", "share_context": False}),
     }
-    for precision in dict.fromkeys(["fp32", hardware.choose_precision("auto")]):
-        ways[f"Ensue, {precision}"] = FrozenEncoder([folder], {**model.encoding, "precision": precision})
-
-    for encode in ways.values():
-        encode(pairs[:BATCH])
-    rounds = [[seconds(encode, pairs) for encode in ways.values()] for _ in range(args.repeats)]
-    medians = [median(times) for times in zip(*rounds, strict=True)]
-    print(
-        f"{len(pairs)} pairs on {hardware.device()}, {torch.get_num_threads()} threads\nway\tseconds\tratio"
-    )
-    for name, taken in zip(ways, medians, strict=True):
-        print(f"{name}\t{taken:.1f}\t{medians[0] / taken:.1f}")
 
 
-if __name__ == "__main__":
-    main()
+def plain(model: Model, work: Rounds, bf16: bool, end_round: EndRound) -> None:
+    import torch
+
+    from ensue.models import hardware
+    from ensue.models.pretrained import load_encoder
+
+    tokenizer, encoder = load_encoder(checkpoint_folder(model.record))
+    encoder.to(hardware.device(), torch.bfloat16 if bf16 else torch.float32)
+    for pairs in work:
+        tokens = 0
+        for start in range(0, len(pairs), BATCH):
+            batch = pairs[start : start + BATCH]
+            texts = [" ".join(pair.context) for pair in batch], [pair.candidate for pair in batch]
+            inputs = tokenizer(*texts, padding=True, return_tensors="pt").to(encoder.device)
+            with torch.inference_mode():
+                encoder(**inputs).last_hidden_state.cpu()
+            tokens += inputs["input_ids"].numel()
+        end_round(operations(encoder.config, tokens, tokens))
+
+
+def ensue(model: Model, work: Rounds, changes: dict[str, Any], end_round: EndRound) -> None:
+    from ensue.models.encoding import FrozenEncoder
+
+    encode = FrozenEncoder([checkpoint_folder(model.record)], model.settings | changes)
+    counts = []
+    for pairs in work:
+        rows = set(encode.tokenize(pairs))
+        contexts = [row.first for row in rows]
+        endings = sum(len(row.second) for row in rows)
+        tokens = endings + sum(map(len, set(contexts) if encode.shares else contexts))
+        counts.append(operations(encode.encoder.config, tokens, endings))
+    for pairs, count in zip(work, counts, strict=True):
+        encode(pairs)
+        end_round(count)
