@@ -50,6 +50,8 @@ def test_the_words_say_which_way_a_cue_points():
     assert "each target of at most 8 characters" in findings.cue_findings(shorter)[0]
     marked = audit_items(planted.splits(lambda text: "yes " + text[4:].strip()))
     assert "Words that mark a right candidate: yes" in findings.headline(marked)
+    shortened = audit_items(planted.splits(lambda text: f"won't {text}"))
+    assert shortened["cues"]["candidate alone"]["words"]["right"] == ["wonʼt"]
 
 
 def test_a_cue_in_few_items_is_weak():

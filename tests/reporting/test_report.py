@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import planted
 from audited import STORIES, build
 from ensue.errors import EnsueError
 from ensue.records.cells import Cell
@@ -72,6 +73,20 @@ def test_predictions_that_no_longer_fit_the_table_or_the_data_are_left_out(elsew
     items = read_items(Path(run["test"]))
     write_items(Path(run["test"]), [replace(items[0], candidates=("new", "endings")), *items[1:]])
     assert "behind 2 of its scores" in page(planned)
+
+
+def test_a_run_is_read_against_the_cue_that_its_test_set_has(elsewhere):
+    text = page(build(TABLE, STORIES, planted.splits(lambda text: "yes " + text[4:].strip())))
+    assert "100.0 where the candidate alone points to the answer, and 100.0 where it does not" in text
+
+
+def test_many_datasets_without_a_cue_are_folded_away(elsewhere):
+    splits = {split: planted.items(8, seed, pairs=True) for seed, split in enumerate(["train", "test"])}
+    config = {"preset": "demo", "skip": ["baseline", "BW_OUT", "BW+5", "BW-5"]}
+    build("coherence/table6", config, splits)
+    text = page(build("coherence/table7", config, splits))
+    assert "No clear cue was found in any of the 14 datasets." in text
+    assert text.partition("With no clear cue: 14")[2].count("too few to rule one out") == 14
 
 
 def test_no_listed_errors_leaves_no_story_text(elsewhere):

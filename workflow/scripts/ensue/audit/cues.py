@@ -1,8 +1,10 @@
 """How well each context-free baseline does, and whether that is more than luck."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -65,7 +67,9 @@ def _telling_words(items: Sequence[Item]) -> dict[str, list[str]]:
     """The words that lean most to right candidates, and to wrong ones."""
     counts: list[Counter[str]] = [Counter(), Counter()]
     for item in items:
-        key: Any = duplicate_key(item)
+        # As a letter, an apostrophe keeps "didn't" whole.
+        texts = tuple(re.sub(r"(?<=\w)['’](?=\w)", "ʼ", text) for text in item.candidates)
+        key: Any = duplicate_key(replace(item, context=(), candidates=texts))
         for label, words in key[1]:
             counts[label].update(set(words))
     if not all(counts):

@@ -10,11 +10,9 @@ MANY_TIES = 0.05
 
 
 def headline(audit: Audit) -> str:
-    found, weak = cues_with(audit, "found"), cues_with(audit, "weak")
-    if found:
-        best = max(found, key=lambda name: audit["cues"][name]["guessing_ties"][0])
-        return f"Can be partly solved without the context. {_score(best, audit)}"
-    if weak:
+    if cue := _strongest(audit):
+        return f"Can be partly solved without the context. {_score(cue, audit)}"
+    if weak := cues_with(audit, "weak"):
         return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
     if (size := audit["sizes"][audit["judged_on"]]) < FEW_ITEMS:
         return f"No cue was found, but {size:,} items are too few to rule one out."
@@ -58,21 +56,23 @@ def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str
 
 
 def reliance(score: Mapping[str, Any], audit: Audit, metric: str) -> str:
-    """Say what one run's scores on the subsets mean, where length is a cue."""
-    holds, fails, balanced = (score[name] for name in ("length holds", "length fails", "length-balanced"))
-    if audit["cues"]["length"]["verdict"] == "none" or not (holds["n"] and fails["n"] and balanced["n"]):
+    """Say how much of one run's score rests on the dataset's strongest cue, if it has one."""
+    if not (cue := _strongest(audit)) or not all(score[f"{cue} {side}"]["n"] for side in ("holds", "fails")):
         return ""
-    chance = audit["chance"] if metric == "accuracy" else 0.5
+    chance, fails = audit["chance"] if metric == "accuracy" else 0.5, score[f"{cue} fails"]
     level = (
-        "above" if fails["ci_low"] > chance else "below" if fails["ci_high"] < chance else "no better than"
+        "above"
+        if fails["ci_low"] > chance
+        else "below"
+        if fails["ci_high"] < chance
+        else "not clearly different from"
     )
-    whole, holds, fails, balanced = (
-        number(each["value"], metric) for each in (score["all"], holds, fails, balanced)
-    )
-    return (
-        f"scores {whole} overall: {holds} where length points to the answer, and {fails} where it does not, "
-        f"which is {level} chance. With length balanced out, it scores {balanced}."
-    )
+    shown = {name: number(each["value"], metric) for name, each in score.items() if each["n"]}
+    named = "the candidate alone" if cue == "candidate alone" else cue
+    text = f"scores {shown['all']} overall: {shown[f'{cue} holds']} where {named} points to the answer, "
+    text += f"and {shown[f'{cue} fails']} where it does not, which is {level} chance."
+    balanced = shown.get("length-balanced")
+    return f"{text} With length balanced out, it scores {balanced}." if balanced else text
 
 
 def number(value: float, metric: str, sign: str = "") -> str:
@@ -81,6 +81,12 @@ def number(value: float, metric: str, sign: str = "") -> str:
 
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _strongest(audit: Audit) -> str:
+    return max(
+        cues_with(audit, "found"), key=lambda name: audit["cues"][name]["guessing_ties"][0], default=""
+    )
 
 
 def _score(name: str, audit: Audit, told_ties: float = MANY_TIES) -> str:
