@@ -39,3 +39,6 @@ rule check_apart:
         code=fingerprint("check_apart"),
     script:
         undated("check_apart")
+
+
+include: "scheduling.smk"
