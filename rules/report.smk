@@ -1,6 +1,4 @@
-from snakemake.io import is_callable
-
-from ensue.studies.report import Report
+include: "report_targets.smk"
 
 
 report: "../workflow/report/workflow.rst"
@@ -10,14 +8,6 @@ report: "../workflow/report/workflow.rst"
 localrules:
     write_report,
     copy_report,
-
-
-def planned_report():
-    """The report of this call's targets. A rule among them stands for the files that it names."""
-    files = []
-    for target in workflow.dag_settings.targets or [workflow.default_target]:
-        files += workflow.get_rule(target).input if workflow.is_rule(target) else [target]
-    return Report(plan, [str(file) for file in files if not is_callable(file)])
 
 
 rule write_report:

@@ -89,6 +89,13 @@ def test_many_datasets_without_a_cue_are_folded_away(elsewhere):
     assert text.partition("With no clear cue: 14")[2].count("too few to rule one out") == 14
 
 
+def test_tables_with_no_value_share_one_line_of_the_summary(elsewhere):
+    config = {**STORIES, "skip": ["id", "en"]}
+    build("cloze/table4", config)
+    summary = re.sub(r"<[^>]+>", "", page(build(TABLE, config)))
+    assert "Missing altogether: Stories, Table 4; Stories, Table 5." in summary
+
+
 def test_no_listed_errors_leaves_no_story_text(elsewhere):
     planned = build(TABLE, {**STORIES, "audit": {"listed_errors": 0}})
     text = page(planned)

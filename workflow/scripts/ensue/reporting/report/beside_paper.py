@@ -32,6 +32,7 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
         "notes": [note for note in grid.notes if not (is_replaced and _REPLACED_NOTES.match(note))],
         "panels": _panels(compared, grid.header[0] if is_replaced else ""),
         "has_paper": has_paper,
+        "is_missing": {cell.status for cell in cells} == {"missing"},
         "remarks": _remarks(cells),
         "summary": _summary(cells, has_paper),
     }
