@@ -9,7 +9,8 @@ def test_own_stories_get_endings_and_a_translation(project):
         "stories": {"mine": {**own, "language": "id"}},
         "translations": {"mine-fr": {"stories": "mine", "language": "fr", "checkpoint": model, "beams": 1}},
         "generation": {"generator": {"checkpoint": model, "output_tokens": 8}},
-        "skip": ["bertscore"],
+        # The code-mixing check would download these stories for their English words.
+        "skip": ["bertscore", "id-to-en"],
     }
     project.configure(**config)
     project.run("results/mine/generation.csv", "results/datasets/mine-fr/dev.jsonl")
