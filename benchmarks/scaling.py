@@ -61,6 +61,14 @@ def encode(model: Model, items: Path) -> None:
     encode_items([items], f"ensue.models.{module}", [model.record] * models, model.settings, output)
 
 
+JOBS = {
+    "finetune_stories": (train, "paper", "mbert", Inputs.stories),
+    "finetune_passages": (train, "paper", "xlmr", Inputs.passages),
+    "encode_stories": (encode, "laptop", "mbert", Inputs.stories),
+    "encode_passages": (encode, "laptop", "xlmr", Inputs.passages),
+}
+
+
 def timed(job: Callable[[], None], end_round: EndRound) -> None:
     for module in ("ensue.models.finetune", "transformers.models.bert.modeling_bert"):
         import_module(module)
@@ -70,17 +78,15 @@ def timed(job: Callable[[], None], end_round: EndRound) -> None:
 
 
 def main() -> None:
-    arguments = parser_with_mirror(__doc__).parse_args()
-    rows = []
+    parser = parser_with_mirror(__doc__)
+    parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS))
+    arguments, rows = parser.parse_args(), []
     with TemporaryDirectory() as scratch:
         inputs, file = Inputs(arguments.mirror, Path(scratch)), Path(scratch, "items.jsonl")
         record = small_model(inputs)
-        for name, job, preset, model, items in (
-            ("finetune_stories", train, "paper", "mbert", inputs.stories()),
-            ("finetune_passages", train, "paper", "xlmr", inputs.passages()),
-            ("encode_stories", encode, "laptop", "mbert", inputs.stories()),
-            ("encode_passages", encode, "laptop", "xlmr", inputs.passages()),
-        ):
+        for name in arguments.only:
+            job, preset, model, read = JOBS[name]
+            items = read(inputs)
             small = Model(record, inputs.settings(preset, model))
             for count in (1, 10):
                 write_items(file, copies(items, count))

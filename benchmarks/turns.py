@@ -39,8 +39,8 @@ def take_turns(ways: Mapping[str, Way], rounds: int, cpu_time: bool = False) -> 
     except (EOFError, ConnectionError):
         raise SystemExit(f"The benchmark of '{name}' ended early.") from None
     finally:
-        for process in processes:
-            process.terminate()
+        for pipe, process in zip(pipes.values(), processes, strict=True):
+            pipe.close()
             process.join()
     timings = {}
     for name, (_, *counted) in reports.items():
@@ -51,8 +51,15 @@ def take_turns(ways: Mapping[str, Way], rounds: int, cpu_time: bool = False) -> 
 
 def _work(way: Way, pipe: Connection, cpu_time: bool) -> None:
     clock = time.process_time if cpu_time else time.perf_counter
-    pipe.recv()
-    start = clock()
+
+    def wait() -> float:
+        try:
+            pipe.recv()
+        except EOFError:
+            sys.exit()
+        return clock()
+
+    start = wait()
 
     def end_round(operations: float) -> None:
         nonlocal start
@@ -60,7 +67,6 @@ def _work(way: Way, pipe: Connection, cpu_time: bool) -> None:
             torch.cuda.synchronize()
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         pipe.send((clock() - start, operations, peak / 1e6))
-        pipe.recv()
-        start = clock()
+        start = wait()
 
     way(end_round)

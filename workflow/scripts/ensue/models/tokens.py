@@ -13,6 +13,8 @@ from ensue.models.pretrained import token_limit
 
 # What a batch may hold when nothing is being trained.
 BATCH_TOKENS = 2048
+# A tokenizer's full answer takes many times the memory of the ids in it.
+TEXTS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +63,14 @@ class PairTokenizer:
 
     def ids(self, texts: Sequence[str]) -> list[tuple[int, ...]]:
         cased = [text.lower() if self.lowercase else text for text in texts]
-        # A user's "[SEP]" is text, not a mark.
-        encoded = self.tokenizer(cased, add_special_tokens=False, split_special_tokens=True)
-        return list(map(tuple, encoded["input_ids"]))
+        ids: list[tuple[int, ...]] = []
+        for start in range(0, len(cased), TEXTS_AT_ONCE):
+            # A user's "[SEP]" is text, not a mark.
+            some = cased[start : start + TEXTS_AT_ONCE]
+            ids += map(
+                tuple, self.tokenizer(some, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+            )
+        return ids
 
     def _in_reading_order(self, pair: Pair) -> tuple[str, str]:
         context = " ".join(pair.context)
