@@ -34,7 +34,9 @@ class Training:
     precision: str = "fp32"
     standing: Standing = field(default_factory=Standing, init=False)
     batches: list[list[int]] = field(default_factory=list, init=False)
-    losses: list[torch.Tensor] = field(default_factory=list, init=False)
+    done: int = field(default=0, init=False)
+    # One sum: a small tensor kept from every step would fragment the heap.
+    loss: torch.Tensor = field(default_factory=lambda: torch.zeros((), device=hardware.device()), init=False)
 
     def run(
         self, check: Callable[[], float] | None, settings: Mapping[str, Any], progress: Path | None
@@ -52,13 +54,15 @@ class Training:
     def _finish_epoch(self, file: Path | None, clock: SavingClock) -> float:
         self.network.train()
         self.batches = self.batches or [batch.tolist() for batch in self.shuffle()]
-        for batch in tqdm(self.batches[len(self.losses) :], "Training", leave=False, disable=None):
-            self.losses.append(self.step(batch).detach())
+        for batch in tqdm(self.batches[self.done :], "Training", leave=False, disable=None):
+            self.loss += self.step(batch).detach()
+            self.done += 1
             if file and clock.is_due():
                 self._save(file)
                 clock.restart()
-        loss = torch.stack(self.losses).mean().item()
-        self.batches, self.losses = [], []
+        loss = self.loss.item() / self.done
+        self.batches, self.done = [], 0
+        self.loss.zero_()
         return loss
 
     def _generators(self) -> list[torch.Generator]:
@@ -70,14 +74,15 @@ class Training:
             "generators": [generator.get_state() for generator in self._generators()],
             "standing": vars(self.standing),
             "batches": self.batches,
-            "losses": torch.stack(self.losses),
+            "done": self.done,
+            "loss": self.loss,
         }
         with atomic(file) as scratch, scratch.open("wb") as stream:
             torch.save(state, stream)
             # Or a node that loses power could keep the new name without the contents.
             stream.flush()
             os.fsync(stream.fileno())
-        logger.info("Saved a checkpoint at epoch %d, step %d", self.standing.epoch, len(self.losses))
+        logger.info("Saved a checkpoint at epoch %d, step %d", self.standing.epoch, self.done)
 
     def _restore(self, file: Path) -> None:
         try:
@@ -90,5 +95,5 @@ class Training:
         for generator, saved in zip(self._generators(), state["generators"], strict=True):
             generator.set_state(saved)
         self.standing, self.batches = Standing(**state["standing"]), state["batches"]
-        self.losses = list(state["losses"].to(hardware.device()))
-        logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, len(self.losses))
+        self.done, self.loss = state["done"], state["loss"].to(hardware.device())
+        logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, self.done)
