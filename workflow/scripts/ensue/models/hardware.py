@@ -1,10 +1,16 @@
 """The device that PyTorch computes on, and its number format."""
 
+import os
+
 import torch
 
 from ensue.errors import EnsueError
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+# oneDNN compiles a kernel for each shape. Batches seldom repeat one, and its 1,024 would hold a gigabyte.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 
 def device() -> torch.device:
