@@ -9,7 +9,7 @@ from ensue.errors import EnsueError
 from ensue.models.job_progress import job_progress
 from ensue.models.scorer import Assets, Scorer
 from ensue.records.files import read_json, write_json
-from ensue.records.items import read_items
+from ensue.records.items import Item, read_items
 from ensue.records.predictions import write_predictions
 
 FORMAT = 1
@@ -46,12 +46,21 @@ def train_run(
         folder, data, assets.checkpoint, identity, code if scorer.resumes else None
     ) as progress:
         scorer.progress = progress
-        chosen = scorer.fit(read_items(*train), read_items(*dev))
+        items = read_items(*train)
+        chosen = scorer.fit(items, read_items(*dev))
         folder.mkdir(parents=True, exist_ok=True)
         scorer.save(folder)
         # Written last: a folder with this file is complete.
-        run = {"format": FORMAT, "settings": settings, "seed": seed, "chosen": chosen}
+        run = {"format": FORMAT, "settings": settings, "seed": seed, "task": _task(items), "chosen": chosen}
         write_json(folder / "run.json", run)
+
+
+def _task(train: Sequence[Item]) -> dict[str, Any]:
+    """A model that learns nothing ranks endings."""
+    return {
+        "side": train[0].side if train else "after",
+        "threshold": bool(train) and len(train[0].labels) == 1,
+    }
 
 
 def predict(folder: Path, test: Path, assets: Assets, output: Path) -> None:

@@ -23,7 +23,8 @@ Line = dict[str, Any]
 
 def measure_endings(comparison: Mapping[str, Any], output: Path, settings_file: Path) -> None:
     """`comparison` is what `ensue.studies.generation` planned. `settings_file` describes the metrics."""
-    lines, signatures = [], {}
+    lines: list[Line] = []
+    signatures = {}
     for label, test in comparison["tests"].items():
         if test["stories"]["files"]:
             language = test["language"]
