@@ -1,10 +1,6 @@
 generation = plan.generation
 
 
-def generator_job(task, resource):
-    return generation.settings.job(task)[resource]
-
-
 rule read_rocstories:
     """Draw the English generator's training stories, without any that it is checked or tested on."""
     input:
@@ -39,9 +35,9 @@ rule train_generator:
         "../envs/ensue.yaml"
     threads: catalogue.preset.get("encoding_threads", 8)
     resources:
-        gpu=generator_job("train", "gpu"),
-        mem_mb=generator_job("train", "mem_mb"),
-        runtime=generator_job("train", "runtime"),
+        gpu=generation.settings.job("train")["gpu"],
+        mem_mb=generation.settings.job("train")["mem_mb"],
+        runtime=generation.settings.job("train")["runtime"],
     params:
         settings=generation.settings["generator"],
         code=fingerprint("train_generator"),
@@ -65,9 +61,9 @@ rule write_endings:
         "../envs/ensue.yaml"
     threads: catalogue.preset.get("encoding_threads", 8)
     resources:
-        gpu=generator_job("write", "gpu"),
-        mem_mb=generator_job("write", "mem_mb"),
-        runtime=generator_job("write", "runtime"),
+        gpu=generation.settings.job("write")["gpu"],
+        mem_mb=generation.settings.job("write")["mem_mb"],
+        runtime=generation.settings.job("write")["runtime"],
     params:
         decoding=generation.settings["decoding"],
         code=fingerprint("write_endings"),

@@ -1,5 +1,4 @@
-def translator_of(wildcards):
-    return plan.translations.translators[wildcards.dataset]
+translators = plan.translations.translators
 
 
 rule translations:
@@ -11,8 +10,8 @@ rule translations:
 rule translate:
     """Translate one split of a story dataset, sentence by sentence."""
     input:
-        stories=lambda wildcards: translator_of(wildcards).source.file(wildcards.split),
-        checkpoint=lambda wildcards: translator_of(wildcards).checkpoint,
+        stories=lambda wildcards: translators[wildcards.dataset].source.file(wildcards.split),
+        checkpoint=lambda wildcards: translators[wildcards.dataset].checkpoint,
     output:
         "results/datasets/{dataset}/{split}.jsonl",
     log:
@@ -27,7 +26,7 @@ rule translate:
         mem_mb=12000,
         runtime=240,
     params:
-        settings=lambda wildcards: translator_of(wildcards).settings,
+        settings=lambda wildcards: translators[wildcards.dataset].settings,
         code=fingerprint("translate"),
     script:
         undated("translate")
