@@ -59,7 +59,7 @@ def test_stories_load_in_both_libraries(export):
     ]
     result = evaluate(folder, "ensue_mine")
     assert result["results"]["ensue_mine"]["acc,none"] == 1
-    assert result["samples"]["ensue_mine"][0]["arguments"][0][0] == TEMPLATE
+    assert result["samples"]["ensue_mine"][0]["arguments"][0][0] == f"{TEMPLATE}."
 
 
 def test_each_configuration_is_a_task_of_its_own(export):

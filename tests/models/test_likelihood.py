@@ -53,7 +53,9 @@ def test_the_shared_cache_gives_what_a_whole_pass_gives(causal):
     ]
     expected = []
     for pair in given:
-        earlier, later = [" ".join(pair.context), pair.candidate][:: 1 if pair.side == "after" else -1]
+        earlier, later = [" ".join(f"{text}." for text in pair.context), pair.candidate][
+            :: 1 if pair.side == "after" else -1
+        ]
         in_context, tokens = plainly(tokenizer, model, earlier, later)
         expected.append([in_context, plainly(tokenizer, model, "", later)[0], tokens])
     np.testing.assert_allclose(encoder(folder)(given), expected, atol=1e-3)
@@ -64,7 +66,7 @@ def test_a_context_is_computed_once_for_all_its_candidates(causal):
     scoring.model.get_input_embeddings().register_forward_hook(
         lambda _, ids, __: tokens.append(ids[0].numel())
     )
-    scoring([Pair(("one " * 30,), word, "after") for word in ("good", "bad", "home")])
+    scoring([Pair(("one " * 29 + ".",), word, "after") for word in ("good", "bad", "home")])
     assert sum(tokens) == 30 + 3 + 3
 
 

@@ -84,6 +84,33 @@ def test_the_released_translation_of_english_is_known_by_its_ids():
     assert ids.endswith("english_split.csv")
 
 
+def test_a_translation_is_checked_for_leaks_through_its_original():
+    translations = {"mine-fr": {"stories": "mine", "language": "fr", "checkpoint": "some/model"}}
+    planned = plan(**MINE, translations=translations, tables={"t": {"train": ["mine-fr"], "test": ["mine"]}})
+    assert planned.catalogue.leak_inputs("mine-fr", "mine")["train"][0] == "results/datasets/mine/train.jsonl"
+
+
+def test_a_corpus_is_compared_with_others_but_not_with_itself():
+    assert plan(**TALKS).catalogue.leak_checks == {}
+    assert (
+        len(plan(**TALKS, tables={"t": {"train": ["talks"], "test": ["ted-en"]}}).catalogue.leak_checks) == 1
+    )
+
+
+def test_cells_that_could_only_mislead_are_not_measured():
+    models = {"gpt2": {**GPT2, "measure": "against_alone"}}
+    assert ("none", "gpt2", "accuracy") not in cells("mine/table", **MINE, models=models)
+    across = cells("t/table", **MINE, tables={"t": {"models": ["lstm"], "train": ["id"], "test": ["mine"]}})
+    assert across["lstm on id", "mine", "accuracy"]["status"] == "missing"
+
+
+def test_a_translation_may_start_from_a_later_replacement_and_follows_skip():
+    back = {"stories": "id-to-en", "language": "id", "checkpoint": "some/model"}
+    translations = {"back": back, "id-to-en": {"checkpoint": "some/model"}}
+    assert plan(translations=translations).catalogue.datasets["back"].translated_from.folder == "own-id-to-en"
+    assert plan(translations=translations, skip=["id"]).catalogue.datasets["back"].files() == []
+
+
 def test_another_recipe_never_takes_a_papers_row():
     ranking = {"checkpoint": "google-bert/bert-base-multilingual-uncased", "objective": "ranking"}
     config = {"preset": "paper", "models": {"ranked": ranking}, "tables": {"t": {"test": ["id"]}}}

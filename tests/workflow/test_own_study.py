@@ -68,7 +68,7 @@ def test_a_translation_of_the_training_stories_is_refused_before_training(projec
     project.configure(
         **study, tables={"across": {"models": ["tiny"], "train": ["nthano"], "test": ["other"]}}
     )
-    assert "test stories of other have the id of a story" in project.run(
+    assert "test stories of other have the id or the context" in project.run(
         "results/across/table.csv", fails=True
     )
     assert not list((project / "results").glob("runs/*/*/*/model/run.json"))

@@ -1,5 +1,6 @@
 """Applying a trained run to new stories or passages."""
 
+import logging
 import os
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,6 +22,8 @@ from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
 from ensue.studies.configuration import Bundle
 from ensue.studies.models import Checkpoint, Model
 
+logger = logging.getLogger(__name__)
+
 RUNS = Path("results/runs")
 LISTED_RUNS = 20
 
@@ -38,6 +41,7 @@ class TrainedRun:
         self._model = Model("", settings, (record["seed"],), kinds[settings["kind"]])
         self.side: Side = record["task"]["side"]
         self.has_threshold: bool = record["task"]["threshold"]
+        self._context: int | None = record["task"].get("context")
         self._vectors = Path(vectors).expanduser() if vectors else None
         if "vectors" in self._model.kind["needs"] and not (self._vectors and self._vectors.is_file()):
             raise EnsueError(
@@ -58,6 +62,8 @@ class TrainedRun:
         """Score many items in batches, which is faster than one by one."""
         if not items:
             return []
+        if self._context is not None and any(len(item.context) > self._context for item in items):
+            logger.warning("This run learnt from %d context sentences, and is given more.", self._context)
         with TemporaryDirectory() as scratch:
             assets = self._assets(items, Path(scratch))
             self._scorer = self._scorer or load_scorer(self.folder, assets)

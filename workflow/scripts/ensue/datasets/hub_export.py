@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow.parquet
 import yaml
 
+from ensue.records.endings import premise
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
 from ensue.reporting.grids import markdown_text
@@ -57,7 +58,7 @@ def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
 
 def _row(item: Item) -> dict[str, Any]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
-    context = " ".join(item.context)
+    context = premise(item)
     if len(item.candidates) > 1:
         question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
     else:

@@ -15,6 +15,7 @@ from ensue.models import hardware
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.models.tokens import padded
+from ensue.records.endings import as_prose
 
 Ids = tuple[int, ...]
 
@@ -49,7 +50,7 @@ class LikelihoodEncoder:
         return np.array(features, dtype=np.float32)
 
     def _tokens(self, pair: Pair) -> tuple[Ids, Ids]:
-        texts = [" ".join(pair.context), pair.candidate]
+        texts = [as_prose(pair.context), pair.candidate]
         limits = [self.settings["context_tokens"], self.settings["candidate_tokens"]]
         limits[0] = min(limits[0], self.room - 1 - limits[1])
         if pair.side == "before" and pair.context:

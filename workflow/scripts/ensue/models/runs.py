@@ -60,6 +60,7 @@ def _task(train: Sequence[Item]) -> dict[str, Any]:
     return {
         "side": train[0].side if train else "after",
         "threshold": bool(train) and len(train[0].labels) == 1,
+        "context": max((len(item.context) for item in train), default=None),
     }
 
 

@@ -59,6 +59,8 @@ class Matcher:
         edited: list[str] = []
         for row in sheet_rows(path, headers, self._faults):
             if not any(row.cells.get(question.name) for question in TASKS[row.layout].questions):
+                if comment := row.cells.get(COMMENT):
+                    logger.warning("%s: no answer, but the comment %r.", row.place, comment)
                 continue
             id = ROW_ID.fullmatch(row.cells[ID].lower().lstrip("'"))
             if not id:

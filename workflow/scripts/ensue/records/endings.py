@@ -8,8 +8,12 @@ from ensue.records.items import Item
 
 
 def premise(story: Item) -> str:
-    # Most released sentences have no full stop, and would run together.
-    return " ".join(f"{text}." if text[-1].isalnum() else text for text in story.context)
+    return as_prose(story.context)
+
+
+def as_prose(sentences: Sequence[str]) -> str:
+    """Most released Indonesian sentences have no full stop, and would run together."""
+    return " ".join(f"{text}." if text[-1:].isalnum() else text for text in sentences)
 
 
 def right_ending(story: Item) -> str:

@@ -102,7 +102,8 @@ class Catalogue:
         return run.predictions(test)
 
     def leak_inputs(self, train: str, test: str) -> dict[str, Any]:
-        trained, tested = self.leak_checks[f"results/datasets/{test}/apart/{train}.json"]
+        check = self.leak_checks[f"results/datasets/{test}/apart/{train}.json"]
+        trained, tested = (dataset.untranslated() for dataset in check)
         fit = list(map(trained.file, trained.splits_of("fit")))
         return {"train": fit, "ids": list(trained.id_files), "test": tested.file("test")}
 

@@ -31,6 +31,7 @@ class Corpus:
     settings: Mapping[str, Any] = field(default_factory=dict)
     licence: str = ""
     departure: str = ""
+    vetted: bool = True
 
     def dataset(self, configuration: str) -> Dataset:
         folder = f"{self.folder}.{configuration}"
@@ -40,7 +41,7 @@ class Corpus:
         reason = f"Add {configuration[2:]} to `passages.distances`."
         lacking = dict.fromkeys(SPLITS, reason) if absent else {}
         return Dataset(
-            folder, folder, self.language, SPLITS, self.departure, lacking, group, holds_stories=False
+            folder, folder, self.language, SPLITS, self.departure, lacking, group, vetted=self.vetted
         )
 
     def released_file(self, configuration: str, split: str) -> str:
@@ -95,6 +96,7 @@ class Corpora:
             settings=settings,
             licence=(spec if is_usual else given).get("licence", ""),
             departure=spec.get("departure", f"pairs built from {raw.origin}") + matched,
+            vetted="released" in usual,
         )
 
 

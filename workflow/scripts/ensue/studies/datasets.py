@@ -18,7 +18,7 @@ class Dataset:
     """`folder` is its name under `results/datasets/`; a derived dataset keeps its `origin`'s name too.
 
     `departure` says how it differs from the paper's data, and `lacking` what each absent split needs.
-    Datasets of one `group` share their files of features. Stories that are `vetted` ship with the study,
+    Datasets of one `group` share their files of features. Those that are `vetted` belong to a study,
     and `id_files` list the ids of the stories that a released translation was made from.
     """
 
@@ -29,9 +29,9 @@ class Dataset:
     departure: str = ""
     lacking: Mapping[str, str] = field(default_factory=dict)
     group: str = ""
-    holds_stories: bool = True
     vetted: bool = False
     id_files: tuple[str, ...] = ()
+    translated_from: "Dataset | None" = None
 
     @property
     def encoded_with(self) -> str:
@@ -45,6 +45,9 @@ class Dataset:
 
     def whole(self) -> "Dataset":
         return replace(self, folder=self.origin)
+
+    def untranslated(self) -> "Dataset":
+        return self.translated_from.untranslated() if self.translated_from else self
 
     def files(self) -> list[str]:
         return [self.file(split) for split in self.splits if split not in self.lacking]

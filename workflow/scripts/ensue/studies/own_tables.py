@@ -48,7 +48,7 @@ def _contexts(name: str, given: Spec, catalogue: Catalogue) -> Spec:
         "all": {"train": [name], "test": name, "own": True},
         "rows": rows,
         "columns": {
-            model: {"model": model, "except": ["none"] if _needs_context(model, catalogue) else []}
+            model: {"model": model, "except": ["none"] if _ties_without_context(model, catalogue) else []}
             for model in _models(f"stories.{name}", given, usual, catalogue, for_pairs=False)
         },
     }
@@ -119,6 +119,11 @@ def _models(
 
 def _needs_context(model: str, catalogue: Catalogue) -> bool:
     return catalogue.models[model].settings["kind"] in _NEED_CONTEXT_AND_RIVAL
+
+
+def _ties_without_context(model: str, catalogue: Catalogue) -> bool:
+    measure = catalogue.models[model].settings.get("measure")
+    return measure == "against_alone" or _needs_context(model, catalogue)
 
 
 def _check_known(key: str, what: str, names: Sequence[str], known: Collection[str]) -> None:

@@ -39,10 +39,12 @@ class Run:
 
     def leak_checks(self, test: Dataset) -> dict[str, tuple[Dataset, Dataset]]:
         """By the file that records it, each training set that has yet to be shown apart from `test`."""
+        # A corpus's own splits, which are the ones with no dev, never share a document.
         return {
             f"results/datasets/{test.origin}/apart/{train.origin}.json": (train.whole(), test.whole())
             for train in self.train
-            if test.holds_stories and not (train.vetted and test.vetted)
+            if not (train.vetted and test.vetted)
+            and not (train.origin == test.origin and "dev" not in test.splits)
         }
 
     def _assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ensue.corpora.languages import same_language
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.datasets import Dataset
 from ensue.studies.runs import Run
@@ -61,6 +62,9 @@ def _plan_cell(
     if note := _absence([*names, model.name, choice.get("configuration", "")], needed, catalogue):
         return {"status": "missing", "note": note}, []
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
+    if vectors and (other := next((d for d in train if not same_language(d.language, test.language)), None)):
+        note = f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
+        return {"status": "missing", "note": note}, []
     sources = [*train, test, vectors]
     departures = list(dict.fromkeys(source.departure for source in sources if source and source.departure))
     is_papers = model.is_same(paper_model) and not departures and not choice.get("own")

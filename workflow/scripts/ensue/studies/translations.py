@@ -32,7 +32,8 @@ class Translations:
         if given := catalogue.config["translations"]:
             schema = catalogue.bundle.read("workflow/schemas/translations.schema.yaml")
             built_in = catalogue.bundle.read("config/studies/cloze.yaml")["stories"]
-            for name, entry in given.items():
+            # Those that replace a released translation come first, as others may start from them.
+            for name, entry in sorted(given.items(), key=lambda each: each[0] not in built_in):
                 released = built_in.get(name, {})
                 self._check_name(name, replaces="translates" in released)
                 self._add(name, self._settings(name, entry, released, schema), bool(released))
@@ -82,8 +83,10 @@ class Translations:
         method = f"{source_name} translated by {settings['checkpoint']}"
         departure = "; ".join(filter(None, [source.departure, method]))
         lacking = {split: reason for split, reason in source.lacking.items() if split in splits}
+        if skipped := catalogue.why_left_out(source_name):
+            lacking = dict.fromkeys(splits, skipped)
         dataset = Dataset(
-            folder, folder, settings["language"], splits, departure, lacking, id_files=source.id_files
+            folder, folder, settings["language"], splits, departure, lacking, translated_from=source
         )
         checkpoint = Checkpoint(settings["checkpoint"], settings["revision"])
         catalogue.datasets[name] = catalogue.folders[folder] = dataset

@@ -12,7 +12,7 @@ from ensue.reporting.generation.tables import write_rows
 METRICS = {"rouge_l": "R-L", "bleu": "B", "meteor": "M", "bertscore": "BS"}
 KEY = (
     "R-L, B, M and BS are ROUGE-L, BLEU-4, METEOR and BERTScore. The last three rows use no model: they "
-    "give the premise's last sentence, another story's right ending, or the story's own wrong ending."
+    "give the premise's last sentence, another story's right ending, or the dataset's wrong ending."
 )
 
 

@@ -39,7 +39,9 @@ class Subject:
         if not by_entry:
             return self.missing(place)
         tallies = np.array([[scale * np.mean(values), 1] for values in by_entry.values()])
-        stories = [self.entries[number].item.rsplit("/", 1)[0] for number in by_entry]
+        stories = [self.entries[number].item for number in by_entry]
+        if self.round.key and self.round.key.task == "translation":
+            stories = [sentence.rsplit("/", 1)[0] for sentence in stories]
         low, high = interval(tallies, stories, lambda sums: sums[..., 0] / sums[..., 1])
         cell = self.labelled(place, ratings)
         value = float(tallies[:, 0].mean())
