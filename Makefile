@@ -14,7 +14,7 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
 	@cat results/demo/table5.md
-	@echo; echo "All tables and figures are in results/demo/cloze and results/demo/coherence."
+	@echo; echo "All tables and figures are in results/demo/cloze and results/demo/coherence. Open results/report.html."
 
 test: setup
 	$(BIN)/pytest

@@ -20,6 +20,7 @@ dependencies:
       - nltk==3.10.4
       - numpy==2.4.6
       - openpyxl==3.1.5
+      - pyarrow==27.0.0
       - pyyaml==6.0.5
       - regex==2026.12.23
       - requests==2.34.2

@@ -14,7 +14,7 @@ from ensue.errors import EnsueError
 from ensue.studies.download_sizes import DownloadSizes
 from ensue.studies.estimate import streamed_corpora
 from ensue.studies.fingerprint import fingerprint
-from ensue.studies.job_sizes import job_size
+from ensue.studies.job_sizes import encoding_mem_mb, job_size
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 
 PROFILE = os.getenv("ENSUE_PROFILE")

@@ -28,3 +28,21 @@ rule sample_training:
         code=fingerprint("sample_training"),
     script:
         undated("sample_training")
+
+
+rule check_apart:
+    """Refuse a test set that shares stories with a training set."""
+    input:
+        unpack(lambda wildcards: catalogue.leak_inputs(wildcards.train, wildcards.dataset)),
+    output:
+        "results/datasets/{dataset}/apart/{train}.json",
+    log:
+        "logs/check_apart/{dataset}/{train}.log",
+    # Before any training.
+    priority: 8
+    conda:
+        "../envs/ensue.yaml"
+    params:
+        code=fingerprint("check_apart"),
+    script:
+        undated("check_apart")

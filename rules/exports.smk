@@ -21,24 +21,3 @@ rule export_dataset:
         code=fingerprint("export_dataset"),
     script:
         undated("export_dataset")
-
-
-rule check_apart:
-    """Refuse a test set that shares stories with a training set."""
-    input:
-        unpack(lambda wildcards: catalogue.leak_inputs(wildcards.train, wildcards.dataset)),
-    output:
-        "results/datasets/{dataset}/apart/{train}.json",
-    log:
-        "logs/check_apart/{dataset}/{train}.log",
-    # Before any training.
-    priority: 8
-    conda:
-        "../envs/ensue.yaml"
-    params:
-        code=fingerprint("check_apart"),
-    script:
-        undated("check_apart")
-
-
-include: "scheduling.smk"

@@ -13,7 +13,8 @@ rule encode:
         "../envs/ensue.yaml"
     threads: catalogue.preset.get("encoding_threads", 8)
     resources:
-        mem_mb=4000,
+        gpu=int(plan.preset == "paper" or PROFILE == "gpu"),
+        mem_mb=lambda wildcards: encoding_mem_mb(encoder_of(wildcards), download_sizes),
         runtime=120,
     params:
         settings=lambda wildcards: encoder_of(wildcards).encoding,

@@ -36,6 +36,7 @@ rule train_generator:
     threads: catalogue.preset.get("encoding_threads", 8)
     resources:
         gpu=generation.settings.job("train")["gpu"],
+        nodes=1,
         mem_mb=generation.settings.job("train")["mem_mb"],
         runtime=generation.settings.job("train")["runtime"],
     params:

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from ensue.errors import EnsueError
+from ensue.execution import gpus
 from ensue.execution.gpus import given_gpu, gpu_variables
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
@@ -67,3 +68,25 @@ def test_other_jobs_start_and_keep_off_the_devices_of_a_shared_machine(
     handed_out(machine, submitted, False)
     with given_gpu({"gpu": gpus}):
         assert os.environ["CUDA_VISIBLE_DEVICES"] == visible
+
+
+@pytest.mark.parametrize(
+    ("resources", "count"),
+    [
+        ({"gpu": 2}, 2),
+        ({"gres": "gpu:2"}, 2),
+        ({"gres": "tmp:9,gpu:a100:4"}, 4),
+        ({"gres": "gpu:v100"}, 1),
+        ({}, 0),
+    ],
+)
+def test_gpus_are_counted_however_the_site_asks_for_them(resources, count):
+    assert gpus.gpu_count(resources) == count
+
+
+def test_a_job_gets_as_many_free_devices_as_it_asks_for(elsewhere, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5,6")
+    with gpus.own_device(3):
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5,6")
+        with gpus.own_device(3, wanted=2):
+            assert gpus.os.environ["CUDA_VISIBLE_DEVICES"] == "5,6"

@@ -142,6 +142,18 @@ def test_a_half_written_checkpoint_is_passed_over(make, share, model, kill, capl
     assert contents("killed") == contents("calm")
 
 
+def test_a_checkpoint_with_a_hole_in_it_is_passed_over(model, kill, caplog):
+    bilstm(model, "calm")()
+    assert kill(bilstm(model, "killed"), saves=2)
+    last = max(PROGRESS.glob("*/*/*"))
+    with last.open("r+b") as file:
+        file.seek(last.stat().st_size // 2)
+        file.write(b"\x7f" * 512)
+    bilstm(model, "killed")()
+    assert "damaged" in caplog.text
+    assert contents("killed") == contents("calm")
+
+
 @pytest.mark.parametrize("make", [finetuning, encoding])
 def test_a_short_job_saves_nothing(make, model, monkeypatch, caplog):
     monkeypatch.delenv("ENSUE_CHECKPOINT_SECONDS")

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ensue.execution.gpus import gpu_count
 from ensue.jobs import job, paths
 from ensue.models.generation.runs import train_generator
 
@@ -16,5 +17,5 @@ with job(snakemake.log[0]):
         paths(files.dev),
         params.settings,
         params.code,
-        snakemake.resources.gpu,
+        gpu_count(snakemake.resources),
     )

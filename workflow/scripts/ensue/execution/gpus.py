@@ -3,9 +3,10 @@
 import itertools
 import logging
 import os
+import re
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -27,44 +28,66 @@ def gpu_variables(machine_gpus: int | None, is_submitted: bool, fallback: bool) 
     return variables
 
 
+def gpu_count(resources: Mapping[str, Any]) -> int:
+    """Some sites want `gres=gpu:a100:2` in place of `gpu=2`."""
+    in_gres = re.search(r"(?:^|,)gpu(?::[^,]*?)??(?::(\d+))?(?:,|$)", resources.get("gres") or "")
+    return int(resources.get("gpu") or (in_gres and (in_gres[1] or 1)) or 0)
+
+
 @contextmanager
 def given_gpu(resources: Mapping[str, Any]) -> Iterator[None]:
     """Where nobody hands out GPUs, a job takes what it finds, the CPU included."""
     giver = os.getenv("ENSUE_GPUS", "")
-    is_given = bool(giver and (resources.get("gpu") or "gpu" in resources.get("gres", "")))
-    if giver.isdigit() and not is_given:
+    wanted = gpu_count(resources) if giver else 0
+    if giver.isdigit() and not wanted:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
-    with own_device(int(giver)) if giver.isdigit() and is_given else nullcontext():
-        if is_given:
+    with own_device(int(giver), wanted) if giver.isdigit() and wanted else nullcontext():
+        if wanted:
             _check_gpu()
         yield
 
 
 @contextmanager
-def own_device(count: int) -> Iterator[None]:
-    """Show this process one device that no other job holds. The system frees a killed job's lock."""
-    import fcntl
-
+def own_device(count: int, wanted: int = 1) -> Iterator[None]:
+    """Show this process `wanted` devices that no other job holds. The system frees a killed job's locks."""
     listed = os.getenv("CUDA_VISIBLE_DEVICES")
     devices = [str(index) for index in range(count)] if listed is None else listed.split(",")[:count]
     LOCKS.mkdir(parents=True, exist_ok=True)
-    for device in itertools.cycle(map(str.strip, devices)):
-        with (LOCKS / f"gpu-{device.replace('/', '-')}.lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                time.sleep(0.1)
-                continue
-            os.environ["CUDA_VISIBLE_DEVICES"] = device
-            logger.info("This job has GPU %s", device)
-            yield
-            return
+    while True:
+        # All or none, so that two jobs never each hold half of what they need.
+        with ExitStack() as locks:
+            free = (device for device in map(str.strip, devices) if _lock(device, locks))
+            held = list(itertools.islice(free, wanted))
+            if len(held) == min(wanted, len(devices)):
+                os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(held)
+                logger.info("This job has GPU %s", ", ".join(held))
+                yield
+                return
+        time.sleep(0.1)
+
+
+def _lock(device: str, locks: ExitStack) -> bool:
+    import fcntl
+
+    file = locks.enter_context((LOCKS / f"gpu-{device.replace('/', '-')}.lock").open("w"))
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _check_gpu() -> None:
     import torch
 
     if torch.cuda.is_available():
+        try:
+            torch.ones(1, device="cuda").add_(1).item()
+        except RuntimeError as error:
+            raise EnsueError(
+                f"PyTorch {torch.__version__} sees a GPU but cannot compute on it: {error}\n"
+                "Install the build of this version that suits the card and its driver."
+            ) from error
         return
     if not os.getenv("ENSUE_GPU_FALLBACK"):
         raise EnsueError(

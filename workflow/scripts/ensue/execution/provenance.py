@@ -53,7 +53,7 @@ def table_record(files: Sequence[str]) -> dict[str, Any]:
         "ensue": made_with[0]["ensue"],
         "inputs": {name: value for name, value in outside.items() if name not in models},
         "models": [_model(Path(name)) for name in models if Path(name).is_file()],
-        "seeds": sorted({seed for job in jobs if isinstance(seed := job["params"].get("seed"), int)}),
+        "seeds": sorted({seed for job in jobs if isinstance(seed := _seed(job["params"]), int)}),
         "devices": sorted({each["device"] for each in environments}),
         "libraries": _libraries(environments),
         "unrecorded": sorted(name for name in inputs.keys() - noted if name.startswith("results/")),
@@ -119,3 +119,8 @@ def _is_plain(value: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def _seed(params: dict[str, Any]) -> Any:
+    """Generators, taggers and coherence datasets keep theirs among their settings."""
+    return params.get("seed", (params.get("settings") or {}).get("seed"))

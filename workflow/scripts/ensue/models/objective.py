@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 
+from ensue.models.packing import send
 from ensue.models.tokens import Tokens, padded
 from ensue.records.items import Item
 
@@ -46,7 +47,6 @@ def summed_loss(logits: torch.Tensor, contests: Sequence[Contest]) -> torch.Tens
         start += len(own)
     table = torch.cat([logits, logits.new_zeros(1), logits.new_full([1], -torch.inf)])
     whole, part = (
-        table[padded(places, absent).to(table.device, non_blocking=True)].logsumexp(1)
-        for places in (everyone, right)
+        table[send(padded(places, absent), table.device)].logsumexp(1) for places in (everyone, right)
     )
     return (whole - part).sum()

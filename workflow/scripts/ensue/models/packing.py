@@ -44,7 +44,9 @@ def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     """Copy to the device without waiting for the work that is queued there."""
-    return tensor.to(device, non_blocking=True)
+    return (tensor.pin_memory() if device.type == "cuda" and tensor.is_cpu else tensor).to(
+        device, non_blocking=True
+    )
 
 
 def _bands(lengths: list[int], share: float) -> list[slice]:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -86,7 +87,7 @@ class Training:
 
     def _restore(self, file: Path) -> None:
         try:
-            state = torch.load(file, "cpu", weights_only=True)
+            state = load_checkpoint(file)
         except Exception as error:  # Which one depends on where the file breaks off.
             logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
             return
@@ -97,3 +98,11 @@ class Training:
         self.standing, self.batches = Standing(**state["standing"]), state["batches"]
         self.done, self.loss = state["done"], state["loss"].to(hardware.device())
         logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, self.done)
+
+
+def load_checkpoint(file: Path) -> Any:
+    """PyTorch writes checksums, but loads damaged weights without a word."""
+    with zipfile.ZipFile(file) as archive:
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(damaged)
+    return torch.load(file, "cpu", weights_only=True)

@@ -19,6 +19,7 @@ from ensue.models.descent import Descent
 from ensue.models.generation.batches import write_all
 from ensue.models.generation.team import Team
 from ensue.models.generation.writer import Writer
+from ensue.models.resuming import load_checkpoint
 from ensue.models.tokens import length_sorted_batches
 from ensue.records.endings import premise, right_ending
 from ensue.records.files import atomic
@@ -128,7 +129,7 @@ class Training:
 
     def _restore(self, file: Path) -> None:
         try:
-            weights, parts, self.losses, self.checks, self.best = torch.load(file, "cpu", weights_only=True)
+            weights, parts, self.losses, self.checks, self.best = load_checkpoint(file)
         except Exception as error:  # Which one depends on where the file breaks off.
             logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
             return
