@@ -1,4 +1,4 @@
-"""What a call asks for, as the report sees it."""
+# What a call asks for, as the report sees it.
 
 from snakemake.io import is_callable
 
