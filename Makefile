@@ -17,7 +17,7 @@ demo: setup
 	@echo; echo "All tables and figures are in results/demo/cloze and results/demo/coherence. Open results/report.html."
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

@@ -43,6 +43,8 @@ def test_tables_in_separate_calls_train_nothing_twice_and_spare_models_are_delet
     )
     assert (project / "results/coherence/figure1.pdf").read_bytes().startswith(b"%PDF")
     assert project.jobs(table(7), *later) == {}
-    project.edit("workflow/scripts/ensue/models/finetune.py", "CPU_PIECE_TOKENS = ", "CPU_PIECE_TOKENS = 1 + ")
+    project.edit(
+        "workflow/scripts/ensue/models/finetune.py", "CPU_PIECE_TOKENS = ", "CPU_PIECE_TOKENS = 1 + "
+    )
     jobs = project.jobs(table(7))
     assert (jobs["train"], jobs["train_temporary"]) == (1, 1)

@@ -31,7 +31,7 @@ def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, 
 
     project.edit(f"{PACKAGE}/models/encoding.py", "features for each pair.", "features.")
     project.edit("workflow/scripts/encode.py", "with job", "# A comment.\nwith job")
-    project.edit(f"{PACKAGE}/models/finetune.py", "= 1024", "= 512")
+    project.edit(f"{PACKAGE}/models/finetune.py", "CPU_PIECE_TOKENS = ", "CPU_PIECE_TOKENS = 1 + ")
     assert project.jobs("--config", f"mirror={project.folder}", "--", TABLE) == {}
 
     tables = {"score_table": 1, "copy_table": 3}
