@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
+from ensue.records.endings import right_ending
 from ensue.records.items import Item
 
 
 def with_matched_endings(stories: Sequence[Item]) -> list[Item]:
     """Stories of like length swap their right endings, so each is as often right as it is wrong."""
-    by_length = sorted(stories, key=lambda story: (len(_right(story)), digest(story.context, 16)))
+    by_length = sorted(stories, key=lambda story: (len(right_ending(story)), digest(story.context, 16)))
     lenders = {}
     for place, story in enumerate(by_length):
         partner = min(place ^ 1, len(by_length) - 1)
@@ -20,13 +21,10 @@ def with_matched_endings(stories: Sequence[Item]) -> list[Item]:
         if lenders[story] is story:
             raise EnsueError("Length-matched endings need two stories with different endings in each split.")
     return [
-        replace(story, candidates=(_right(story), _right(lenders[story])), labels=(1, 0)) for story in stories
+        replace(story, candidates=(right_ending(story), right_ending(lenders[story])), labels=(1, 0))
+        for story in stories
     ]
 
 
-def _right(story: Item) -> str:
-    return story.candidates[story.labels.index(1)]
-
-
 def _differs(story: Item, other: Item) -> bool:
-    return story.context != other.context and _right(story).casefold() != _right(other).casefold()
+    return story.context != other.context and right_ending(story).casefold() != right_ending(other).casefold()

@@ -78,11 +78,7 @@ class Training:
             "done": self.done,
             "loss": self.loss,
         }
-        with atomic(file) as scratch, scratch.open("wb") as stream:
-            torch.save(state, stream)
-            # Or a node that loses power could keep the new name without the contents.
-            stream.flush()
-            os.fsync(stream.fileno())
+        save_checkpoint(file, state)
         logger.info("Saved a checkpoint at epoch %d, step %d", self.standing.epoch, self.done)
 
     def _restore(self, file: Path) -> None:
@@ -98,6 +94,14 @@ class Training:
         self.standing, self.batches = Standing(**state["standing"]), state["batches"]
         self.done, self.loss = state["done"], state["loss"].to(hardware.device())
         logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, self.done)
+
+
+def save_checkpoint(file: Path, state: Any) -> None:
+    with atomic(file) as scratch, scratch.open("wb") as stream:
+        torch.save(state, stream)
+        # Or a node that loses power could keep the new name without the contents.
+        stream.flush()
+        os.fsync(stream.fileno())
 
 
 def load_checkpoint(file: Path) -> Any:

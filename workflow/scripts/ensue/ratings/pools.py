@@ -8,6 +8,7 @@ from ensue.errors import EnsueError
 from ensue.metrics.accuracy import is_right
 from ensue.ratings.keys import Entry
 from ensue.records.digests import digest
+from ensue.records.endings import right_ending
 from ensue.records.files import read_json_lines
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import read_predictions
@@ -25,7 +26,7 @@ def _choices(name: str, part: Part) -> Iterator[Entry]:
     for story in _stories(part):
         endings = sorted(story.candidates, key=lambda text: digest([story.context, text]))
         shown = {f"ending {number}": text for number, text in enumerate(endings, 1)}
-        right = endings.index(_right_ending(story)) + 1
+        right = endings.index(right_ending(story)) + 1
         yield Entry(name, story.id, {"story": "\n".join(story.context), **shown}, right, len(endings))
 
 
@@ -34,7 +35,7 @@ def _endings(name: str, part: Part) -> Iterator[Entry]:
     if file := part["files"].get("endings"):
         endings = {line["item"]: line["ending"] for line in read_json_lines(Path(file))}
     else:
-        endings = {story.id: _right_ending(story) for story in stories}
+        endings = {story.id: right_ending(story) for story in stories}
     for story in stories:
         if story.id in endings:
             shown = {"story": "\n".join(story.context), "ending": endings[story.id].strip() or NO_TEXT}
@@ -46,7 +47,7 @@ def _analyses(name: str, part: Part) -> Iterator[Entry]:
     for story in _stories(part):
         if story.id in right:
             numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(story.context, 1))
-            shown = {"story": numbered, "ending": _right_ending(story)}
+            shown = {"story": numbered, "ending": right_ending(story)}
             yield Entry(name, story.id, shown, int(right[story.id]), len(story.context))
 
 
@@ -87,11 +88,7 @@ def _stories(part: Part) -> list[Item]:
     return list(stories.values())
 
 
-def _right_ending(story: Item) -> str:
-    return story.candidates[story.labels.index(1)]
-
-
 def _sentences(story: Item) -> list[str]:
     """Each file shuffles its endings, so only a label tells which belong together, and only of two."""
     wrong = [text for text, label in zip(story.candidates, story.labels, strict=True) if not label]
-    return [*story.context, _right_ending(story), *(wrong if len(wrong) == 1 else [])]
+    return [*story.context, right_ending(story), *(wrong if len(wrong) == 1 else [])]

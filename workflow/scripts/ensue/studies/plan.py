@@ -19,7 +19,7 @@ TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
 FIGURE_FILES = (".png", ".pdf")
 STUDIES = ("cloze", "coherence")
 PRESETS = ("laptop", "paper", "demo")
-_STORES: tuple[str, ...] = (
+_STORES = (
     "benchmarks",
     "corpora",
     "datasets",
@@ -28,8 +28,13 @@ _STORES: tuple[str, ...] = (
     "tagged",
     "taggers",
     "vectors",
+    "audits",
+    "generators",
+    "progress",
+    "provenance",
+    "ratings",
+    "translations",
 )
-_STORES += ("audits", "generators", "progress", "provenance", "ratings", "translations")
 # A user's NAME becomes the folder results/NAME.
 RESERVED = {*STUDIES, *PRESETS, *_STORES}
 

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -19,10 +18,9 @@ from ensue.models.descent import Descent
 from ensue.models.generation.batches import write_all
 from ensue.models.generation.team import Team
 from ensue.models.generation.writer import Writer
-from ensue.models.resuming import load_checkpoint
+from ensue.models.resuming import load_checkpoint, save_checkpoint
 from ensue.models.tokens import length_sorted_batches
 from ensue.records.endings import premise, right_ending
-from ensue.records.files import atomic
 from ensue.records.items import Item
 from ensue.records.progress import SavingClock
 
@@ -120,11 +118,7 @@ class Training:
 
     def _save(self, file: Path) -> None:
         parts = [part.state_dict() for part in self.descent.parts]
-        with atomic(file) as scratch, scratch.open("wb") as stream:
-            torch.save([self.weights, parts, self.losses, self.checks, self.best], stream)
-            # Or a node that loses power could keep the new name without the contents.
-            stream.flush()
-            os.fsync(stream.fileno())
+        save_checkpoint(file, [self.weights, parts, self.losses, self.checks, self.best])
         logger.info("Saved a checkpoint at step %d of %d", len(self.losses), self.steps)
 
     def _restore(self, file: Path) -> None:
