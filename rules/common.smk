@@ -70,8 +70,9 @@ def job_setting(name, default):
 
 
 def group_of_run(wildcards):
-    """A model that asks for nothing takes seconds, so a cluster gets many of its runs as one job."""
-    return "quick" if PROFILE == "slurm" and "job" not in run_of(wildcards).model.kind else None
+    """Predictions take seconds, so a cluster gets them with their training. Light models go many at a time."""
+    if PROFILE == "slurm":
+        return "run" if "job" in run_of(wildcards).model.kind else "quick"
 
 
 def encoder_of(wildcards):

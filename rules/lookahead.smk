@@ -43,6 +43,8 @@ def planned(job, is_due):
         is_due,
         on_gpu=bool(asked.get("gpu") or "gpu" in asked.get("gres", "")),
         keeps_folder=any(not is_flagged(folder, "temp") for folder in folders),
+        writes_folder=bool(folders),
+        submission=job.wildcards.run if job.group == "run" else "",
     )
 
 

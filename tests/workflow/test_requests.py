@@ -1,6 +1,8 @@
 import json
 import re
 import shutil
+import signal
+from functools import partial
 
 import yaml
 
@@ -17,7 +19,10 @@ def test_the_estimate_counts_what_a_dry_run_would_do_and_builds_nothing(project)
     assert f"jobs:        {jobs.total()} to run, {on_gpu} of them on a GPU" in output
     assert f"downloads:   {jobs['download'] + 1}, about 0.7 GB" in output
     assert f"kept models: {jobs['train']}, about {jobs['train'] * 0.675:.1f} GB" in output
+    assert "temporary:   up to 3.4 GB for each training" in output
     assert not (project / "results").exists()
+    on_cluster = project.run("estimate", TABLE, "--dry-run", "--profile", "profiles/slurm")
+    assert f"GPU queue:   {jobs['train']} submissions" in on_cluster
 
 
 def test_after_fetch_nothing_is_left_to_download(project, tiny_bert):
@@ -68,5 +73,20 @@ def test_after_a_kill_and_an_unlock_the_same_command_goes_on(project):
     (project / script).write_text(whole)
     assert "--unlock" in project.run(target, fails=True)
     project.run("--unlock")
+    project.run(target)
+    assert (project / target).stat().st_size
+
+
+def test_after_ctrl_c_the_same_command_goes_on(project):
+    project.configure(preset="demo")
+    target = "results/datasets/demo-id/dev.jsonl"
+    script = "workflow/scripts/story_split.py"
+    whole = (project / script).read_text()
+    interrupt = "import os, time\nopen(snakemake.output[0], 'w')\nos.killpg(0, 2)\ntime.sleep(60)"
+    project.edit(script, "with job", f"{interrupt}\nwith job")
+    # A background shell ignores the signal, and so would its children.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    project.run(target, fails=True, start_new_session=True, preexec_fn=as_in_a_terminal)
+    (project / script).write_text(whole)
     project.run(target)
     assert (project / target).stat().st_size

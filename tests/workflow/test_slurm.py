@@ -41,11 +41,14 @@ def test_the_test_cluster_keeps_off_a_machine_with_a_slurm_of_its_own(project):
 def test_a_cancelled_training_is_submitted_again_with_more_and_resumes(project, cluster, tiny_bert):
     epochs = {"epochs": 8, "patience": 8, "batch_size": 8, "context_tokens": 60, "seeds": [1]}
     model = {"kind": "finetune", "checkpoint": str(tiny_bert), "check_tokenizer": False, **epochs}
-    project.configure(models={"mbert": model}, gpu_fallback=True)
+    table = {"train": ["id"], "test": ["id", "en"], "models": ["mbert"]}
+    project.configure(models={"mbert": model}, tables={"two": table}, gpu_fallback=True)
     environment = project.environment(ENSUE_CHECKPOINT_SECONDS="0")
     environment["PATH"] = f"{cluster}:{environment['PATH']}"
-    settings = ["--retries", "1", "--config", "preset=demo", "skip=[en, en-to-id, id-to-en]"]
-    command = [sys.executable, "-m", "snakemake", "results/table5.csv", *PROFILES, *settings]
+    # A training and its two predictions share one job and one GPU. Twice their time passes the site's limit.
+    site = ["--default-resources", "slurm_partition=main", "gpu_partition=gpu", "max_runtime=800"]
+    settings = [*site, "--retries", "1", "--config", "preset=demo"]
+    command = [sys.executable, "-m", "snakemake", "results/two/table.csv", *PROFILES, *settings]
     log = project / "snakemake.log"
     with (
         log.open("w") as file,
@@ -60,13 +63,9 @@ def test_a_cancelled_training_is_submitted_again_with_more_and_resumes(project, 
     fields = ("JobState", "Partition", "TresPerJob", "MinMemoryNode", "TimeLimit")
     jobs = [[re.search(f" {name}=(\\S+)", line)[1] for name in fields] for line in listing.splitlines()]
     assert all(re.fullmatch("gres[:/]gpu:1", job.pop(2)) for job in jobs)
-    assert jobs == [
-        ["CANCELLED", "gpu", "16000M", "06:00:00"],
-        ["COMPLETED", "gpu", "32000M", "12:00:00"],
-        ["COMPLETED", "gpu", "16000M", "00:30:00"],
-    ]
+    assert jobs == [["CANCELLED", "gpu", "16000M", "07:00:00"], ["COMPLETED", "gpu", "32000M", "13:20:00"]]
     training = next(project.folder.glob("logs/train/**/*.log")).read_text()
     assert "Resuming at epoch" in training
     assert "as `gpu_fallback` allows" in training
-    assert project.cells("table5")["ID", "ID", "accuracy"]["value"]
-    assert json.loads((project / "results/table5.provenance.json").read_text())["seeds"] == [1]
+    assert [bool(cell["value"]) for cell in project.cells("two/table").values()] == [True, True]
+    assert json.loads((project / "results/two/table.provenance.json").read_text())["seeds"] == [1]

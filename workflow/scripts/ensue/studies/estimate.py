@@ -11,16 +11,24 @@ from ensue.studies.download_sizes import DownloadSizes
 from ensue.studies.models import Checkpoint
 from ensue.studies.raw_corpora import RawCorpus
 
+# Weights, Adam's two moments and the best epoch so far, and then the saved model.
+COPIES_WHILE_TRAINING = 5
+
 
 @dataclass(frozen=True)
 class PlannedJob:
-    """`keeps_folder` says that it writes a folder that is not temporary, as a kept model is."""
+    """`keeps_folder` says that it writes a folder that is not temporary, as a kept model is.
+
+    Jobs with the same `submission` wait in a cluster's queue as one.
+    """
 
     inputs: Sequence[str]
     outputs: Sequence[str]
     is_due: bool = True
     on_gpu: bool = False
     keeps_folder: bool = False
+    writes_folder: bool = False
+    submission: str = ""
 
 
 def streamed_corpora(catalogue: Catalogue) -> dict[str, RawCorpus]:
@@ -43,17 +51,21 @@ def estimate(jobs: Sequence[PlannedJob], catalogue: Catalogue) -> str:
     sizes, due = DownloadSizes(catalogue.bundle), [job for job in jobs if job.is_due]
     models = {checkpoint.file: checkpoint for checkpoint in catalogue.checkpoints().values()}
     downloads = dict(_downloads(fetched_files(due, catalogue), catalogue, sizes))
-    kept = [
-        next((sizes.of_model(models[file].name) for file in job.inputs if file in models), None)
-        for job in due
-        if job.on_gpu and job.keeps_folder
-    ]
-    on_gpu = sum(job.on_gpu for job in due)
+
+    def weights(job: PlannedJob) -> float | None:
+        return next((sizes.of_model(models[file].name) for file in job.inputs if file in models), None)
+
+    on_gpu, done = [job for job in due if job.on_gpu], len(jobs) - len(due)
     lines = [
-        f"jobs:        {len(due)} to run, {on_gpu} of them on a GPU; {len(jobs) - len(due)} already done",
+        f"jobs:        {len(due)} to run, {len(on_gpu)} of them on a GPU; {done} already done",
         f"downloads:   {_total(list(downloads.values()))}",
-        f"kept models: {_total(kept)}",
+        f"kept models: {_total([weights(job) for job in on_gpu if job.keeps_folder])}",
     ]
+    if largest := max((weights(job) or 0 for job in on_gpu if job.writes_folder), default=0):
+        gigabytes = COPIES_WHILE_TRAINING * largest / 1000
+        lines.append(f"temporary:   up to {gigabytes:.1f} GB for each training that runs at once")
+    if any(job.submission for job in on_gpu):
+        lines.append(f"GPU queue:   {len({job.submission or job.outputs[0] for job in on_gpu})} submissions")
     if unknown := [name for name, size in downloads.items() if size is None]:
         lines.append(f"of unknown size: {', '.join(unknown)}")
     return "\n".join(lines)
