@@ -1,5 +1,7 @@
 # The other presets start from these models. A kind's defaults, in models.schema.yaml, are the story paper's.
 description: the papers' models and settings, for GPUs
+# `precision: auto` then takes 16 bits only on a GPU.
+exact_on_cpu: true
 extractor: wikiextractor
 splitter: stanza
 models:

@@ -66,3 +66,12 @@ def test_a_huge_file_is_known_by_its_size_and_its_ends(monkeypatch):
     write_text(Path("dump"), "ab......yz")
     run("read", ["dump"], TABLE)
     assert read_json(RECORD)["inputs"]["dump"] == f"sha256-ends:10:{hashlib.sha256(b'abyz').hexdigest()}"
+
+
+@pytest.mark.parametrize(("exact", "precision"), [("", "bf16"), ("1", "fp32")])
+def test_a_job_notes_what_automatic_precision_came_to(monkeypatch, exact, precision):
+    monkeypatch.setattr("ensue.models.hardware.torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("ensue.models.hardware.torch.cpu.get_capabilities", lambda: {"amx_bf16": True})
+    monkeypatch.setenv("ENSUE_EXACT_CPU", exact)
+    run("encode", [], TABLE)
+    assert read_json(RECORD)["environments"][0]["auto_precision"] == precision

@@ -1,3 +1,4 @@
+import json
 import re
 import sys
 
@@ -67,4 +68,6 @@ def test_only_a_job_that_was_given_a_gpu_insists_on_one(project, tiny_bert, prof
     arguments = ["results/table5.csv", "--until", "train", "--retries", "0", *profile]
     output = project.run(*arguments, variables={"CUDA_VISIBLE_DEVICES": ""}, fails=bool(profile))
     assert ("was given a GPU, but PyTorch" in output) == bool(profile)
-    assert any(project.folder.glob("results/runs/**/run.json")) != bool(profile)
+    runs = [json.loads(file.read_text()) for file in project.folder.glob("results/runs/**/run.json")]
+    # The paper preset takes no inexact shortcut on a CPU, even on one with bf16 instructions.
+    assert [run["chosen"]["precision"] for run in runs] == ([] if profile else ["fp32"])

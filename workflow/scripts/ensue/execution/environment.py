@@ -19,6 +19,7 @@ def environment() -> dict[str, Any]:
         "ensue": json.loads(known) if known else release(),
         "python": platform.python_version(),
         "device": device(),
+        "auto_precision": auto_precision(),
         "libraries": libraries(),
     }
 
@@ -30,6 +31,12 @@ def device() -> str:
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", details.read_text()) if details.is_file() else None
     return f"cpu: {model[1] if model else platform.machine()}"
+
+
+def auto_precision() -> str | None:
+    """What `precision: auto` meant, if the job ran a pretrained model."""
+    hardware = sys.modules.get("ensue.models.hardware")
+    return hardware.choose_precision("auto") if hardware else None
 
 
 def libraries() -> dict[str, str]:

@@ -18,11 +18,16 @@ def device() -> torch.device:
 
 
 def choose_precision(setting: str) -> str:
-    """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32."""
+    """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32.
+
+    A preset that allows no inexact shortcut keeps the CPU at 32.
+    """
     if device().type == "cuda":
         native = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     elif setting == "fp16":
         raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
+    elif os.getenv("ENSUE_EXACT_CPU"):
+        native = "fp32"
     else:
         features = torch.cpu.get_capabilities()
         native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else "fp32"
