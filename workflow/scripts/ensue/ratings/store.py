@@ -3,13 +3,12 @@
 None of its files is a rule's output, so Snakemake never removes one. Ensue only ever adds to it.
 """
 
-import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from ensue.corpora.input_files import folder_files
-from ensue.records.digests import digest
+from ensue.records.digests import digest, file_digest
 
 READABLE = (".xlsx", ".xlsm", ".csv", ".tsv", ".tab", ".txt")
 # The archive comment that ends an exported file. Saving the sheet writes a new archive, without it.
@@ -44,10 +43,16 @@ class Store:
         """Tell without opening a workbook, which is too slow for planning."""
         return bool(self.key_files(evaluation)) and not all(map(_is_blank, self.sheets()))
 
+    def checksums(self) -> dict[str, str]:
+        files = [*self.sheets(), *self.key_files()]
+        return {
+            str(file): _checksum(file) if file.suffix.lower() in (*READABLE, ".json") else ""
+            for file in files
+        }
+
     def stamp(self) -> str:
         """Dates would not do: a sheet saved from an e-mail may be older than the tables."""
-        sheets = [(str(file), file.suffix.lower() in READABLE and _checksum(file)) for file in self.sheets()]
-        return digest([sheets, [(str(file), _checksum(file)) for file in self.key_files()]], 16)
+        return digest(self.checksums(), 16)
 
 
 def _is_blank(path: Path) -> bool:
@@ -61,7 +66,6 @@ def _is_blank(path: Path) -> bool:
 
 def _checksum(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return f"sha256:{file_digest(path)}"
     except OSError:
         return ""  # The job that reads the sheets says why.

@@ -1,6 +1,5 @@
 """Where a long job keeps unfinished work. Snakemake deletes a failed job's outputs, so this is none."""
 
-import hashlib
 import os
 import shutil
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
-from ensue.records.digests import digest
+from ensue.records.digests import digest, file_digest
 
 PROGRESS = Path("results/progress")
 SAVING_SECONDS = 300
@@ -54,8 +53,4 @@ def progress_folder(output: Path, inputs: Iterable[Path], identity: Any) -> Iter
 
 
 def _content(path: Path) -> list[str]:
-    contents = []
-    for name in sorted(filter(Path.is_file, [path, *path.rglob("*")])):
-        with name.open("rb") as file:
-            contents.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return contents
+    return list(map(file_digest, sorted(filter(Path.is_file, [path, *path.rglob("*")]))))

@@ -8,7 +8,7 @@ from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.studies.configuration import Bundle
 from ensue.studies.corpora import Corpora
-from ensue.studies.datasets import PARTS, Dataset, StoryDatasets
+from ensue.studies.datasets import PARTS, Dataset, StoryDatasets, apart_record
 from ensue.studies.models import Checkpoint, Model, resolve_models
 from ensue.studies.own_models import users_models
 from ensue.studies.runs import Run
@@ -102,7 +102,7 @@ class Catalogue:
         return run.predictions(test)
 
     def leak_inputs(self, train: str, test: str) -> dict[str, Any]:
-        check = self.leak_checks[f"results/datasets/{test}/apart/{train}.json"]
+        check = self.leak_checks[apart_record(train, test)]
         trained, tested = (dataset.untranslated() for dataset in check)
         fit = list(map(trained.file, trained.splits_of("fit")))
         return {"train": fit, "ids": list(trained.id_files), "test": tested.file("test")}

@@ -62,6 +62,11 @@ class Dataset:
         return replace(self, folder=self.folder + suffix, group=self.encoded_with + suffix)
 
 
+def apart_record(train: str, test: str) -> str:
+    """The file that shows two datasets to share no story."""
+    return f"results/datasets/{test}/apart/{train}.json"
+
+
 @dataclass(frozen=True)
 class StoryFiles:
     """What a rule needs to make one split, or to merge and split a whole collection."""

@@ -9,7 +9,7 @@ from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.configuration import user_files
-from ensue.studies.datasets import Dataset
+from ensue.studies.datasets import Dataset, apart_record
 from ensue.studies.generation_settings import GenerationSettings
 from ensue.studies.parts import Part, missing, skipped
 
@@ -80,7 +80,7 @@ def absence(catalogue: Catalogue, names: Sequence[str], needs: Sequence[str] = (
 def leak_checks(catalogue: Catalogue, train: Sequence[str], test: Dataset) -> list[str]:
     """Have each training set shown apart from `test`, and return the records of that."""
     checks = {
-        f"results/datasets/{test.folder}/apart/{dataset.folder}.json": (dataset, test)
+        apart_record(dataset.folder, test.folder): (dataset, test)
         for dataset in map(catalogue.datasets.__getitem__, train)
         if not (dataset.vetted and test.vetted)
     }

@@ -65,7 +65,7 @@ class Plan:
         self.tables = [*self.sample_tables, *self.score_tables]
         self.tables += [table for section in sections for table in section.tables]
         self.figures = [*self.score_figures, *(figure for section in sections for figure in section.figures)]
-        self.on_request = {product for section in sections[1:] for product in section.on_request}
+        self.on_request = {*self.generation.on_request, *self.ratings.on_request, *self.audit.on_request}
 
     def _check_names(self, studies: Mapping[str, Any]) -> None:
         stories = {*studies["cloze"]["stories"], *self.config["stories"], *self.config["translations"]}

@@ -68,7 +68,7 @@ class Ratings:
 
     def reading(self) -> dict[str, Any]:
         settings = {key: self.settings[key] for key in ("folder", "yes_words", "no_words")}
-        return {**settings, "stamp": self._store.stamp()}
+        return {**settings, "stamp": self._store.stamp(), "checksums": self._store.checksums()}
 
     def layout(self, product: str) -> dict[str, Any]:
         layout = self._layouts[product]

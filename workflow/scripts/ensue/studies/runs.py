@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ensue.studies.datasets import PARTS, Dataset
+from ensue.studies.datasets import PARTS, Dataset, apart_record
 from ensue.studies.models import Model
 from ensue.studies.vectors import Vectors
 
@@ -41,7 +41,7 @@ class Run:
         """By the file that records it, each training set that has yet to be shown apart from `test`."""
         # A corpus's own splits, which are the ones with no dev, never share a document.
         return {
-            f"results/datasets/{test.origin}/apart/{train.origin}.json": (train.whole(), test.whole())
+            apart_record(train.origin, test.origin): (train.whole(), test.whole())
             for train in self.train
             if not (train.vetted and test.vetted)
             and not (train.origin == test.origin and "dev" not in test.splits)
