@@ -1,5 +1,6 @@
 """Fine-tuning steps by the stock Trainer and by Ensue, on the same examples."""
 
+import os
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,8 +27,8 @@ def ways(model: Model, items: Sequence[Item], rounds: int) -> dict[str, Way]:
     return {
         "baseline": partial(stock, model, chosen, False),
         "baseline_bf16": partial(stock, model, chosen, True),
-        "default": partial(ensue, model, chosen, items, "auto"),
-        "fp32": partial(ensue, model, chosen, items, "fp32"),
+        "default": partial(ensue, model, chosen, items, True),
+        "mixed": partial(ensue, model, chosen, items, False),
     }
 
 
@@ -68,8 +69,9 @@ def stock(model: Model, examples: Sequence[Item], bf16: bool, end_round: EndRoun
 
 
 def ensue(
-    model: Model, examples: Sequence[Item], dataset: Sequence[Item], precision: str, end_round: EndRound
+    model: Model, examples: Sequence[Item], dataset: Sequence[Item], exact_on_cpu: bool, end_round: EndRound
 ) -> None:
+    """The paper preset, the only one that fine-tunes, is exact on a CPU."""
     import torch
 
     from ensue.models.finetune import FinetuneScorer
@@ -90,6 +92,7 @@ def ensue(
             in_order = torch.arange(len(examples)).split(self.settings["batch_size"])
             return replace(training, shuffle=lambda: in_order, step=step)
 
+    os.environ.update(ENSUE_EXACT_CPU="1" if exact_on_cpu else "")
     # The whole dataset comes along, so that the optimiser has as many embeddings as in a real run.
-    settings = model.settings | {"precision": precision, "epochs": 1}
+    settings = model.settings | {"epochs": 1}
     Timed(settings, Assets([model.record])).fit([*examples, *dataset], [])

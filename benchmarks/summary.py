@@ -68,11 +68,20 @@ def measure(inputs: Inputs, arguments: Namespace) -> Iterator[tuple[str, dict[st
         yield name, take_turns(ways, rounds, arguments.cpu_time)
 
 
+def takes_16_bits(name: str, way: str) -> bool:
+    """Where the hardware has them. Fine-tuning by default does so only on a GPU."""
+    import torch
+
+    if way == "default":
+        return not name.startswith("finetune") or torch.cuda.is_available()
+    return way in ("mixed", "baseline_bf16")
+
+
 def write_results(folder: Path, results: dict[str, dict[str, Timing]]) -> None:
     summary, details = [], []
     for name, timings in results.items():
         for way, timing in timings.items():
-            product = results["matrix_product"]["default" if way in ("default", "baseline_bf16") else "fp32"]
+            product = results["matrix_product"]["default" if takes_16_bits(name, way) else "fp32"]
             speed = (
                 [f"{timing.gflops:.0f}", f"{timing.gflops / product.gflops:.2f}"]
                 if timing.gflops
