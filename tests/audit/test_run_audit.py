@@ -68,6 +68,9 @@ def test_a_study_has_a_row_for_each_dataset():
         ("id-to-en", False),
         ("en-to-id", False),
     ]
+    # Every planted ending closes alike, so punctuation decides nothing.
+    indonesian = next(iter(rows("audit.csv")))
+    assert (indonesian["punctuation"], indonesian["punctuation guessing ties"]) == ("0.0", "50.0")
     assert "Picking the longer ending" in Path("audit.md").read_text("utf-8")
     assert "en: Missing. Skipped: take en out" in Path("audit.md").read_text("utf-8")
 

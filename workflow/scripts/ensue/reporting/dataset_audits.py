@@ -36,13 +36,15 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
             cells += [Cell(row=name, column=column, metric=_metric(column), **labels) for column in COLUMNS]
-            data.append([name, *[None] * len(COLUMNS), "missing"])
+            data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(BASELINES)])
             named[f"Missing. {labels['note']}"].append(name)
             continue
         audit = audit_dataset(dataset, layout["settings"])
         cells += _cells(name, audit, labels)
-        values = [round(cue["accuracy"][0], 1) for cue in audit["cues"].values()]
-        data.append([name, *values, *flaw_counts(audit).values(), labels["setup"]])
+        values, guessed = (
+            [round(cue[key][0], 1) for cue in audit["cues"].values()] for key in ("accuracy", "guessing_ties")
+        )
+        data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
         readable.append(
             [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
         )
@@ -51,7 +53,8 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
         logger.log(level, "Audit of %s: %s", name, headline(audit))
     title, header = layout["title"], ["dataset", *COLUMNS]
     notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in named.items())]
-    write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
+    columns = [*header, "setup", *(f"{name} guessing ties" for name in BASELINES)]
+    write_table(path, Grid(title, columns, data), Grid(title, header, readable, notes), cells)
 
 
 def flaw_counts(audit: Audit) -> dict[str, int | None]:
