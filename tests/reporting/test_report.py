@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import planted
 from audited import STORIES, build
 from ensue.errors import EnsueError
+from ensue.execution.provenance import note_job
 from ensue.records.cells import Cell
 from ensue.records.items import read_items, write_items
 from ensue.reporting.grids import Grid
@@ -62,6 +63,17 @@ def test_a_table_from_other_settings_is_shown_without_the_planned_runs_errors(el
     assert "<b>100.0</b>" in text
     assert GONE in text
     assert 'id="errors"' not in text
+
+
+def test_a_table_whose_input_was_edited_since_says_so(elsewhere):
+    planned, stories = build(TABLE, STORIES), Path("<my> stories.csv")
+    stories.write_text("once")
+    note_job("score_table", [str(stories)], [f"results/demo/{TABLE}.cells.csv"], {})
+    before = Report(planned, []).layout()
+    assert "Changed since" not in page(planned)
+    stories.write_text("twice")
+    assert Report(planned, []).layout() != before
+    assert "Changed since this table was built: &lt;my&gt; stories.csv." in page(planned)
 
 
 def test_predictions_that_no_longer_fit_the_table_or_the_data_are_left_out(elsewhere):

@@ -65,6 +65,17 @@ def table_record(files: Sequence[str]) -> dict[str, Any]:
     }
 
 
+def recorded_inputs(record: Path) -> dict[str, str]:
+    """The checksums of the downloads and users' files behind a table. An old table has no record."""
+    return read_json(record)["inputs"] if record.is_file() else {}
+
+
+def changed_inputs(record: Path) -> list[str]:
+    """A file that is gone is not among them: it may have been cleared away to save disk."""
+    inputs = recorded_inputs(record).items()
+    return [name for name, then in inputs if then and _checksum(Path(name)) not in (then, None)]
+
+
 def _jobs_behind(files: Iterable[str]) -> tuple[list[dict[str, Any]], set[str]]:
     """Return the jobs, nearest first, and the files that they made."""
     jobs: list[dict[str, Any]] = []

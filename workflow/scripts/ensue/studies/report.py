@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ensue.execution.provenance import recorded_inputs
 from ensue.records.digests import digest
 from ensue.studies.audit import COMPARISONS, RUN_TABLES
 from ensue.studies.plan import FIGURE_FILES, STUDIES, TABLE_FILES, Plan
@@ -48,6 +49,7 @@ class Report:
         # The page tells these in words instead.
         told = {*audit.of_datasets, *(name + end for name in of_runs for end in RUN_TABLES)}
         unasked = [self._path(name) + end for name in found for end in (*self._ends[name], PROVENANCE)]
+        unasked += [file for name in found for file in recorded_inputs(Path(self._path(name) + PROVENANCE))]
         return {
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],

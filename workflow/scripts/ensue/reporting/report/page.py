@@ -12,6 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ensue.execution.provenance import changed_inputs
 from ensue.records.files import write_text
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs
 from ensue.reporting.report.beside_paper import describe_table
@@ -65,6 +66,7 @@ def write_report(path: Path, files: Path, layout: Layout) -> None:
 def _table(name: str, layout: Layout) -> dict[str, Any]:
     product, planned = _product(name, ".cells.csv", layout), layout["runs"].get(name)
     grid, cells = read_table(product["stem"])
+    record = Path(f"{product['stem']}.provenance.json")
     matched, unmatched = matched_runs(planned, cells) if planned else ({"runs": []}, 0)
     return {
         **product,
@@ -72,7 +74,8 @@ def _table(name: str, layout: Layout) -> dict[str, Any]:
         "runs": matched["runs"],
         "unmatched": unmatched,
         "audit": describe_runs(matched) if matched["runs"] else None,
-        "provenance": describe_origin(Path(f"{product['stem']}.provenance.json")),
+        "provenance": describe_origin(record),
+        "changed": changed_inputs(record),
     }
 
 
