@@ -43,10 +43,9 @@ class Training:
         self, check: Callable[[], float] | None, settings: Mapping[str, Any], progress: Path | None
     ) -> dict[str, Any]:
         """As `train_until_stale`, with checkpoints in the folder `progress`."""
-        # A retry may land on another kind of machine, where `precision: auto` means something else.
-        file = progress and progress / f"training-{hardware.device().type}-{self.precision}.pt"
-        if file and file.exists():
-            self._restore(file)
+        file = progress and checkpoint_file(progress, self.precision)
+        if file and (state := last_checkpoint(file)):
+            self._restore(state)
         clock = SavingClock()
         return train_until_stale(
             self.network, lambda: self._finish_epoch(file, clock), check, settings, self.standing
@@ -81,12 +80,7 @@ class Training:
         save_checkpoint(file, state)
         logger.info("Saved a checkpoint at epoch %d, step %d", self.standing.epoch, self.done)
 
-    def _restore(self, file: Path) -> None:
-        try:
-            state = load_checkpoint(file)
-        except Exception as error:  # Which one depends on where the file breaks off.
-            logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
-            return
+    def _restore(self, state: Mapping[str, Any]) -> None:
         for part, saved in zip((self.network, *self.parts), state["parts"], strict=True):
             part.load_state_dict(saved)
         for generator, saved in zip(self._generators(), state["generators"], strict=True):
@@ -94,6 +88,20 @@ class Training:
         self.standing, self.batches = Standing(**state["standing"]), state["batches"]
         self.done, self.loss = state["done"], state["loss"].to(hardware.device())
         logger.info("Resuming at epoch %d, after step %d", self.standing.epoch, self.done)
+
+
+def checkpoint_file(progress: Path, precision: str) -> Path:
+    """A retry may land on another kind of machine, where `precision: auto` means something else."""
+    return progress / f"training-{hardware.device().type}-{precision}.pt"
+
+
+def last_checkpoint(file: Path) -> Any:
+    """Return None if there is none, or if it is damaged."""
+    try:
+        return load_checkpoint(file) if file.exists() else None
+    except Exception as error:  # Which one depends on where the file breaks off.
+        logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
+        return None
 
 
 def save_checkpoint(file: Path, state: Any) -> None:

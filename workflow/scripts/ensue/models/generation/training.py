@@ -18,7 +18,7 @@ from ensue.models.descent import Descent
 from ensue.models.generation.batches import write_all
 from ensue.models.generation.team import Team
 from ensue.models.generation.writer import Writer
-from ensue.models.resuming import load_checkpoint, save_checkpoint
+from ensue.models.resuming import checkpoint_file, last_checkpoint, save_checkpoint
 from ensue.models.tokens import length_sorted_batches
 from ensue.records.endings import premise, right_ending
 from ensue.records.items import Item
@@ -53,12 +53,9 @@ class Training:
 
     def run(self, progress: Path) -> dict[str, Any]:
         """Leave the first of the team with the weights that scored best on dev."""
-        file, clock = (
-            progress / f"training-{hardware.device().type}-{self.writer.precision}.pt",
-            SavingClock(),
-        )
-        if file.exists():
-            self._restore(file)
+        file, clock = checkpoint_file(progress, self.writer.precision), SavingClock()
+        if state := last_checkpoint(file):
+            self._restore(state)
         for step in tqdm(range(len(self.losses), self.steps), "Training", leave=False, disable=None):
             self.losses.append(self._learn(step))
             if self.team.rank:
@@ -121,12 +118,8 @@ class Training:
         save_checkpoint(file, [self.weights, parts, self.losses, self.checks, self.best])
         logger.info("Saved a checkpoint at step %d of %d", len(self.losses), self.steps)
 
-    def _restore(self, file: Path) -> None:
-        try:
-            weights, parts, self.losses, self.checks, self.best = load_checkpoint(file)
-        except Exception as error:  # Which one depends on where the file breaks off.
-            logger.warning("Starting again, as the checkpoint %s is damaged (%r).", file, error)
-            return
+    def _restore(self, state: Sequence[Any]) -> None:
+        weights, parts, self.losses, self.checks, self.best = state
         self.writer.network.load_state_dict(weights, strict=False)
         for part, saved in zip(self.descent.parts, parts, strict=True):
             part.load_state_dict(saved)
