@@ -1,4 +1,4 @@
-# A group asks for the sum of its members' resources, which may be more GPUs, memory or time than a job can have.
+# Jobs that a cluster gets as one.
 
 from snakemake.resources import GroupResources
 
@@ -11,7 +11,7 @@ def site_limit(name):
 
 
 def within_limits(toposorted_jobs, constraints, **others):
-    """Members take turns on the GPUs that one of them needs, and within the site's memory."""
+    """The plain sum may be more GPUs, memory or time than a job can have, so members take turns."""
     gpus = max(job.resources.get("gpu", 0) for level in toposorted_jobs for job in level)
     limits = {"gpu": gpus, "mem_mb": site_limit("max_mem_mb")}
     constraints = constraints.copy()

@@ -1,3 +1,15 @@
+from types import SimpleNamespace
+
+
+def same_submission(wildcards):
+    """The run's predictions that share this cluster job. Snakemake tracks only plain values, so not this."""
+    members = [dict(each.wildcards_dict) for each in workflow.dag_settings.target_jobs or ()]
+    tests = [each["dataset"] for each in members if each.get("run") == wildcards.run and "dataset" in each]
+    return SimpleNamespace(
+        predictions=[run_of(wildcards).predictions(catalogue.folders[each]) for each in tests]
+    )
+
+
 rule train:
     """Fit one model to one training set with one seed."""
     input:
@@ -20,6 +32,7 @@ rule train:
     params:
         settings=lambda wildcards: dict(run_of(wildcards).model.settings),
         seed=lambda wildcards: run_of(wildcards).seed,
+        submission=same_submission,
         code=lambda wildcards: fingerprint("train", run_of(wildcards).model.module),
     script:
         undated("train")
@@ -56,6 +69,7 @@ rule predict:
         mem_mb=job_setting("mem_mb", 2000),
         runtime=30,
     params:
+        submission=same_submission,
         code=lambda wildcards: fingerprint("train", "predict", run_of(wildcards).model.module),
     script:
         undated("predict")

@@ -1,6 +1,7 @@
 import itertools
 import logging
 import random
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import torch
 
 from ensue.errors import EnsueError
 from ensue.models import feature_jobs
-from ensue.models.runs import train_run
+from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.models.tagging.runs import train_tagger
 from ensue.records.items import write_items
@@ -59,9 +60,9 @@ def kill(monkeypatch):
     return kill
 
 
-def finetuning(model, output="run", seed=1, code="v1", **changes):
+def finetuning(model, output="run", seed=1, code="v1", awaited=(), **changes):
     chosen, assets = settings("finetune", checkpoint="toy", **QUICK | changes), Assets([model])
-    return lambda: train_run(Path(output), chosen, seed, [TRAIN], [DEV], assets, code)
+    return lambda: train_run(Path(output), chosen, seed, [TRAIN], [DEV], assets, code, awaited)
 
 
 def ranking(model, output):
@@ -165,3 +166,16 @@ def test_an_interval_that_is_no_number_is_named(monkeypatch):
     monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "5m")
     with pytest.raises(EnsueError, match="ENSUE_CHECKPOINT_SECONDS"):
         SavingClock()
+
+
+def test_a_finished_model_outlives_its_group_until_all_its_predictions_are_made(model, kill):
+    awaited = ["first", "second"]
+    finetuning(model, awaited=awaited)()
+    finished = contents("run")
+    predict(Path("run"), DEV, Assets(), Path("first"), awaited)
+    shutil.rmtree("run")
+    assert kill(finetuning(model, seed=2), saves=0)
+    assert not kill(finetuning(model), saves=0)
+    assert contents("run") == finished
+    predict(Path("run"), DEV, Assets(), Path("second"), awaited)
+    assert not list(PROGRESS.iterdir())

@@ -47,25 +47,34 @@ def test_a_cancelled_training_is_submitted_again_with_more_and_resumes(project, 
     environment["PATH"] = f"{cluster}:{environment['PATH']}"
     # A training and its two predictions share one job and one GPU. Twice their time passes the site's limit.
     site = ["--default-resources", "slurm_partition=main", "gpu_partition=gpu", "max_runtime=800"]
-    settings = [*site, "--retries", "1", "--config", "preset=demo"]
+    settings = [*site, "--retries", "2", "--config", "preset=demo"]
     command = [sys.executable, "-m", "snakemake", "results/two/table.csv", *PROFILES, *settings]
-    log = project / "snakemake.log"
+    log, training = project / "snakemake.log", []
     with (
         log.open("w") as file,
         subprocess.Popen(command, cwd=project.folder, env=environment, stdout=file, stderr=file) as snakemake,
     ):
-        while snakemake.poll() is None and not any(project.folder.glob("results/progress/*/*/[!.]*")):
-            time.sleep(0.02)
-        subprocess.run([cluster / "scancel", "--partition", "gpu"], check=True)
+        # Once in the midst of training, and once between the predictions.
+        for sign in ("results/progress/*/*/training-*.pt", "results/runs/*/*/*/predictions/[!.]*"):
+            while snakemake.poll() is None and not any(project.folder.glob(sign)):
+                time.sleep(0.02)
+            training += [each.read_text() for each in project.folder.glob("logs/train/**/*.log")]
+            subprocess.run([cluster / "scancel", "--partition", "gpu"], check=True)
     assert snakemake.returncode == 0, log.read_text()
 
     listing = subprocess.check_output([cluster / "scontrol", "show", "jobs", "--oneliner"], text=True)
     fields = ("JobState", "Partition", "TresPerJob", "MinMemoryNode", "TimeLimit")
     jobs = [[re.search(f" {name}=(\\S+)", line)[1] for name in fields] for line in listing.splitlines()]
     assert all(re.fullmatch("gres[:/]gpu:1", job.pop(2)) for job in jobs)
-    assert jobs == [["CANCELLED", "gpu", "16000M", "07:00:00"], ["COMPLETED", "gpu", "32000M", "13:20:00"]]
-    training = next(project.folder.glob("logs/train/**/*.log")).read_text()
-    assert "Resuming at epoch" in training
-    assert "as `gpu_fallback` allows" in training
+    assert jobs == [
+        ["CANCELLED", "gpu", "16000M", "07:00:00"],
+        ["CANCELLED", "gpu", "32000M", "13:20:00"],
+        ["COMPLETED", "gpu", "48000M", "13:20:00"],
+    ]
+    assert "Resuming at epoch" in training[1]
+    assert "as `gpu_fallback` allows" in training[1]
+    assert "an earlier attempt finished" in next(project.folder.glob("logs/train/**/*.log")).read_text()
+    assert not list((project / "results/progress").iterdir())
+    assert not project.jobs("results/two/table.csv", "--config", "preset=demo")
     assert [bool(cell["value"]) for cell in project.cells("two/table").values()] == [True, True]
     assert json.loads((project / "results/two/table.provenance.json").read_text())["seeds"] == [1]

@@ -9,5 +9,5 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]):
-    files = snakemake.input
-    predict(Path(files.model), Path(files.test[0]), Assets.among(files), Path(snakemake.output[0]))
+    files, awaited = snakemake.input, snakemake.params.submission.predictions
+    predict(Path(files.model), Path(files.test[0]), Assets.among(files), Path(snakemake.output[0]), awaited)

@@ -11,4 +11,5 @@ if TYPE_CHECKING:
 with job(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params
     train, dev, folder = paths(files.train), paths(files.dev), Path(snakemake.output[0])
-    train_run(folder, params.settings, params.seed, train, dev, Assets.among(files), params.code)
+    assets, awaited = Assets.among(files), params.submission.predictions
+    train_run(folder, params.settings, params.seed, train, dev, assets, params.code, awaited)

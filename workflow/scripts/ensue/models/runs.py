@@ -8,6 +8,7 @@ from typing import Any
 from ensue.errors import EnsueError
 from ensue.models.job_progress import job_progress
 from ensue.models.scorer import Assets, Scorer
+from ensue.models.spare_models import drop_spare, keep_spare, take_spare
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import write_predictions
@@ -37,14 +38,19 @@ def train_run(
     dev: Sequence[Path],
     assets: Assets,
     code: str | None = None,
+    awaited: Sequence[str] = (),
 ) -> None:
-    """Given a digest of the `code`, an interrupted training resumes."""
+    """Given a digest of the `code`, an interrupted training resumes. A spare model lasts until all of the
+    `awaited` predictions are made.
+    """
     scorer = new_scorer(settings, assets, seed)
     data = [*train, *dev, *assets.features, *assets.vectors]
     identity = [settings, seed, len(train)]
     with job_progress(
         folder, data, assets.checkpoint, identity, code if scorer.resumes else None
     ) as progress:
+        if progress and take_spare(folder, progress.name):
+            return
         scorer.progress = progress
         items = read_items(*train)
         chosen = scorer.fit(items, read_items(*dev))
@@ -53,6 +59,8 @@ def train_run(
         # Written last: a folder with this file is complete.
         run = {"format": FORMAT, "settings": settings, "seed": seed, "task": _task(items), "chosen": chosen}
         write_json(folder / "run.json", run)
+        if progress and awaited:
+            keep_spare(folder, progress.name)
 
 
 def _task(train: Sequence[Item]) -> dict[str, Any]:
@@ -64,6 +72,7 @@ def _task(train: Sequence[Item]) -> dict[str, Any]:
     }
 
 
-def predict(folder: Path, test: Path, assets: Assets, output: Path) -> None:
+def predict(folder: Path, test: Path, assets: Assets, output: Path, awaited: Sequence[str] = ()) -> None:
     items = read_items(test)
     write_predictions(output, items, load_scorer(folder, assets).score(items))
+    drop_spare(folder, awaited)
