@@ -57,6 +57,7 @@ rule compare_runs:
         "../envs/ensue.yaml"
     params:
         layout=lambda wildcards: plan.audit.comparisons[wildcards.product],
+        contents=lambda wildcards: content_stamp(plan.audit.comparison_inputs(wildcards.product)),
         code=fingerprint("compare_runs"),
     script:
         undated("compare_runs")

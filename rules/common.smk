@@ -16,6 +16,7 @@ from ensue.studies.estimate import streamed_corpora
 from ensue.studies.fingerprint import fingerprint
 from ensue.studies.job_sizes import encoding_mem_mb, job_size
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
+from ensue.studies.stamps import content_stamp
 
 PROFILE = os.getenv("ENSUE_PROFILE")
 IS_MODULE = not workflow.modifier.is_main_snakefile()

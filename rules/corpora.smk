@@ -45,6 +45,7 @@ rule read_corpus:
         source=lambda wildcards: raw_corpus(wildcards).source,
         reading=lambda wildcards: raw_corpus(wildcards).reading,
         selection=lambda wildcards: raw_corpus(wildcards).selection,
+        contents=lambda wildcards: content_stamp(raw_corpus(wildcards).inputs),
         code=lambda wildcards: fingerprint("read_corpus", raw_corpus(wildcards).module),
     script:
         undated("read_corpus")

@@ -41,6 +41,7 @@ rule train_vectors:
         runtime=600,
     params:
         settings=lambda wildcards: dict(catalogue.vectors[wildcards.vectors].settings),
+        contents=lambda wildcards: content_stamp(catalogue.vectors[wildcards.vectors].texts),
         code=fingerprint("train_vectors"),
     script:
         undated("train_vectors")
@@ -64,6 +65,7 @@ rule pick_vectors:
         mem_mb=lambda wildcards, input: 1000 + input.size_mb * input.source.endswith(".bin"),
         runtime=60,
     params:
+        contents=lambda wildcards: content_stamp([catalogue.vectors[wildcards.vectors].file]),
         code=fingerprint("pick_vectors"),
     script:
         undated("pick_vectors")

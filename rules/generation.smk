@@ -16,6 +16,7 @@ rule read_rocstories:
         "../envs/ensue.yaml"
     params:
         spec=lambda wildcards: generation.rocstories.spec,
+        contents=lambda wildcards: content_stamp([generation.rocstories.file]),
         code=fingerprint("read_rocstories"),
     script:
         undated("read_rocstories")

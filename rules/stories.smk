@@ -13,6 +13,7 @@ rule story_split:
         "../envs/ensue.yaml"
     params:
         spec=lambda wildcards: story_files(wildcards).spec,
+        contents=lambda wildcards: content_stamp(story_files(wildcards).paths),
         code=fingerprint("story_split"),
     script:
         undated("story_split")
@@ -35,6 +36,7 @@ rule split_stories:
         "../envs/ensue.yaml"
     params:
         spec=lambda wildcards: catalogue.stories.collections[wildcards.dataset].spec,
+        contents=lambda wildcards: content_stamp(catalogue.stories.collections[wildcards.dataset].paths),
         code=fingerprint("split_stories"),
     script:
         undated("split_stories")

@@ -14,6 +14,9 @@ rule tagged_data:
         "../envs/ensue.yaml"
     params:
         entities=lambda wildcards: plan.description.tagged_data[wildcards.data].entities,
+        contents=lambda wildcards: content_stamp(
+            plan.description.tagged_data[wildcards.data].sources.values()
+        ),
         code=fingerprint("tagged_data"),
     script:
         undated("tagged_data")
