@@ -1,6 +1,5 @@
 """Fine-tuning steps by the stock Trainer and by Ensue, on the same examples."""
 
-import os
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,8 +26,8 @@ def ways(model: Model, items: Sequence[Item], rounds: int) -> dict[str, Way]:
     return {
         "baseline": partial(stock, model, chosen, False),
         "baseline_bf16": partial(stock, model, chosen, True),
-        "default": partial(ensue, model, chosen, items, True),
-        "mixed": partial(ensue, model, chosen, items, False),
+        "default": partial(ensue, model, chosen, items, False),
+        "mixed": partial(ensue, model, chosen, items, True),
     }
 
 
@@ -69,11 +68,12 @@ def stock(model: Model, examples: Sequence[Item], bf16: bool, end_round: EndRoun
 
 
 def ensue(
-    model: Model, examples: Sequence[Item], dataset: Sequence[Item], exact_on_cpu: bool, end_round: EndRound
+    model: Model, examples: Sequence[Item], dataset: Sequence[Item], mixed: bool, end_round: EndRound
 ) -> None:
-    """The paper preset, the only one that fine-tunes, is exact on a CPU."""
+    """`mixed` takes 16 bits on a CPU that has them too."""
     import torch
 
+    from ensue.models import hardware
     from ensue.models.finetune import FinetuneScorer
     from ensue.models.objective import Contest
     from ensue.models.resuming import Training
@@ -92,7 +92,9 @@ def ensue(
             in_order = torch.arange(len(examples)).split(self.settings["batch_size"])
             return replace(training, shuffle=lambda: in_order, step=step)
 
-    os.environ.update(ENSUE_EXACT_CPU="1" if exact_on_cpu else "")
     # The whole dataset comes along, so that the optimiser has as many embeddings as in a real run.
-    settings = model.settings | {"epochs": 1}
+    settings = model.settings | {
+        "epochs": 1,
+        "precision": hardware.choose_precision("auto") if mixed else "auto",
+    }
     Timed(settings, Assets([model.record])).fit([*examples, *dataset], [])

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from ensue.execution import provenance
+from ensue.models import hardware
 from ensue.records.files import read_json, write_json, write_text
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
@@ -73,5 +74,6 @@ def test_a_job_notes_what_automatic_precision_came_to(monkeypatch, exact, precis
     monkeypatch.setattr("ensue.models.hardware.torch.cuda.is_available", lambda: False)
     monkeypatch.setattr("ensue.models.hardware.torch.cpu.get_capabilities", lambda: {"amx_bf16": True})
     monkeypatch.setenv("ENSUE_EXACT_CPU", exact)
+    hardware.choose_precision("auto")
     run("encode", [], TABLE)
     assert read_json(RECORD)["environments"][0]["auto_precision"] == precision

@@ -95,3 +95,9 @@ def test_the_loss_is_a_softmax_over_rivals_and_a_sigmoid_without_them():
     ranked = -logits[:2].log_softmax(0)[1] - logits[3:6].log_softmax(0)[2] + alone[2] + alone[6:].sum()
     for objective, expected in (("pointwise", alone.sum()), ("ranking", ranked)):
         torch.testing.assert_close(summed_loss(logits, contests_of(items, range(9), objective)), expected)
+
+
+def test_automatic_precision_is_exact_on_any_cpu(tiny_bert, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"amx_bf16": True})
+    assert scorer(tiny_bert, precision="auto", epochs=1).fit(stories(4), [])["precision"] == "fp32"

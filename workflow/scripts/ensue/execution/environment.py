@@ -34,9 +34,9 @@ def device() -> str:
 
 
 def auto_precision() -> str | None:
-    """What `precision: auto` meant, if the job ran a pretrained model."""
+    """What `precision: auto` meant, if the job had that setting."""
     hardware = sys.modules.get("ensue.models.hardware")
-    return hardware.choose_precision("auto") if hardware else None
+    return next(iter(hardware.automatic_choices), None) if hardware else None
 
 
 def libraries() -> dict[str, str]:

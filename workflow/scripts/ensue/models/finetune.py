@@ -41,9 +41,12 @@ class FinetuneScorer(Scorer):
         self.network = Classifier(encoder, self.settings["head"], self.settings["dropout"])
         self.network.to(hardware.device())
 
+    def _precision(self) -> str:
+        """Presets share runs, and this is the papers' method, so it is exact under all of them."""
+        return hardware.choose_precision(self.settings["precision"], exact_on_cpu=True)
+
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
-        settings = self.settings
-        precision = hardware.choose_precision(settings["precision"])
+        settings, precision = self.settings, self._precision()
         logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
         torch.manual_seed(self.seed)
         self._build(checkpoint_folder(self.assets.checkpoint[0]), settings["pretrained"])
@@ -88,7 +91,7 @@ class FinetuneScorer(Scorer):
         tokens = self.tokenize(distinct_pairs(items))
         distinct = list(dict.fromkeys(tokens))
         scores: dict[Tokens, float] = {}
-        with hardware.autocast(hardware.choose_precision(self.settings["precision"])):
+        with hardware.autocast(self._precision()):
             for batch in length_sorted_batches([len(row) for row in distinct], BATCH_TOKENS):
                 rows = [distinct[index] for index in batch]
                 scores.update(zip(rows, self.network(self.tokenize.batch(rows)).tolist(), strict=True))

@@ -1,12 +1,15 @@
 """The device that PyTorch computes on, and its number format."""
 
 import os
+from collections import deque
 
 import torch
 
 from ensue.errors import EnsueError
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+# For the job's provenance: what `auto` last came to.
+automatic_choices: deque[str] = deque(maxlen=1)
 
 # oneDNN compiles a kernel for each shape. Batches seldom repeat one, and its 1,024 would hold a gigabyte.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
@@ -17,21 +20,24 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def choose_precision(setting: str) -> str:
+def choose_precision(setting: str, exact_on_cpu: bool = False) -> str:
     """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32.
 
-    A preset that allows no inexact shortcut keeps the CPU at 32.
+    `exact_on_cpu`, or a preset that says so, keeps a CPU at 32.
     """
     if device().type == "cuda":
         native = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     elif setting == "fp16":
         raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
-    elif os.getenv("ENSUE_EXACT_CPU"):
+    elif exact_on_cpu or os.getenv("ENSUE_EXACT_CPU"):
         native = "fp32"
     else:
         features = torch.cpu.get_capabilities()
         native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else "fp32"
-    return native if setting == "auto" else setting
+    if setting != "auto":
+        return setting
+    automatic_choices.append(native)
+    return native
 
 
 def autocast(precision: str) -> torch.autocast:
