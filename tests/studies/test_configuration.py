@@ -25,7 +25,7 @@ pytestmark = pytest.mark.usefixtures("elsewhere")
             {"stories": {"mine": {"path": "no.csv", "language": "sw"}}},
             "stories.mine.path: no.csv does not exist",
         ),
-        ({"stories": {"mine": {"train": ".", "language": "sw"}}}, "or else `train`, `dev` and `test`"),
+        ({"stories": {"mine": {"dev": ".", "language": "sw"}}}, "or else `train`, `dev` and `test`"),
         ({"stories": {"mine": {"path": ".", "language": False}}}, "put it in quotes"),
         ({"stories": {"a b": {"path": ".", "language": "sw"}}}, "a name has up to 64 ASCII letters"),
         ({"corpora": {"demo": {}}}, "corpora.demo: a study, preset, folder or other dataset has this name"),

@@ -145,3 +145,40 @@ def test_only_a_size_that_nobody_chose_shrinks():
         return plan(corpora=corpora).catalogue.corpora.by_name[name].settings["shrink"]
 
     assert (shrinks("talks"), shrinks("talks", size=100), shrinks("ted-en")) == (True, False, False)
+
+
+def notes(table, **config):
+    planned = plan(**config).score_tables[f"{table}/table"]["cells"]
+    return {(each["cell"]["row"], each["cell"]["column"]): each["cell"].get("note") for each in planned}
+
+
+def test_a_test_set_alone_serves_models_that_learn_elsewhere_or_not_at_all():
+    config = {
+        "stories": {"only": {"test": "a.csv", "language": "su"}},
+        "models": {"gpt2": GPT2},
+        "translations": {"only-en": {"stories": "only", "language": "en", "checkpoint": "some/model"}},
+        "tables": {"across": {"train": ["id", "only-en"], "test": ["only"]}},
+    }
+    own, across = notes("only", **config), notes("across", **config)
+    assert own["s1-s4", "ngram"] is own["s1-s4", "gpt2"] is across["mbert on id", "only"] is None
+    assert "`only` has no train set" in own["s1-s4", "mbert"]
+    assert "`only-en` has no train set" in across["mbert on only-en", "only"]
+
+
+def test_stories_without_dev_train_and_are_still_checked_for_leaks():
+    config = {"stories": {"mine": {"train": "a.csv", "test": "a.csv", "language": "su"}}}
+    assert notes("mine", **config)["s1-s4", "mbert"] is None
+    assert list(plan(**config).catalogue.leak_checks) == ["results/datasets/mine/apart/mine.json"]
+
+
+@pytest.mark.parametrize(("name", "splits"), [("mine", ["dev", "test"]), ("mine", []), ("id", ["test"])])
+def test_splits_that_cannot_serve_are_refused(name, splits):
+    with pytest.raises(EnsueError, match="give `path`"):
+        plan(stories={name: {**dict.fromkeys(splits, "a.csv"), "language": "su"}})
+
+
+def test_a_pair_has_no_rival_so_its_model_is_not_said_to_rank():
+    ranked = {"kind": "finetune", "checkpoint": "some/model", "objective": "ranking"}
+    tables = plan(**MINE, **TALKS, models={"ranked": ranked}).score_tables
+    setups = [tables[f"{name}/table"]["cells"][-1]["cell"]["setup"] for name in ("mine", "talks")]
+    assert ["objective=ranking" in setup for setup in setups] == [True, False]

@@ -1,6 +1,7 @@
 """A language that the code has never heard of, from files to tables by configuration alone."""
 
 import csv
+import os
 import random
 
 import pytest
@@ -72,3 +73,27 @@ def test_a_translation_of_the_training_stories_is_refused_before_training(projec
         "results/across/table.csv", fails=True
     )
     assert not list((project / "results").glob("runs/*/*/*/model/run.json"))
+
+
+def test_a_test_set_alone_gives_a_table_an_audit_an_export_and_a_report(project, study):
+    study["stories"]["nthano"] = {"test": "nthano.csv", "language": "ny", "columns": COLUMNS}
+    project.configure(**study)
+    products = ["table.csv", "audit.csv", "export/README.md", "generation.csv"]
+    project.run(*(f"results/nthano/{name}" for name in products), "results/report.html")
+    cells = project.cells("nthano/table")
+    assert cells["s1-s2", "ngram", "accuracy"]["n"] == "28"
+    assert "has no train set" in cells["s1-s2", "tiny", "accuracy"]["note"]
+    assert "were cross-validated" in (project / "results/report.html").read_text("utf-8")
+
+
+def test_files_are_judged_by_what_they_hold_and_not_by_their_dates(project, study):
+    targets = ["results/datasets/nthano/test.jsonl", "results/nkhani/dataset/README.md"]
+    project.run(*targets)
+    files = [project / "nthano.csv", project / "nkhani/0.txt"]
+    for file in files:
+        file.touch()
+    assert not project.jobs(*targets)
+    for file in files:
+        file.write_bytes(file.read_bytes().replace(b"Phiri", b"Mbewe"))
+        os.utime(file, (0, 0))
+    assert {"split_stories", "read_corpus"} <= set(project.jobs(*targets))

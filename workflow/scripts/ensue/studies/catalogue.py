@@ -72,7 +72,8 @@ class Catalogue:
         """Return the note for the cells of a model, dataset or configuration that is not to be used."""
         family = name.partition("-")[0]
         if skipped := self.skip & {name.lower(), family if family in FAMILIES else None}:
-            return f"Skipped: take {min(skipped)} out of `skip`."
+            typed = next(each for each in self.config["skip"] if each.lower() == min(skipped))
+            return f"Skipped: take {typed} out of `skip`."
         left_out = self.preset.get("left_out", {})
         is_users = name in self.config["models"] or name in self.config["corpora"]
         return str(left_out["note"]) if name in left_out.get("names", []) and not is_users else ""

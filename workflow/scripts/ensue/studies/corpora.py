@@ -41,7 +41,15 @@ class Corpus:
         reason = f"Add {configuration[2:]} to `passages.distances`."
         lacking = dict.fromkeys(SPLITS, reason) if absent else {}
         return Dataset(
-            folder, folder, self.language, SPLITS, self.departure, lacking, group, vetted=self.vetted
+            folder,
+            folder,
+            self.language,
+            SPLITS,
+            self.departure,
+            lacking,
+            group,
+            self.vetted,
+            split_by_document=True,
         )
 
     def released_file(self, configuration: str, split: str) -> str:

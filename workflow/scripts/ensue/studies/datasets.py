@@ -19,7 +19,8 @@ class Dataset:
 
     `departure` says how it differs from the paper's data, and `lacking` what each absent split needs.
     Datasets of one `group` share their files of features. Those that are `vetted` belong to a study,
-    and `id_files` list the ids of the stories that a released translation was made from.
+    and `id_files` list the ids of the stories that a released translation was made from. The splits of one
+    that is `split_by_document` are known to share none.
     """
 
     folder: str
@@ -32,6 +33,7 @@ class Dataset:
     vetted: bool = False
     id_files: tuple[str, ...] = ()
     translated_from: "Dataset | None" = None
+    split_by_document: bool = False
 
     @property
     def encoded_with(self) -> str:
@@ -39,6 +41,12 @@ class Dataset:
 
     def splits_of(self, part: str) -> list[str]:
         return [split for split in PARTS[part] if split in self.splits]
+
+    def why_absent(self, split: str) -> str:
+        if split in self.splits:
+            return self.lacking.get(split, "")
+        advice = ", or name another training set under `tables`" * (split == "train")
+        return f"`{self.origin}` has no {split} set. Give it one{advice}."
 
     def file(self, split: str) -> str:
         return f"results/datasets/{self.folder}/{split}.jsonl"
@@ -95,10 +103,10 @@ class StoryDatasets:
             prefix = f"{config['preset']}-" if name in preset.get("stories", {}) else ""
             self.by_name[name] = self._built_in(prefix + name, spec)
         for name, spec in config["stories"].items():
-            folder, splits = (
-                (f"own-{name}", self.by_name[name].splits) if name in self.by_name else (name, SPLITS)
+            folder, needed = (
+                (f"own-{name}", self.by_name[name].splits) if name in self.by_name else (name, ())
             )
-            self.by_name[name] = self._own(name, folder, spec, splits)
+            self.by_name[name] = self._own(name, folder, spec, needed)
         for name, spec in study["stories"].items():
             if spec.get("translates") in config["stories"] and name not in config["stories"]:
                 # The released translations may well be of stories that the user now tests on.
@@ -130,6 +138,7 @@ class StoryDatasets:
         return tuple(listed or map(self.by_name[original].file, PARTS["fit"]))
 
     def _own(self, name: str, folder: str, spec: Mapping[str, Any], needed: tuple[str, ...]) -> Dataset:
+        """One that replaces a built-in dataset has just the splits that were `needed` of that."""
         key = f"stories.{name}"
         if folder in self.splits or name.startswith(("own-", "demo-")):
             raise EnsueError(f"{key}: names that start with own- or demo- are Ensue's. Choose another.")
@@ -137,10 +146,12 @@ class StoryDatasets:
         reading = {"language": spec["language"], "columns": spec.get("columns")}
         matched = spec.get("negatives") == "length_matched"
         reading |= {"length_matched": True} if matched else {}
+        required = {*needed, *(["train"] if "dev" in given else [])}
         if given == ["path"]:
+            given = list(SPLITS)
             settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
             self.collections[folder] = StoryFiles(user_files(spec["path"], f"{key}.path"), settings)
-        elif set(needed) <= set(given) <= set(SPLITS) and "split" not in spec:
+        elif given and required <= set(given) <= set(SPLITS) and "split" not in spec:
             files = {split: user_files(spec[split], f"{key}.{split}") for split in given}
             if any(len(paths) > 1 for paths in files.values()):
                 raise EnsueError(
@@ -148,8 +159,7 @@ class StoryDatasets:
                 )
             self.splits[folder] = {split: StoryFiles(paths, reading) for split, paths in files.items()}
         else:
-            raise EnsueError(
-                f"{key}: give `path`, with or without `split`; or else `train`, `dev` and `test`."
-            )
+            named = "`train`, `dev` and `test`" + ("" if needed else ". `test` or `train` may stand alone")
+            raise EnsueError(f"{key}: give `path`, with or without `split`; or else {named}.")
         departure = f"own stories ({name})" + (" with length-matched wrong endings" if matched else "")
-        return Dataset(folder, folder, spec["language"], needed, departure)
+        return Dataset(folder, folder, spec["language"], needed or tuple(given), departure)

@@ -112,6 +112,8 @@ def _is_at_hand(checkpoint: Checkpoint, catalogue: Catalogue) -> bool:
 def _total(megabytes: Sequence[float | None]) -> str:
     if not megabytes:
         return "0, 0 GB"
+    if set(megabytes) == {None}:
+        return f"{len(megabytes)}, size unknown"
     gigabytes = sum(size or 0 for size in megabytes) / 1000
     amount = f"{gigabytes:.1f}" if gigabytes >= 0.1 else f"{gigabytes:.3f}"
     return f"{len(megabytes)}, {'at least' if None in megabytes else 'about'} {amount} GB"

@@ -68,7 +68,7 @@ class GeneratorRun:
 
 
 def lacking(dataset: Dataset, *splits: str) -> tuple[str, ...]:
-    return tuple(dataset.lacking[split] for split in splits if split in dataset.lacking)
+    return tuple(filter(None, map(dataset.why_absent, splits)))
 
 
 def absence(catalogue: Catalogue, names: Sequence[str], needs: Sequence[str] = ()) -> Part | None:

@@ -25,7 +25,7 @@ def users_models(
         if name not in usual and "checkpoint" in entry and "kind" not in entry
     ]
 
-    def like(example: Model, other: Model) -> dict[str, Model]:
+    def like(example: Model, other: Model, given: Mapping[str, Any]) -> dict[str, Model]:
         method = {key: value for key, value in example.settings.items() if key not in _NOT_INHERITED}
         method |= {"seeds": list(example.seeds)} if example.kind.get("random") else {}
         others_only = other.schema["properties"].keys() - example.schema["properties"].keys()
@@ -35,5 +35,11 @@ def users_models(
         }
         return resolve_models([*presets, given | entries], kinds)
 
-    for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL])
-    return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL]) if bare else for_stories
+    for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL], given)
+    # A pair has no rival to be ranked against.
+    unranked = {
+        name: {key: entry[key] for key in entry if key != "objective"} for name, entry in given.items()
+    }
+    if not bare and unranked == given:
+        return for_stories, for_stories
+    return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], unranked)

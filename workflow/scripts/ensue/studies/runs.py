@@ -39,12 +39,11 @@ class Run:
 
     def leak_checks(self, test: Dataset) -> dict[str, tuple[Dataset, Dataset]]:
         """By the file that records it, each training set that has yet to be shown apart from `test`."""
-        # A corpus's own splits, which are the ones with no dev, never share a document.
         return {
             apart_record(train.origin, test.origin): (train.whole(), test.whole())
             for train in self.train
             if not (train.vetted and test.vetted)
-            and not (train.origin == test.origin and "dev" not in test.splits)
+            and not (train.origin == test.origin and test.split_by_document)
         }
 
     def _assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:

@@ -58,7 +58,8 @@ def _plan_cell(
     train_names = choice["train"] if model.reads_training_data("configuration" in choice) else []
     names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
     *train, test = (catalogue.dataset(name, choice) for name in names)
-    needed = [(dataset, split) for dataset in train for split in dataset.splits_of("fit")] + [(test, "test")]
+    needed = [(dataset, split) for dataset in train for split in ("train", *dataset.splits_of("fit"))]
+    needed.append((test, "test"))
     if note := _absence([*names, model.name, choice.get("configuration", "")], needed, catalogue):
         return {"status": "missing", "note": note}, []
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
@@ -81,4 +82,4 @@ def _absence(names: Sequence[str], needed: Sequence[tuple[Dataset, str]], catalo
     """Say why a cell cannot be filled, if it cannot."""
     if note := next(filter(None, map(catalogue.why_left_out, names)), ""):
         return note
-    return " ".join(dict.fromkeys(data.lacking[split] for data, split in needed if split in data.lacking))
+    return " ".join(dict.fromkeys(filter(None, (data.why_absent(split) for data, split in needed))))
