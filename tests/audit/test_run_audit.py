@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from audited import PAIRS, STORIES, build
+from ensue.audit.findings import reliance
 from ensue.errors import EnsueError
 from ensue.reporting.dataset_audits import write_dataset_audits
 from ensue.reporting.run_audits import write_comparisons, write_run_audits
@@ -128,3 +129,11 @@ def test_own_data_is_audited_without_asking_and_without_training():
     )
     assert "ted-en/audit" in planned.tables
     assert "results/ted-en/audit.csv" not in planned.targets()
+
+
+@pytest.mark.parametrize(("n", "said"), [(2, "too few to compare with chance"), (200, "above chance")])
+def test_a_handful_of_items_is_not_said_to_beat_chance(n, said):
+    score = {"value": 100.0, "ci_low": 100.0, "ci_high": 100.0, "n": n}
+    audit = {"chance": 50, "cues": {"length": {"verdict": "found", "guessing_ties": [80]}}}
+    text = reliance(dict.fromkeys(["all", "length holds", "length fails"], score), audit, "accuracy")
+    assert text.endswith(f"on the {n} items where it does not, which is {said}.")

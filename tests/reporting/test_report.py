@@ -164,3 +164,12 @@ def test_an_edited_table_is_named(elsewhere):
 def test_embedded_data_cannot_close_its_element():
     assert "<" not in as_script(["</script><!--"])
     assert json.loads(as_script(["</script><!--"])) == ["</script><!--"]
+
+
+def test_a_table_with_no_paper_behind_it_is_summed_up_by_its_range():
+    cells = [
+        Cell(row=row, column="mine", metric="f1", value=value, ci_low=0.5, ci_high=0.9, status="substitute")
+        for row, value in (("FW+5", 0.684), ("FW_OUT", 0.87))
+    ]
+    summary = describe_table(Grid("", ["", "mine"], []), cells, is_scores=True)["summary"]
+    assert summary == "F1 runs from 0.68 (FW+5 / mine) to 0.87 (FW_OUT / mine)."

@@ -6,6 +6,8 @@ from typing import Any
 Audit = Mapping[str, Any]
 # With fewer items, a cue of ten points would usually go unseen.
 FEW_ITEMS = 200
+# A bootstrap over a handful of items that were all answered alike has no width.
+FEWEST_FOR_AN_INTERVAL = 30
 MANY_TIES = 0.05
 
 
@@ -60,17 +62,11 @@ def reliance(score: Mapping[str, Any], audit: Audit, metric: str) -> str:
     if not (cue := _strongest(audit)) or not all(score[f"{cue} {side}"]["n"] for side in ("holds", "fails")):
         return ""
     chance, fails = audit["chance"] if metric == "accuracy" else 0.5, score[f"{cue} fails"]
-    level = (
-        "above"
-        if fails["ci_low"] > chance
-        else "below"
-        if fails["ci_high"] < chance
-        else "not clearly different from"
-    )
     shown = {name: number(each["value"], metric) for name, each in score.items() if each["n"]}
     named = "the candidate alone" if cue == "candidate alone" else cue
     text = f"scores {shown['all']} overall: {shown[f'{cue} holds']} where {named} points to the answer, "
-    text += f"and {shown[f'{cue} fails']} where it does not, which is {level} chance."
+    text += f"and {shown[f'{cue} fails']} on the {_items(fails['n'])} where it does not, "
+    text += f"which is {_against_chance(fails, chance)}."
     balanced = shown.get("length-balanced")
     return f"{text} With length balanced out, it scores {balanced}." if balanced else text
 
@@ -81,6 +77,14 @@ def number(value: float, metric: str, sign: str = "") -> str:
 
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _against_chance(score: Mapping[str, Any], chance: float) -> str:
+    if score["n"] < FEWEST_FOR_AN_INTERVAL:
+        return "too few to compare with chance"
+    if score["ci_low"] > chance:
+        return "above chance"
+    return "below chance" if score["ci_high"] < chance else "not clearly different from chance"
 
 
 def _strongest(audit: Audit) -> str:

@@ -146,4 +146,14 @@ def _summary(cells: Sequence[Cell], has_paper: bool) -> str:
             f"On average, {'F1' if main == MAIN_METRIC else main} is {distance} the paper's, "
             f"whose figure lies within the 95% interval in {inside} of {len(gaps)} cells."
         )
+    if own and not has_paper:
+        sentences.append(_range(own, "F1" if main == MAIN_METRIC else "Accuracy"))
     return " ".join(sentences)
+
+
+def _range(cells: Sequence[Cell], metric: str) -> str:
+    ends = (pick(cells, key=lambda cell: cell.value or 0) for pick in (min, max))
+    low, high = (f"{cell.value:.{_digits(cells)}f} ({cell.row} / {cell.column})" for cell in ends)
+    if len({cell.value for cell in cells}) == 1:
+        return f"{metric} is {cells[0].value:.{_digits(cells)}f}{' throughout' * (len(cells) > 1)}."
+    return f"{metric} runs from {low} to {high}."
