@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -12,6 +13,9 @@ from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions
 from ensue.scoring import load_run
+from ensue.sources.checkpoints import fetch_checkpoint
+from ensue.studies.models import Checkpoint
+from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories
 
 
@@ -75,3 +79,15 @@ def test_a_run_that_is_not_there_is_explained(elsewhere, tiny_bert):
     shutil.rmtree(folder / "model")
     with pytest.raises(EnsueError, match="keep_models"):
         load_run(folder)
+
+
+def test_a_head_is_not_applied_to_other_weights_than_it_learnt_from(elsewhere):
+    encoder = tiny_encoder(elsewhere / "encoder")
+    folder, _ = trained(elsewhere, encoder, stories(8))
+    fetch_checkpoint(str(encoder), {}, None, elsewhere / Checkpoint(str(encoder)).file)
+    assert len(load_run(folder).score(["he"], ["good", "bad"])) == 2
+    with (encoder / "model.safetensors").open("r+b") as weights:
+        weights.seek(-4, os.SEEK_END)
+        weights.write(b"1234")
+    with pytest.raises(EnsueError, match="has changed since"):
+        load_run(folder).score(["he"], ["good", "bad"])

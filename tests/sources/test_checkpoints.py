@@ -36,3 +36,8 @@ def test_a_mirror_may_move(model, tmp_path, monkeypatch):
     shutil.move(tmp_path / "models", tmp_path / "moved/models")
     monkeypatch.setenv("ENSUE_MIRROR", str(tmp_path / "moved"))
     assert checkpoint_folder(tmp_path / "record.json") == tmp_path / "moved/models/lab/model"
+
+
+def test_a_mistyped_folder_is_not_taken_for_a_name_on_the_hub(tmp_path):
+    with pytest.raises(EnsueError, match=r"no model folder \./tinybert"):
+        fetch_checkpoint("./tinybert", {}, None, tmp_path / "record.json")

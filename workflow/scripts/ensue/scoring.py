@@ -19,6 +19,7 @@ from ensue.records.files import read_json
 from ensue.records.items import Item, Side, write_items
 from ensue.records.predictions import Scores, predictions_of
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
+from ensue.sources.checksums import matches
 from ensue.studies.configuration import Bundle
 from ensue.studies.models import Checkpoint, Model
 
@@ -93,7 +94,15 @@ class TrainedRun:
             mirror = os.getenv("ENSUE_MIRROR")
             pin = checkpoint.pin(self._bundle.read("config/sources.yaml"))
             fetch_checkpoint(checkpoint.name, pin, Path(mirror) if mirror else None, record)
-        return checkpoint_folder(record)
+        folder, known = checkpoint_folder(record), read_json(record)
+        weights = {} if known.get("revision") else known.get("checksums", {})
+        if not all(
+            (folder / name).is_file() and matches(folder / name, then) for name, then in weights.items()
+        ):
+            raise EnsueError(
+                f"The model in {folder} has changed since this run learnt from it. Train it again."
+            )
+        return folder
 
 
 def load_run(run: str | Path, vectors: str | Path | None = None) -> TrainedRun:

@@ -44,7 +44,7 @@ def read_stories(
     except NoHeaderError as error:
         expected = (f"\n  {name}: {', '.join(each.headers.required)}" for name, each in layouts.items())
         raise EnsueError(
-            f"{error} Use these headers, or name your own with `columns`:{''.join(expected)}"
+            f"{error} Use these headers, or name your own with `columns` or --columns:{''.join(expected)}"
         ) from error
     if faults:
         raise SheetError(faults)

@@ -24,7 +24,10 @@ def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
     except (OSError, ValueError) as error:
         raise EnsueError(f"{folder} holds no model that transformers can load: {error}") from error
     if encoder.config.is_encoder_decoder or tokenizer.pad_token_id is None:
-        raise EnsueError(f"{folder} holds a {encoder.config.model_type} model, which is not an encoder.")
+        advice = "" if encoder.config.is_encoder_decoder else " A causal one needs `kind: likelihood`."
+        raise EnsueError(
+            f"{folder} holds a {encoder.config.model_type} model, which is not an encoder.{advice}"
+        )
     # With its vocabulary file absent, a tokenizer still loads, and knows only its special tokens.
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise EnsueError(f"{folder} holds no vocabulary. Save the tokenizer beside the model.")

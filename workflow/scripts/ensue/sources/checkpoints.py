@@ -21,6 +21,8 @@ def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, rec
     can_check_copy = "checksums" in pin or "revision" not in pin
     if Path(name).expanduser().is_dir():
         folder = Path(name).expanduser()
+    elif name.startswith((".", "/", "~")):
+        raise EnsueError(f"There is no model folder {name}.")
     elif mirror and (mirror / "models" / name).is_dir() and can_check_copy:
         folder, revision = mirror / "models" / name, pin.get("revision")
     else:
