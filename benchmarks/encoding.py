@@ -25,7 +25,7 @@ def ways(model: Model, stories: Sequence[Item], rounds: int) -> dict[str, Way]:
         "baseline_bf16": partial(plain, model, work, True),
         "default": partial(ensue, model, work, {}),
         "fp32": partial(ensue, model, work, {"precision": "fp32"}),
-        "fp32_unshared": partial(ensue, model, work, {"precision": "fp32", "share_context": False}),
+        "shared": partial(ensue, model, work, {"share_context": True}),
     }
 
 

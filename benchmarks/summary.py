@@ -74,7 +74,7 @@ def takes_16_bits(name: str, way: str) -> bool:
 
     if way == "default":
         return not name.startswith("finetune") or torch.cuda.is_available()
-    return way in ("mixed", "baseline_bf16")
+    return way in ("mixed", "shared", "baseline_bf16")
 
 
 def write_results(folder: Path, results: dict[str, dict[str, Timing]]) -> None:

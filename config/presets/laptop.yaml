@@ -1,7 +1,8 @@
 description: real data and frozen encoders, for any CPU
 models:
-  mbert: {kind: frozen}
-  indobert: {kind: frozen}
+  # Sharing a context between its endings is faster, but costs accuracy: see docs/speed.md.
+  mbert: &frozen {kind: frozen, share_context: false}
+  indobert: *frozen
   xlmr:
     kind: cues
     checkpoint: &small sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
