@@ -33,7 +33,7 @@ def users_models(
             name: method | {key: value for key, value in given[name].items() if key not in others_only}
             for name in bare
         }
-        return resolve_models([*presets, given | entries], kinds)
+        return resolve_models([*presets, {**given, **entries}], kinds)
 
     for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL], given)
     # A pair has no rival to be ranked against.
