@@ -83,7 +83,10 @@ kinds:
       kind: *kind
       checkpoint: *checkpoint
       revision: *revision
-      precision: *precision
+      precision:
+        enum: [auto, fp32, bf16, fp16, int8]
+        default: auto
+        description: auto takes 16 bits where the hardware has them, or else 8 on an x86 CPU.
       context_tokens: *context_tokens
       candidate_tokens: *candidate_tokens
       layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from ensue.models import hardware
+from ensue.models import hardware, int8
+from ensue.models.cpu_kernels import linear
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.models.pretrained import first_position, load_encoder
-from ensue.models.states import KNOWN, states_of
+from ensue.models.states import KNOWN, Product, is_known, states_of
 from ensue.models.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 
 CANDIDATES_PER_ROW = 4
@@ -30,8 +32,12 @@ class FrozenEncoder:
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         tokenizer, encoder = load_encoder(folders[0])
-        self.precision = hardware.choose_precision(settings["precision"])
-        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
+        self.precision = hardware.choose_precision(settings["precision"], or_int8=is_known(encoder))
+        if self.precision == "int8" and not is_known(encoder):
+            self.precision = "fp32"
+        self.int8 = int8.Int8Products() if self.precision == "int8" else None
+        dtype = torch.float32 if self.int8 else hardware.DTYPES[self.precision]
+        self.encoder = encoder.to(hardware.device(), dtype).eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)
         self.layers: int = settings["layers"]
         self.shares = settings["share_context"] and encoder.config.model_type in SHARING_ARCHITECTURES
@@ -42,7 +48,7 @@ class FrozenEncoder:
         rows = self._rows(distinct)
         lengths = [len(row[0].first) + sum(len(pair.second) for pair in row) for row in rows]
         vectors: dict[Tokens, Matrix] = {}
-        for batch in length_sorted_batches(lengths, BATCH_TOKENS):
+        for batch in length_sorted_batches(lengths, int8.BATCH_TOKENS if self.int8 else BATCH_TOKENS):
             vectors.update(self._encode([rows[index] for index in batch]))
         return np.stack([vectors[pair] for pair in tokens])
 
@@ -61,17 +67,22 @@ class FrozenEncoder:
             -1,
         )
         if self.shares:
-            states = states_of(
-                self.encoder, self._shared_batch(rows, owners), owners > 0, self.layers, owners
-            )
+            inputs = self._shared_batch(rows, owners)
         else:
-            states = states_of(
-                self.encoder, self.tokenize.batch([row[0] for row in rows]), owners > 0, self.layers
-            )
+            inputs = self.tokenize.batch([row[0] for row in rows])
+        states = states_of(
+            self.encoder, inputs, owners > 0, self.layers, owners if self.shares else None, self._product
+        )
         pairs = [pair for row in rows for pair in row]
         parts = states.float().cpu().split([len(pair.second) for pair in pairs])
         pooled = (torch.cat([own.mean(0), own.amax(0), own[-1]]).half().numpy() for own in parts)
         return dict(zip(pairs, pooled, strict=True))
+
+    def _product(self, ids: torch.Tensor) -> Product:
+        if not self.int8:
+            return linear
+        marks = self.tokenize.opening + self.tokenize.middle + self.tokenize.closing
+        return partial(self.int8, torch.isin(ids, torch.tensor(marks)).nonzero()[:, 0])
 
     def _shared_batch(
         self, rows: Sequence[Sequence[Tokens]], owners: torch.Tensor

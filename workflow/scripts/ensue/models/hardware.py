@@ -20,11 +20,16 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def choose_precision(setting: str, exact_on_cpu: bool = False) -> str:
+def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = False) -> str:
     """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32.
 
-    `exact_on_cpu`, or a preset that says so, keeps a CPU at 32.
+    `exact_on_cpu`, or a preset that says so, keeps a CPU at 32. `or_int8` lets one without bf16 take 8.
     """
+    has_int8 = _has_int8()
+    if setting == "int8" and not has_int8:
+        raise EnsueError(
+            "`precision: int8` needs an x86 CPU with AVX2, and no GPU. Choose auto, fp32 or bf16."
+        )
     if device().type == "cuda":
         native = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     elif setting == "fp16":
@@ -33,11 +38,17 @@ def choose_precision(setting: str, exact_on_cpu: bool = False) -> str:
         native = "fp32"
     else:
         features = torch.cpu.get_capabilities()
-        native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else "fp32"
+        otherwise = "int8" if or_int8 and has_int8 else "fp32"
+        native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else otherwise
     if setting != "auto":
         return setting
     automatic_choices.append(native)
     return native
+
+
+def _has_int8() -> bool:
+    has_avx2 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return device().type == "cpu" and has_avx2 and "onednn" in torch.backends.quantized.supported_engines
 
 
 def autocast(precision: str) -> torch.autocast:

@@ -1,6 +1,6 @@
 """An encoder's states for chosen tokens, computed without padding where its architecture is known."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -14,6 +14,9 @@ from ensue.models.pretrained import first_position
 KNOWN = {"bert", "camembert", "roberta", "xlm-roberta"}
 
 Inputs = Mapping[str, torch.Tensor]
+Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
+# From a list of token ids, how to apply linear layers to those tokens' states.
+Products = Callable[[torch.Tensor], Product]
 
 
 def is_known(encoder: Any) -> bool:
@@ -28,16 +31,22 @@ def first_states(encoder: Any, inputs: Inputs) -> torch.Tensor:
 
 
 def states_of(
-    encoder: Any, inputs: Inputs, wanted: torch.Tensor, layers: int = 1, owners: torch.Tensor | None = None
+    encoder: Any,
+    inputs: Inputs,
+    wanted: torch.Tensor,
+    layers: int = 1,
+    owners: torch.Tensor | None = None,
+    products: Products = lambda _: linear,
 ) -> torch.Tensor:
     """Return a line for each `wanted` token, with its states in the top `layers` side by side.
 
     Arguments are on the CPU, and padded on the right. Each row wants a token or more. `owners` replaces
-    the attention mask: it is -1 on padding, and a token sees those of owner 0 and of its own.
+    the attention mask: it is -1 on padding, and a token sees those of owner 0 and of its own. Only a known
+    architecture uses `products`.
     """
     if is_known(encoder):
         owners = inputs["attention_mask"] - 1 if owners is None else owners
-        return _packed(encoder, inputs, wanted, layers, owners)
+        return _packed(encoder, inputs, wanted, layers, owners, products)
     inputs = dict(inputs)
     if owners is not None:
         visible = (owners[:, None, :] == 0) | (owners[:, None, :] == owners[:, :, None])
@@ -52,7 +61,7 @@ def states_of(
 
 
 def _packed(
-    encoder: Any, inputs: Inputs, wanted: torch.Tensor, layers: int, owners: torch.Tensor
+    encoder: Any, inputs: Inputs, wanted: torch.Tensor, layers: int, owners: torch.Tensor, products: Products
 ) -> torch.Tensor:
     device, real, ids = encoder.device, owners >= 0, inputs["input_ids"]
     given = {
@@ -64,25 +73,33 @@ def _packed(
     states = encoder.embeddings(**{name: send(given[name][real], device)[None] for name in names})[0]
     chosen = send(wanted[real].nonzero()[:, 0], device)
     *lower, last = encoder.encoder.layer
-    everyone, top = layout(owners, real, device), []
+    everyone, product, top = layout(owners, real, device), products(ids[real]), []
     for depth, layer in enumerate(lower):
         if len(lower) + 1 - depth < layers:
             top.append(states.index_select(0, chosen))
-        states = _layer(layer, states, states, everyone)
+        states = _layer(layer, states, states, everyone, product, product)
     # In the last layer, the other tokens serve only as keys and values.
     top.append(states.index_select(0, chosen))
-    top.append(_layer(last, top[-1], states, layout(owners, wanted, device)))
+    top.append(_layer(last, top[-1], states, layout(owners, wanted, device), products(ids[wanted]), product))
     return torch.cat(top[-layers:], dim=1)
 
 
-def _layer(layer: Any, asking: torch.Tensor, states: torch.Tensor, layout: Layout) -> torch.Tensor:
-    attended = _add(layer.attention.output, _attend(layer.attention.self, asking, states, layout), asking)
-    inner = layer.intermediate.intermediate_act_fn(linear(layer.intermediate.dense, attended))
-    return _add(layer.output, inner, attended)
+def _layer(
+    layer: Any,
+    asking: torch.Tensor,
+    states: torch.Tensor,
+    layout: Layout,
+    product: Product,
+    for_keys: Product,
+) -> torch.Tensor:
+    gathered = _attend(layer.attention.self, asking, states, layout, product, for_keys)
+    attended = _add(layer.attention.output, gathered, asking, product)
+    inner = layer.intermediate.intermediate_act_fn(product(layer.intermediate.dense, attended))
+    return _add(layer.output, inner, attended, product)
 
 
-def _add(block: Any, inputs: torch.Tensor, residual: torch.Tensor) -> torch.Tensor:
-    outputs: torch.Tensor = block.LayerNorm(dropout(linear(block.dense, inputs), _rate(block)) + residual)
+def _add(block: Any, inputs: torch.Tensor, residual: torch.Tensor, product: Product) -> torch.Tensor:
+    outputs: torch.Tensor = block.LayerNorm(dropout(product(block.dense, inputs), _rate(block)) + residual)
     return outputs
 
 
@@ -90,7 +107,14 @@ def _rate(block: Any) -> float:
     return float(block.dropout.p) if block.training else 0.0
 
 
-def _attend(block: Any, asking: torch.Tensor, states: torch.Tensor, layout: Layout) -> torch.Tensor:
+def _attend(
+    block: Any,
+    asking: torch.Tensor,
+    states: torch.Tensor,
+    layout: Layout,
+    product: Product,
+    for_keys: Product,
+) -> torch.Tensor:
     def in_bands(lines: torch.Tensor, places: torch.Tensor, axis: int) -> list[torch.Tensor]:
         shapes = [(len(mask), mask.shape[axis]) for mask in layout.masks]
         bands = lines.index_select(0, places).split([rows * width for rows, width in shapes])
@@ -99,8 +123,8 @@ def _attend(block: Any, asking: torch.Tensor, states: torch.Tensor, layout: Layo
             for band, shape in zip(bands, shapes, strict=True)
         ]
 
-    queries = in_bands(linear(block.query, asking), layout.queries, 2)
-    keys, values = (in_bands(linear(part, states), layout.keys, 3) for part in (block.key, block.value))
+    queries = in_bands(product(block.query, asking), layout.queries, 2)
+    keys, values = (in_bands(for_keys(part, states), layout.keys, 3) for part in (block.key, block.value))
     bands = [
         _attention(*band, _rate(block)) for band in zip(queries, keys, values, layout.masks, strict=True)
     ]
