@@ -27,18 +27,24 @@ def model_ways(name: str, inputs: Inputs, rounds: int) -> dict[str, Way]:
     return encoding.ways(inputs.model("laptop", "mbert"), inputs.stories(), rounds)
 
 
-def multiply(precision: str, end_round: EndRound) -> None:
+def multiply(setting: str, or_int8: bool, end_round: EndRound) -> None:
     """The largest product in a layer of BERT, for 2,048 tokens."""
     import torch
 
     from ensue.models import hardware
+    from ensue.models.int8 import Int8Products
 
-    dtype = hardware.DTYPES[hardware.choose_precision(precision)]
-    states, weights = (torch.randn(size, 768).to(hardware.device(), dtype) for size in (2048, 3072))
+    precision = hardware.choose_precision(setting, or_int8=or_int8)
+    place = hardware.device(), hardware.DTYPES.get(precision, torch.float32)
+    states, layer = (
+        torch.randn(2048, 768).to(*place),
+        torch.nn.Linear(768, 3072).to(*place).requires_grad_(False),
+    )
+    product = partial(Int8Products(), torch.arange(0), layer) if precision == "int8" else layer
     while True:
         for _ in range(PRODUCTS):
-            torch.nn.functional.linear(states, weights)
-        end_round(PRODUCTS * 2 * states.numel() * len(weights))
+            product(states)
+        end_round(PRODUCTS * 2 * states.numel() * layer.out_features)
 
 
 def time_dump(inputs: Inputs, rounds: int, arguments: Namespace) -> dict[str, Timing]:
@@ -55,7 +61,11 @@ def time_dump(inputs: Inputs, rounds: int, arguments: Namespace) -> dict[str, Ti
 
 
 def measure(inputs: Inputs, arguments: Namespace) -> Iterator[tuple[str, dict[str, Timing]]]:
-    products: dict[str, Way] = {"default": partial(multiply, "auto"), "fp32": partial(multiply, "fp32")}
+    products: dict[str, Way] = {
+        "fp32": partial(multiply, "fp32", False),
+        "mixed": partial(multiply, "auto", False),
+        "frozen": partial(multiply, "auto", True),
+    }
     yield "matrix_product", take_turns(products, 3, arguments.cpu_time)
     for name in arguments.only:
         rounds = arguments.rounds or ROUNDS[name]
@@ -68,20 +78,23 @@ def measure(inputs: Inputs, arguments: Namespace) -> Iterator[tuple[str, dict[st
         yield name, take_turns(ways, rounds, arguments.cpu_time)
 
 
-def takes_16_bits(name: str, way: str) -> bool:
-    """Where the hardware has them. Fine-tuning by default does so only on a GPU."""
+def like_product(name: str, way: str) -> str:
+    """The product at this way's precision. Fine-tuning by default is mixed only on a GPU."""
     import torch
 
-    if way == "default":
-        return not name.startswith("finetune") or torch.cuda.is_available()
-    return way in ("mixed", "shared", "baseline_bf16")
+    if name == "matrix_product":
+        return way
+    if way in ("default", "shared") and name.startswith("encode"):
+        return "frozen"
+    is_mixed = way in ("mixed", "baseline_bf16") or (way == "default" and torch.cuda.is_available())
+    return "mixed" if is_mixed else "fp32"
 
 
 def write_results(folder: Path, results: dict[str, dict[str, Timing]]) -> None:
     summary, details = [], []
     for name, timings in results.items():
         for way, timing in timings.items():
-            product = results["matrix_product"]["default" if takes_16_bits(name, way) else "fp32"]
+            product = results["matrix_product"][like_product(name, way)]
             speed = (
                 [f"{timing.gflops:.0f}", f"{timing.gflops / product.gflops:.2f}"]
                 if timing.gflops

@@ -1,5 +1,6 @@
 """Real architectures with random weights, small enough to train in a test."""
 
+import json
 import string
 
 import torch
@@ -43,4 +44,18 @@ def tiny_encoder(folder, architecture="bert", positions=128):
     )
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def lively_encoder(folder, architecture, dropout=0.0, head=transformers.AutoModel):
+    """At the usual small weights attention is nearly uniform, and would hide its own faults."""
+    tiny_encoder(folder, architecture)
+    config = json.loads((folder / "config.json").read_text())
+    config |= {key: dropout for key in config if key.endswith(("dropout", "dropout_prob"))}
+    config |= {"initializer_range": 0.2, "num_hidden_layers": 3}
+    network = head.from_config(transformers.AutoConfig.for_model(**config))
+    for name, parameter in network.named_parameters():
+        if name.endswith("bias"):
+            torch.nn.init.normal_(parameter, std=0.1)
+    network.save_pretrained(folder)
     return folder

@@ -1,7 +1,6 @@
 """The tuned path against transformers' own forward pass and a textbook training loop."""
 
 import copy
-import json
 
 import numpy as np
 import pytest
@@ -17,24 +16,10 @@ from ensue.models.pretrained import load_encoder
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.tokens import PairTokenizer
-from tiny_models import tiny_encoder
+from tiny_models import lively_encoder, tiny_encoder
 from toys import record_of, settings, stories
 
 RECIPE = {"checkpoint": "toy", "learning_rate": 1e-3, "batch_size": 8, "epochs": 2, "dropout": 0}
-
-
-def lively_encoder(folder, architecture, dropout=0.0, head=transformers.AutoModel):
-    """At the usual small weights attention is nearly uniform, and would hide its own faults."""
-    tiny_encoder(folder, architecture)
-    config = json.loads((folder / "config.json").read_text())
-    config |= {key: dropout for key in config if key.endswith(("dropout", "dropout_prob"))}
-    config |= {"initializer_range": 0.2, "num_hidden_layers": 3}
-    network = head.from_config(transformers.AutoConfig.for_model(**config))
-    for name, parameter in network.named_parameters():
-        if name.endswith("bias"):
-            torch.nn.init.normal_(parameter, std=0.1)
-    network.save_pretrained(folder)
-    return folder
 
 
 def train_plainly(model, items):

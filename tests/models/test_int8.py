@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+import torch
+
+from ensue.errors import EnsueError
+from ensue.models import hardware, int8, states
+from ensue.models.encoding import FrozenEncoder
+from ensue.models.pairs import pairs_of
+from tiny_models import lively_encoder
+from toys import settings, stories
+
+pytestmark = pytest.mark.skipif(not hardware._has_int8(), reason="needs an x86 CPU with AVX2, and no GPU")
+
+NO_ROWS = torch.arange(0)
+
+
+def encoder(folder, precision, **changes):
+    return FrozenEncoder([folder], settings("frozen", checkpoint="toy", precision=precision, **changes))
+
+
+def error(rough, exact):
+    rough, exact = (np.asarray(each, dtype=float) for each in (rough, exact))
+    return np.linalg.norm(rough - exact) / np.linalg.norm(exact)
+
+
+@pytest.fixture
+def layer():
+    torch.manual_seed(0)
+    return torch.nn.Linear(768, 64).requires_grad_(False)
+
+
+@pytest.mark.parametrize("width", [768, 40, 7])
+def test_a_product_of_any_width_is_near_the_exact_one(width):
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(width, 24).requires_grad_(False), torch.randn(9, width)
+    inputs[3] = 0
+    assert 0 < error(int8.Int8Products()(NO_ROWS, layer, inputs), layer(inputs)) < 0.02
+
+
+def test_the_largest_inputs_and_weights_do_not_overflow(layer):
+    inputs = int8._mix(torch.ones(40, 768))
+    layer.weight.copy_(int8._mix(torch.ones(64, 768)))
+    assert error(int8.Int8Products()(NO_ROWS, layer, inputs), layer(inputs)) < 1e-4
+
+
+def test_an_outsized_unit_does_not_drown_the_others(layer, monkeypatch):
+    inputs = torch.randn(9, 768)
+    inputs[:, 5], layer.weight[:, 5] = 100, 0
+    mixed = error(int8.Int8Products()(NO_ROWS, layer, inputs), layer(inputs))
+    monkeypatch.setattr(int8, "MIXED_UNITS", 1)
+    assert mixed < error(int8.Int8Products()(NO_ROWS, layer, inputs), layer(inputs)) / 2
+
+
+def test_a_token_does_not_depend_on_its_batch_and_marks_stay_exact(layer):
+    inputs, multiply = torch.randn(9, 768), int8.Int8Products()
+    inputs[0] *= 1000
+    together = multiply(torch.tensor([0, 8]), layer, inputs)
+    torch.testing.assert_close(together[1:8], multiply(NO_ROWS, layer, inputs[1:8]))
+    torch.testing.assert_close(together[[0, 8]], layer(inputs[[0, 8]]))
+
+
+@pytest.mark.parametrize("architecture", sorted(states.KNOWN))
+@pytest.mark.parametrize("share", [False, True])
+def test_features_are_near_the_exact_ones(tmp_path, architecture, share):
+    torch.manual_seed(0)
+    folder, pairs = lively_encoder(tmp_path, architecture), pairs_of(stories(12))
+    rough, exact = (encoder(folder, each, share_context=share)(pairs) for each in ("int8", "fp32"))
+    assert 0 < error(rough, exact) < 0.05
+
+
+def test_an_unknown_architecture_stays_exact(tmp_path):
+    folder, pairs = lively_encoder(tmp_path, "distilbert"), pairs_of(stories(4))
+    np.testing.assert_array_equal(encoder(folder, "int8")(pairs), encoder(folder, "fp32")(pairs))
+
+
+@pytest.mark.parametrize(
+    ("exact", "instructions", "precision"),
+    [("", {}, "int8"), ("", {"avx512_bf16": True}, "bf16"), ("1", {}, "fp32")],
+)
+def test_auto_takes_it_without_bf16_and_never_in_the_paper_preset(
+    tiny_bert, monkeypatch, exact, instructions, precision
+):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: instructions)
+    monkeypatch.setenv("ENSUE_EXACT_CPU", exact)
+    assert encoder(tiny_bert, "auto").precision == precision
+
+
+def test_other_processors_refuse_it_and_auto_does_without(tiny_bert, monkeypatch):
+    monkeypatch.setattr("torch.cpu.get_capabilities", dict)
+    monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: "DEFAULT")
+    assert encoder(tiny_bert, "auto").precision == "fp32"
+    with pytest.raises(EnsueError, match="needs an x86 CPU"):
+        encoder(tiny_bert, "int8")
