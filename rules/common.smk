@@ -2,6 +2,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from snakemake.exceptions import WorkflowError
 
@@ -38,6 +39,8 @@ except EnsueError as error:
     raise WorkflowError(str(error)) from None
 catalogue = plan.catalogue
 download_sizes = DownloadSizes(plan.bundle)
+# Rules that read `precision: auto` carry this, so that the paper preset never reuses rougher work.
+EXACT_ON_CPU = bool(catalogue.preset.get("exact_on_cpu"))
 
 if workflow.is_main_process:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
@@ -74,6 +77,15 @@ def group_of_run(wildcards):
     """Predictions take seconds, so a cluster gets them with their training. Light models go many at a time."""
     if PROFILE == "slurm":
         return "run" if "job" in run_of(wildcards).model.kind else "quick"
+
+
+def same_submission(wildcards):
+    """The run's predictions that share this cluster job. Snakemake tracks only plain values, so not this."""
+    members = [dict(each.wildcards_dict) for each in workflow.dag_settings.target_jobs or ()]
+    tests = [each["dataset"] for each in members if each.get("run") == wildcards.run and "dataset" in each]
+    return SimpleNamespace(
+        predictions=[run_of(wildcards).predictions(catalogue.folders[each]) for each in tests]
+    )
 
 
 def encoder_of(wildcards):

@@ -18,6 +18,7 @@ rule encode:
         runtime=120,
     params:
         settings=lambda wildcards: encoder_of(wildcards).encoding,
+        exact_on_cpu=lambda wildcards: EXACT_ON_CPU and encoder_of(wildcards).encoding["precision"] == "auto",
         module=lambda wildcards: encoder_of(wildcards).kind["encoder"],
         code=lambda wildcards: fingerprint("encode", encoder_of(wildcards).kind["encoder"]),
     script:

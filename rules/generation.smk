@@ -42,6 +42,7 @@ rule train_generator:
         runtime=generation.settings.job("train")["runtime"],
     params:
         settings=generation.settings["generator"],
+        exact_on_cpu=EXACT_ON_CPU,
         code=fingerprint("train_generator"),
     script:
         undated("train_generator")
@@ -68,6 +69,7 @@ rule write_endings:
         runtime=generation.settings.job("write")["runtime"],
     params:
         decoding=generation.settings["decoding"],
+        exact_on_cpu=EXACT_ON_CPU,
         code=fingerprint("write_endings"),
     script:
         undated("write_endings")

@@ -27,7 +27,7 @@ MACHINE_GPUS = None if PROFILE == "slurm" else workflow.global_resources.get("gp
 
 # Jobs look here for a mirrored model, so that the mirror may move.
 os.environ.update(ENSUE_MIRROR=str(plan.config["mirror"] or ""))
-os.environ.update(ENSUE_EXACT_CPU="1" if catalogue.preset.get("exact_on_cpu") else "")
+os.environ.update(ENSUE_EXACT_CPU="1" if EXACT_ON_CPU else "")
 if not workflow.subprocess_exec:
     os.environ.update(gpu_variables(MACHINE_GPUS, workflow.remote_exec, plan.config["gpu_fallback"]))
 if workflow.is_main_process:

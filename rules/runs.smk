@@ -1,15 +1,3 @@
-from types import SimpleNamespace
-
-
-def same_submission(wildcards):
-    """The run's predictions that share this cluster job. Snakemake tracks only plain values, so not this."""
-    members = [dict(each.wildcards_dict) for each in workflow.dag_settings.target_jobs or ()]
-    tests = [each["dataset"] for each in members if each.get("run") == wildcards.run and "dataset" in each]
-    return SimpleNamespace(
-        predictions=[run_of(wildcards).predictions(catalogue.folders[each]) for each in tests]
-    )
-
-
 rule train:
     """Fit one model to one training set with one seed."""
     input:

@@ -41,6 +41,7 @@ rule train_tagger:
         runtime=120,
     params:
         settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
+        exact_on_cpu=EXACT_ON_CPU,
         code=lambda wildcards: fingerprint("train_tagger", plan.description.taggers[wildcards.tagger].module),
     script:
         undated("train_tagger")
@@ -68,6 +69,7 @@ rule tag:
         runtime=60,
     params:
         settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
+        exact_on_cpu=EXACT_ON_CPU,
         code=lambda wildcards: fingerprint("tag", plan.description.taggers[wildcards.tagger].module),
     script:
         undated("tag")

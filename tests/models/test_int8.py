@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import torch
 
-from ensue.errors import EnsueError
 from ensue.models import hardware, int8, states
 from ensue.models.encoding import FrozenEncoder
 from ensue.models.pairs import pairs_of
@@ -68,9 +67,11 @@ def test_features_are_near_the_exact_ones(tmp_path, architecture, share):
     assert 0 < error(rough, exact) < 0.05
 
 
-def test_an_unknown_architecture_stays_exact(tmp_path):
+def test_an_unknown_architecture_stays_exact_and_says_so(tmp_path, caplog):
     folder, pairs = lively_encoder(tmp_path, "distilbert"), pairs_of(stories(4))
     np.testing.assert_array_equal(encoder(folder, "int8")(pairs), encoder(folder, "fp32")(pairs))
+    assert "needs a BERT" in caplog.text
+    assert list(hardware.automatic_choices) == ["fp32"]
 
 
 @pytest.mark.parametrize(
@@ -85,9 +86,10 @@ def test_auto_takes_it_without_bf16_and_never_in_the_paper_preset(
     assert encoder(tiny_bert, "auto").precision == precision
 
 
-def test_other_processors_refuse_it_and_auto_does_without(tiny_bert, monkeypatch):
+def test_other_processors_compute_in_32_bits(tiny_bert, monkeypatch, caplog):
     monkeypatch.setattr("torch.cpu.get_capabilities", dict)
     monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: "DEFAULT")
     assert encoder(tiny_bert, "auto").precision == "fp32"
-    with pytest.raises(EnsueError, match="needs an x86 CPU"):
-        encoder(tiny_bert, "int8")
+    assert not caplog.text
+    assert encoder(tiny_bert, "int8").precision == "fp32"
+    assert "needs an x86 CPU" in caplog.text

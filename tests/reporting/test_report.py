@@ -76,6 +76,13 @@ def test_a_table_whose_input_was_edited_since_says_so(elsewhere):
     assert "Changed since this table was built: &lt;my&gt; stories.csv." in page(planned)
 
 
+def test_the_page_names_the_precision_that_was_chosen(elsewhere, monkeypatch):
+    planned = build(TABLE, STORIES)
+    monkeypatch.setattr("ensue.execution.environment.auto_precision", lambda: "int8")
+    note_job("score_table", [], [f"results/demo/{TABLE}.cells.csv"], {})
+    assert re.search("Precision chosen for the device.{0,40}int8", page(planned), re.S)
+
+
 def test_predictions_that_no_longer_fit_the_table_or_the_data_are_left_out(elsewhere):
     planned = build(TABLE, STORIES)
     run = counting_run(planned)

@@ -111,6 +111,12 @@ def test_a_translation_may_start_from_a_later_replacement_and_follows_skip():
     assert plan(translations=translations, skip=["id"]).catalogue.datasets["back"].files() == []
 
 
+def test_a_model_without_a_kind_takes_8_bits_on_stories_alone():
+    catalogue = plan(models={"own": {"checkpoint": "some/model", "precision": "int8"}}).catalogue
+    assert catalogue.model("own", {}).settings["precision"] == "int8"
+    assert catalogue.model("own", {"configuration": "FW+10"}).settings["precision"] == "auto"
+
+
 def test_another_recipe_never_takes_a_papers_row():
     ranking = {"checkpoint": "google-bert/bert-base-multilingual-uncased", "objective": "ranking"}
     config = {"preset": "paper", "models": {"ranked": ranking}, "tables": {"t": {"test": ["id"]}}}

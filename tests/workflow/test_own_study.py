@@ -97,3 +97,14 @@ def test_files_are_judged_by_what_they_hold_and_not_by_their_dates(project, stud
         file.write_bytes(file.read_bytes().replace(b"Phiri", b"Mbewe"))
         os.utime(file, (0, 0))
     assert {"split_stories", "read_corpus"} <= set(project.jobs(*targets))
+
+
+def test_the_paper_preset_does_not_reuse_features_that_may_be_inexact(project, study, tiny_bert):
+    frozen = {"kind": "frozen", "checkpoint": str(tiny_bert)}
+    models = {"tiny": frozen, "exact": {**frozen, "precision": "fp32"}}
+    project.configure(**{**study, "corpora": {}, "models": models}, tables={"t": {"test": ["nthano"]}})
+    request = ("results/t/table.csv", "--config", "skip=mbert")
+    project.run(*request)
+    assert project.jobs(*request) == {}
+    jobs = project.jobs(*request, "preset=paper")
+    assert (jobs["encode"], jobs["train"]) == (2, 1)

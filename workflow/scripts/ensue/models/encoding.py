@@ -33,8 +33,6 @@ class FrozenEncoder:
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         tokenizer, encoder = load_encoder(folders[0])
         self.precision = hardware.choose_precision(settings["precision"], or_int8=is_known(encoder))
-        if self.precision == "int8" and not is_known(encoder):
-            self.precision = "fp32"
         self.int8 = int8.Int8Products() if self.precision == "int8" else None
         dtype = torch.float32 if self.int8 else hardware.DTYPES[self.precision]
         self.encoder = encoder.to(hardware.device(), dtype).eval()

@@ -1,5 +1,6 @@
 """The device that PyTorch computes on, and its number format."""
 
+import logging
 import os
 from collections import deque
 
@@ -7,8 +8,10 @@ import torch
 
 from ensue.errors import EnsueError
 
+logger = logging.getLogger(__name__)
+
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-# For the job's provenance: what `auto` last came to.
+# For the job's provenance: what `auto`, or an `int8` that could not be had, last came to.
 automatic_choices: deque[str] = deque(maxlen=1)
 
 # oneDNN compiles a kernel for each shape. Batches seldom repeat one, and its 1,024 would hold a gigabyte.
@@ -23,13 +26,15 @@ def device() -> torch.device:
 def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = False) -> str:
     """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32.
 
-    `exact_on_cpu`, or a preset that says so, keeps a CPU at 32. `or_int8` lets one without bf16 take 8.
+    `exact_on_cpu`, or a preset that says so, keeps a CPU at 32. `or_int8` says that the model can take 8.
     """
-    has_int8 = _has_int8()
+    has_int8 = or_int8 and _has_int8()
     if setting == "int8" and not has_int8:
-        raise EnsueError(
-            "`precision: int8` needs an x86 CPU with AVX2, and no GPU. Choose auto, fp32 or bf16."
-        )
+        # Not an error, as a run that was trained in it must score on any machine.
+        need = "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R or CamemBERT"
+        logger.warning("Computing in fp32, as `precision: int8` needs %s.", need)
+        automatic_choices.append("fp32")
+        return "fp32"
     if device().type == "cuda":
         native = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     elif setting == "fp16":
@@ -38,7 +43,7 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
         native = "fp32"
     else:
         features = torch.cpu.get_capabilities()
-        otherwise = "int8" if or_int8 and has_int8 else "fp32"
+        otherwise = "int8" if has_int8 else "fp32"
         native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else otherwise
     if setting != "auto":
         return setting

@@ -36,10 +36,13 @@ def users_models(
         return resolve_models([*presets, {**given, **entries}], kinds)
 
     for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL], given)
-    # A pair has no rival to be ranked against.
-    unranked = {
-        name: {key: entry[key] for key in entry if key != "objective"} for name, entry in given.items()
-    }
-    if not bare and unranked == given:
+    for_pairs = {name: _on_pairs(entry, name in bare) for name, entry in given.items()}
+    if not bare and for_pairs == given:
         return for_stories, for_stories
-    return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], unranked)
+    return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], for_pairs)
+
+
+def _on_pairs(entry: Mapping[str, Any], is_bare: bool) -> dict[str, Any]:
+    """A pair has no rival to be ranked against, and the presets' pair models have no 8-bit form."""
+    for_stories = {"objective"} | ({"precision"} if is_bare and entry.get("precision") == "int8" else set())
+    return {key: value for key, value in entry.items() if key not in for_stories}

@@ -14,12 +14,14 @@ def describe_origin(path: Path) -> dict[str, list[str]]:
     if not path.is_file():
         return {}
     record = read_json(path)
+    precisions = {each.get("auto_precision") for each in record["environments"]} - {None}
     lines: dict[str, list[Any]] = {
         "Ensue": [", ".join(f"{key} {value}" for key, value in record["ensue"].items() if value)],
         "Inputs": [f"{name} {checksum or ''}" for name, checksum in record["inputs"].items()],
         "Models": [f"{model['name']} {model['revision'] or ''}" for model in record["models"]],
         "Seeds": [", ".join(map(str, record["seeds"]))],
         "Devices": record["devices"],
+        "Precision chosen for the device": [", ".join(sorted(precisions))],
         "Libraries": [
             ", ".join(f"{name} {' and '.join(each)}" for name, each in record["libraries"].items())
         ],
