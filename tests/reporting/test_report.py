@@ -96,7 +96,10 @@ def test_predictions_that_no_longer_fit_the_table_or_the_data_are_left_out(elsew
 
 def test_a_run_is_read_against_the_cue_that_its_test_set_has(elsewhere):
     text = page(build(TABLE, STORIES, planted.splits(lambda text: "yes " + text[4:].strip())))
-    assert "100.0 where the candidate alone points to the answer, and 100.0 on the 43 items where" in text
+    assert (
+        "100.0 where the candidate alone points to the answer, and 100.0 on the 43 items where it does not"
+        in text
+    )
 
 
 def test_many_datasets_without_a_cue_are_folded_away(elsewhere):
