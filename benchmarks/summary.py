@@ -35,7 +35,7 @@ def multiply(setting: str, or_int8: bool, end_round: EndRound) -> None:
     from ensue.models.int8 import Int8Products
 
     precision = hardware.choose_precision(setting, or_int8=or_int8)
-    place = hardware.device(), hardware.DTYPES.get(precision, torch.float32)
+    place = hardware.device(), hardware.DTYPES[precision]
     states, layer = (
         torch.randn(2048, 768).to(*place),
         torch.nn.Linear(768, 3072).to(*place).requires_grad_(False),

@@ -25,7 +25,8 @@ class CueEncoder:
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         self.folders, self.settings = folders, settings
-        self.dtype = hardware.DTYPES[hardware.choose_precision(settings["precision"])]
+        self.precision = hardware.choose_precision(settings["precision"])
+        self.dtype = hardware.DTYPES[self.precision]
 
     @torch.inference_mode()
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:

@@ -34,8 +34,7 @@ class FrozenEncoder:
         tokenizer, encoder = load_encoder(folders[0])
         self.precision = hardware.choose_precision(settings["precision"], or_int8=is_known(encoder))
         self.int8 = int8.Int8Products() if self.precision == "int8" else None
-        dtype = torch.float32 if self.int8 else hardware.DTYPES[self.precision]
-        self.encoder = encoder.to(hardware.device(), dtype).eval()
+        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)
         self.layers: int = settings["layers"]
         self.shares = settings["share_context"] and encoder.config.model_type in SHARING_ARCHITECTURES

@@ -36,7 +36,7 @@ def encode_items(
     chunks = _chunks(distinct_pairs(read_items(*items)))
     pairs = [pair for chunk in chunks for pair in chunk]
     encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings)
-    precision = getattr(encoder, "precision", None) or hardware.choose_precision(settings["precision"])
+    precision = encoder.precision
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
     with job_progress(output, items, checkpoints, [module, settings, precision], code) as progress:
         write_features(output, pairs, np.concatenate(_encode(encoder, chunks, progress)))

@@ -10,7 +10,8 @@ from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
 
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+# Under int8 only the products are in 8 bits.
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.float32}
 # For the job's provenance: what `auto`, or an `int8` that could not be had, last came to.
 automatic_choices: deque[str] = deque(maxlen=1)
 

@@ -27,7 +27,8 @@ class LikelihoodEncoder:
     """A pair's features are the two log-likelihoods, and the number of tokens that they cover."""
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
-        dtype = hardware.DTYPES[hardware.choose_precision(settings["precision"])]
+        self.precision = hardware.choose_precision(settings["precision"])
+        dtype = hardware.DTYPES[self.precision]
         self.tokenizer, self.model = _load(folders[0], dtype)
         self.settings = settings
         marks = self.tokenizer.bos_token_id, self.tokenizer.eos_token_id
