@@ -40,3 +40,4 @@ dependencies:
       - transformers==5.27.1
       - urllib3==2.8.1
       - wikiextractor==3.1.0
+      - yte==1.9.4

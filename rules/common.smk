@@ -1,10 +1,12 @@
 import os
 import re
 import sys
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 from snakemake.exceptions import WorkflowError
+from snakemake.io import is_callable
 
 
 include: "package.smk"
@@ -12,12 +14,12 @@ include: "package.smk"
 
 from ensue.datasets.configurations import NAME_PATTERN, SPLITS, configurations
 from ensue.errors import EnsueError
+from ensue.studies.configuration import CONFIG_FILE, check_given, read_configuration
 from ensue.studies.download_sizes import DownloadSizes
 from ensue.studies.estimate import streamed_corpora
-from ensue.studies.fingerprint import fingerprint
 from ensue.studies.job_sizes import encoding_mem_mb, job_size
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
-from ensue.studies.stamps import content_stamp
+from ensue.studies.report import Report
 
 PROFILE = os.getenv("ENSUE_PROFILE")
 IS_MODULE = not workflow.modifier.is_main_snakefile()
@@ -28,19 +30,18 @@ if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("r
 # So far, `config` holds just the command line. A profile's preset yields to that, but not to the file.
 profile_preset = {"preset": config.get("preset", "paper")} if PROFILE else {}
 
-if not IS_MODULE and Path("config/config.yaml").exists():
-
-    configfile: "config/config.yaml"
-
-
 try:
+    check_given(workflow.configfiles, workflow.config_settings.config_args, only_ours=IS_MODULE)
+    # Snakemake refuses a file with no settings in it.
+    if not IS_MODULE and CONFIG_FILE.exists() and read_configuration(CONFIG_FILE):
+
+        configfile: "config/config.yaml"
+
     plan = Plan({**config, **profile_preset}, ROOT)
 except EnsueError as error:
     raise WorkflowError(str(error)) from None
 catalogue = plan.catalogue
 download_sizes = DownloadSizes(plan.bundle)
-# Rules that read `precision: auto` carry this, so that the paper preset never reuses rougher work.
-EXACT_ON_CPU = bool(catalogue.preset.get("exact_on_cpu"))
 
 if workflow.is_main_process:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
@@ -57,11 +58,28 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def undated(script):
-    """Snakemake reruns a rule when its script's date changes. `fingerprint` judges the code instead."""
-    copy = workflow.source_path(f"../workflow/scripts/{script}.py")
-    os.utime(copy, (0, 0))
-    return str(copy)
+@cache
+def planned_jobs():
+    """A rule among this call's targets stands for the files that it names."""
+    files = []
+    for target in workflow.dag_settings.targets or [workflow.default_target]:
+        files += workflow.get_rule(target).input if workflow.is_rule(target) else [target]
+    return Report(plan, [str(file) for file in files if not is_callable(file)]).all_jobs()
+
+
+def planned_inputs(script):
+    def inputs(wildcards):
+        job = planned_jobs().named(script, dict(wildcards.items()))
+        if job is None or job.refusal:
+            raise WorkflowError(job.refusal if job else "Nothing in this configuration needs this file.")
+        return dict(job.inputs)
+
+    return unpack(inputs)
+
+
+def planned_job(wildcards, output):
+    job = planned_jobs().making(output[0])
+    return job and job.resolved()
 
 
 def run_of(wildcards):
@@ -92,19 +110,8 @@ def encoder_of(wildcards):
     return catalogue.encoders()[wildcards.encoder]
 
 
-def story_files(wildcards):
-    return catalogue.stories.splits[wildcards.dataset][wildcards.split]
-
-
 def raw_corpus(wildcards):
     return catalogue.corpora.raw[wildcards.corpus]
-
-
-def exported_corpus(wildcards):
-    corpus = catalogue.corpora.by_name[wildcards.name]
-    if corpus.raw is None:
-        raise WorkflowError(f"{wildcards.name} is read from the authors' files. Add origin=raw to build it.")
-    return corpus
 
 
 def refuse_other_preset(wildcards):

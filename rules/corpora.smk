@@ -1,11 +1,7 @@
 rule import_pairs:
     """Read one of the coherence authors' released files."""
     input:
-        lambda wildcards: catalogue.sources.path(
-            catalogue.corpora.released[wildcards.corpus].released_file(
-                wildcards.configuration, wildcards.split
-            )
-        ),
+        planned_inputs("import_pairs"),
     output:
         "results/datasets/{corpus}.{configuration}/{split}.jsonl",
     log:
@@ -16,16 +12,15 @@ rule import_pairs:
     conda:
         "../envs/ensue.yaml"
     params:
-        language=lambda wildcards: catalogue.corpora.released[wildcards.corpus].language,
-        code=fingerprint("import_pairs"),
+        job=planned_job,
     script:
-        undated("import_pairs")
+        "../workflow/scripts/import_pairs.py"
 
 
 rule read_corpus:
     """Read a dump, talks or text into documents of clean sentences."""
     input:
-        unpack(lambda wildcards: raw_corpus(wildcards).input_files()),
+        planned_inputs("read_corpus"),
     output:
         documents="results/corpora/{corpus}/documents.jsonl",
         reading="results/corpora/{corpus}/reading.json",
@@ -42,19 +37,15 @@ rule read_corpus:
         mem_mb=lambda wildcards, threads: 2000 + 500 * threads,
         runtime=720,
     params:
-        source=lambda wildcards: raw_corpus(wildcards).source,
-        reading=lambda wildcards: raw_corpus(wildcards).reading,
-        selection=lambda wildcards: raw_corpus(wildcards).selection,
-        contents=lambda wildcards: content_stamp(raw_corpus(wildcards).inputs),
-        code=lambda wildcards: fingerprint("read_corpus", raw_corpus(wildcards).module),
+        job=planned_job,
     script:
-        undated("read_corpus")
+        "../workflow/scripts/read_corpus.py"
 
 
 rule pair_passages:
     """Draw the prompts and targets of every configuration."""
     input:
-        unpack(lambda wildcards: catalogue.corpora.built[wildcards.corpus].raw.stored_files()),
+        planned_inputs("pair_passages"),
     output:
         **{
             f"{each.name}/{split}": f"results/datasets/{{corpus}}.{each.name}/{split}.jsonl"
@@ -68,16 +59,15 @@ rule pair_passages:
     conda:
         "../envs/ensue.yaml"
     params:
-        settings=lambda wildcards: catalogue.corpora.built[wildcards.corpus].settings,
-        code=fingerprint("pair_passages"),
+        job=planned_job,
     script:
-        undated("pair_passages")
+        "../workflow/scripts/pair_passages.py"
 
 
 rule export_passages:
     """Write a corpus's pairs in the authors' layout, with a data card."""
     input:
-        unpack(lambda wildcards: exported_corpus(wildcards).raw.stored_files()),
+        planned_inputs("export_passages"),
     output:
         card="results/{preset}{name}/dataset/README.md",
         forward=directory("results/{preset}{name}/dataset/forward"),
@@ -90,8 +80,6 @@ rule export_passages:
     conda:
         "../envs/ensue.yaml"
     params:
-        settings=lambda wildcards: exported_corpus(wildcards).settings,
-        licence=lambda wildcards: exported_corpus(wildcards).licence,
-        code=fingerprint("export_passages"),
+        job=planned_job,
     script:
-        undated("export_passages")
+        "../workflow/scripts/export_passages.py"

@@ -9,9 +9,9 @@ rule shorten_context:
     conda:
         "../envs/ensue.yaml"
     params:
-        code=fingerprint("shorten_context"),
+        job=planned_job,
     script:
-        undated("shorten_context")
+        "../workflow/scripts/shorten_context.py"
 
 
 rule sample_training:
@@ -25,15 +25,15 @@ rule sample_training:
     conda:
         "../envs/ensue.yaml"
     params:
-        code=fingerprint("sample_training"),
+        job=planned_job,
     script:
-        undated("sample_training")
+        "../workflow/scripts/sample_training.py"
 
 
 rule check_apart:
     """Refuse a test set that shares stories with a training set."""
     input:
-        unpack(lambda wildcards: catalogue.leak_inputs(wildcards.train, wildcards.dataset)),
+        planned_inputs("check_apart"),
     output:
         "results/datasets/{dataset}/apart/{train}.json",
     log:
@@ -43,6 +43,6 @@ rule check_apart:
     conda:
         "../envs/ensue.yaml"
     params:
-        code=fingerprint("check_apart"),
+        job=planned_job,
     script:
-        undated("check_apart")
+        "../workflow/scripts/check_apart.py"

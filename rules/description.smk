@@ -4,7 +4,7 @@ include: "tagging.smk"
 rule describe_table:
     """Count what a table says about the stories."""
     input:
-        lambda wildcards: plan.description.inputs(wildcards.product),
+        planned_inputs("describe"),
     output:
         multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
@@ -14,10 +14,9 @@ rule describe_table:
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: plan.description.layouts[wildcards.product],
-        code=lambda wildcards: fingerprint("describe", plan.description.layouts[wildcards.product]["module"]),
+        job=planned_job,
     script:
-        undated("describe")
+        "../workflow/scripts/describe.py"
 
 
 use rule describe_table as describe_figure with:

@@ -1,10 +1,7 @@
-from ensue.studies.exports import export_inputs, export_layout
-
-
 rule export_dataset:
     """Write a dataset for Hugging Face datasets and lm-evaluation-harness."""
     input:
-        lambda wildcards: export_inputs(wildcards.name, catalogue),
+        planned_inputs("export_dataset"),
     output:
         card="results/{preset}{name}/export/README.md",
         data=directory("results/{preset}{name}/export/data"),
@@ -17,7 +14,6 @@ rule export_dataset:
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: export_layout(wildcards.name, catalogue),
-        code=fingerprint("export_dataset"),
+        job=planned_job,
     script:
-        undated("export_dataset")
+        "../workflow/scripts/export_dataset.py"

@@ -1,8 +1,7 @@
 rule encode:
     """Run a frozen encoder over a dataset once, for every run that uses it."""
     input:
-        data=lambda wildcards: catalogue.files_encoded_together(wildcards.dataset, wildcards.part),
-        checkpoints=lambda wildcards: [checkpoint.file for checkpoint in encoder_of(wildcards).checkpoints],
+        planned_inputs("encode"),
     output:
         "results/features/{encoder}/{dataset}/{part}.npz",
     log:
@@ -17,18 +16,15 @@ rule encode:
         mem_mb=lambda wildcards: encoding_mem_mb(encoder_of(wildcards), download_sizes),
         runtime=120,
     params:
-        settings=lambda wildcards: encoder_of(wildcards).encoding,
-        exact_on_cpu=lambda wildcards: EXACT_ON_CPU and encoder_of(wildcards).encoding["precision"] == "auto",
-        module=lambda wildcards: encoder_of(wildcards).kind["encoder"],
-        code=lambda wildcards: fingerprint("encode", encoder_of(wildcards).kind["encoder"]),
+        job=planned_job,
     script:
-        undated("encode")
+        "../workflow/scripts/encode.py"
 
 
 rule train_vectors:
     """Train fastText vectors from plain text."""
     input:
-        lambda wildcards: catalogue.vectors[wildcards.vectors].texts,
+        planned_inputs("train_vectors"),
     output:
         "results/vectors/{vectors}/trained.vec",
     log:
@@ -41,18 +37,15 @@ rule train_vectors:
         mem_mb=4000,
         runtime=600,
     params:
-        settings=lambda wildcards: dict(catalogue.vectors[wildcards.vectors].settings),
-        contents=lambda wildcards: content_stamp(catalogue.vectors[wildcards.vectors].texts),
-        code=fingerprint("train_vectors"),
+        job=planned_job,
     script:
-        undated("train_vectors")
+        "../workflow/scripts/train_vectors.py"
 
 
 rule pick_vectors:
     """Keep the vectors of a dataset's words."""
     input:
-        source=lambda wildcards: catalogue.vectors[wildcards.vectors].file,
-        data=lambda wildcards: catalogue.files_of_part(wildcards.dataset, wildcards.part),
+        planned_inputs("pick_vectors"),
     output:
         "results/vectors/{vectors}/{dataset}/{part}.npz",
     log:
@@ -66,7 +59,6 @@ rule pick_vectors:
         mem_mb=lambda wildcards, input: 1000 + input.size_mb * input.source.endswith(".bin"),
         runtime=60,
     params:
-        contents=lambda wildcards: content_stamp([catalogue.vectors[wildcards.vectors].file]),
-        code=fingerprint("pick_vectors"),
+        job=planned_job,
     script:
-        undated("pick_vectors")
+        "../workflow/scripts/pick_vectors.py"

@@ -4,8 +4,7 @@ generation = plan.generation
 rule read_rocstories:
     """Draw the English generator's training stories, without any that it is checked or tested on."""
     input:
-        stories=lambda wildcards: generation.rocstories.file,
-        held_out=lambda wildcards: generation.rocstories.dataset.files(),
+        planned_inputs("read_rocstories"),
     output:
         "results/generators/data/{name}.jsonl",
     log:
@@ -15,17 +14,15 @@ rule read_rocstories:
     conda:
         "../envs/ensue.yaml"
     params:
-        spec=lambda wildcards: generation.rocstories.spec,
-        contents=lambda wildcards: content_stamp([generation.rocstories.file]),
-        code=fingerprint("read_rocstories"),
+        job=planned_job,
     script:
-        undated("read_rocstories")
+        "../workflow/scripts/read_rocstories.py"
 
 
 rule train_generator:
     """Fine-tune a pretrained model, or an earlier run, to write a story's ending."""
     input:
-        unpack(lambda wildcards: generation.training_inputs(wildcards.run)),
+        planned_inputs("train_generator"),
     output:
         directory("results/generators/{run}/model"),
     log:
@@ -41,19 +38,15 @@ rule train_generator:
         mem_mb=generation.settings.job("train")["mem_mb"],
         runtime=generation.settings.job("train")["runtime"],
     params:
-        settings=generation.settings["generator"],
-        exact_on_cpu=EXACT_ON_CPU,
-        code=fingerprint("train_generator"),
+        job=planned_job,
     script:
-        undated("train_generator")
+        "../workflow/scripts/train_generator.py"
 
 
 rule write_endings:
     """Write an ending for each test story."""
     input:
-        model="results/generators/{run}/model",
-        test="results/datasets/{dataset}/test.jsonl",
-        apart=lambda wildcards: generation.leak_checks.get((wildcards.run, wildcards.dataset), []),
+        planned_inputs("write_endings"),
     output:
         f"results/generators/{{run}}/endings-{generation.settings.digest('decoding')}/{{dataset}}.jsonl",
     log:
@@ -68,17 +61,15 @@ rule write_endings:
         mem_mb=generation.settings.job("write")["mem_mb"],
         runtime=generation.settings.job("write")["runtime"],
     params:
-        decoding=generation.settings["decoding"],
-        exact_on_cpu=EXACT_ON_CPU,
-        code=fingerprint("write_endings"),
+        job=planned_job,
     script:
-        undated("write_endings")
+        "../workflow/scripts/write_endings.py"
 
 
 rule measure_endings:
     """Score each system's and each baseline's ending of each test story."""
     input:
-        lambda wildcards: generation.measured_files(wildcards.comparison),
+        planned_inputs("measure_endings"),
     output:
         scores=f"results/generators/scores/{plan.preset}/{{comparison}}.jsonl",
         metrics=f"results/generators/scores/{plan.preset}/{{comparison}}.json",
@@ -93,16 +84,15 @@ rule measure_endings:
         mem_mb=6000,
         runtime=60,
     params:
-        comparison=lambda wildcards: generation.comparisons[wildcards.comparison],
-        code=fingerprint("measure_endings"),
+        job=planned_job,
     script:
-        undated("measure_endings")
+        "../workflow/scripts/measure_endings.py"
 
 
 rule generation_table:
     """Sum the endings' scores."""
     input:
-        lambda wildcards: generation.shown_files(wildcards.product),
+        planned_inputs("show_endings"),
     output:
         multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
@@ -112,10 +102,9 @@ rule generation_table:
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: generation.layouts[wildcards.product],
-        code=lambda wildcards: fingerprint("show_endings", generation.layouts[wildcards.product]["module"]),
+        job=planned_job,
     script:
-        undated("show_endings")
+        "../workflow/scripts/show_endings.py"
 
 
 use rule generation_table as generation_figure with:

@@ -3,8 +3,6 @@
 import json
 import os
 
-from snakemake.persistence import RECORD_FORMAT_VERSION, MetadataRecord
-
 from ensue.execution.cores import usable_cores
 from ensue.execution.gpus import gpu_variables
 from ensue.execution.resources import FITTED, SITE_ONLY, fitted
@@ -27,7 +25,7 @@ MACHINE_GPUS = None if PROFILE == "slurm" else workflow.global_resources.get("gp
 
 # Jobs look here for a mirrored model, so that the mirror may move.
 os.environ.update(ENSUE_MIRROR=str(plan.config["mirror"] or ""))
-os.environ.update(ENSUE_EXACT_CPU="1" if EXACT_ON_CPU else "")
+os.environ.update(ENSUE_EXACT_CPU="1" if catalogue.preset.get("exact_on_cpu") else "")
 if not workflow.subprocess_exec:
     os.environ.update(gpu_variables(MACHINE_GPUS, workflow.remote_exec, plan.config["gpu_fallback"]))
 if workflow.is_main_process:
@@ -75,18 +73,3 @@ for each in [each for each in workflow.rules if each.module_globals is globals()
             each.resources["local_jobs"] = 1
     for name in SITE_ONLY:
         each.resources[name] = None
-
-
-def mark_unfinished_as_outdated():
-    """Snakemake records a failed job as up to date, and would then call the old tables finished."""
-    records = workflow.persistence
-    for job in workflow.dag.needrun_jobs():
-        for file in job.output:
-            if not os.path.exists(file):
-                record = records.metadata(file) or MetadataRecord(record_format_version=RECORD_FORMAT_VERSION)
-                record.params = ["unfinished"]
-                records._write_record(records._get_key(file), record)
-
-
-onerror:
-    mark_unfinished_as_outdated()

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from snakemake.dag import DAG
 from snakemake.io import is_flagged
 
 from ensue.studies.estimate import PlannedJob, estimate, fetched_files
@@ -23,7 +22,7 @@ def requested_jobs():
         main.untilrules.update(names & LOOKING_AHEAD)
     else:
         targets, files = set(), set(plan.targets())
-    dag = DAG(workflow, workflow.rules, files, targets, forcerules=main.forcerules, ignore_incomplete=True)
+    dag = type(main)(workflow, workflow.rules, files, targets, forcerules=main.forcerules, ignore_incomplete=True)
     # Snakemake calls this from inside its own event loop, and a thread can have only one.
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(jobs_of, dag).result()

@@ -1,4 +1,4 @@
-# Keys and sheets are deliberately no rule's input or output: Snakemake deletes outputs, and trusts dates.
+# Keys and sheets are deliberately no rule's input or output: Snakemake deletes outputs.
 from ensue.studies.ratings import ANSWERS
 
 
@@ -13,7 +13,7 @@ rule sheets:
 rule export_sheets:
     """Add a key and a sheet for each rater to the ratings folder, and list them."""
     input:
-        lambda wildcards: plan.ratings.sheet_inputs(wildcards.page),
+        planned_inputs("export_sheets"),
     output:
         "results/{page}.md",
     log:
@@ -23,11 +23,9 @@ rule export_sheets:
     conda:
         "../envs/ensue.yaml"
     params:
-        evaluation=lambda wildcards: plan.ratings.evaluations[wildcards.page],
-        lost=lambda wildcards: plan.ratings.lost_files(wildcards.page),
-        code=fingerprint("export_sheets"),
+        job=planned_job,
     script:
-        undated("export_sheets")
+        "../workflow/scripts/export_sheets.py"
 
 
 rule collect_answers:
@@ -39,16 +37,15 @@ rule collect_answers:
     conda:
         "../envs/ensue.yaml"
     params:
-        settings=lambda wildcards: plan.ratings.reading(),
-        code=fingerprint("collect_answers"),
+        job=planned_job,
     script:
-        undated("collect_answers")
+        "../workflow/scripts/collect_answers.py"
 
 
 rule rating_table:
     """Measure a table from the raters' answers and the texts frozen in their key."""
     input:
-        lambda wildcards: plan.ratings.table_inputs(wildcards.product),
+        planned_inputs("rating_table"),
     output:
         multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
@@ -58,7 +55,6 @@ rule rating_table:
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: plan.ratings.layout(wildcards.product),
-        code=fingerprint("rating_table"),
+        job=planned_job,
     script:
-        undated("rating_table")
+        "../workflow/scripts/rating_table.py"

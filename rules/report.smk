@@ -1,6 +1,3 @@
-include: "report_targets.smk"
-
-
 report: "../workflow/report/workflow.rst"
 
 
@@ -13,7 +10,7 @@ localrules:
 rule write_report:
     """Show on one page what this call asks for, and whatever else has been built."""
     input:
-        lambda wildcards: planned_report().inputs(),
+        planned_inputs("write_report"),
     output:
         page=report(
             f"results/{plan.preset}/report.html", caption="../workflow/report/page.rst", category="Overview"
@@ -30,10 +27,9 @@ rule write_report:
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: planned_report().layout(),
-        code=fingerprint("write_report"),
+        job=planned_job,
     script:
-        undated("write_report")
+        "../workflow/scripts/write_report.py"
 
 
 rule copy_report:

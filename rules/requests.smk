@@ -13,7 +13,7 @@ rule fetch:
         # A model that has left Hugging Face's cache since it was recorded comes back.
         models=models_to_fetch,
     script:
-        undated("check_models")
+        "../workflow/scripts/check_models.py"
 
 
 rule estimate:

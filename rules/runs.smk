@@ -1,7 +1,7 @@
 rule train:
     """Fit one model to one training set with one seed."""
     input:
-        unpack(lambda wildcards: run_of(wildcards).training_inputs()),
+        planned_inputs("train"),
     output:
         directory("results/runs/{run}/model"),
     log:
@@ -18,12 +18,10 @@ rule train:
         mem_mb=job_setting("mem_mb", 2000),
         runtime=job_setting("runtime", 20),
     params:
-        settings=lambda wildcards: dict(run_of(wildcards).model.settings),
-        seed=lambda wildcards: run_of(wildcards).seed,
+        job=planned_job,
         submission=same_submission,
-        code=lambda wildcards: fingerprint("train", run_of(wildcards).model.module),
     script:
-        undated("train")
+        "../workflow/scripts/train.py"
 
 
 use rule train as train_temporary with:
@@ -37,8 +35,7 @@ use rule train as train_temporary with:
 rule predict:
     """Score a test set with a trained run."""
     input:
-        unpack(lambda wildcards: run_of(wildcards).prediction_inputs(catalogue.folders[wildcards.dataset])),
-        model="results/runs/{run}/model",
+        planned_inputs("predict"),
     output:
         "results/runs/{run}/predictions/{dataset}.jsonl",
     log:
@@ -57,7 +54,7 @@ rule predict:
         mem_mb=job_setting("mem_mb", 2000),
         runtime=30,
     params:
+        job=planned_job,
         submission=same_submission,
-        code=lambda wildcards: fingerprint("train", "predict", run_of(wildcards).model.module),
     script:
-        undated("predict")
+        "../workflow/scripts/predict.py"

@@ -11,11 +11,10 @@ rule download:
     conda:
         "../envs/ensue.yaml"
     params:
-        checksum=lambda wildcards: catalogue.sources.downloads[wildcards.file]["checksum"],
-        # Snakemake tracks only plain values, so a new mirror or address reruns nothing.
+        job=planned_job,
         places=lambda wildcards: catalogue.sources.places(wildcards.file),
     script:
-        undated("download")
+        "../workflow/scripts/download.py"
 
 
 rule take_supplied:
@@ -29,10 +28,10 @@ rule take_supplied:
     conda:
         "../envs/ensue.yaml"
     params:
-        checksum=lambda wildcards: catalogue.sources.supplied_checksum(wildcards.file),
+        job=planned_job,
         places=lambda wildcards: catalogue.sources.places(wildcards.file),
     script:
-        undated("take_supplied")
+        "../workflow/scripts/take_supplied.py"
 
 
 rule fetch_model:
@@ -47,11 +46,10 @@ rule fetch_model:
     conda:
         "../envs/ensue.yaml"
     params:
-        name=lambda wildcards: catalogue.checkpoints()[wildcards.record].name,
-        pin=lambda wildcards: catalogue.checkpoints()[wildcards.record].pin(catalogue.sources.manifest),
+        job=planned_job,
         places=catalogue.sources.places(),
     script:
-        undated("fetch_model")
+        "../workflow/scripts/fetch_model.py"
 
 
 rule fetch_stanza:
@@ -64,9 +62,10 @@ rule fetch_stanza:
     conda:
         "../envs/ensue.yaml"
     params:
+        job=planned_job,
         places=catalogue.sources.places(),
     script:
-        undated("fetch_stanza")
+        "../workflow/scripts/fetch_stanza.py"
 
 
 rule find_dump:
@@ -81,6 +80,6 @@ rule find_dump:
     conda:
         "../envs/ensue.yaml"
     params:
-        wanted=lambda wildcards: catalogue.corpora.dumps[wildcards.record],
+        job=planned_job,
     script:
-        undated("find_dump")
+        "../workflow/scripts/find_dump.py"

@@ -1,8 +1,7 @@
 rule story_split:
     """Read a story file as one split of a dataset."""
     input:
-        stories=lambda wildcards: story_files(wildcards).paths,
-        ids=lambda wildcards: story_files(wildcards).ids,
+        planned_inputs("story_split"),
     output:
         "results/datasets/{dataset}/{split}.jsonl",
     log:
@@ -12,17 +11,15 @@ rule story_split:
     conda:
         "../envs/ensue.yaml"
     params:
-        spec=lambda wildcards: story_files(wildcards).spec,
-        contents=lambda wildcards: content_stamp(story_files(wildcards).paths),
-        code=fingerprint("story_split"),
+        job=planned_job,
     script:
-        undated("story_split")
+        "../workflow/scripts/story_split.py"
 
 
 rule split_stories:
     """Merge writers' files, take out duplicates, and split the stories."""
     input:
-        lambda wildcards: catalogue.stories.collections[wildcards.dataset].paths,
+        planned_inputs("split_stories"),
     output:
         train="results/datasets/{dataset}/train.jsonl",
         dev="results/datasets/{dataset}/dev.jsonl",
@@ -35,8 +32,6 @@ rule split_stories:
     conda:
         "../envs/ensue.yaml"
     params:
-        spec=lambda wildcards: catalogue.stories.collections[wildcards.dataset].spec,
-        contents=lambda wildcards: content_stamp(catalogue.stories.collections[wildcards.dataset].paths),
-        code=fingerprint("split_stories"),
+        job=planned_job,
     script:
-        undated("split_stories")
+        "../workflow/scripts/split_stories.py"

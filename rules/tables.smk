@@ -1,63 +1,55 @@
 rule score_table:
     """Measure a table's cells from saved predictions."""
     input:
-        lambda wildcards: [
-            file for cell in plan.score_tables[wildcards.table]["cells"] for file in cell["predictions"]
-        ],
+        planned_inputs("score_table"),
     output:
-        multiext(f"results/{plan.preset}/{{table}}", *TABLE_FILES),
+        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
-        f"logs/score_table/{plan.preset}/{{table}}.log",
+        f"logs/score_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        table=one_of(plan.score_tables),
+        product=one_of(plan.score_tables),
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: plan.score_tables[wildcards.table],
-        code=fingerprint("score_table"),
+        job=planned_job,
     script:
-        undated("score_table")
+        "../workflow/scripts/score_table.py"
 
 
 rule sample_table:
     """Show a few pairs."""
     input:
-        lambda wildcards: [row["file"] for row in plan.sample_tables[wildcards.table]["rows"] if row["file"]],
+        planned_inputs("sample_table"),
     output:
-        multiext(f"results/{plan.preset}/{{table}}", *TABLE_FILES),
+        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
-        f"logs/sample_table/{plan.preset}/{{table}}.log",
+        f"logs/sample_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        table=one_of(plan.sample_tables),
+        product=one_of(plan.sample_tables),
     conda:
         "../envs/ensue.yaml"
     params:
-        layout=lambda wildcards: plan.sample_tables[wildcards.table],
-        code=fingerprint("sample_table"),
+        job=planned_job,
     script:
-        undated("sample_table")
+        "../workflow/scripts/sample_table.py"
 
 
 rule score_figure:
     """Draw the cells of finished tables."""
     input:
-        lambda wildcards: [
-            f"results/{plan.preset}/{table}.cells.csv"
-            for table in plan.score_figures[wildcards.figure]["tables"].values()
-        ],
+        planned_inputs("score_figure"),
     output:
-        multiext(f"results/{plan.preset}/{{figure}}", *FIGURE_FILES),
+        multiext(f"results/{plan.preset}/{{product}}", *FIGURE_FILES),
     log:
-        f"logs/score_figure/{plan.preset}/{{figure}}.log",
+        f"logs/score_figure/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        figure=one_of(plan.score_figures),
+        product=one_of(plan.score_figures),
     conda:
         "../envs/ensue.yaml"
     params:
-        spec=lambda wildcards: plan.score_figures[wildcards.figure],
-        code=fingerprint("score_figure"),
+        job=planned_job,
     script:
-        undated("score_figure")
+        "../workflow/scripts/score_figure.py"
 
 
 rule other_preset:
@@ -75,7 +67,7 @@ rule other_preset:
 rule copy_table:
     """Give the selected preset's table a shorter name."""
     input:
-        lambda wildcards: [f"results/{plan.copies(plan.tables)[wildcards.name]}{end}" for end in TABLE_FILES],
+        planned_inputs("copy"),
     output:
         multiext("results/{name}", *TABLE_FILES),
     log:
@@ -94,10 +86,6 @@ rule copy_table:
 
 
 use rule copy_table as copy_figure with:
-    input:
-        lambda wildcards: [
-            f"results/{plan.copies(plan.figures)[wildcards.name]}{end}" for end in FIGURE_FILES
-        ],
     output:
         multiext("results/{name}", *FIGURE_FILES),
     wildcard_constraints:

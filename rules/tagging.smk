@@ -1,7 +1,7 @@
 rule tagged_data:
     """Read and check a tagger's training, dev and test files."""
     input:
-        unpack(lambda wildcards: plan.description.tagged_data[wildcards.data].sources),
+        planned_inputs("tagged_data"),
     output:
         train="results/tagged/{data}/train.jsonl",
         dev="results/tagged/{data}/dev.jsonl",
@@ -13,19 +13,15 @@ rule tagged_data:
     conda:
         "../envs/ensue.yaml"
     params:
-        entities=lambda wildcards: plan.description.tagged_data[wildcards.data].entities,
-        contents=lambda wildcards: content_stamp(
-            plan.description.tagged_data[wildcards.data].sources.values()
-        ),
-        code=fingerprint("tagged_data"),
+        job=planned_job,
     script:
-        undated("tagged_data")
+        "../workflow/scripts/tagged_data.py"
 
 
 rule train_tagger:
     """Fit a part-of-speech or named-entity tagger."""
     input:
-        unpack(lambda wildcards: plan.description.taggers[wildcards.tagger].training_inputs()),
+        planned_inputs("train_tagger"),
     output:
         directory("results/taggers/{tagger}/model"),
     log:
@@ -40,18 +36,15 @@ rule train_tagger:
         mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
         runtime=120,
     params:
-        settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
-        exact_on_cpu=EXACT_ON_CPU,
-        code=lambda wildcards: fingerprint("train_tagger", plan.description.taggers[wildcards.tagger].module),
+        job=planned_job,
     script:
-        undated("train_tagger")
+        "../workflow/scripts/train_tagger.py"
 
 
 rule tag:
     """Tag the tagger's test set and the stories. One job for both loads the model once."""
     input:
-        unpack(lambda wildcards: plan.description.taggers[wildcards.tagger].tagging_inputs()),
-        stories=[plan.description.stories.file(split) for split in ("train", "dev", "test")],
+        planned_inputs("tag"),
     output:
         test="results/taggers/{tagger}/{dataset}/test.jsonl",
         stories="results/taggers/{tagger}/{dataset}/stories.jsonl",
@@ -68,11 +61,9 @@ rule tag:
         mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
         runtime=60,
     params:
-        settings=lambda wildcards: dict(plan.description.taggers[wildcards.tagger].model.settings),
-        exact_on_cpu=EXACT_ON_CPU,
-        code=lambda wildcards: fingerprint("tag", plan.description.taggers[wildcards.tagger].module),
+        job=planned_job,
     script:
-        undated("tag")
+        "../workflow/scripts/tag.py"
 
 
 rule fetch_stanza_tagger:
@@ -86,5 +77,7 @@ rule fetch_stanza_tagger:
     priority: 5
     conda:
         "../envs/ensue.yaml"
+    params:
+        job=planned_job,
     script:
-        undated("fetch_stanza_tagger")
+        "../workflow/scripts/fetch_stanza_tagger.py"

@@ -10,8 +10,7 @@ rule translations:
 rule translate:
     """Translate one split of a story dataset, sentence by sentence."""
     input:
-        stories=lambda wildcards: translators[wildcards.dataset].source.file(wildcards.split),
-        checkpoint=lambda wildcards: translators[wildcards.dataset].checkpoint,
+        planned_inputs("translate"),
     output:
         "results/datasets/{dataset}/{split}.jsonl",
     log:
@@ -26,7 +25,6 @@ rule translate:
         mem_mb=12000,
         runtime=240,
     params:
-        settings=lambda wildcards: translators[wildcards.dataset].settings,
-        code=fingerprint("translate"),
+        job=planned_job,
     script:
-        undated("translate")
+        "../workflow/scripts/translate.py"

@@ -1,10 +1,12 @@
 """Real architectures with random weights, small enough to train in a test."""
 
 import json
+import os
 import string
 
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
@@ -59,3 +61,28 @@ def lively_encoder(folder, architecture, dropout=0.0, head=transformers.AutoMode
             torch.nn.init.normal_(parameter, std=0.1)
     network.save_pretrained(folder)
     return folder
+
+
+def tiny_causal(folder):
+    """Save a GPT-2 with the tiny encoders' vocabulary."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder(folder), bos_token="[CLS]")
+    sizes = {"n_embd": 32, "n_layer": 2, "n_head": 2, "n_positions": 256, "initializer_range": 0.3}
+    sizes |= {"bos_token_id": None, "eos_token_id": None}
+    torch.manual_seed(0)
+    transformers.GPT2LMHeadModel(transformers.GPT2Config(vocab_size=len(tokenizer), **sizes)).save_pretrained(
+        folder
+    )
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def change_weights(folder, seed):
+    """Give an encoder other weights in a file of the same size and date."""
+    file = folder / "model.safetensors"
+    before, generator = file.stat(), torch.Generator().manual_seed(seed)
+    weights = {name: each.clone() for name, each in load_file(file).items()}
+    for name in filter(lambda name: "encoder.layer" in name and weights[name].dim() == 2, sorted(weights)):
+        weights[name] = 0.2 * torch.randn(weights[name].shape, generator=generator)
+    save_file(weights, file, {"format": "pt"})
+    assert file.stat().st_size == before.st_size
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))

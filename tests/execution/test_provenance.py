@@ -16,7 +16,6 @@ RECORD = Path("results/t.provenance.json")
 
 
 def run(rule, inputs, outputs, **params):
-    provenance.forget(outputs)
     for output in outputs:
         write_text(Path(output), rule)
     provenance.note_job(rule, inputs, outputs, params)
@@ -52,21 +51,11 @@ def test_each_job_keeps_the_device_that_it_ran_on(monkeypatch):
     assert devices == record["devices"] == ["cpu: EPYC", "cuda: A100"]
 
 
-def test_two_tables_of_one_job_have_a_record_each_until_it_starts_again():
+def test_two_tables_of_one_job_have_a_record_each():
     outputs = [*TABLE, "results/t-cues.csv", "results/t-cues.cells.csv"]
     run("audit", [], outputs)
     assert list(read_json(RECORD)["files"]) == ["t.csv", "t.cells.csv"]
     assert len(list(Path("results").glob("*.provenance.json"))) == 2
-    provenance.forget(outputs)
-    assert not list(Path("results").rglob("*.json"))
-
-
-def test_a_huge_file_is_known_by_its_size_and_its_ends(monkeypatch):
-    monkeypatch.setattr(provenance, "WHOLE_FILE_BYTES", 8)
-    monkeypatch.setattr(provenance, "END_BYTES", 2)
-    write_text(Path("dump"), "ab......yz")
-    run("read", ["dump"], TABLE)
-    assert read_json(RECORD)["inputs"]["dump"] == f"sha256-ends:10:{hashlib.sha256(b'abyz').hexdigest()}"
 
 
 @pytest.mark.parametrize(("exact", "precision"), [("", "bf16"), ("1", "fp32")])

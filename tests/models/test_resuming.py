@@ -16,7 +16,7 @@ from ensue.models.tagging.runs import train_tagger
 from ensue.records.items import write_items
 from ensue.records.progress import PROGRESS, SavingClock
 from ensue.records.tagged import Tagged, write_tagged
-from tiny_models import WORDS, tiny_encoder
+from tiny_models import WORDS, change_weights, tiny_encoder
 from toys import record_of, settings, stories
 
 TRAIN, DEV = Path("train"), Path("dev")
@@ -125,7 +125,7 @@ def test_a_checkpoint_of_anything_else_is_not_used(change, model, kill, caplog):
     if change == "data":
         write_items(TRAIN, stories(16, seed=3))
     elif change == "weights":
-        tiny_encoder(model.parent)
+        change_weights(model.parent, 1)
     finetuning(model, **change if isinstance(change, dict) else {})()
     assert "Resuming" not in caplog.text
 

@@ -65,17 +65,6 @@ def test_a_table_from_other_settings_is_shown_without_the_planned_runs_errors(el
     assert 'id="errors"' not in text
 
 
-def test_a_table_whose_input_was_edited_since_says_so(elsewhere):
-    planned, stories = build(TABLE, STORIES), Path("<my> stories.csv")
-    stories.write_text("once")
-    note_job("score_table", [str(stories)], [f"results/demo/{TABLE}.cells.csv"], {})
-    before = Report(planned, []).layout()
-    assert "Changed since" not in page(planned)
-    stories.write_text("twice")
-    assert Report(planned, []).layout() != before
-    assert "Changed since this table was built: &lt;my&gt; stories.csv." in page(planned)
-
-
 def test_the_page_names_the_precision_that_was_chosen(elsewhere, monkeypatch):
     planned = build(TABLE, STORIES)
     monkeypatch.setattr("ensue.execution.environment.auto_precision", lambda: "int8")

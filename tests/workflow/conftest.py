@@ -49,7 +49,14 @@ class Project:
 
     def jobs(self, *arguments):
         """Count the jobs that a call would run, by rule."""
-        return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("--dry-run", *arguments), re.M))
+        return self.count(self.run("--dry-run", *arguments))
+
+    def count(self, output):
+        return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
+
+    def raise_version(self, stage, correction="a test says so"):
+        with (self / "workflow/scripts/ensue/records/stages.py").open("a") as file:
+            file.write(f"VERSIONS[{stage!r}] = Version(VERSIONS[{stage!r}].number + 1, {correction!r})\n")
 
     def cells(self, table):
         with (self / f"results/{table}.cells.csv").open(encoding="utf-8") as file:

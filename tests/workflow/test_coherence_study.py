@@ -43,8 +43,11 @@ def test_tables_in_separate_calls_train_nothing_twice_and_spare_models_are_delet
     )
     assert (project / "results/coherence/figure1.pdf").read_bytes().startswith(b"%PDF")
     assert project.jobs(table(7), *later) == {}
-    project.edit(
-        "workflow/scripts/ensue/models/finetune.py", "CPU_PIECE_TOKENS = ", "CPU_PIECE_TOKENS = 1 + "
-    )
+
+    # The deleted model is not trained again for data that comes out the same.
+    project.raise_version("pair_passages")
+    assert project.jobs(table(7))["train_temporary"] == 1
+    assert project.count(project.run(table(7))) == {"pair_passages": 1, "score_table": 1, "copy_table": 1}
+    project.raise_version("train/finetune")
     jobs = project.jobs(table(7))
     assert (jobs["train"], jobs["train_temporary"]) == (1, 1)

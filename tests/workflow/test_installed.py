@@ -8,11 +8,11 @@ import sys
 import sysconfig
 import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 import yaml
 
-from ensue.studies.fingerprint import fingerprint
 from toys import ROOT
 
 TABLE = "results/counts.csv"
@@ -55,7 +55,10 @@ def test_a_wheel_runs_in_any_folder_from_an_environment_with_a_space_in_its_path
     record = json.loads((folder / "results/counts.provenance.json").read_text())
     assert record["ensue"]["commit"] == commit
     assert all(name.startswith("my env/") for name in record["inputs"])
-    assert record["jobs"][-1]["params"]["code"] == fingerprint("story_split")
+    assert re.fullmatch("[0-9a-f]{12}", record["jobs"][-1]["params"]["code"])
+    # Another installation takes the study over.
+    ensue, moved = [Path(sys.executable).with_name("ensue"), "run"], folder.rename(folder.with_name("moved"))
+    assert "Nothing to be done" in project.run(*arguments, program=ensue, cwd=moved)
 
 
 def write_module(folder, snakefile, more=""):
@@ -96,6 +99,26 @@ def test_a_module_from_a_path_keeps_its_targets_and_refuses_a_prefix(project, fo
     assert re.search(r"jobs: +7 to run", project.run("ensue_estimate", TABLE, cwd=folder))
     write_module(folder, repr(str(project / "Snakefile")), 'prefix: "ensue"')
     assert "Take the prefix out" in project.run(cwd=folder, fails=True)
+
+
+@pytest.mark.parametrize("handler", ["", "onerror:\n    ensue.mark_unfinished_as_outdated()\n"])
+def test_a_host_never_takes_a_failed_rebuild_for_finished(project, folder, handler):
+    write_module(folder, repr(str(project / "Snakefile")))
+    with (folder / "Snakefile").open("a") as file:
+        file.write(f"rule mine:\n    input: '{TABLE}'\n    output: 'mine.csv'\n")
+        file.write(f"    shell: 'cp {{input}} {{output}}'\n{handler}")
+    project.run("mine.csv", cwd=folder)
+    before, stories = (folder / "mine.csv").read_text(), "resources/demo/stories/id/dev.csv"
+    project.edit(stories, "Correct Ending", "Judul")
+    for _ in range(2):
+        output = project.run("mine.csv", cwd=folder, fails=True)
+        assert "rule ensue_story_split" in output
+        assert "AttributeError" not in output
+    project.edit(stories, "Judul", "Correct Ending")
+    with (project / stories).open("a") as file:
+        file.write("Satu,Dua,Tiga,Empat,Lima,Enam\n")
+    project.run("mine.csv", cwd=folder)
+    assert before != (folder / "mine.csv").read_text() == (folder / TABLE).read_text()
 
 
 BARE = """

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+import sys
 
 from joblib import cpu_count
 
@@ -29,19 +30,24 @@ def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, 
             project / "results/table5.tex"
         ).read_bytes()
 
-    project.edit(f"{PACKAGE}/models/encoding.py", "features for each pair.", "features.")
-    project.edit("workflow/scripts/encode.py", "with job", "# A comment.\nwith job")
-    project.edit(f"{PACKAGE}/models/finetune.py", "CPU_PIECE_TOKENS = ", "CPU_PIECE_TOKENS = 1 + ")
+    project.edit(f"{PACKAGE}/models/logistic.py", "is too small", "is too little")
+    project.edit(f"{PACKAGE}/records/files.py", "Could not write", "Cannot write")
+    project.edit("workflow/scripts/encode.py", "with job", "pass\nwith job")
     assert project.jobs("--config", f"mirror={project.folder}", "--", TABLE) == {}
 
     tables = {"score_table": 1, "copy_table": 3}
     project.edit("resources/demo/stories/id/test.csv", "Kalimat-1", "kalimat-1")
     assert project.jobs(TABLE) == {"story_split": 1, "encode": 1, "predict": 2, **tables}
-    project.edit("resources/demo/stories/id/test.csv", "kalimat-1", "Kalimat-1")
-    project.edit(f"{PACKAGE}/models/logistic.py", "FOLDS = 4", "FOLDS = 3")
+    assert project.count(project.run(TABLE)) == {"story_split": 1, **tables}
+
+    project.raise_version("train/frozen", "it chose badly")
+    assert "2 jobs run again, as the stage train/frozen was corrected: it chose badly." in project.run(
+        "-n", TABLE
+    )
     assert project.jobs(TABLE) == {"train": 2, "predict": 2, **tables}
     project.run(TABLE, "--touch")
     assert project.jobs(TABLE) == {}
+    assert project.count(project.run(TABLE, "--forcerun", "train")) == {"train": 2, "predict": 2, **tables}
 
 
 def test_the_paper_preset_plans_21_trainings_on_gpus(project):
@@ -58,6 +64,16 @@ def test_a_misspelt_key_is_named_without_a_traceback(project):
     output = project.run("--config", "presets=demo", fails=True)
     assert "presets: unknown key. Did you mean 'preset'?" in output
     assert "Traceback" not in output
+
+
+def test_comments_alone_are_a_configuration_and_a_repeated_key_is_none(project):
+    for name in ("config/config.yaml", "more.yaml"):
+        (project / name).write_text("# preset: demo\n")
+    ensue = [sys.executable, "-c", "import sys, ensue.launcher as l; l.run(sys.argv[1:])"]
+    assert "preset laptop" in project.run("-n", TABLE, "--configfile", "more.yaml", program=ensue)
+    assert "gives `models.a` twice" in project.run("-n", "--config", "models={a: x, a: y}", fails=True)
+    (project / "more.yaml").write_text("skip: [en]\nskip: [id]\n")
+    assert "gives `skip` twice" in project.run("-n", "--configfile", "more.yaml", fails=True)
 
 
 def test_writers_files_become_a_dataset_and_a_new_writer_rebuilds_it(project):

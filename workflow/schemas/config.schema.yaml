@@ -10,6 +10,7 @@ $defs:
   path: &path {type: string, minLength: 1}
   language: &language
     type: string
+    format: language
     pattern: ^[A-Za-z][A-Za-z0-9_-]*$
     x-message: give a language code, such as id or pt-BR
   size: &size
@@ -72,7 +73,7 @@ properties:
     description: Word vectors by language, in place of fastText's published ones.
     type: object
     default: {}
-    propertyNames: *name
+    propertyNames: {<<: *name, format: language}
     additionalProperties:
       type: object
       additionalProperties: false
@@ -214,12 +215,14 @@ properties:
     description: By language, words after which no sentence ends.
     type: object
     default: {}
+    propertyNames: {format: language}
     additionalProperties: {type: array, items: {type: string}}
 
   templates:
     description: By language, additions to the Wikipedia template table, or a YAML file of them.
     type: object
     default: {}
+    propertyNames: {format: language}
     additionalProperties: {type: [object, string], propertyNames: {type: string}}
 
   dumps:

@@ -82,7 +82,7 @@ properties:
   stemmed_languages:
     description: Where ROUGE and METEOR use the English stemmer. The authors' ROUGE used it on id too.
     type: array
-    items: *name
+    items: {<<: *name, format: language}
     default: [en]
 
   gpus:

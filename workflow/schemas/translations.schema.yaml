@@ -7,6 +7,7 @@ properties:
   language:
     description: The language to translate into.
     type: string
+    format: language
     pattern: ^[A-Za-z][A-Za-z0-9_-]*$
     x-message: give a language code, such as id or pt-BR
   checkpoint: {type: string, minLength: 1, description: A translation model's Hugging Face name or folder.}

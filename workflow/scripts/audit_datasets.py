@@ -7,5 +7,5 @@ from ensue.reporting.dataset_audits import write_dataset_audits
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_dataset_audits(Path(snakemake.output[0]), snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    write_dataset_audits(Path(snakemake.output[0]), planned.settings["layout"])

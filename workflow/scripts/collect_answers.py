@@ -7,5 +7,5 @@ from ensue.ratings.returned import collect_answers
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    collect_answers(Path(snakemake.output[0]), snakemake.params.settings)
+with job(snakemake.log[0]) as planned:
+    collect_answers(Path(snakemake.output[0]), planned.settings["settings"])

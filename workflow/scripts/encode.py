@@ -7,7 +7,9 @@ from ensue.models.feature_jobs import encode_items
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
+with job(snakemake.log[0]) as planned:
+    files = snakemake.input
     data, checkpoints, output = paths(files.data), paths(files.checkpoints), Path(snakemake.output[0])
-    encode_items(data, params.module, checkpoints, params.settings, output, params.code)
+    encode_items(
+        data, planned.settings["module"], checkpoints, planned.settings["settings"], output, planned.code
+    )

@@ -7,5 +7,5 @@ from ensue.jobs import job
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    export_dataset(Path(snakemake.output.card).parent, snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    export_dataset(Path(snakemake.output.card).parent, planned.settings["layout"])

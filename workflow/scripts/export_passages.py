@@ -9,14 +9,14 @@ from ensue.records.files import read_json
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     reading = Path(snakemake.input.reading)
     record = read_json(reading)
     export_dataset(
         Path(snakemake.output.card).parent,
-        pair_stored_corpus(reading.parent, snakemake.params.settings),
+        pair_stored_corpus(reading.parent, planned.settings["settings"]),
         name=snakemake.wildcards.name,
         source=record["source"],
-        licence=snakemake.params.licence,
+        licence=planned.settings["licence"],
         facts=record["facts"],
     )

@@ -7,5 +7,5 @@ from ensue.ratings.export import export_sheets
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    export_sheets(Path(snakemake.output[0]), snakemake.params.evaluation)
+with job(snakemake.log[0]) as planned:
+    export_sheets(Path(snakemake.output[0]), planned.settings["evaluation"])

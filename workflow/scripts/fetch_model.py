@@ -7,6 +7,10 @@ from ensue.sources.checkpoints import fetch_checkpoint
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    params = snakemake.params
-    fetch_checkpoint(params.name, params.pin, params.places.mirror, Path(snakemake.output[0]))
+with job(snakemake.log[0]) as planned:
+    fetch_checkpoint(
+        planned.settings["name"],
+        planned.settings["pin"],
+        snakemake.params.places.mirror,
+        Path(snakemake.output[0]),
+    )

@@ -7,5 +7,5 @@ from ensue.sources.dumps import find_dump
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    find_dump(snakemake.params.wanted, Path(snakemake.output[0]))
+with job(snakemake.log[0]) as planned:
+    find_dump(planned.settings["wanted"], Path(snakemake.output[0]))

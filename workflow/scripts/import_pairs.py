@@ -9,8 +9,8 @@ from ensue.records.items import write_items
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     side = Configuration.named(snakemake.wildcards.configuration).side
     write_items(
-        Path(snakemake.output[0]), read_pairs(Path(snakemake.input[0]), snakemake.params.language, side)
+        Path(snakemake.output[0]), read_pairs(Path(snakemake.input[0]), planned.settings["language"], side)
     )

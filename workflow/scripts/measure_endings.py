@@ -6,5 +6,5 @@ from ensue.metrics.endings.measuring import measure_endings
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    measure_endings(snakemake.params.comparison, *paths(snakemake.output))
+with job(snakemake.log[0]) as planned:
+    measure_endings(planned.settings["comparison"], *paths(snakemake.output))

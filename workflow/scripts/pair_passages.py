@@ -8,7 +8,7 @@ from ensue.records.items import write_items
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    dataset = pair_stored_corpus(Path(snakemake.input.documents).parent, snakemake.params.settings)
+with job(snakemake.log[0]) as planned:
+    dataset = pair_stored_corpus(Path(snakemake.input.documents).parent, planned.settings["settings"])
     for (configuration, split), items in dataset.items.items():
         write_items(Path(snakemake.output[f"{configuration}/{split}"]), items)

@@ -7,5 +7,5 @@ from ensue.reporting.ratings.tables import write_rating_table
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_rating_table(Path(snakemake.output[0]), snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    write_rating_table(Path(snakemake.output[0]), planned.settings["layout"])

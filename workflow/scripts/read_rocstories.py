@@ -7,6 +7,8 @@ from ensue.jobs import job, paths
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     files = snakemake.input
-    draw_stories(Path(files.stories), paths(files.held_out), snakemake.params.spec, Path(snakemake.output[0]))
+    draw_stories(
+        Path(files.stories), paths(files.held_out), planned.settings["spec"], Path(snakemake.output[0])
+    )

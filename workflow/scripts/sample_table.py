@@ -7,5 +7,5 @@ from ensue.reporting.pair_samples import write_pair_samples
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_pair_samples(Path(snakemake.output[0]), snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    write_pair_samples(Path(snakemake.output[0]), planned.settings["layout"])

@@ -7,5 +7,5 @@ from ensue.reporting.score_figures import write_score_figure
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_score_figure(Path(snakemake.output[0]), snakemake.params.spec, paths(snakemake.input))
+with job(snakemake.log[0]) as planned:
+    write_score_figure(Path(snakemake.output[0]), planned.settings["spec"], paths(snakemake.input))

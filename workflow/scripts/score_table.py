@@ -7,5 +7,5 @@ from ensue.reporting.score_tables import write_score_table
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_score_table(Path(snakemake.output[0]), snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    write_score_table(Path(snakemake.output[0]), planned.settings["layout"])

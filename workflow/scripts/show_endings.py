@@ -7,6 +7,6 @@ from ensue.jobs import job
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    layout = snakemake.params.layout
+with job(snakemake.log[0]) as planned:
+    layout = planned.settings["layout"]
     import_module(layout["module"]).write(Path(snakemake.output[0]), layout)

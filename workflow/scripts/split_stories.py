@@ -9,8 +9,8 @@ from ensue.records.files import write_json
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    spec = snakemake.params.spec
+with job(snakemake.log[0]) as planned:
+    spec = planned.settings["spec"]
     source = Path(spec["path"]).expanduser()
     result = split_stories(source, spec["language"], spec["columns"], spec["split"])
     for split, stories in result.splits.items():

@@ -7,6 +7,6 @@ from ensue.jobs import job, paths
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     stories, ids = Path(snakemake.input.stories[0]), paths(snakemake.input.ids)
-    build_split(stories, ids, snakemake.wildcards.split, snakemake.params.spec, Path(snakemake.output[0]))
+    build_split(stories, ids, snakemake.wildcards.split, planned.settings["spec"], Path(snakemake.output[0]))

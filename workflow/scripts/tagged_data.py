@@ -8,6 +8,8 @@ from ensue.records.tagged import write_tagged
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     for split, output in snakemake.output.items():
-        write_tagged(Path(output), read_tagged_text(Path(snakemake.input[split]), snakemake.params.entities))
+        write_tagged(
+            Path(output), read_tagged_text(Path(snakemake.input[split]), planned.settings["entities"])
+        )

@@ -8,8 +8,17 @@ from ensue.models.scorer import Assets
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
+with job(snakemake.log[0]) as planned:
+    files = snakemake.input
     train, dev, folder = paths(files.train), paths(files.dev), Path(snakemake.output[0])
-    assets, awaited = Assets.among(files), params.submission.predictions
-    train_run(folder, params.settings, params.seed, train, dev, assets, params.code, awaited)
+    assets, awaited = Assets.among(files), snakemake.params.submission.predictions
+    train_run(
+        folder,
+        planned.settings["settings"],
+        planned.settings["seed"],
+        train,
+        dev,
+        assets,
+        planned.code,
+        awaited,
+    )

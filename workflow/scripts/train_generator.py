@@ -8,14 +8,14 @@ from ensue.models.generation.runs import train_generator
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
+with job(snakemake.log[0]) as planned:
+    files = snakemake.input
     train_generator(
         Path(snakemake.output[0]),
         Path(files.start),
         Path(files.train),
         paths(files.dev),
-        params.settings,
-        params.code,
+        planned.settings["settings"],
+        planned.code,
         gpu_count(snakemake.resources),
     )

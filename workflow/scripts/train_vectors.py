@@ -7,5 +7,5 @@ from ensue.models.vector_training import train_vectors
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    train_vectors(paths(snakemake.input), snakemake.params.settings, Path(snakemake.output[0]))
+with job(snakemake.log[0]) as planned:
+    train_vectors(paths(snakemake.input), planned.settings["settings"], Path(snakemake.output[0]))

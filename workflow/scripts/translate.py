@@ -7,8 +7,12 @@ from ensue.models.generation.translation import translate_stories
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
+with job(snakemake.log[0]) as planned:
+    files = snakemake.input
     translate_stories(
-        Path(files.stories), Path(files.checkpoint), params.settings, params.code, Path(snakemake.output[0])
+        Path(files.stories),
+        Path(files.checkpoint),
+        planned.settings["settings"],
+        planned.code,
+        Path(snakemake.output[0]),
     )

@@ -7,8 +7,12 @@ from ensue.models.generation.endings import write_endings
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
+with job(snakemake.log[0]) as planned:
+    files = snakemake.input
     write_endings(
-        Path(files.model), Path(files.test), params.decoding, params.code, Path(snakemake.output[0])
+        Path(files.model),
+        Path(files.test),
+        planned.settings["decoding"],
+        planned.code,
+        Path(snakemake.output[0]),
     )

@@ -7,5 +7,5 @@ from ensue.reporting.report.page import write_report
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
-    write_report(Path(snakemake.output.page), Path(snakemake.output.files), snakemake.params.layout)
+with job(snakemake.log[0]) as planned:
+    write_report(Path(snakemake.output.page), Path(snakemake.output.files), planned.settings["layout"])

@@ -8,19 +8,23 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial, reduce
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ensue import launcher
 from ensue.corpora import formats
+from ensue.corpora.languages import language_fault
 from ensue.corpora.new_items import read_new_items
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
 from ensue.corpora.stories import with_unique_ids
 from ensue.datasets.story_collection import read_collection
 from ensue.errors import EnsueError
+from ensue.records.repeated_keys import refuse_repeated_keys
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments[:1] == ["run"]:
             launcher.run(arguments[1:])
         args = _parser().parse_args(arguments)
-        args.command(args)
+        return args.command(args) or 0
     except EnsueError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -53,6 +57,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ensue {version('ensue')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's arguments")
+    summary = "say whether each built table is current, or stale and why; exit with 1 if any is stale"
+    status = commands.add_parser("status", help=summary, description=f"{summary}. Builds nothing.")
+    status.set_defaults(command=_status)
+    add_list = partial(status.add_argument, nargs="+", action="extend", default=[])
+    add_list("--configfile", "--configfiles", type=Path, metavar="FILE", help="as you give it to `ensue run`")
+    add_list("--config", "-C", type=_setting, metavar="KEY=VALUE", help="likewise")
     summary = "print what the pipeline reads from an input, as JSON Lines"
     inspect = commands.add_parser("inspect", help=summary, description=summary)
     inspect.set_defaults(command=_inspect)
@@ -112,11 +122,31 @@ def _option(text: str) -> tuple[str, Any]:
     return key, _yaml(value)
 
 
-def _yaml(text: str) -> Any:
+def _setting(text: str) -> dict[str, Any]:
+    """Snakemake reads these as text, which the schema then gives its types."""
+    key, _ = _option(text)
+    return {key: _yaml(text.partition("=")[2], yaml.BaseLoader)}
+
+
+def _yaml(text: str, loader: Any = yaml.SafeLoader) -> Any:
+    refuse_repeated_keys(text, "The command line")
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, loader)
     except yaml.YAMLError as error:
         raise argparse.ArgumentTypeError(f"not YAML: {error}") from error
+
+
+def _status(args: argparse.Namespace) -> int:
+    from ensue.studies.configuration import CONFIG_FILE, merged, read_configuration
+    from ensue.studies.status import statuses
+
+    files = [*filter(Path.exists, [CONFIG_FILE]), *args.configfile]
+    lines = statuses(reduce(merged, [*map(read_configuration, files), *args.config], {}))
+    for name, why in lines.items():
+        print(name.ljust(max(map(len, lines))), f"stale: {why}" if why else "current", sep="  ")
+    if not lines:
+        print("No table has been built in this folder.", file=sys.stderr)
+    return int(any(lines.values()))
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -137,6 +167,8 @@ def _score(args: argparse.Namespace) -> None:
 
 
 def _inspect(args: argparse.Namespace) -> None:
+    if args.language and (fault := language_fault(args.language)):
+        raise EnsueError(f"--language: {fault}")
     format = args.format or (formats.STORIES if args.columns else formats.infer_format(args.path))
     unused = {
         "--columns": args.columns and format != formats.STORIES,

@@ -1,6 +1,7 @@
-"""What every job does around its work: logging, its GPU, its provenance, and errors without a traceback."""
+"""What every job does around its work: logging, its GPU, its record, and errors without a traceback."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -10,11 +11,15 @@ from typing import Any
 from ensue.errors import EnsueError
 from ensue.execution import provenance
 from ensue.execution.gpus import given_gpu
+from ensue.records import precision
+from ensue.records.jobs import PROVENANCE, Job
+from ensue.studies.fingerprint import fingerprint
 
 logger = logging.getLogger("ensue")
 
 # Snakemake gives each script this object. Scripts import the name only for the type checker.
 snakemake: Any
+_NO_JOB = Job("", {}, {}, [])
 
 
 def paths(files: Iterable[str]) -> list[Path]:
@@ -22,8 +27,8 @@ def paths(files: Iterable[str]) -> list[Path]:
 
 
 @contextmanager
-def job(log: str) -> Iterator[None]:
-    """Send progress to the file `log`, and warnings and errors to the terminal as well."""
+def job(log: str) -> Iterator[Job]:
+    """Yield the planned job. Send progress to the file `log`, and warnings and errors to the terminal too."""
     file = logging.FileHandler(log, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     terminal = logging.StreamHandler()
@@ -33,8 +38,8 @@ def job(log: str) -> Iterator[None]:
     logger.propagate = False
     script = getattr(sys.modules["__main__"], "snakemake", None)
     try:
-        with _as_declared(script) if hasattr(script, "rule") else nullcontext():
-            yield
+        with _as_declared(script) if hasattr(script, "rule") else nullcontext(_NO_JOB) as planned:
+            yield planned
     except EnsueError as error:
         logger.error("Error: %s", error)
         sys.exit(1)
@@ -44,9 +49,27 @@ def job(log: str) -> Iterator[None]:
 
 
 @contextmanager
-def _as_declared(script: Any) -> Iterator[None]:
-    outputs = list(map(str, script.output))
-    provenance.forget(outputs)
-    with given_gpu(dict(script.resources.items())):
-        yield
-    provenance.note_job(script.rule, list(map(str, script.input)), outputs, dict(script.params.items()))
+def _as_declared(script: Any) -> Iterator[Job]:
+    planned: Job = script.params.get("job") or provenance.unplanned_job(
+        script.rule, list(map(str, script.input)), list(map(str, script.output)), dict(script.params.items())
+    )
+    recorded = _recorded(planned, script.rule) if planned.outputs else nullcontext()
+    with recorded, given_gpu(dict(script.resources.items())):
+        yield planned
+
+
+@contextmanager
+def _recorded(planned: Job, rule: str) -> Iterator[None]:
+    for table in planned.tables:
+        Path(table + PROVENANCE).unlink(missing_ok=True)
+    record = provenance.begin(planned, rule)
+    agreement = precision.agreement_file(planned.outputs[0], planned.settings)
+    os.environ[precision.INHERITED] = provenance.inherited_precision(planned)
+    os.environ[precision.AGREEMENT] = str(agreement or "")
+    yield
+    provenance.complete(record, fingerprint(planned.script, *_loaded_modules()))
+
+
+def _loaded_modules() -> list[str]:
+    """Some are loaded by name, such as a model's kind."""
+    return sorted(name for name in sys.modules if name.startswith("ensue."))

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ensue.errors import EnsueError
+from ensue.execution.job_records import JobRecord, record_file, stored_record
 from ensue.installation import ROOT
 from ensue.models.features import write_features
 from ensue.models.pairs import distinct_pairs
@@ -17,9 +18,9 @@ from ensue.models.scorer import Assets, Scorer
 from ensue.models.word_vectors import pick_vectors
 from ensue.records.files import read_json
 from ensue.records.items import Item, Side, write_items
+from ensue.records.jobs import RECORDS
 from ensue.records.predictions import Scores, predictions_of
-from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
-from ensue.sources.checksums import matches
+from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint, is_outdated, model_identity
 from ensue.studies.configuration import Bundle
 from ensue.studies.models import Checkpoint, Model
 
@@ -81,7 +82,7 @@ class TrainedRun:
             return Assets()
         if self._encoder is None:
             folders = [self._pretrained(checkpoint, scratch) for checkpoint in self._model.checkpoints]
-            self._encoder = import_module(self._model.kind["encoder"]).ENCODER(folders, self._model.encoding)
+            self._encoder = import_module(self._model.kind["encoder"]).ENCODER(folders, self._encoding())
         pairs = distinct_pairs(items)
         write_features(file, pairs, self._encoder(pairs))
         return Assets(features=[file])
@@ -94,15 +95,29 @@ class TrainedRun:
             mirror = os.getenv("ENSUE_MIRROR")
             pin = checkpoint.pin(self._bundle.read("config/sources.yaml"))
             fetch_checkpoint(checkpoint.name, pin, Path(mirror) if mirror else None, record)
-        folder, known = checkpoint_folder(record), read_json(record)
-        weights = {} if known.get("revision") else known.get("checksums", {})
-        if not all(
-            (folder / name).is_file() and matches(folder / name, then) for name, then in weights.items()
-        ):
+        training = self._record_of(self.folder)
+        learnt_from = training and training.models.get(checkpoint.file)
+        if is_outdated(record, {}) or learnt_from not in (None, model_identity(record)):
             raise EnsueError(
-                f"The model in {folder} has changed since this run learnt from it. Train it again."
+                f"The model {checkpoint.name} has changed since this run learnt from it. Train it again."
             )
-        return folder
+        return checkpoint_folder(record)
+
+    def _encoding(self) -> dict[str, Any]:
+        """A head suits features in the precision that it learnt from. Only a GPU computes in fp16."""
+        training = self._record_of(self.folder)
+        features = (self._record_of(name) for name in (training.inputs if training else ()))
+        used = next(filter(None, (each.environment.get("auto_precision") for each in features if each)), None)
+        return self._model.encoding | ({"precision": used} if used in ("fp32", "bf16", "int8") else {})
+
+    def _record_of(self, result: str | Path) -> JobRecord | None:
+        """`result` is the run's folder, or a name in the study that holds it."""
+        study = next((each for each in self.folder.absolute().parents if (each / RECORDS).is_dir()), None)
+        if study is None:
+            return None
+        name = result if isinstance(result, str) else os.path.relpath(result, study)
+        _, record = stored_record(record_file(name, study)) or (0, None)
+        return record
 
 
 def load_run(run: str | Path, vectors: str | Path | None = None) -> TrainedRun:

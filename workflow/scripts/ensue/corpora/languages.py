@@ -1,8 +1,34 @@
 """Language codes as people write them."""
 
 import re
+from difflib import get_close_matches
 
 from langcodes import Language, tag_is_valid
+from langcodes.registry_parser import parse_registry
+
+# A code starts with two or three letters. The others are a private one, and Simple English's on Wikipedia.
+_PRIMARY = re.compile("[a-z]{2,3}|x|simple")
+
+
+def language_fault(code: str) -> str:
+    """Say why `code` is no language code, if it is none. One that is not yet assigned may stand for any."""
+    if _PRIMARY.fullmatch(primary_language(code)):
+        return ""
+    entries = (
+        each for each in parse_registry() if each.get("Type") == "language" and "Deprecated" not in each
+    )
+    # Those with two letters come first in the registry, and are the likelier ones.
+    codes: dict[str, str] = {}
+    for entry in entries:
+        for name in entry["Description"]:
+            codes.setdefault(name.partition(" (")[0].lower(), entry["Subtag"])
+    close = get_close_matches(primary_language(code), codes, n=1, cutoff=0.8)
+    advice = (
+        f"Did you mean '{codes[close[0]]}', for {close[0].title()}"
+        if close
+        else "Give one such as id or pt-BR"
+    )
+    return f"'{code}' is no language code. {advice}{'?' if close else '.'}"
 
 
 def primary_language(code: str) -> str:

@@ -1,92 +1,114 @@
-"""Each job notes how it made its files, and a table's record gathers the notes of all jobs behind it."""
+"""Each job leaves a record of how it made its files, and a table's provenance gathers all those behind it."""
 
-import hashlib
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ensue.execution.adoption import Records
+from ensue.execution.contents import content_of, is_model_record, is_trained_model
 from ensue.execution.environment import environment
+from ensue.execution.job_records import JobRecord, recipe_of
+from ensue.execution.staleness import departure_from, input_content
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.sources.checksums import checksum
+from ensue.records.jobs import CELLS, PROVENANCE, Job
 
 FORMAT = 1
-NOTES = Path("results/provenance")
-CELLS, RECORD = ".cells.csv", ".provenance.json"
-# Reading a whole dump would take longer than the job that samples it.
-WHOLE_FILE_BYTES, END_BYTES = 2 << 30, 16 << 20
+_SHOWN = ("rule", "stage", "version", "outputs", "inputs", "params")
 
 
-def forget(outputs: Sequence[str]) -> None:
-    """Call this before a job starts, so that no record outlives the files that it describes."""
-    for file in [*map(_note_of, outputs), *_records_of(outputs)]:
-        file.unlink(missing_ok=True)
+def begin(job: Job, rule: str) -> JobRecord:
+    """Take the inputs' checksums before they are read, so that an edit during the job shows later.
+
+    The old record stays until the new one is written: if the job fails, it still speaks for later results.
+    """
+    records, version = Records(), job.version.number if job.version else 1
+    inputs = {name: input_content(name, records) for name in sorted(job.input_files)}
+    models = records.models_behind(inputs)
+    recipe = recipe_of(version, job.settings, inputs)
+    if old := records.of(job.outputs[0]):
+        if old.origin == "adopted":
+            old.write()
+        if job.version and not departure_from(old, job, inputs):
+            recipe = old.recipe
+    params = dict(job.settings)
+    return JobRecord(rule, list(job.outputs), inputs, params, {}, job.stage, version, {}, recipe, models)
+
+
+def complete(record: JobRecord, code: str = "") -> None:
+    """`code` is a digest of the source that ran. It is there for readers, and decides nothing."""
+    made = {name: content_of(name) for name in record.outputs}
+    params = {**record.params, "code": code} if code else record.params
+    record = replace(record, params=params, made=made, environment=environment())
+    # First, so that no table counts as finished without it.
+    for table in (name.removesuffix(CELLS) for name in record.outputs if name.endswith(CELLS)):
+        files = [file for file in record.outputs if file.startswith(f"{table}.")]
+        write_json(Path(table + PROVENANCE), table_record(files, record))
+    record.write()
+
+
+def accept(job: Job) -> None:
+    """`--touch`: take the user's word that what is there is what the job would make."""
+    old = Records().of(job.outputs[0])
+    if job.version and (old or all(Path(name).exists() for name in job.outputs)):
+        made = {name: content_of(name) or (old.made.get(name) if old else None) for name in job.outputs}
+        made_with = old.environment if old else environment()
+        replace(begin(job, job.script), made=made, environment=made_with, origin="touched").write()
 
 
 def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Mapping[str, Any]) -> None:
-    note = {
-        "rule": rule,
-        "outputs": list(outputs),
-        "inputs": {name: _checksum(Path(name)) for name in sorted(set(inputs))},
-        "params": {name: value for name, value in params.items() if _is_plain(value)},
-        "environment": environment(),
-    }
-    for output in outputs:
-        write_json(_note_of(output), {"format": FORMAT, "job": note})
-    for record in _records_of(outputs):
-        table = str(record).removesuffix(RECORD)
-        write_json(record, table_record([file for file in outputs if file.startswith(f"{table}.")]))
+    complete(begin(unplanned_job(rule, inputs, outputs, params), rule))
 
 
-def table_record(files: Sequence[str]) -> dict[str, Any]:
-    jobs, noted = _jobs_behind(files)
-    made_with = [job.pop("environment") for job in jobs]
-    environments = list({digest(each): each for each in made_with}.values())
-    inputs = {name: value for job in jobs for name, value in job["inputs"].items()}
+def unplanned_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Mapping[str, Any]) -> Job:
+    """The job of a rule that the plan does not know, such as one that a user has added."""
+    settings = {name: value for name, value in params.items() if _is_plain(value)}
+    return Job(rule, {}, {"files": inputs}, outputs, settings)
+
+
+def inherited_precision(job: Job) -> str:
+    """What `precision: auto` came to when the model that a job uses was trained."""
+    trainings = filter(None, map(Records().of, filter(is_trained_model, job.input_files)))
+    return next((each.environment.get("auto_precision") or "" for each in trainings), "")
+
+
+def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[str, Any]:
+    """`latest` is the record of the table's own job, if that is not yet stored."""
+    jobs = _jobs_behind(files, latest)
+    environments = list({digest(job.environment): job.environment for job in jobs}.values())
+    inputs = {name: value for job in jobs for name, value in job.inputs.items()}
     outside = {name: inputs[name] for name in sorted(inputs) if not name.startswith("results/")}
-    models = [name for name in outside if name.startswith("resources/models/") and name.endswith(".json")]
+    witnessed = {name for job in jobs if job.origin != "touched" for name in job.outputs}
     return {
         "format": FORMAT,
-        "files": {Path(file).name: _checksum(Path(file)) for file in files},
-        "ensue": made_with[0]["ensue"],
-        "inputs": {name: value for name, value in outside.items() if name not in models},
-        "models": [_model(Path(name)) for name in models if Path(name).is_file()],
-        "seeds": sorted({seed for job in jobs if isinstance(seed := _seed(job["params"]), int)}),
+        "files": {Path(file).name: content_of(file) for file in files},
+        "ensue": jobs[0].environment["ensue"],
+        "inputs": {name: value for name, value in outside.items() if not is_model_record(name)},
+        "models": [_model(Path(name)) for name in filter(is_model_record, outside) if Path(name).is_file()],
+        "seeds": sorted({seed for job in jobs if isinstance(seed := _seed(job.params), int)}),
         "devices": sorted({each["device"] for each in environments}),
         "libraries": _libraries(environments),
-        "unrecorded": sorted(name for name in inputs.keys() - noted if name.startswith("results/")),
+        "unrecorded": sorted(name for name in inputs.keys() - witnessed if name.startswith("results/")),
         "environments": environments,
         "jobs": [
-            {**job, "environment": environments.index(each)}
-            for job, each in zip(jobs, made_with, strict=True)
+            {**{key: getattr(job, key) for key in _SHOWN}, "environment": environments.index(job.environment)}
+            for job in jobs
         ],
     }
 
 
-def recorded_inputs(record: Path) -> dict[str, str]:
-    """The checksums of the downloads and users' files behind a table. An old table has no record."""
-    return read_json(record)["inputs"] if record.is_file() else {}
-
-
-def changed_inputs(record: Path) -> list[str]:
-    """A file that is gone is not among them: it may have been cleared away to save disk."""
-    inputs = recorded_inputs(record).items()
-    return [name for name, then in inputs if then and _checksum(Path(name)) not in (then, None)]
-
-
-def _jobs_behind(files: Iterable[str]) -> tuple[list[dict[str, Any]], set[str]]:
-    """Return the jobs, nearest first, and the files that they made."""
-    jobs: list[dict[str, Any]] = []
-    noted: set[str] = set()
-    pending = list(files)
+def _jobs_behind(files: Iterable[str], latest: JobRecord | None) -> list[JobRecord]:
+    """Nearest first."""
+    jobs: list[JobRecord] = []
+    records, made, pending = Records(), set[str](), list(files)
     for file in pending:
-        if file not in noted and _note_of(file).is_file():
-            jobs.append(read_json(_note_of(file))["job"])
-            noted.update(jobs[-1]["outputs"])
-            pending += jobs[-1]["inputs"]
-    return jobs, noted
+        if file not in made and (job := latest if latest and file in latest.outputs else records.of(file)):
+            jobs.append(job)
+            made.update(job.outputs)
+            pending += job.inputs
+    return jobs
 
 
 def _libraries(environments: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
@@ -99,28 +121,6 @@ def _libraries(environments: Sequence[Mapping[str, Any]]) -> dict[str, list[str]
 def _model(record: Path) -> dict[str, Any]:
     known = read_json(record)
     return {key: known.get(key) for key in ("name", "revision", "checksums")}
-
-
-def _note_of(output: str) -> Path:
-    return NOTES / f"{digest(output, 16)}.json"
-
-
-def _records_of(outputs: Sequence[str]) -> list[Path]:
-    return [Path(name.removesuffix(CELLS) + RECORD) for name in outputs if name.endswith(CELLS)]
-
-
-def _checksum(path: Path) -> str | None:
-    """A folder, such as a trained model, has none. The job that made it stands for it."""
-    if not path.is_file():
-        return None
-    size = path.stat().st_size
-    if size <= WHOLE_FILE_BYTES:
-        return checksum(path)
-    with path.open("rb") as file:
-        ends = hashlib.sha256(file.read(END_BYTES))
-        file.seek(-END_BYTES, os.SEEK_END)
-        ends.update(file.read())
-    return f"sha256-ends:{size}:{ends.hexdigest()}"
 
 
 def _is_plain(value: Any) -> bool:

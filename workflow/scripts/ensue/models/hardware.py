@@ -7,12 +7,13 @@ from collections import deque
 import torch
 
 from ensue.errors import EnsueError
+from ensue.records.precision import settled
 
 logger = logging.getLogger(__name__)
 
 # Under int8 only the products are in 8 bits.
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.float32}
-# For the job's provenance: what `auto`, or an `int8` that could not be had, last came to.
+# For the job's provenance: what `auto` or `int8` last came to.
 automatic_choices: deque[str] = deque(maxlen=1)
 
 # oneDNN compiles a kernel for each shape. Batches seldom repeat one, and its 1,024 would hold a gigabyte.
@@ -30,26 +31,34 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
     `exact_on_cpu`, or a preset that says so, keeps a CPU at 32. `or_int8` says that the model can take 8.
     """
     has_int8 = or_int8 and _has_int8()
+    if setting == "fp16" and device().type != "cuda":
+        raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
+    if setting not in ("auto", "int8"):
+        return setting
+    proposal = "int8" if has_int8 else "fp32"
+    if setting == "auto":
+        proposal = _native(exact_on_cpu or bool(os.getenv("ENSUE_EXACT_CPU")), proposal)
+    chosen = settled(proposal)
+    if (chosen == "int8" and not has_int8) or (chosen == "fp16" and device().type != "cuda"):
+        raise EnsueError(
+            f"The other jobs of this run computed in {chosen}, which this machine cannot. Run it on one like "
+            "theirs, or set the model's `precision` to fp32 or bf16 to compute all of it again."
+        )
     if setting == "int8" and not has_int8:
         # Not an error, as a run that was trained in it must score on any machine.
         need = "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R or CamemBERT"
         logger.warning("Computing in fp32, as `precision: int8` needs %s.", need)
-        automatic_choices.append("fp32")
-        return "fp32"
+    automatic_choices.append(chosen)
+    return chosen
+
+
+def _native(exact_on_cpu: bool, without_bf16: str) -> str:
     if device().type == "cuda":
-        native = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    elif setting == "fp16":
-        raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
-    elif exact_on_cpu or os.getenv("ENSUE_EXACT_CPU"):
-        native = "fp32"
-    else:
-        features = torch.cpu.get_capabilities()
-        otherwise = "int8" if has_int8 else "fp32"
-        native = "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else otherwise
-    if setting != "auto":
-        return setting
-    automatic_choices.append(native)
-    return native
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    if exact_on_cpu:
+        return "fp32"
+    features = torch.cpu.get_capabilities()
+    return "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else without_bf16
 
 
 def _has_int8() -> bool:

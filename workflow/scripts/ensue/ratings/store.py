@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ensue.corpora.input_files import folder_files
-from ensue.records.digests import digest, file_digest
+from ensue.records.digests import file_digest
 
 READABLE = (".xlsx", ".xlsm", ".csv", ".tsv", ".tab", ".txt")
 # The archive comment that ends an exported file. Saving the sheet writes a new archive, without it.
@@ -49,10 +49,6 @@ class Store:
             str(file): _checksum(file) if file.suffix.lower() in (*READABLE, ".json") else ""
             for file in files
         }
-
-    def stamp(self) -> str:
-        """Dates would not do: a sheet saved from an e-mail may be older than the tables."""
-        return digest(self.checksums(), 16)
 
 
 def _is_blank(path: Path) -> bool:

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ensue.records.stages import VERSIONS
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.comparisons import plan_comparisons
 from ensue.studies.datasets import Dataset
-from ensue.studies.fingerprint import fingerprint
 from ensue.studies.parts import missing, part
 from ensue.studies.schema import conform
 
 STORE = "results/audits"
 COMPARISONS = "audits/comparisons"
+STAGES = ("audit_datasets", "audit_runs")
 RUN_TABLES = ("-cues", "-significance")
 
 Layout = dict[str, Any]
@@ -26,7 +27,8 @@ class Audit:
         schema = catalogue.bundle.read("workflow/schemas/audit.schema.yaml")
         self.config = conform(catalogue.config["audit"], schema, "audit")
         thresholds = {key: self.config[key] for key in ("alpha", "margin")}
-        self.settings = {**thresholds, "code": fingerprint("ensue.audit.runs")}
+        # Stored audits are found by these, so a new version makes them anew.
+        self.settings = {**thresholds, "code": [VERSIONS[each].number for each in STAGES]}
         # By folder. A derived dataset has the candidates of its origin, and shares that audit.
         self.datasets: dict[str, Layout] = {}
         by_name = {name: [self._dataset(name, data)] for name, data in catalogue.datasets.items()}

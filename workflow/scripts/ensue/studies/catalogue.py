@@ -34,6 +34,7 @@ class Catalogue:
         self.models, self._pair_models = users_models(config, [paper, self.preset["models"]], kinds)
         self.skip = {name.lower() for name in config["skip"]}
         self.runs: dict[str, Run] = {}
+        self.tests: dict[str, dict[str, Dataset]] = defaultdict(dict)
         self.vectors: dict[str, Vectors] = {}
         self.folders = {dataset.folder: dataset for dataset in self.datasets.values()}
         self.leak_checks: dict[str, tuple[Dataset, Dataset]] = {}
@@ -93,7 +94,7 @@ class Catalogue:
     def enter(self, run: Run, test: Dataset, keep_model: bool) -> str:
         """Make a run known to the rules, and return the file of its predictions on `test`."""
         self.runs[run.name] = run
-        self.folders[test.folder] = test
+        self.folders[test.folder] = self.tests[run.name][test.folder] = test
         self.leak_checks |= run.leak_checks(test)
         if keep_model or self.config["keep_models"] or not run.model.kind.get("large"):
             self._kept.add(run.name)

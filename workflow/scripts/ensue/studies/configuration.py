@@ -1,16 +1,24 @@
 """The user's configuration, and the files that ship with the workflow."""
 
+import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
+import yte
 
 from ensue.corpora.input_files import folder_files
 from ensue.errors import EnsueError
+from ensue.installation import ROOT
+from ensue.records.repeated_keys import refuse_repeated_keys
 from ensue.studies.schema import conform
+
+CONFIG_FILE = Path("config/config.yaml")
+SCHEMA = "workflow/schemas/config.schema.yaml"
 
 
 @dataclass(frozen=True)
@@ -28,8 +36,47 @@ class Bundle:
         return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+def read_configuration(path: Path) -> dict[str, Any]:
+    """Read a file as Snakemake does, but refuse a repeated key, and take one with no settings."""
+    try:
+        text = path.read_text("utf-8-sig")
+        with suppress(ValueError):
+            return _settings(json.loads(text), text.replace("\t", " "), path)
+        return _settings(
+            yte.process_yaml(text, require_use_yte=True) if yaml.compose(text) else {}, text, path
+        )
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise EnsueError(f"Could not read {path}, which must be YAML or JSON in UTF-8: {error}") from error
+
+
+def _settings(value: Any, text: str, path: Path) -> dict[str, Any]:
+    refuse_repeated_keys(text, str(path))
+    if not isinstance(value, dict | None):
+        raise EnsueError(f"{path} must hold keys with their values, as in `preset: laptop`.")
+    return value or {}
+
+
+def check_given(files: Iterable[str | Path], typed: Iterable[str] = (), only_ours: bool = False) -> None:
+    """Snakemake has read these, and kept only the last of a repeated key. A host's keys are its affair."""
+    keys = Bundle(ROOT).read(SCHEMA)["properties"] if only_ours else None
+    for file in files:
+        refuse_repeated_keys(Path(file).read_text("utf-8"), str(file), under=keys)
+    for entry in typed:
+        key, _, value = entry.partition("=")
+        refuse_repeated_keys(f"{key}: {value}", "The command line", under=keys)
+
+
+def merged(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """As Snakemake applies the command line to the file."""
+    result = dict(settings)
+    for key, value in changes.items():
+        old = result.get(key)
+        result[key] = merged(old, value) if isinstance(old, Mapping) and isinstance(value, Mapping) else value
+    return result
+
+
 def check_configuration(config: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
-    checked: dict[str, Any] = conform(config, bundle.read("workflow/schemas/config.schema.yaml"))
+    checked: dict[str, Any] = conform(config, bundle.read(SCHEMA))
     mirror = checked["mirror"] or os.environ.get("ENSUE_MIRROR")
     checked["mirror"] = Path(mirror).expanduser() if mirror else None
     if mirror and not checked["mirror"].is_dir():

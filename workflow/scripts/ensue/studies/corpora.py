@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ensue.corpora.languages import language_fault
 from ensue.datasets.configurations import DISTANCES, SPLITS, Configuration, configurations
 from ensue.datasets.passage_settings import PassageSettings
 from ensue.errors import EnsueError
@@ -91,6 +92,8 @@ class Corpora:
         try:
             if absent := [f"`{part}`" for part in needed if part not in spec]:
                 raise EnsueError(f"give its {', '.join(absent)}.")
+            if fault := language_fault(spec["language"]):
+                raise EnsueError(fault)
             settings = asdict(PassageSettings(**{**self._config["passages"], **sizes}))
         except EnsueError as error:
             raise EnsueError(f"corpora.{name}: {error}") from error

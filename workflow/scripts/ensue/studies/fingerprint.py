@@ -1,8 +1,9 @@
-"""A digest of the code that a rule runs. Snakemake itself does not look into imported modules."""
+"""A digest of the code that a job ran, for its provenance. It is the same under every version of Python."""
 
 import ast
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 import yaml
@@ -27,7 +28,8 @@ def fingerprint(*modules: str, root: Path = SCRIPTS) -> str:
         name = pending.pop()
         if name not in found and name not in NEUTRAL and (file := _file(name, root)):
             found[name], imported = _read(file)
-            pending += imported
+            package = name if file.name == "__init__.py" else name.rpartition(".")[0]
+            pending += [resolve_name(each, package) for each in imported if package or each[0] != "."]
     return digest(found, 12)
 
 
@@ -48,24 +50,37 @@ def _read(file: Path) -> tuple[str, list[str]]:
             and ast.get_docstring(node) is not None
         ):
             del node.body[0]
-    code = ast.unparse(tree)
+    code = _written(tree)
     data = [
         yaml.safe_load(path.read_bytes()) for path in sorted(file.parent.glob("*.yaml")) if path.name in code
     ]
     return digest([code, repr(data)], 16), list(_imports(tree))
 
 
+def _written(node: object) -> str:
+    """`ast.unparse` and `ast.dump` change with Python, which also adds empty fields and strings."""
+    if isinstance(node, list):
+        return f"[{','.join(map(_written, node))}]"
+    if isinstance(node, ast.JoinedStr):
+        return f"f{_written([part for part in node.values if getattr(part, 'value', None) != ''])}"
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    parts = (f"{name}={_written(part)}" for name, part in ast.iter_fields(node) if part not in (None, []))
+    return f"{type(node).__name__}({','.join(parts)})"
+
+
 def _imports(tree: ast.AST) -> Iterator[str]:
     for node in _statements(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            yield module
+            yield from (f"{module}{'.' * bool(node.module)}{alias.name}" for alias in node.names)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Every call of Snakemake waits for this, and `ast.walk` would visit each expression too."""
+    """`ast.walk` would visit each expression too."""
     yield node
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         for child in getattr(node, field, ()):

@@ -25,6 +25,9 @@ class GenerationSettings:
     def __getitem__(self, key: str) -> Any:
         return self._values[key]
 
+    def defaults(self, section: str) -> dict[str, Any]:
+        return dict(self._paper[section])
+
     def checkpoint(self, section: str) -> Checkpoint:
         return Checkpoint(self[section]["checkpoint"], self[section]["revision"])
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
-from ensue.studies.schema import conform, suggestion
+from ensue.studies.schema import conform, defaults_of, suggestion
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,9 @@ class Checkpoint:
         return f"resources/models/{self.record}.json"
 
     def pin(self, manifest: Mapping[str, Any]) -> dict[str, Any]:
-        """Return what identifies the weights: a revision and checksums, or a folder's sizes and dates."""
-        if (folder := Path(self.name).expanduser()).is_dir():
-            files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
-            return {"state": digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])}
+        """Return the revision and checksums that the weights must have. A folder's may be any."""
+        if Path(self.name).expanduser().is_dir():
+            return {}
         return {"revision": self.revision} if self.revision else dict(manifest["models"].get(self.name, {}))
 
 
@@ -50,6 +49,10 @@ class Model:
 
     def reads_training_data(self, for_pairs: bool) -> bool:
         return bool(self.kind.get("trains") or (for_pairs and self.kind.get("calibrates")))
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return defaults_of(self.schema)
 
     @property
     def module(self) -> str:
@@ -85,8 +88,7 @@ class Model:
 
     def describe(self, paper: "Model | None") -> str:
         """Name the method, and each setting that departs from the paper's, or else from the default."""
-        known = self.schema["properties"]
-        usual = {key: entry["default"] for key, entry in known.items() if "default" in entry}
+        usual = self.defaults
         if paper and paper.settings["kind"] == self.settings["kind"]:
             usual = {key: value for key, value in paper._all().items() if key in usual}
         changes = [f"{key}={value}" for key, value in self._all().items() if usual.get(key, value) != value]

@@ -65,6 +65,7 @@ class Plan:
         self.tables = [*self.sample_tables, *self.score_tables]
         self.tables += [table for section in sections for table in section.tables]
         self.figures = [*self.score_figures, *(figure for section in sections for figure in section.figures)]
+        self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
         self.on_request = {*self.generation.on_request, *self.ratings.on_request, *self.audit.on_request}
 
     def _check_names(self, studies: Mapping[str, Any]) -> None:
@@ -81,18 +82,11 @@ class Plan:
                 if name.lower() in RESERVED or name in others:
                     raise EnsueError(f"{key}.{name}: a study, preset, folder or other dataset has this name.")
 
-    def copies(self, products: list[str]) -> dict[str, str]:
-        """Map each short name under `results/` to the name that it is copied from.
+    def files(self, product: str) -> list[str]:
+        return [f"results/{self.preset}/{product}{end}" for end in self.endings[product]]
 
-        They form a chain, so that asking for the shortest makes them all.
-        """
-        copies: dict[str, str] = {}
-        for product in products:
-            chain = [f"{self.preset}/{product}", product]
-            if product.startswith("cloze/"):
-                chain[1:] = [f"{self.preset}/{Path(product).name}", product, Path(product).name]
-            copies.update(zip(chain[1:], chain, strict=False))
-        return copies
+    def copies(self, products: list[str]) -> dict[str, str]:
+        return {name: source for each in products for name, source in copies_of(self.preset, each).items()}
 
     def targets(self, study: str = "") -> list[str]:
         names = [f"{table}.csv" for table in self.tables] + [f"{figure}.png" for figure in self.figures]
@@ -109,6 +103,17 @@ class Plan:
         datasets = [data for name, data in self.catalogue.datasets.items() if name not in self.catalogue.skip]
         lacking = dict.fromkeys(reason for dataset in datasets for reason in dataset.lacking.values())
         return lines + [f"Some story cells will be missing. {reason}" for reason in lacking]
+
+
+def copies_of(preset: str, product: str) -> dict[str, str]:
+    """Map each short name under `results/` to the name that it is copied from.
+
+    They form a chain, so that asking for the shortest makes them all.
+    """
+    chain = [f"{preset}/{product}", product]
+    if product.startswith("cloze/"):
+        chain[1:] = [f"{preset}/{Path(product).name}", product, Path(product).name]
+    return dict(zip(chain[1:], chain, strict=False))
 
 
 def _products(studies: Mapping[str, Any], kind: str) -> Iterator[tuple[str, Any]]:

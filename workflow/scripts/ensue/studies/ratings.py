@@ -1,7 +1,7 @@
 """The human evaluations, their sheets and their tables."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ class Ratings:
         return [] if evaluation["round"] or evaluation["obstacle"] else _files(evaluation["parts"])
 
     def lost_files(self, page: str) -> list[str]:
-        """Snakemake does not watch the exported files, so their absence has to count as a setting."""
+        """The exported files are no job's outputs, so nothing else would notice that they are gone."""
         receipt = Path(f"results/{page}.md")
         listed = re.findall(r"^- `(.+)`$", receipt.read_text("utf-8"), re.M) if receipt.exists() else []
         return [file for file in listed if not Path(file).exists()]
@@ -68,29 +68,33 @@ class Ratings:
 
     def reading(self) -> dict[str, Any]:
         settings = {key: self.settings[key] for key in ("folder", "yes_words", "no_words")}
-        return {**settings, "stamp": self._store.stamp(), "checksums": self._store.checksums()}
+        return {**settings, "checksums": self._store.checksums()}
 
-    def layout(self, product: str) -> dict[str, Any]:
+    def layout(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> dict[str, Any]:
+        """`is_coming` says whether the call will build a file anyway."""
         layout = self._layouts[product]
         evaluations = {
-            label: {**evaluation, "built": list(self._built(evaluation))}
+            label: {**evaluation, "built": list(self._built(evaluation, is_coming))}
             for label, evaluation in layout["evaluations"].items()
         }
         answers = ANSWERS if self._store.key_files() or self._store.sheets() else None
         return {**layout, "evaluations": evaluations, "answers": answers}
 
-    def table_inputs(self, product: str) -> list[str]:
-        layout = self.layout(product)
-        built = [file for each in layout["evaluations"].values() for file in _files(self._built(each))]
-        return list(filter(None, [layout["answers"], *built]))
+    def table_inputs(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> list[str]:
+        layout = self.layout(product, is_coming)
+        parts = (each["parts"][name] for each in layout["evaluations"].values() for name in each["built"])
+        return list(
+            filter(None, [layout["answers"], *(file for part in parts for file in part["files"].values())])
+        )
 
-    def _built(self, evaluation: Evaluation) -> Parts:
+    def _built(self, evaluation: Evaluation, is_coming: Callable[[str], bool]) -> Parts:
         """A table compares the rated texts with the outputs that are there. It never asks for new ones."""
         parts = evaluation["parts"] if self._store.may_be_answered(evaluation["name"]) else {}
         return {
             name: part
             for name, part in parts.items()
-            if part["files"] and all(Path(file).exists() for file in part["files"].values())
+            if part["files"]
+            and all(Path(file).exists() or is_coming(file) for file in part["files"].values())
         }
 
     def _obstacles(self) -> dict[str, str]:

@@ -4,26 +4,27 @@ Only the products that the same call asks for are inputs. Any other is read as i
 input, one that is outdated or was built with other settings would be trained anew.
 """
 
+import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ensue.execution.provenance import recorded_inputs
+from ensue.execution.contents import content_of
+from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
+from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.studies.audit import COMPARISONS, RUN_TABLES
-from ensue.studies.plan import FIGURE_FILES, STUDIES, TABLE_FILES, Plan
-
-TEMPLATES = Path(__file__).parents[1] / "reporting/report/templates"
-PROVENANCE = ".provenance.json"
+from ensue.studies.jobs import planned_jobs
+from ensue.studies.plan import STUDIES, Plan
 
 
 class Report:
     def __init__(self, plan: Plan, targets: Iterable[str]) -> None:
-        self._plan, self._folder = plan, f"results/{plan.preset}"
-        self._ends: dict[str, tuple[str, ...]] = dict.fromkeys(plan.tables, TABLE_FILES)
-        self._ends |= dict.fromkeys(plan.figures, FIGURE_FILES)
+        self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
+        targets = list(map(os.path.relpath, targets))
+        self._jobs = planned_jobs(plan, targets)
         results = Path("results").resolve()
         products = {
             results / f"{name}{end}": product
@@ -34,12 +35,21 @@ class Report:
         named = (products.get(Path(target).parent.resolve() / Path(target).name) for target in targets)
         self.asked = {each for product in filter(None, named) for each in (product, *self._behind(product))}
 
+    def all_jobs(self) -> Jobs:
+        """The plan's jobs, and the report's own."""
+        page, files = f"{self._folder}/report.html", f"{self._folder}/report.files"
+        inputs = {"files": self.inputs()}
+        write = Job(
+            "write_report", {}, inputs, [page, files], late_settings=lambda: {"layout": self.layout()}
+        )
+        return Jobs([*self._jobs, write, Job("copy", {}, {"files": [page]}, ["results/report.html"])])
+
     def inputs(self) -> list[str]:
-        return [file for product in self._ends if product in self.asked for file in self._files(product)]
+        return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
 
     def layout(self) -> dict[str, Any]:
         plan, audit = self._plan, self._plan.audit
-        found = [name for name in self._ends if name not in self.asked and _exist(self._files(name))]
+        found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
         shown = {*self.asked, *found}
         of_runs = {name: layout for name, layout in audit.of_runs.items() if name in shown}
         datasets = [each for layout in of_runs.values() for each in layout["datasets"].values()]
@@ -48,8 +58,9 @@ class Report:
         ]
         # The page tells these in words instead.
         told = {*audit.of_datasets, *(name + end for name in of_runs for end in RUN_TABLES)}
-        unasked = [self._path(name) + end for name in found for end in (*self._ends[name], PROVENANCE)]
-        unasked += [file for name in found for file in recorded_inputs(Path(self._path(name) + PROVENANCE))]
+        read = [file for name in found for file in plan.files(name)]
+        read += [f"{self._folder}/{name}{PROVENANCE}" for name in sorted(shown)]
+        datasets = [each for each in audit.datasets.values() if each["files"] and each in datasets]
         return {
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],
@@ -63,25 +74,26 @@ class Report:
                 if name not in {*shown, *plan.on_request, *audit.tables}
             ],
             "runs": of_runs,
-            "datasets": [each for each in audit.datasets.values() if each["files"] and each in datasets],
+            "datasets": datasets,
             "settings": audit.settings,
             "listed_errors": audit.config["listed_errors"],
-            # Parameters are what makes Snakemake write the page again when these change.
-            "found": digest([(file, _state(Path(file))) for file in unasked], 16),
-            "templates": digest([file.read_text("utf-8") for file in sorted(TEMPLATES.iterdir())], 16),
+            "stale": self._stale({name: plan.files(name) for name in sorted(shown - told)}),
+            "stale_data": self._stale({each["name"]: each["files"].values() for each in datasets}),
+            # These are no inputs, so only this has the page written again when they change.
+            "found": digest([(file, content_of(file)) for file in read], 16),
         }
+
+    def _stale(self, files: Mapping[str, Iterable[str]]) -> dict[str, str]:
+        """Why each of these products or datasets is stale, if it is."""
+        staleness = Staleness(self._jobs)
+        built = ((name, file) for name, own in files.items() for file in own if Path(file).exists())
+        return {name: cause.text for name, file in built if (cause := staleness.of_file(file))}
 
     def _behind(self, product: str) -> list[str]:
         """The tables that come with a product at no further cost."""
         if product in self._plan.score_figures:
             return list(self._plan.score_figures[product]["tables"].values())
         return [table for table in self._plan.score_tables if product in (table + end for end in RUN_TABLES)]
-
-    def _path(self, product: str) -> str:
-        return f"{self._folder}/{product}"
-
-    def _files(self, product: str) -> list[str]:
-        return [self._path(product) + end for end in self._ends[product]]
 
 
 def _order(product: str) -> tuple[int, str, int, str]:
@@ -94,7 +106,3 @@ def _order(product: str) -> tuple[int, str, int, str]:
 
 def _exist(files: Iterable[str]) -> bool:
     return all(Path(file).is_file() for file in files)
-
-
-def _state(file: Path) -> tuple[int, int] | None:
-    return (file.stat().st_size, file.stat().st_mtime_ns) if file.is_file() else None

@@ -31,10 +31,10 @@ class Run:
         }
         if "checkpoint" in self.model.kind["needs"]:
             inputs["checkpoint"] = [self.model.checkpoints[0].file]
-        return {**inputs, **self._assets(self.train, "fit")}
+        return {**inputs, **self.assets(self.train, "fit")}
 
     def prediction_inputs(self, test: Dataset) -> dict[str, list[str]]:
-        inputs = {"test": [test.file("test")], **self._assets([test], "test")}
+        inputs = {"test": [test.file("test")], **self.assets([test], "test")}
         return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
 
     def leak_checks(self, test: Dataset) -> dict[str, tuple[Dataset, Dataset]]:
@@ -46,7 +46,7 @@ class Run:
             and not (train.origin == test.origin and test.split_by_document)
         }
 
-    def _assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
+    def assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:
             folder = f"results/vectors/{self.vectors.name}"
             return {"vectors": [f"{folder}/{dataset.origin}/{part}.npz" for dataset in datasets]}

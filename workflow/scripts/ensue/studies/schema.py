@@ -8,6 +8,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
+from ensue.corpora.languages import language_fault
 from ensue.errors import EnsueError
 
 
@@ -28,6 +29,11 @@ def conform(value: Any, schema: Mapping[str, Any], where: str = "") -> Any:
     return value
 
 
+def defaults_of(schema: Mapping[str, Any]) -> dict[str, Any]:
+    known = schema.get("properties", {})
+    return {key: deepcopy(entry["default"]) for key, entry in known.items() if "default" in entry}
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     known = sorted(known)
     close = get_close_matches(name.lower(), known, n=1)
@@ -43,6 +49,8 @@ def _complete(value: Any, schema: Mapping[str, Any], where: str, faults: list[st
             value = [part.strip() for part in value.split(",") if part.strip()]
         parts = [] if value is None else value if isinstance(value, list | tuple) else [value]
         return [_complete(part, schema.get("items", {}), where, faults) for part in parts]
+    if schema.get("format") == "language" and isinstance(value, str) and (fault := language_fault(value)):
+        faults.append(f"{where}: {fault}")
     return _typed(value, [kind] if isinstance(kind, str) else kind or [])
 
 
@@ -50,15 +58,15 @@ def _complete_mapping(
     value: Mapping[Any, Any], schema: Mapping[str, Any], where: str, faults: list[str]
 ) -> Any:
     known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
-    defaults = {key: deepcopy(entry["default"]) for key, entry in known.items() if "default" in entry}
     result = {}
-    for key, part in {**defaults, **value}.items():
+    for key, part in {**defaults_of(schema), **value}.items():
         place = f"{where}.{key}".lstrip(".")
         if not isinstance(key, str):
             faults.append(f"{place}: YAML did not read this key as text. Put it in quotes.")
         elif key not in known and others is False:
             faults.append(f"{place}: unknown key. {suggestion(key, known)}")
         else:
+            _complete(key, schema.get("propertyNames", {}), place, faults)
             result[key] = _complete(part, known.get(key, others), place, faults)
     return result
 

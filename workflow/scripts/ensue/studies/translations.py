@@ -9,7 +9,7 @@ from ensue.errors import EnsueError
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.datasets import Dataset
 from ensue.studies.models import Checkpoint
-from ensue.studies.schema import conform, suggestion
+from ensue.studies.schema import conform, defaults_of, suggestion
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,11 @@ class Translations:
         self.pairs: dict[str, tuple[Dataset, Dataset]] = {}
         # By the folder of the translated dataset.
         self.translators: dict[str, Translator] = {}
+        self.defaults: dict[str, Any] = {}
         self.gpus = int(catalogue.config["preset"] == "paper")
         if given := catalogue.config["translations"]:
             schema = catalogue.bundle.read("workflow/schemas/translations.schema.yaml")
+            self.defaults = defaults_of(schema)
             built_in = catalogue.bundle.read("config/studies/cloze.yaml")["stories"]
             # Those that replace a released translation come first, as others may start from them.
             for name, entry in sorted(given.items(), key=lambda each: each[0] not in built_in):

@@ -12,7 +12,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ensue.execution.provenance import changed_inputs
 from ensue.records.files import write_text
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs
 from ensue.reporting.report.beside_paper import describe_table
@@ -75,7 +74,6 @@ def _table(name: str, layout: Layout) -> dict[str, Any]:
         "unmatched": unmatched,
         "audit": describe_runs(matched) if matched["runs"] else None,
         "provenance": describe_origin(record),
-        "changed": changed_inputs(record),
     }
 
 
@@ -92,5 +90,6 @@ def _product(name: str, suffix: str, layout: Layout) -> dict[str, Any]:
         "name": name,
         "stem": stem,
         "heading": f"{_STUDIES.get(study, study)}, {spaced.capitalize() if spaced[-1].isdigit() else spaced}",
+        "stale": layout["stale"].get(name, ""),
         "built": f"{built:%Y-%m-%d %H:%M} UTC",
     }

@@ -14,6 +14,7 @@ from ensue.corpora.wikipedia.clean import patterns, quantities
 from ensue.corpora.wikipedia.clean.boundaries import Cues
 from ensue.corpora.wikipedia.clean.conventions import Locale
 from ensue.errors import EnsueError
+from ensue.records.repeated_keys import refuse_repeated_keys
 
 Rule = tuple[str, ...]
 
@@ -86,7 +87,8 @@ def _bundled() -> Any:
 def _users(additions: Any) -> Mapping[Any, Any]:
     if isinstance(additions, str | Path):
         try:
-            additions = yaml.safe_load(Path(additions).read_bytes())
+            refuse_repeated_keys(text := Path(additions).read_bytes(), str(additions))
+            additions = yaml.safe_load(text)
         except (OSError, yaml.YAMLError) as error:
             raise EnsueError(f"Could not read the templates in {additions}: {error}") from error
     if additions and not isinstance(additions, Mapping):

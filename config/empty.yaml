@@ -1,0 +1,2 @@
+# What `ensue run` gives Snakemake in the place of a --configfile with no settings.
+{}

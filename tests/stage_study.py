@@ -1,0 +1,129 @@
+"""A study of fixed inputs that passes through every stage. Its texts and its ratings are model-written."""
+
+import io
+import json
+import shutil
+import tarfile
+import zipfile
+from pathlib import Path
+
+import transformers
+
+import in_process
+from ensue.corpora.released_pairs import write_pairs
+from rating_sheets import rows_of, write_csv
+from tiny_models import lively_encoder, tiny_causal
+from tiny_writers import tiny_mbart
+from toys import ROOT, pairs
+
+# It gives the tags of a published model, which cannot be had in a test.
+UNCOVERED = {"tag/stanza"}
+
+SPOKEN = ["(Laughter) I mend clocks for Dr. Ito.", "It is slow work, e.g. on Mondays.", "Anna: Thank you."]
+FORMATS = {
+    "iwslt": "iwslt",
+    "jsonl": "talks.jsonl",
+    "mtedx": "mtedx_en.tgz",
+    "ted2020": "en.zip",
+    "text": "text",
+}
+EXACT = {"precision": "fp32"}
+ENCODER = {"checkpoint": "./encoder", **EXACT}
+BRIEF = {"epochs": 2, "seeds": [1]}
+CONFIG = {
+    "preset": "demo",
+    "skip": ["en", "en-to-id", "wiki", "FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"],
+    "models": {
+        "mbert": {**ENCODER, "layers": 2},
+        "indobert": {"kind": "finetune", **ENCODER, **BRIEF, "check_tokenizer": False, "train_items": 20},
+        "lstm": {"hidden": 4, **BRIEF},
+        "xlmr": {**ENCODER, "next_sentence": "./encoder"},
+        "baseline": ENCODER,
+        "causal": {"kind": "likelihood", "checkpoint": "./causal"},
+    },
+    "tables": {
+        "kinds": {"test": ["id"], "models": ["ngram", "fasttext", "lstm", "mbert", "indobert", "causal"]}
+    },
+    "stories": {"writers": {"path": "writers", "language": "id", "models": ["ngram"]}},
+    "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()},
+    "vectors": {"id": {"text": "writers", "dimensions": 8, "epochs": 2, "min_count": 1}},
+    "taggers": {
+        "pos": {"layer": 2, "epochs": 2, **EXACT},
+        "ner": {"kind": "finetune", "epochs": 2, **EXACT},
+    },
+    "translations": {
+        "french": {"stories": "writers", "language": "fr", "checkpoint": "./writer", "beams": 1, **EXACT}
+    },
+    "generation": {
+        "generator": {"checkpoint": "./writer", "output_tokens": 8, "check_tokenizer": False, **EXACT},
+        "decoding": {"max_tokens": 8},
+        "bertscore": {**ENCODER, "layer": 2},
+        "rocstories": {"path": "rocstories.csv"},
+    },
+    "audit": {"compare": [["kinds/table/ngram/id", "kinds/table/mbert/id"]]},
+}
+DESCRIPTIONS = [
+    "table1",
+    "table2",
+    "table3",
+    "table8",
+    "counts",
+    "verbs",
+    "taggers",
+    "table6",
+    "ending_faults",
+]
+PRODUCTS = [
+    *(f"cloze/{name}.csv" for name in [*DESCRIPTIONS, "human_accuracy"]),
+    *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
+    *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),
+    *("coherence/table1.csv", "coherence/figure1.png", "audits/comparisons.csv"),
+]
+SHEETS = "results/cloze/sheets/choice.md"
+
+
+def build():
+    """Build it in the current folder, and return its jobs, each after those that it reads from."""
+    _write_inputs()
+    jobs = in_process.jobs_of(CONFIG)
+    targets = [f"results/demo/{name}" for name in PRODUCTS]
+    targets += [job.outputs[0] for job in jobs if job.script in ("read_corpus", "read_rocstories")]
+    targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
+    targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
+    # The released file is pinned, and this one only has its form.
+    released = jobs.making("results/datasets/wiki-it.BW+5/test.jsonl")
+    write_pairs(Path(released.input_files[0]), pairs(8, side="before"))
+    in_process.run(released, CONFIG)
+    targets.remove(released.outputs[0])
+    in_process.build(CONFIG, SHEETS)
+    for rater, sheet in enumerate(sorted(Path("ratings/sheets/cloze/choice").iterdir()), 1):
+        rows = [row | {"answer": 1 + at // rater % 2} for at, row in enumerate(rows_of(sheet))]
+        write_csv(f"ratings/returned/{rater}.csv", rows)
+    targets.append("results/demo/report.html")
+    in_process.build(CONFIG, *targets)
+    return [released, *in_process.jobs_of(CONFIG, targets).behind(targets)]
+
+
+def _write_inputs():
+    lively_encoder(Path("encoder"), "bert", head=transformers.AutoModelForNextSentencePrediction)
+    tiny_causal(Path("causal"))
+    tiny_mbart(Path("writer"))
+    for folder in ("writers", "text", "iwslt"):
+        Path(folder).mkdir()
+    stories = ROOT / "resources/demo/stories"
+    shutil.copy(stories / "id/train.csv", "writers/Ani.csv")
+    shutil.copy(stories / "id/test.csv", "writers/Budi.csv")
+    shutil.copy(stories / "id/train-translate.csv", "rocstories.csv")
+    Path("text/clocks.txt").write_text(" ".join(SPOKEN) + "\n\nA second paragraph follows. It ends here.\n")
+    Path("talks.jsonl").write_text(json.dumps({"id": "clocks", "text": " ".join(SPOKEN)}))
+    segments = "".join(f'<seg id="{at}">{line}</seg>' for at, line in enumerate(SPOKEN))
+    Path("iwslt/IWSLT16.TED.tst2010.fr-en.en.xml").write_text(
+        f'<mteval><srcset><doc docid="1">{segments}</doc></srcset></mteval>'
+    )
+    with zipfile.ZipFile("en.zip", "w") as archive:
+        archive.writestr("TED2020/raw/en/ted2020-1.xml", f"<text>{segments.replace('seg', 's')}</text>")
+    with tarfile.open("mtedx_en.tgz", "w:gz") as archive:
+        for end, text in (("en", "\n".join(SPOKEN) + "\n"), ("yaml", "- {wav: 1.wav}\n" * len(SPOKEN))):
+            member = tarfile.TarInfo(f"en-en/data/train/txt/train.{end}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))

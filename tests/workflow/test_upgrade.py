@@ -1,0 +1,93 @@
+"""The guard of both promises: a study that the released code built opens whole under today's."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ensue.cli import main
+from rating_sheets import fill
+from small_study import write_study
+from tiny_models import change_weights
+from toys import ROOT
+
+RELEASED = "097f51b0ebed4f95460da1bda3d3c759d31937b7"
+SHEETS = "results/mine/sheets/choice.md"
+TABLES = [f"results/{name}.csv" for name in ("scores/table", "talks/table", "mine/human_accuracy")]
+
+
+@pytest.fixture
+def released(tmp_path):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASED], capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"this checkout lacks the commit {RELEASED}")
+    (tmp_path / "released").mkdir()
+    subprocess.run(["tar", "-x", "-C", tmp_path / "released"], input=archive.stdout, check=True)
+    return tmp_path / "released"
+
+
+def snakemake(checkout):
+    return [sys.executable, "-m", "snakemake", "--snakefile", checkout / "Snakefile", "--cores", "2"]
+
+
+def contents(study):
+    files = (file for name in ("results", "ratings") for file in (study / name).rglob("*") if file.is_file())
+    return {file.relative_to(study): file.read_bytes() for file in files if "provenance" not in file.parts}
+
+
+def test_a_study_of_the_released_code_is_adopted_as_it_is(project, released, tmp_path, monkeypatch, capsys):
+    old, study = tmp_path / "old study", tmp_path / "moved"
+    (old / "config").mkdir(parents=True)
+    config = write_study(old)
+    shutil.copytree(released / "resources/demo/corpora/talks-en", old / "talks")
+    config["corpora"] = {
+        "talks": {"format": "subtitles", "path": "talks", "language": "en", "models": ["tuned"]}
+    }
+    config |= {"preset": "demo", "passages": {"distances": [5]}, "skip": ["FW+5", "BW+5", "BW_OUT"]}
+    # It is tested on bundled stories too, whose paths change with Ensue's.
+    config["tables"]["scores"] |= {"train": ["mine"], "test": ["mine", "en"]}
+    (old / "config/config.yaml").write_text(json.dumps(config))
+    project.run(SHEETS, program=snakemake(released), cwd=old)
+    fill(
+        min((old / "ratings/sheets/mine/choice").iterdir()),
+        lambda row: {"answer": 1},
+        old / "ratings/returned/a.xlsx",
+    )
+    project.run(*TABLES, SHEETS, program=snakemake(released), cwd=old)
+    assert not list(old.glob("results/runs/*/talks*/*/model")), "The corpus's model should be a deleted one."
+
+    shutil.copytree(old, study, ignore=shutil.ignore_patterns(".snakemake"), copy_function=shutil.copy)
+    change_weights(old / "tiny", 1)
+    before = contents(study)
+    monkeypatch.chdir(study)
+    assert main(["status"]) == 0
+    assert capsys.readouterr().out.split() == [
+        word for table in sorted(TABLES) for word in (table, "current")
+    ]
+    output = project.run(*TABLES, SHEETS, program=snakemake(ROOT), cwd=study)
+    assert "Adopted the results of" in output
+    assert "Nothing to be done" in output
+    assert contents(study) == before
+
+    # Today's code makes the same tables of the stored predictions and ratings.
+    output = project.run(
+        *TABLES, "--forcerun", "score_table", "collect_answers", program=snakemake(ROOT), cwd=study
+    )
+    assert not any(f"rule {rule}" in output for rule in ("encode", "train", "predict", "read_corpus"))
+    after = contents(study)
+    assert [name for name in before if after[name] != before[name] and "provenance" not in name.name] == []
+
+    for run in study.glob("results/runs/*-f*/mine/seed-*"):
+        assert (
+            main(["score", str(run), "test.csv", "--columns", "{context: [A, B], endings: [Good, Bad]}"]) == 0
+        )
+        lines = map(json.loads, capsys.readouterr().out.splitlines())
+        stored = map(json.loads, (run / "predictions/mine.jsonl").read_text().splitlines())
+        scores = sorted(score for line in lines for score in line["scores"])
+        assert scores == pytest.approx(sorted(line["score"] for line in stored), abs=0.02)
+
+    change_weights(study / "tiny", 2)
+    assert main(["status"]) == 1
+    assert capsys.readouterr().out.count("stale: the model ./tiny has changed") == 2

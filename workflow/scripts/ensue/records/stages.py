@@ -1,0 +1,76 @@
+"""Each stage's version. Raise one when its results change, and every result of an older one is made again.
+
+A stage is a script, or `SCRIPT/KIND` where a correction to one kind should not repeat the others' work.
+Downloads and copies have no version, as they are compared with what they should hold.
+"""
+
+from typing import NamedTuple
+
+
+class Version(NamedTuple):
+    """`correction` tells users why their results of earlier versions are made again."""
+
+    number: int
+    correction: str = ""
+
+
+VERSIONS = {
+    "story_split": Version(1),
+    "split_stories": Version(1),
+    "translate": Version(1),
+    "import_pairs": Version(1),
+    "read_corpus/iwslt": Version(1),
+    "read_corpus/jsonl": Version(1),
+    "read_corpus/mtedx": Version(1),
+    "read_corpus/subtitles": Version(1),
+    "read_corpus/ted2020": Version(1),
+    "read_corpus/text": Version(1),
+    "read_corpus/wikipedia": Version(1),
+    "pair_passages": Version(1),
+    "shorten_context": Version(1),
+    "sample_training": Version(1),
+    "check_apart": Version(1),
+    "export_dataset": Version(1),
+    "export_passages": Version(1),
+    "train_vectors": Version(1),
+    "pick_vectors": Version(1),
+    "encode/cues": Version(1),
+    "encode/frozen": Version(1),
+    "encode/likelihood": Version(1),
+    "train/bilstm": Version(1),
+    "train/cosine": Version(1),
+    "train/cues": Version(1),
+    "train/finetune": Version(1),
+    "train/frozen": Version(1),
+    "train/likelihood": Version(1),
+    "train/overlap": Version(1),
+    "predict/bilstm": Version(1),
+    "predict/cosine": Version(1),
+    "predict/cues": Version(1),
+    "predict/finetune": Version(1),
+    "predict/frozen": Version(1),
+    "predict/likelihood": Version(1),
+    "predict/overlap": Version(1),
+    "tagged_data": Version(1),
+    "train_tagger/finetune": Version(1),
+    "train_tagger/frozen": Version(1),
+    "tag/finetune": Version(1),
+    "tag/frozen": Version(1),
+    "tag/stanza": Version(1),
+    "read_rocstories": Version(1),
+    "train_generator": Version(1),
+    "write_endings": Version(1),
+    "measure_endings": Version(1),
+    "export_sheets": Version(1),
+    "collect_answers": Version(1),
+    "score_table": Version(1),
+    "sample_table": Version(1),
+    "score_figure": Version(1),
+    "describe": Version(1),
+    "show_endings": Version(1),
+    "rating_table": Version(1),
+    "audit_datasets": Version(1),
+    "audit_runs": Version(1),
+    "compare_runs": Version(1),
+    "write_report": Version(2, "it marks every stale table and figure"),
+}
