@@ -23,8 +23,10 @@ from ensue.records.digests import digest
 STORED = Path(__file__).parent / "stages/outputs.json"
 # Of the numbers' length as a vector.
 ROUNDING = 2e-3
-DECIMAL = re.compile(r"-?\d+(?:\.\d+)?e-?\d+|-?\d+\.\d+")
-UNROUNDED = re.compile(r"-?\d+\.\d{3,}(?:e-?\d+)?|-?\d(?:\.\d+)?e-\d+")
+# Not within an id, such as "3e45a1".
+DECIMAL, UNROUNDED = (
+    re.compile(rf'(?<![\w."])-?\d+(?:(?:\.\d+)?e-\d+|\.\d{{{digits},}})(?![\w"])') for digits in (1, 3)
+)
 # Dates, checksums, a picture's bytes, and the report's account of the machine.
 INCIDENTAL = re.compile(r'\d{4}-\d\d-\d\d[T\d:+]*|sha256:\w+|base64,[^"]+|<h2 id="provenance">.*', re.S)
 # Libraries write their own versions into these, or they repeat another file.

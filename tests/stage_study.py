@@ -42,7 +42,8 @@ CONFIG = {
         "causal": {"kind": "likelihood", "checkpoint": "./causal"},
     },
     "tables": {
-        "kinds": {"test": ["id"], "models": ["ngram", "fasttext", "lstm", "mbert", "indobert", "causal"]}
+        "kinds": {"test": ["id"], "models": ["ngram", "fasttext", "lstm", "mbert", "indobert", "causal"]},
+        "own": {"test": ["writers"], "models": ["mbert"]},
     },
     "stories": {"writers": {"path": "writers", "language": "id", "models": ["ngram"]}},
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()},
@@ -90,6 +91,7 @@ def build():
     targets += [job.outputs[0] for job in jobs if job.script in ("read_corpus", "read_rocstories")]
     targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
+    targets += [job.outputs[0] for job in jobs if job.script == "check_apart"]
     # The released file is pinned, and this one only has its form.
     released = jobs.making("results/datasets/wiki-it.BW+5/test.jsonl")
     write_pairs(Path(released.input_files[0]), pairs(8, side="before"))

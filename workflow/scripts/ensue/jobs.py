@@ -10,10 +10,10 @@ from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.execution import provenance
+from ensue.execution.environment import loaded_source
 from ensue.execution.gpus import given_gpu
 from ensue.records import precision
 from ensue.records.jobs import PROVENANCE, Job
-from ensue.studies.fingerprint import fingerprint
 
 logger = logging.getLogger("ensue")
 
@@ -67,9 +67,4 @@ def _recorded(planned: Job, rule: str) -> Iterator[None]:
     os.environ[precision.INHERITED] = provenance.inherited_precision(planned)
     os.environ[precision.AGREEMENT] = str(agreement or "")
     yield
-    provenance.complete(record, fingerprint(planned.script, *_loaded_modules()))
-
-
-def _loaded_modules() -> list[str]:
-    """Some are loaded by name, such as a model's kind."""
-    return sorted(name for name in sys.modules if name.startswith("ensue."))
+    provenance.complete(record, loaded_source())

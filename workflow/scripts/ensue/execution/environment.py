@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.installation import release
+from ensue.records.digests import digest, file_digest
 
 
 def environment() -> dict[str, Any]:
@@ -22,6 +23,14 @@ def environment() -> dict[str, Any]:
         "auto_precision": auto_precision(),
         "libraries": libraries(),
     }
+
+
+def loaded_source() -> str:
+    """A digest of the package's modules that this process has imported, in whatever way."""
+    files = {name: getattr(module, "__file__", None) for name, module in list(sys.modules.items())}
+    return digest(
+        {name: file_digest(file) for name, file in files.items() if file and name.startswith("ensue.")}, 12
+    )
 
 
 def device() -> str:

@@ -13,7 +13,7 @@ from ensue.execution.job_records import JobRecord, recipe_of
 from ensue.execution.staleness import departure_from, input_content
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.records.jobs import CELLS, PROVENANCE, Job
+from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job
 
 FORMAT = 1
 _SHOWN = ("rule", "stage", "version", "outputs", "inputs", "params")
@@ -70,6 +70,8 @@ def unplanned_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], para
 
 def inherited_precision(job: Job) -> str:
     """What `precision: auto` came to when the model that a job uses was trained."""
+    if job.script in TRAININGS:
+        return ""
     trainings = filter(None, map(Records().of, filter(is_trained_model, job.input_files)))
     return next((each.environment.get("auto_precision") or "" for each in trainings), "")
 

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections import deque
+from functools import cache
 
 import torch
 
@@ -34,7 +35,7 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
     if setting == "fp16" and device().type != "cuda":
         raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
     if setting not in ("auto", "int8"):
-        return setting
+        return _checked(setting)
     proposal = "int8" if has_int8 else "fp32"
     if setting == "auto":
         proposal = _native(exact_on_cpu or bool(os.getenv("ENSUE_EXACT_CPU")), proposal)
@@ -49,7 +50,18 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
         need = "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R or CamemBERT"
         logger.warning("Computing in fp32, as `precision: int8` needs %s.", need)
     automatic_choices.append(chosen)
-    return chosen
+    return _checked(chosen)
+
+
+def _checked(precision: str) -> str:
+    if precision == "bf16" and device().type == "cpu" and not _has_bf16():
+        _warn_of_emulation()
+    return precision
+
+
+@cache
+def _warn_of_emulation() -> None:
+    logger.warning("This CPU has no bf16, and takes many times as long for it as for `precision: fp32`.")
 
 
 def _native(exact_on_cpu: bool, without_bf16: str) -> str:
@@ -57,8 +69,12 @@ def _native(exact_on_cpu: bool, without_bf16: str) -> str:
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     if exact_on_cpu:
         return "fp32"
+    return "bf16" if _has_bf16() else without_bf16
+
+
+def _has_bf16() -> bool:
     features = torch.cpu.get_capabilities()
-    return "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else without_bf16
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
 def _has_int8() -> bool:

@@ -1,4 +1,7 @@
-"""A digest of the code that a job ran, for its provenance. It is the same under every version of Python."""
+"""A digest of a script's code, for the `params` of a rule that the plan does not know.
+
+It is the same under every version of Python.
+"""
 
 import ast
 from collections.abc import Iterator
