@@ -27,9 +27,9 @@ import psutil
 from ensue.corpora import wikipedia
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
-from ensue.datasets.document_selection import select_documents
-from ensue.datasets.passage_settings import PassageSettings
-from ensue.datasets.passages import build_dataset, write_dataset
+from ensue.datasets.passages.document_selection import select_documents
+from ensue.datasets.passages.pairs import build_dataset, write_dataset
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.records.documents import Document
 
 PAGES_PER_STREAM = 100

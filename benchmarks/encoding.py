@@ -33,7 +33,7 @@ def plain(model: Model, work: Rounds, bf16: bool, end_round: EndRound) -> None:
     import torch
 
     from ensue.models import hardware
-    from ensue.models.pretrained import load_encoder
+    from ensue.models.encoders.pretrained import load_encoder
 
     tokenizer, encoder = load_encoder(checkpoint_folder(model.record))
     encoder.to(hardware.device(), torch.bfloat16 if bf16 else torch.float32)
@@ -50,7 +50,7 @@ def plain(model: Model, work: Rounds, bf16: bool, end_round: EndRound) -> None:
 
 
 def ensue(model: Model, work: Rounds, changes: dict[str, Any], end_round: EndRound) -> None:
-    from ensue.models.encoding import FrozenEncoder
+    from ensue.models.encoders.frozen import FrozenEncoder
 
     encode = FrozenEncoder([checkpoint_folder(model.record)], model.settings | changes)
     counts = []

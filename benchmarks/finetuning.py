@@ -74,10 +74,10 @@ def ensue(
     import torch
 
     from ensue.models import hardware
-    from ensue.models.finetune import FinetuneScorer
-    from ensue.models.objective import Contest
-    from ensue.models.resuming import Training
     from ensue.models.scorer import Assets
+    from ensue.models.scorers.finetune import FinetuneScorer
+    from ensue.models.training.objective import Contest
+    from ensue.models.training.resuming import Training
 
     class Timed(FinetuneScorer):
         def _training(self, contests: Sequence[Contest], precision: str) -> Training:

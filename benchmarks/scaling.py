@@ -54,7 +54,7 @@ def train(model: Model, items: Path) -> None:
 
 
 def encode(model: Model, items: Path) -> None:
-    from ensue.models.feature_jobs import encode_items
+    from ensue.models.encoders.jobs import encode_items
 
     module, models = ("cue_encoding", 2) if model.settings["kind"] == "cues" else ("encoding", 1)
     output = items.with_name("features.npz")
@@ -70,7 +70,7 @@ JOBS = {
 
 
 def timed(job: Callable[[], None], end_round: EndRound) -> None:
-    for module in ("ensue.models.finetune", "transformers.models.bert.modeling_bert"):
+    for module in ("ensue.models.scorers.finetune", "transformers.models.bert.modeling_bert"):
         import_module(module)
     end_round(0)
     job()

@@ -32,7 +32,7 @@ def multiply(setting: str, or_int8: bool, end_round: EndRound) -> None:
     import torch
 
     from ensue.models import hardware
-    from ensue.models.int8 import Int8Products
+    from ensue.models.kernels.int8 import Int8Products
 
     precision = hardware.choose_precision(setting, or_int8=or_int8)
     place = hardware.device(), hardware.DTYPES[precision]

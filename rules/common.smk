@@ -12,7 +12,7 @@ from snakemake.io import is_callable
 include: "package.smk"
 
 
-from ensue.datasets.configurations import NAME_PATTERN, SPLITS, configurations
+from ensue.datasets.passages.configurations import NAME_PATTERN, PAIR_SPLITS, configurations
 from ensue.errors import EnsueError
 from ensue.studies.configuration import CONFIG_FILE, check_given, read_configuration
 from ensue.studies.download_sizes import DownloadSizes

@@ -5,7 +5,7 @@ import sys
 from snakemake.jobs import Reason
 
 from ensue.execution.request import Request
-from ensue.studies.fingerprint import fingerprint
+from ensue.execution.fingerprint import fingerprint
 
 snakemake_workflow = sys.modules[type(workflow).__module__]
 request = cache(lambda: Request(planned_jobs(), is_judge=workflow.is_main_process))

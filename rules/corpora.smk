@@ -50,7 +50,7 @@ rule pair_passages:
         **{
             f"{each.name}/{split}": f"results/datasets/{{corpus}}.{each.name}/{split}.jsonl"
             for each in configurations(catalogue.corpora.distances)
-            for split in SPLITS
+            for split in PAIR_SPLITS
         },
     log:
         "logs/pair_passages/{corpus}.log",

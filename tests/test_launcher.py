@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ensue import launcher
+from ensue.cli import run as launcher
 from toys import ROOT
 
 

@@ -7,7 +7,7 @@ import pytest
 from ensue.cli import main
 from ensue.corpora.released_pairs import write_pairs
 from ensue.errors import EnsueError
-from ensue.models.feature_jobs import encode_items
+from ensue.models.encoders.jobs import encode_items
 from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.records.items import write_items
@@ -26,7 +26,7 @@ def trained(folder, encoder, items, kind="frozen", **changes):
     write_items(data, items)
     assets = Assets(checkpoint=[record], features=[folder / "features.npz"] * (kind == "frozen"))
     for file in assets.features:
-        encode_items([data], "ensue.models.encoding", [record], chosen, file)
+        encode_items([data], "ensue.models.encoders.frozen", [record], chosen, file)
     train_run(run / "model", chosen, 0, [data], [], assets)
     predict(run / "model", data, assets, run / "predictions/data.jsonl")
     return run, [each.scores for each in read_predictions(run / "predictions/data.jsonl")]

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus_reading import read, write
-from ensue.corpora import iwslt
+from ensue.corpora.formats import iwslt
 from ensue.errors import EnsueError
 
 SET = """<mteval><srcset srclang="french"><doc docid="9"><description>Not spoken.</description>

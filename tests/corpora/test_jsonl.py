@@ -4,7 +4,7 @@ import json
 import pytest
 
 from corpus_reading import read, write
-from ensue.corpora import jsonl
+from ensue.corpora.formats import jsonl
 from ensue.errors import EnsueError
 
 

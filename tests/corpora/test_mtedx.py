@@ -9,8 +9,9 @@ from threading import Thread
 import pytest
 
 from corpus_reading import read, sentences, write
-from ensue.corpora import mtedx, resuming_download
+from ensue.corpora.formats import mtedx
 from ensue.errors import EnsueError
+from ensue.sources import resuming_download
 
 
 def index(*talks):

@@ -5,7 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ensue.corpora.released_pairs import pair_id, read_pairs, write_pairs
-from ensue.datasets.configurations import configurations
+from ensue.datasets.passages.configurations import configurations
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 

@@ -12,8 +12,7 @@ from threading import Thread
 import pytest
 
 from corpus_reading import write
-from ensue.corpora import stanza_tokenizer
-from ensue.corpora.segmentation import Segmenter
+from ensue.corpora.segmentation import Segmenter, stanza_tokenizer
 from ensue.errors import EnsueError
 
 stanza = pytest.importorskip("stanza")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from corpus_reading import read, sentences, write
-from ensue.corpora import subtitles
+from ensue.corpora.formats import subtitles
 from ensue.errors import EnsueError
 
 # Invented, model-written files with one fault each.

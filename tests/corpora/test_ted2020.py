@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from corpus_reading import read, sentences, write, write_zip
-from ensue.corpora import ted2020
+from ensue.corpora.formats import ted2020
 from ensue.errors import EnsueError
 
 TALK = """<?xml version="1.0" encoding="utf-8"?>

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from corpus_reading import read, sentences, write, write_zip
-from ensue.corpora import text
+from ensue.corpora.formats import text
 from ensue.errors import EnsueError
 
 PARAGRAPHS = [

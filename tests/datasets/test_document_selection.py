@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
-from ensue.datasets import document_selection
-from ensue.datasets.document_selection import NO_PROMPT, NOT_SAMPLED, ONLY_REPEATS, select_documents
-from ensue.datasets.passage_settings import PassageSettings
-from ensue.datasets.passages import build_dataset
-from ensue.datasets.prompts import NEAR_EDGE
+from ensue.datasets.passages import document_selection
+from ensue.datasets.passages.document_selection import NO_PROMPT, NOT_SAMPLED, ONLY_REPEATS, select_documents
+from ensue.datasets.passages.pairs import build_dataset
+from ensue.datasets.passages.prompts import NEAR_EDGE
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ensue.datasets.hub_export import export_dataset
+from ensue.datasets.export.hub import export_dataset
 from ensue.records.items import write_items
 from toys import pairs, stories
 

@@ -5,10 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from ensue.datasets.configurations import configurations
-from ensue.datasets.matched_endings import with_matched_endings
-from ensue.datasets.passage_settings import PassageSettings
-from ensue.datasets.passages import build_dataset
+from ensue.datasets.passages.configurations import configurations
+from ensue.datasets.passages.pairs import build_dataset
+from ensue.datasets.passages.settings import PassageSettings
+from ensue.datasets.samplers.length_matched import wrong_endings
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 from toys import stories
@@ -52,7 +52,7 @@ def test_every_ending_is_as_often_right_as_wrong():
         replace(story, candidates=(f"{n} {'x' * rng.randrange(60)}",), labels=(1,))
         for n, story in enumerate(stories(200))
     ]
-    matched = with_matched_endings(given)
+    matched = wrong_endings(given)
     right, wrong = zip(*(story.candidates for story in matched), strict=True)
     assert right == tuple(story.candidates[0] for story in given)
     assert Counter(right) == Counter(wrong)
@@ -61,4 +61,4 @@ def test_every_ending_is_as_often_right_as_wrong():
 
 def test_one_story_has_no_ending_to_borrow():
     with pytest.raises(EnsueError, match="two stories with different endings"):
-        with_matched_endings(stories(1))
+        wrong_endings(stories(1))

@@ -1,11 +1,11 @@
 import pytest
 
 from ensue.corpora.released_pairs import read_pairs
-from ensue.datasets.configurations import SPLITS, configurations
-from ensue.datasets.data_card import data_card
-from ensue.datasets.passage_export import export_dataset
-from ensue.datasets.passage_settings import PassageSettings
-from ensue.datasets.passages import build_dataset
+from ensue.datasets.export.data_card import data_card
+from ensue.datasets.export.passages import export_dataset
+from ensue.datasets.passages.configurations import PAIR_SPLITS, configurations
+from ensue.datasets.passages.pairs import build_dataset
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 
@@ -25,7 +25,7 @@ def test_an_export_reads_back_unchanged(dataset, tmp_path):
     export_dataset(tmp_path, dataset, **ORIGIN)
     assert len(list(tmp_path.rglob("*.tsv"))) == 20
     for kind in configurations():
-        for split in SPLITS:
+        for split in PAIR_SPLITS:
             path = tmp_path / kind.released_folder / f"{split}.tsv"
             assert read_pairs(path, "it", kind.side) == dataset.items[kind.name, split]
 

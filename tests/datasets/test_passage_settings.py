@@ -1,7 +1,7 @@
 import pytest
 
-from ensue.datasets.configurations import Configuration, configurations
-from ensue.datasets.passage_settings import PassageSettings
+from ensue.datasets.passages.configurations import Configuration, configurations
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.errors import EnsueError
 
 

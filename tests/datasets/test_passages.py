@@ -6,10 +6,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from ensue.datasets.configurations import SPLITS, Configuration, configurations
-from ensue.datasets.passage_settings import PassageSettings
-from ensue.datasets.passages import NOT_DRAWN, OVER_LIMIT, build_dataset, write_dataset
-from ensue.datasets.prompts import REPEATED_ID, REPEATED_PROMPT
+from ensue.datasets.passages.configurations import PAIR_SPLITS, Configuration, configurations
+from ensue.datasets.passages.pairs import NOT_DRAWN, OVER_LIMIT, build_dataset, write_dataset
+from ensue.datasets.passages.prompts import REPEATED_ID, REPEATED_PROMPT
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 from ensue.records.items import read_items
@@ -96,9 +96,9 @@ def test_prompts_and_targets_stand_where_their_configuration_says(case):
 @given(built())
 def test_splits_share_no_document_not_even_through_negatives(case):
     layouts, _, dataset = case
-    used = {split: {item.document for item in dataset.items["FW_OUT", split]} for split in SPLITS}
+    used = {split: {item.document for item in dataset.items["FW_OUT", split]} for split in PAIR_SPLITS}
     assert used["train"].isdisjoint(used["test"])
-    for split in SPLITS:
+    for split in PAIR_SPLITS:
         assert len(used[split]) >= 2
         for item in dataset.items["FW_OUT", split] + dataset.items["BW_OUT", split]:
             if item.labels == (0,):
@@ -111,7 +111,7 @@ def test_configurations_share_balanced_distinct_prompts(case):
     _, _, dataset = case
     settings = dataset.settings
     assert len(dataset.items) == 4 * (len(settings.distances) + 1)
-    for split, size in zip(SPLITS, settings.split_sizes, strict=True):
+    for split, size in zip(PAIR_SPLITS, settings.split_sizes, strict=True):
         items = dataset.items["FW_OUT", split]
         for kind in configurations(settings.distances):
             others = dataset.items[kind.name, split]
@@ -132,7 +132,7 @@ def test_configurations_share_balanced_distinct_prompts(case):
 @given(built())
 def test_every_sentence_is_in_a_prompt_or_counted_as_lost(case):
     _, documents, dataset = case
-    pairs = sum(len(dataset.items["FW_OUT", split]) for split in SPLITS)
+    pairs = sum(len(dataset.items["FW_OUT", split]) for split in PAIR_SPLITS)
     prompts = pairs + dataset.drops[NOT_DRAWN] + dataset.drops[OVER_LIMIT]
     lost = sum(count for reason, count in dataset.drops.items() if reason.startswith("sentences"))
     sentences = sum(len(run) for document in documents for run in document.runs)
@@ -148,7 +148,9 @@ def test_the_sizes_that_the_too_small_message_offers_are_true(prompts, test_size
     if sum(count > 0 for count in prompts) < 4:
         assert "It can give 0 pairs: each split needs two documents" in message
         return
-    train, test = (len(build_dataset(documents, "en", EVERYTHING).items["FW+5", split]) for split in SPLITS)
+    train, test = (
+        len(build_dataset(documents, "en", EVERYTHING).items["FW+5", split]) for split in PAIR_SPLITS
+    )
     assert f"It can give {train + test} pairs ({train} train, {test} test) with `size: max`" in message
     if offered := [int(part.partition("`")[0]) for part in message.split("`size: ")[2:]]:
         build_dataset(documents, "en", PassageSettings(size=offered[0], test_size=test_size))
@@ -178,7 +180,7 @@ def test_the_default_is_the_papers_size_and_configurations():
 
 def test_the_shortest_usable_document_has_23_sentences():
     dataset = build_dataset([talk(id, 23) for id in "abcd"] + [talk("e", 22)], "en", EVERYTHING)
-    ids = sorted(item.id for split in SPLITS for item in dataset.items["BW-10", split])
+    ids = sorted(item.id for split in PAIR_SPLITS for item in dataset.items["BW-10", split])
     assert ids == ["a#10", "b#10", "c#10", "d#10"]
 
 

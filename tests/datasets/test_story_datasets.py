@@ -2,9 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from ensue.datasets.contexts import shorten
-from ensue.datasets.samples import sample
-from ensue.datasets.stories import build_split, shuffle_candidates
+from ensue.datasets.derived import sample, shorten
+from ensue.datasets.stories.files import build_split, shuffle_candidates
 from ensue.errors import EnsueError
 from ensue.records.items import read_items
 from toys import ROOT, pairs, stories

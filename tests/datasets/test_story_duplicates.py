@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ensue.datasets.story_duplicates import duplicate_key, similar_groups
+from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
 from ensue.records.items import Item
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ensue.datasets.story_split_settings import SplitSettings
+from ensue.datasets.stories.split_settings import SplitSettings
 from ensue.errors import EnsueError
 
 

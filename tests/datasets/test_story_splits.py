@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ensue.corpora.sheets import SheetError
-from ensue.datasets.story_collection import story_files
-from ensue.datasets.story_split_settings import SplitSettings
-from ensue.datasets.story_splits import split_collection, split_stories
+from ensue.datasets.stories.collection import story_files
+from ensue.datasets.stories.split_settings import SplitSettings
+from ensue.datasets.stories.splits import split_collection, split_stories
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 

@@ -5,7 +5,7 @@ import matplotlib
 import pytest
 
 from ensue.corpora.stories import read_stories
-from ensue.datasets.stories import write_stories
+from ensue.datasets.stories.files import write_stories
 from ensue.records.items import Item, write_items
 from ensue.records.tagged import Tagged, write_tagged
 from ensue.reporting.description.products import write_product

@@ -5,7 +5,7 @@ import torch
 from accelerate.state import AcceleratorState
 
 from ensue.errors import EnsueError
-from ensue.models.pretrained import load_encoder
+from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter
 from ensue.models.tagging.runs import load_tagger, tag_test_set, train_tagger

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ensue.datasets.rocstories import draw_stories
+from ensue.datasets.stories.rocstories import draw_stories
 from ensue.errors import EnsueError
 from ensue.metrics.endings.measuring import measure_endings
 from ensue.records.endings import right_ending, save_endings

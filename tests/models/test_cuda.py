@@ -3,10 +3,10 @@
 import pytest
 import torch
 
-from ensue.models.objective import contests_of
 from ensue.models.pairs import pairs_of
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
+from ensue.models.training.objective import contests_of
 from ensue.records.progress import SavingClock
 from toys import record_of, settings, stories
 

@@ -4,11 +4,11 @@ import pytest
 import torch
 
 from ensue.metrics.accuracy import accuracy
-from ensue.models import finetune
-from ensue.models.early_stopping import train_until_stale
-from ensue.models.objective import contests_of, summed_loss
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
+from ensue.models.scorers import finetune
+from ensue.models.training.early_stopping import train_until_stale
+from ensue.models.training.objective import contests_of, summed_loss
 from ensue.records.predictions import predictions_of
 from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories

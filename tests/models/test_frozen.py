@@ -9,9 +9,9 @@ import transformers
 
 from ensue.errors import EnsueError
 from ensue.metrics.accuracy import accuracy
-from ensue.models.cue_encoding import CueEncoder
-from ensue.models.encoding import FrozenEncoder
-from ensue.models.feature_jobs import encode_items
+from ensue.models.encoders.cues import CueEncoder
+from ensue.models.encoders.frozen import FrozenEncoder
+from ensue.models.encoders.jobs import encode_items
 from ensue.models.pairs import Pair, pairs_of
 from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
@@ -49,7 +49,7 @@ def test_a_head_learns_from_stored_features(tiny_bert, tmp_path, make):
     train, test, features = tmp_path / "train", tmp_path / "test", tmp_path / "features.npz"
     write_items(train, make(80))
     write_items(test, make(40, seed=1))
-    encode_items([train, test], "ensue.models.encoding", [record_of(tiny_bert)], frozen(), features)
+    encode_items([train, test], "ensue.models.encoders.frozen", [record_of(tiny_bert)], frozen(), features)
     train_run(tmp_path / "run", frozen(), 0, [train], [], Assets(features=[features]))
     predict(tmp_path / "run", test, Assets(features=[features]), tmp_path / "predictions")
     assert accuracy(read_predictions(tmp_path / "predictions")) >= 95
@@ -60,7 +60,8 @@ def test_a_head_learns_from_stored_features(tiny_bert, tmp_path, make):
 
 def test_fitting_a_head_does_not_import_torch():
     code = (
-        "import sys, numpy as np, ensue.models.runs, ensue.models.cues, ensue.models.logistic as logistic;"
+        "import sys, numpy as np, ensue.models.runs, ensue.models.scorers.cues;"
+        "from ensue.models.training import logistic;"
         "logistic.fit_heads(np.eye(2), np.arange(2), [1], np.ones(2), True); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

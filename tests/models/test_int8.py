@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from ensue.models import hardware, int8, states
-from ensue.models.encoding import FrozenEncoder
+from ensue.models import hardware
+from ensue.models.encoders import states
+from ensue.models.encoders.frozen import FrozenEncoder
+from ensue.models.kernels import int8
 from ensue.models.pairs import pairs_of
 from tiny_models import lively_encoder
 from toys import settings, stories

@@ -6,11 +6,11 @@ import torch
 import transformers
 
 from ensue.errors import EnsueError
+from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.features import write_features
-from ensue.models.likelihood import LikelihoodScorer
-from ensue.models.likelihood_encoding import LikelihoodEncoder
 from ensue.models.pairs import Pair, distinct_pairs
 from ensue.models.scorer import Assets
+from ensue.models.scorers.likelihood import LikelihoodScorer
 from toys import pairs, settings, stories
 
 SIZES = {

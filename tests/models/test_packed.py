@@ -8,14 +8,17 @@ import torch
 import transformers
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ensue.models import cpu_kernels, finetune, hardware, states
-from ensue.models.cue_encoding import CueEncoder
-from ensue.models.encoding import FrozenEncoder
+from ensue.models import hardware
+from ensue.models.encoders import states
+from ensue.models.encoders.cues import CueEncoder
+from ensue.models.encoders.frozen import FrozenEncoder
+from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.encoders.tokens import PairTokenizer
+from ensue.models.kernels import cpu as cpu_kernels
 from ensue.models.pairs import labels_of, pairs_of
-from ensue.models.pretrained import load_encoder
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
-from ensue.models.tokens import PairTokenizer
+from ensue.models.scorers import finetune
 from tiny_models import lively_encoder, tiny_encoder
 from toys import record_of, settings, stories
 

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from ensue.errors import EnsueError
-from ensue.models import feature_jobs
+from ensue.models.encoders import jobs as feature_jobs
 from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.models.tagging.runs import train_tagger
@@ -85,13 +85,13 @@ def tagging(model, output):
     return lambda: train_tagger(Path(output), chosen, [model], TRAIN, TRAIN, "v1")
 
 
-def encoding(model, output, kind="frozen", module="ensue.models.encoding"):
+def encoding(model, output, kind="frozen", module="ensue.models.encoders.frozen"):
     chosen, path = settings(kind, checkpoint="toy"), Path(output, "features.npz")
     return lambda: feature_jobs.encode_items([TRAIN, DEV], module, [model], chosen, path, "v1")
 
 
 def cues(model, output):
-    return encoding(model, output, "cues", "ensue.models.cue_encoding")
+    return encoding(model, output, "cues", "ensue.models.encoders.cues")
 
 
 def contents(folder):

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ensue.errors import EnsueError
+from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.encoders.tokenizer_check import check_tokenizer
+from ensue.models.encoders.tokens import PairTokenizer, length_sorted_batches
 from ensue.models.pairs import Pair
-from ensue.models.pretrained import load_encoder
-from ensue.models.tokenizer_check import check_tokenizer
-from ensue.models.tokens import PairTokenizer, length_sorted_batches
 from tiny_models import tiny_encoder
 from toys import stories
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ensue.corpora.stories import read_stories
-from ensue.datasets.contexts import shorten
+from ensue.datasets.derived import shorten
 from ensue.errors import EnsueError
 from ensue.metrics.accuracy import accuracy
 from ensue.models.runs import new_scorer

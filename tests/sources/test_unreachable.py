@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from ensue.corpora import resuming_download
 from ensue.corpora.wikipedia import client
 from ensue.errors import EnsueError
+from ensue.sources import resuming_download
 from ensue.sources.dumps import find_dump
 
 

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from ensue.studies.fingerprint import fingerprint
+from ensue.execution.fingerprint import fingerprint
 
 FILES = {
     "job.py": "from kit import tool\ntool.run()\n",

@@ -1,4 +1,4 @@
-from ensue.datasets.configurations import configurations
+from ensue.datasets.passages.configurations import configurations
 
 
 def table(number):

@@ -49,7 +49,7 @@ def test_a_wheel_runs_in_any_folder_from_an_environment_with_a_space_in_its_path
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     shutil.rmtree(project.folder)
 
-    ensue = [folder / "my env/bin/python", "-c", "import sys, ensue.launcher as l; l.run(sys.argv[1:])"]
+    ensue = [folder / "my env/bin/python", "-c", "import sys, ensue.cli.run as l; l.run(sys.argv[1:])"]
     arguments = [TABLE, "--profile", "profiles/gpu", "--config", "preset=demo"]
     assert "ensue/bundle/profiles/gpu" in project.run(*arguments, program=ensue, cwd=folder)
     record = json.loads((folder / "results/counts.provenance.json").read_text())

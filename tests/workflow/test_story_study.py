@@ -69,7 +69,7 @@ def test_a_misspelt_key_is_named_without_a_traceback(project):
 def test_comments_alone_are_a_configuration_and_a_repeated_key_is_none(project):
     for name in ("config/config.yaml", "more.yaml"):
         (project / name).write_text("# preset: demo\n")
-    ensue = [sys.executable, "-c", "import sys, ensue.launcher as l; l.run(sys.argv[1:])"]
+    ensue = [sys.executable, "-c", "import sys, ensue.cli.run as l; l.run(sys.argv[1:])"]
     assert "preset laptop" in project.run("-n", TABLE, "--configfile", "more.yaml", program=ensue)
     assert "gives `models.a` twice" in project.run("-n", "--config", "models={a: x, a: y}", fails=True)
     (project / "more.yaml").write_text("skip: [en]\nskip: [id]\n")

@@ -2,30 +2,19 @@
 
 import json
 import shutil
-import subprocess
 import sys
 
 import pytest
 
 from ensue.cli import main
 from rating_sheets import fill
+from released import unpack
 from small_study import write_study
 from tiny_models import change_weights
 from toys import ROOT
 
-RELEASED = "097f51b0ebed4f95460da1bda3d3c759d31937b7"
 SHEETS = "results/mine/sheets/choice.md"
 TABLES = [f"results/{name}.csv" for name in ("scores/table", "talks/table", "mine/human_accuracy")]
-
-
-@pytest.fixture
-def released(tmp_path):
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASED], capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"this checkout lacks the commit {RELEASED}")
-    (tmp_path / "released").mkdir()
-    subprocess.run(["tar", "-x", "-C", tmp_path / "released"], input=archive.stdout, check=True)
-    return tmp_path / "released"
 
 
 def snakemake(checkout):
@@ -37,7 +26,8 @@ def contents(study):
     return {file.relative_to(study): file.read_bytes() for file in files if "provenance" not in file.parts}
 
 
-def test_a_study_of_the_released_code_is_adopted_as_it_is(project, released, tmp_path, monkeypatch, capsys):
+def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, monkeypatch, capsys):
+    released = unpack(tmp_path / "released")
     old, study = tmp_path / "old study", tmp_path / "moved"
     (old / "config").mkdir(parents=True)
     config = write_study(old)

@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ensue.jobs import job, paths
-from ensue.models.feature_jobs import encode_items
+from ensue.models.encoders.jobs import encode_items
 
 if TYPE_CHECKING:
     from ensue.jobs import snakemake

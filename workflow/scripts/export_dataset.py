@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.hub_export import export_dataset
+from ensue.datasets.export.hub import export_dataset
 from ensue.jobs import job
 
 if TYPE_CHECKING:

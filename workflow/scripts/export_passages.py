@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.passage_export import export_dataset
-from ensue.datasets.stored_corpora import pair_stored_corpus
+from ensue.datasets.export.passages import export_dataset
+from ensue.datasets.passages.stored_corpora import pair_stored_corpus
 from ensue.jobs import job
 from ensue.records.files import read_json
 

@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.corpora.stanza_tokenizer import fetch
+from ensue.corpora.segmentation.stanza_tokenizer import fetch
 from ensue.jobs import job
 
 if TYPE_CHECKING:

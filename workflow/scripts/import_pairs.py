@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ensue.corpora.released_pairs import read_pairs
-from ensue.datasets.configurations import Configuration
+from ensue.datasets.passages.configurations import Configuration
 from ensue.jobs import job
 from ensue.records.items import write_items
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.stored_corpora import pair_stored_corpus
+from ensue.datasets.passages.stored_corpora import pair_stored_corpus
 from ensue.jobs import job
 from ensue.records.items import write_items
 

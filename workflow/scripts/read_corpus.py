@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.stored_corpora import store_corpus
+from ensue.datasets.passages.stored_corpora import store_corpus
 from ensue.jobs import job
 from ensue.records.files import read_json
 

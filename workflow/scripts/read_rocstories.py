@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.rocstories import draw_stories
+from ensue.datasets.stories.rocstories import draw_stories
 from ensue.jobs import job, paths
 
 if TYPE_CHECKING:

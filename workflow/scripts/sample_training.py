@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.samples import sample
+from ensue.datasets.derived import sample
 from ensue.jobs import job
 from ensue.records.items import read_items, write_items
 

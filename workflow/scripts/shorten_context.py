@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.contexts import shorten_split
+from ensue.datasets.derived import shorten_split
 from ensue.jobs import job
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.stories import write_stories
-from ensue.datasets.story_splits import split_stories
+from ensue.datasets.stories.files import write_stories
+from ensue.datasets.stories.splits import split_stories
 from ensue.jobs import job
 from ensue.records.files import write_json
 
@@ -13,6 +13,7 @@ with job(snakemake.log[0]) as planned:
     spec = planned.settings["spec"]
     source = Path(spec["path"]).expanduser()
     result = split_stories(source, spec["language"], spec["columns"], spec["split"])
+    sampler = spec.get("length_matched", False), spec.get("negatives", "given")
     for split, stories in result.splits.items():
-        write_stories(Path(snakemake.output[split]), stories, source, spec.get("length_matched", False))
+        write_stories(Path(snakemake.output[split]), stories, source, *sampler)
     write_json(Path(snakemake.output.report), result.report)

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.stories import build_split
+from ensue.datasets.stories.files import build_split
 from ensue.jobs import job, paths
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from ensue.records.jobs import RECORDS
 from ensue.records.predictions import Scores, predictions_of
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint, is_outdated, model_identity
 from ensue.studies.configuration import Bundle
-from ensue.studies.models import Checkpoint, Model
+from ensue.studies.models import Checkpoint, Model, kind_schemas
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class TrainedRun:
         self.folder = _model_folder(Path(run).expanduser())
         record = read_json(self.folder / "run.json")
         self._bundle, settings = Bundle(ROOT), record["settings"]
-        kinds = self._bundle.read("workflow/schemas/models.schema.yaml")["kinds"]
+        kinds = kind_schemas(self._bundle.read("workflow/schemas/models.schema.yaml"))
         if settings["kind"] not in kinds:
             raise EnsueError(f"{self.folder} was written by a newer Ensue. Upgrade to read it.")
         self._model = Model("", settings, (record["seed"],), kinds[settings["kind"]])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ensue.audit.baselines import BASELINES, cross_validated, length_rule
-from ensue.datasets.story_duplicates import duplicate_key
+from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.metrics.accuracy import is_right, is_tie
 from ensue.metrics.intervals import interval
 from ensue.metrics.significance import holm, p_above_zero

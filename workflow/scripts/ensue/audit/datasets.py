@@ -7,7 +7,7 @@ from typing import Any
 from ensue.audit.cues import measure_cues
 from ensue.audit.flaws import damage, overlap, repeats
 from ensue.audit.store import remembered
-from ensue.datasets.samples import sample
+from ensue.datasets.derived import sample
 from ensue.errors import EnsueError
 from ensue.records.items import Item, read_items
 

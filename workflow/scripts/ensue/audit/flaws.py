@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ensue.datasets.story_duplicates import duplicate_key, similar_groups
+from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
 from ensue.records.items import Item
 
 EXAMPLES = 3

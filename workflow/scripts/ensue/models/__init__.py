@@ -1,1 +1,1 @@
-"""One scorer per file, and their training."""
+"""Scorers, taggers and generators."""

@@ -1,14 +1,14 @@
 """Training a scorer into a run's folder, and predicting from that folder."""
 
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.models.job_progress import job_progress
 from ensue.models.scorer import Assets, Scorer
-from ensue.models.spare_models import drop_spare, keep_spare, take_spare
+from ensue.models.scorers import KINDS
+from ensue.models.training.spare_models import drop_spare, keep_spare, take_spare
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import write_predictions
@@ -17,7 +17,7 @@ FORMAT = 1
 
 
 def new_scorer(settings: Mapping[str, Any], assets: Assets, seed: int) -> Scorer:
-    scorer: Scorer = import_module(f"ensue.models.{settings['kind']}").SCORER(settings, assets, seed)
+    scorer: Scorer = KINDS.load(settings["kind"]).SCORER(settings, assets, seed)
     return scorer
 
 

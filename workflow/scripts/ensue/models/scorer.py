@@ -25,7 +25,7 @@ class Assets:
 
 
 class Scorer(ABC):
-    """A kind of model. The module `ensue.models.KIND` names its subclass `SCORER`.
+    """A kind of model. Its module in `scorers/` names its subclass `SCORER`.
 
     A kind that learns nothing implements only `score`. One that `resumes` may be given a folder,
     `progress`, in which `fit` keeps its checkpoints.

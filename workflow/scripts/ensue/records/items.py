@@ -8,6 +8,7 @@ from typing import Literal
 from ensue.records.files import read_json_lines, write_json_lines
 
 Side = Literal["after", "before"]
+SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True, slots=True)

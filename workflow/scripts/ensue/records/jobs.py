@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ensue.records.stages import VERSIONS, Version
 
@@ -15,6 +15,15 @@ Files = str | Sequence[str]
 RECORDS = Path("results/provenance")
 CELLS, PROVENANCE = ".cells.csv", ".provenance.json"
 TRAININGS = ("train", "train_generator", "train_tagger")
+
+
+class Resources(TypedDict, total=False):
+    """What a job asks for at its first attempt. `runtime` is in minutes."""
+
+    threads: int
+    gpu: int
+    mem_mb: int
+    runtime: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +52,7 @@ class Job:
 
     @property
     def version(self) -> Version | None:
-        return VERSIONS.get(self.stage)
+        return VERSIONS.get(self.stage, Version(1) if self.kind else None)
 
     @property
     def code(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ensue.datasets.samples import sample
+from ensue.datasets.derived import sample
 from ensue.records.cells import Cell
 from ensue.records.items import read_items
 from ensue.reporting.grids import Grid, Value

@@ -9,7 +9,7 @@ from ensue.errors import EnsueError
 from ensue.studies.configuration import Bundle
 from ensue.studies.corpora import Corpora
 from ensue.studies.datasets import PARTS, Dataset, StoryDatasets, apart_record
-from ensue.studies.models import Checkpoint, Model, resolve_models
+from ensue.studies.models import Checkpoint, Model, kind_schemas, resolve_models
 from ensue.studies.own_models import users_models
 from ensue.studies.runs import Run
 from ensue.studies.schema import suggestion
@@ -28,7 +28,7 @@ class Catalogue:
         self.stories = StoryDatasets(study, self.preset, config, self.sources, bundle)
         self.datasets = self.stories.by_name
         self.corpora = Corpora(self.preset, config, self.sources, bundle)
-        kinds = bundle.read("workflow/schemas/models.schema.yaml")["kinds"]
+        kinds = kind_schemas(bundle.read("workflow/schemas/models.schema.yaml"))
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
         self.models, self._pair_models = users_models(config, [paper, self.preset["models"]], kinds)

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ensue.corpora.languages import language_fault
-from ensue.datasets.configurations import DISTANCES, SPLITS, Configuration, configurations
-from ensue.datasets.passage_settings import PassageSettings
+from ensue.datasets.passages.configurations import DISTANCES, PAIR_SPLITS, Configuration, configurations
+from ensue.datasets.passages.settings import PassageSettings
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.studies.configuration import Bundle
@@ -40,12 +40,12 @@ class Corpus:
         group = folder if configuration == SHARED_CONFIGURATION else f"{self.folder}.others"
         absent = configuration not in self.configurations
         reason = f"Add {configuration[2:]} to `passages.distances`."
-        lacking = dict.fromkeys(SPLITS, reason) if absent else {}
+        lacking = dict.fromkeys(PAIR_SPLITS, reason) if absent else {}
         return Dataset(
             folder,
             folder,
             self.language,
-            SPLITS,
+            PAIR_SPLITS,
             self.departure,
             lacking,
             group,

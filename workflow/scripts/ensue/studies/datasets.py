@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ensue.errors import EnsueError
+from ensue.records.items import SPLITS
 from ensue.studies.configuration import Bundle, user_files
 from ensue.studies.sources import Sources
 
-SPLITS = ("train", "dev", "test")
 # Train and dev are always needed together, and one job for both loads an encoder once.
 PARTS = {"fit": ("train", "dev"), "test": ("test",)}
 

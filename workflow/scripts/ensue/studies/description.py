@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ensue.corpora.languages import primary_language
+from ensue.records.items import SPLITS
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.datasets import SPLITS
 from ensue.studies.parts import Part, missing, part, skipped
 from ensue.studies.sizes import plan_sizes
 from ensue.studies.taggers import TaggerRun, Taggers

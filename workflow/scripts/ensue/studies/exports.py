@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from ensue.datasets.configurations import SPLITS
+from ensue.datasets.passages.configurations import PAIR_SPLITS
 from ensue.errors import EnsueError
 from ensue.studies.catalogue import Catalogue
 
 
 def export_layout(name: str, catalogue: Catalogue) -> dict[str, Any]:
-    """Return what `ensue.datasets.hub_export` writes. `files` is keyed by configuration, then by split."""
+    """Return what `ensue.datasets.export.hub` writes. `files` is keyed by configuration, then by split."""
     if corpus := catalogue.corpora.by_name.get(name):
         datasets = {each: corpus.dataset(each) for each in corpus.configurations}
-        files = {each: {split: data.file(split) for split in SPLITS} for each, data in datasets.items()}
+        files = {each: {split: data.file(split) for split in PAIR_SPLITS} for each, data in datasets.items()}
         language, origin, licence = corpus.language, corpus.departure, corpus.licence
     else:
         stories = catalogue.datasets[name]

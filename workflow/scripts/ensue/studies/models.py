@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.errors import EnsueError
+from ensue.models.scorers import KINDS
 from ensue.records.digests import digest
 from ensue.studies.schema import conform, defaults_of, suggestion
 
@@ -35,7 +36,7 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Model:
-    """`schema` is its kind's entry in `models.schema.yaml`, whose `x-kind` says what the kind needs."""
+    """`schema` describes its kind's settings, and holds its traits as `x-kind`."""
 
     name: str
     settings: Mapping[str, Any]
@@ -56,7 +57,7 @@ class Model:
 
     @property
     def module(self) -> str:
-        return f"ensue.models.{self.settings['kind']}"
+        return f"{KINDS.package}.{self.settings['kind']}"
 
     @property
     def folder(self) -> str:
@@ -103,6 +104,21 @@ class Model:
         neutral = ("precision", "check_tokenizer", "revision")
         settings = {key: value for key, value in self.settings.items() if key not in neutral}
         return {**settings, "seeds": list(self.seeds)} if self.kind.get("random") else settings
+
+
+def kind_schemas(shared: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _schema(kind, shared) for name, kind in KINDS.items()}
+
+
+def _schema(kind: Any, shared: Mapping[str, Any]) -> dict[str, Any]:
+    own = {"kind": {}, **kind.get("settings", {})}
+    return {
+        "x-kind": {"needs": [], **kind},
+        "type": "object",
+        "additionalProperties": False,
+        "required": [name for name in own if name == "checkpoint"],
+        "properties": {name: {**shared.get(name, {}), **entry} for name, entry in own.items()},
+    }
 
 
 def resolve_models(layers: list[Mapping[str, Any]], kinds: Mapping[str, Any]) -> dict[str, Model]:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ensue.records.items import SPLITS
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.datasets import SPLITS, Dataset
+from ensue.studies.datasets import Dataset
 from ensue.studies.generation_settings import GenerationSettings
 from ensue.studies.generators import find_rocstories
 from ensue.studies.parts import Part, missing, part, skipped

@@ -8,8 +8,9 @@ from typing import Any
 from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
+from ensue.records.items import SPLITS
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.datasets import SPLITS, Dataset
+from ensue.studies.datasets import Dataset
 from ensue.studies.models import Model
 from ensue.studies.schema import conform, suggestion
 

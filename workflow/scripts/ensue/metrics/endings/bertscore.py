@@ -13,7 +13,7 @@ from bert_score.utils import get_bert_embedding, get_model, get_tokenizer, greed
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.tokens import length_sorted_batches
+from ensue.models.encoders.tokens import length_sorted_batches
 
 BATCH_TOKENS = 1024
 # The states of this many pairs take about a gigabyte.

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from ensue.datasets.samples import sample
+from ensue.datasets.derived import sample
 from ensue.errors import EnsueError
 from ensue.models.generation.endings import FORMAT
 from ensue.models.generation.team import Team

@@ -14,12 +14,12 @@ from tqdm import tqdm
 from ensue.errors import EnsueError
 from ensue.metrics.endings.rouge import rouge
 from ensue.models import hardware
-from ensue.models.descent import Descent
+from ensue.models.encoders.tokens import length_sorted_batches
 from ensue.models.generation.batches import write_all
 from ensue.models.generation.team import Team
 from ensue.models.generation.writer import Writer
-from ensue.models.resuming import checkpoint_file, last_checkpoint, save_checkpoint
-from ensue.models.tokens import length_sorted_batches
+from ensue.models.training.optimizer import Descent
+from ensue.models.training.resuming import checkpoint_file, last_checkpoint, save_checkpoint
 from ensue.records.endings import premise, right_ending
 from ensue.records.items import Item
 from ensue.records.progress import SavingClock

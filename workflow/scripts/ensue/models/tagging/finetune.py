@@ -10,13 +10,13 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from ensue.models import hardware
-from ensue.models.active_vocabulary import active_vocabulary
-from ensue.models.descent import Descent
-from ensue.models.pretrained import load_encoder
-from ensue.models.resuming import Training
+from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, Window, places_of
 from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
+from ensue.models.training.active_vocabulary import active_vocabulary
+from ensue.models.training.optimizer import Descent
+from ensue.models.training.resuming import Training
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
 

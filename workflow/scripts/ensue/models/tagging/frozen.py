@@ -11,12 +11,12 @@ from tqdm import tqdm
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.early_stopping import train_until_stale
-from ensue.models.pretrained import load_encoder
+from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, places_of
 from ensue.models.tagging.spelling import BUCKETS, spelling_features
 from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
+from ensue.models.training.early_stopping import train_until_stale
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import torch
 
-from ensue.models.pretrained import token_limit
-from ensue.models.states import states_of
-from ensue.models.tokens import length_sorted_batches, padded
+from ensue.models.encoders.pretrained import token_limit
+from ensue.models.encoders.states import states_of
+from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.records.tagged import Words
 
 BATCH_TOKENS = 2048

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from ensue.corpora.stories import read_stories
 from ensue.records.cells import Cell
+from ensue.records.items import SPLITS
 from ensue.reporting.description.parts import Layout, Part, is_missing, stories_of
 from ensue.reporting.description.wording import BRACKETS, setup_notes, setup_of, shown
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
-
-SPLITS = ("train", "dev", "test")
 
 
 def write(path: Path, layout: Layout) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ensue.datasets.configurations import SPLITS as PAIR_SPLITS
-from ensue.datasets.configurations import configurations
+from ensue.datasets.passages.configurations import PAIR_SPLITS, configurations
 from ensue.errors import EnsueError
+from ensue.records.items import SPLITS
 from ensue.records.jobs import Job
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.corpora import Corpus
-from ensue.studies.datasets import SPLITS, Dataset
+from ensue.studies.datasets import Dataset
 from ensue.studies.exports import export_inputs, export_layout
 from ensue.studies.plan import Plan
 

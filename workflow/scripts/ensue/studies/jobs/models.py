@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from ensue.records.items import SPLITS
 from ensue.records.jobs import Job
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.datasets import SPLITS, Dataset
+from ensue.studies.datasets import Dataset
 from ensue.studies.plan import Plan
 from ensue.studies.runs import Run
 

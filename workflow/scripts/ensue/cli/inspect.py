@@ -1,0 +1,98 @@
+"""`ensue inspect`: what the pipeline reads from an input."""
+
+import argparse
+import logging
+import re
+import sys
+
+from ensue.cli.common import mapping, option, print_records
+from ensue.corpora import formats
+from ensue.corpora.languages import language_fault
+from ensue.corpora.reading import Reading
+from ensue.corpora.segmentation import Segmenter
+from ensue.corpora.stories import with_unique_ids
+from ensue.datasets.stories.collection import read_collection
+from ensue.errors import EnsueError
+
+logger = logging.getLogger(__name__)
+
+
+def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "print what the pipeline reads from an input, as JSON Lines"
+    inspect = commands.add_parser("inspect", help=summary, description=summary)
+    inspect.set_defaults(command=_inspect)
+    add = inspect.add_argument
+    add("path", metavar="PATH", help="a file, folder or archive")
+    add("--format", choices=formats.FORMATS, help="default: told from the path")
+    add("--language", metavar="L", help="a code such as id or pt (default: from the file's name, or en)")
+    add(
+        "--columns",
+        type=mapping,
+        metavar="YAML",
+        help="stories: other headers, such as '{context: [S1, S2, S3, S4], right: Good, wrong: Bad}'",
+    )
+    add("--extractor", metavar="NAME", help="wikipedia: clean (the default) or wikiextractor")
+    add(
+        "--abbreviations",
+        type=lambda text: re.findall(r"[^,\s]+", text),
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="documents: words after which no sentence ends, such as Dk.,Bw.",
+    )
+    add(
+        "--option",
+        type=option,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="documents: a setting of one format, such as text_field=body; may be repeated",
+    )
+
+
+def _inspect(args: argparse.Namespace) -> None:
+    if args.language and (fault := language_fault(args.language)):
+        raise EnsueError(f"--language: {fault}")
+    format = args.format or (formats.STORIES if args.columns else formats.infer_format(args.path))
+    unused = {
+        "--columns": args.columns and format != formats.STORIES,
+        "--extractor": args.extractor and format != "wikipedia",
+        "--abbreviations": args.abbreviations and format == formats.STORIES,
+        "--option": args.option and format == formats.STORIES,
+    }
+    if flags := [flag for flag, given in unused.items() if given]:
+        raise EnsueError(f"The format {format} has no use for {' or '.join(flags)}.")
+    if format == formats.STORIES:
+        _print_stories(args)
+    else:
+        _print_documents(args, format)
+
+
+def _print_stories(args: argparse.Namespace) -> None:
+    writers = read_collection(args.path, args.language or "en", args.columns)
+    print_records(
+        {"id": each.id, "context": each.context, "candidates": each.candidates, "label": each.labels.index(1)}
+        for each in with_unique_ids([story for stories in writers.values() for story in stories])
+    )
+
+
+def _print_documents(args: argparse.Namespace, format: str) -> None:
+    language = args.language or formats.infer_language(args.path, format)
+    if not language:
+        logger.warning("Reading the text as English. Give --language for another.")
+    options = dict(args.option) | ({"extractor": args.extractor} if args.extractor else {})
+    reading = Reading(Segmenter(language or "en", tuple(args.abbreviations)), options=options)
+    try:
+        documents = formats.document_reader(format)(args.path, reading)
+        printed = print_records({"id": each.id, "title": each.title, "runs": each.runs} for each in documents)
+    except EnsueError:
+        _print_drops(reading)
+        raise
+    _print_drops(reading)
+    if not printed:
+        raise EnsueError(f"{args.path} holds no usable documents.")
+
+
+def _print_drops(reading: Reading) -> None:
+    for reason, count in reading.drops.most_common():
+        print(f"dropped {count}: {reason}", file=sys.stderr)

@@ -1,0 +1,37 @@
+"""`ensue score`: a trained run's scores for new items."""
+
+import argparse
+from typing import Any
+
+from ensue.cli.common import mapping, print_records
+from ensue.corpora.new_items import read_new_items
+
+
+def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "apply a trained run to new stories or passages, and print JSON Lines"
+    score = commands.add_parser("score", help=summary, description=summary)
+    score.set_defaults(command=_score)
+    add = score.add_argument
+    add("run", metavar="RUN", help="a folder such as results/runs/MODEL/DATA/seed-0")
+    add(
+        "file", metavar="FILE", help="a table of stories, or of contexts and candidates; answers are optional"
+    )
+    add("--columns", type=mapping, metavar="YAML", help="other headers: '{context: [A, B], endings: [C, D]}'")
+    add("--vectors", metavar="FILE", help="the word vectors of a fastText or BiLSTM run")
+
+
+def _score(args: argparse.Namespace) -> None:
+    from ensue.scoring import load_run
+
+    run = load_run(args.run, args.vectors)
+    items = read_new_items(args.file, run.side, args.columns)
+
+    def verdict(scores: tuple[float, ...]) -> dict[str, Any]:
+        if len(scores) == 1:
+            return {"belongs": scores[0] > 0} if run.has_threshold else {}
+        return {"choice": scores.index(max(scores)) if scores.count(max(scores)) == 1 else None}
+
+    print_records(
+        {"id": item.id, "candidates": item.candidates, "scores": scores, **verdict(scores)}
+        for item, scores in zip(items, run.score_items(items), strict=True)
+    )

@@ -1,0 +1,88 @@
+"""JSON Lines, one document a line."""
+
+import json
+from collections.abc import Iterator
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.distinct import distinct
+from ensue.corpora.formats.layouts import document_from_text
+from ensue.corpora.input_files import InputFile, input_files
+from ensue.corpora.plain_text import LOST, plain_lines, unwrap
+from ensue.corpora.reading import Reading
+from ensue.corpora.usable import usable_sentences
+from ensue.errors import EnsueError
+from ensue.records.documents import Document
+
+_TEXT_FIELDS = ("text", "runs", "sentences", "paragraphs", "content", "body", "transcript")
+
+
+def read(source: str | Path, reading: Reading) -> Iterator[Document]:
+    files = input_files(source, r".*\.(jsonl|ndjson|json)", ".jsonl files", reading)
+    return distinct((document for file in files for document in _documents(file, reading)), source, reading)
+
+
+def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    options = reading.options
+    fields = (options["text_field"],) if "text_field" in options else _TEXT_FIELDS
+    has_text_field, other_fields = False, None
+    for number, record in _records(file):
+        present = [field for field in fields if field in record]
+        has_text_field = has_text_field or bool(present)
+        field = next((field for field in present if record[field]), None)
+        if field is None:
+            other_fields = other_fields or list(record)
+            reading.drops["record without text"] += 1
+            continue
+        id, title = (record.get(options.get(f"{name}_field", name)) for name in ("id", "title"))
+        id = f"{file.id}:{number}" if id in (None, "") else str(id)
+        document = _document(id, id if title in (None, "") else str(title), field, record[field], reading)
+        if document is None:
+            raise EnsueError(f"{file.place}, line {number}: '{field}' must be text, or a list of sentences.")
+        yield document
+    if other_fields and not has_text_field:
+        raise EnsueError(
+            f"{file.place}: no record has the field '{fields[0]}'. "
+            f"Set the option text_field to one of: {', '.join(other_fields)}."
+        )
+
+
+def _records(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    with file.open() as stream:
+        for number, line in enumerate(TextIOWrapper(stream, encoding="utf-8-sig"), start=1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line.removeprefix("\ufeff"))
+                problem = "" if isinstance(record, dict) else "it is a list or a bare value"
+            except (ValueError, RecursionError) as error:
+                problem = getattr(error, "msg", str(error))
+            if problem:
+                raise EnsueError(
+                    f"{file.place}, line {number} is not a whole JSON object ({problem}). Check that the "
+                    "file is complete and has one object a line; jq -c '.[]' converts a list."
+                )
+            yield number, record
+
+
+def _document(id: str, title: str, field: str, content: Any, reading: Reading) -> Document | None:
+    if isinstance(content, str):
+        return document_from_text(id, title, content, reading)
+    if _is_strings(content) and field == "paragraphs":
+        runs = reading.segmenter.split(list(map(_plain, content)))
+    elif _is_strings(content):
+        runs = [[_plain(sentence) or LOST for sentence in content]]
+    elif isinstance(content, list) and all(map(_is_strings, content)):
+        runs = [[_plain(sentence) or LOST for sentence in run] for run in content]
+    else:
+        return None
+    return Document.from_paragraphs(id, title, [usable_sentences(run, reading.drops) for run in runs])
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
+def _plain(text: str) -> str:
+    return unwrap("\n".join(plain_lines(text)))

@@ -1,0 +1,29 @@
+"""Datasets made from another: with less context, or with fewer items."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from ensue.records.digests import digest
+from ensue.records.items import Item, read_items, write_items
+
+
+def shorten(item: Item, sentences: int) -> Item:
+    """Keep the sentences nearest to the candidate."""
+    start = max(0, len(item.context) - sentences) if item.side == "after" else 0
+    return replace(item, context=item.context[start : start + sentences])
+
+
+def shorten_split(source: Path, sentences: int, output: Path) -> None:
+    write_items(output, (shorten(item, sentences) for item in read_items(source)))
+
+
+def sample(items: Sequence[Item], size: int) -> list[Item]:
+    """Draw by id, so that configurations keep the same prompts, and evenly from each label."""
+    by_label = defaultdict(list)
+    for item in sorted(items, key=lambda item: digest(item.id, 16)):
+        by_label[sum(item.labels)].append(item)
+    turns = zip_longest(*(by_label[label] for label in sorted(by_label)))
+    return list(filter(None, chain.from_iterable(turns)))[:size]

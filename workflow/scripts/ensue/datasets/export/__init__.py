@@ -1,0 +1,1 @@
+"""Datasets for use outside Ensue."""

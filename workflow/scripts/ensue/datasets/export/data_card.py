@@ -1,0 +1,50 @@
+"""A page that says what a coherence dataset holds and where it came from."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+
+from ensue.datasets.passages.configurations import PAIR_SPLITS, configurations
+from ensue.datasets.passages.pairs import Dataset
+
+# An underscore inside a word is plain text in Markdown; `$` opens mathematics on GitHub.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def data_card(dataset: Dataset, name: str, source: str, licence: str, facts: Mapping[str, str]) -> str:
+    """Markdown. `facts` are the reader's, such as the date of a dump."""
+    kinds = configurations(dataset.settings.distances)
+    origin = [("source", source), ("licence", licence or "not stated"), ("language", dataset.language)]
+    counts = []
+    for split in PAIR_SPLITS:
+        items = dataset.items[kinds[0].name, split]
+        positive = sum(item.labels[0] for item in items)
+        numbers = len(items), positive, len(items) - positive, len({item.document for item in items})
+        counts.append((split, *(f"{number:,}" for number in numbers)))
+    settings = asdict(dataset.settings) | {"distances": ", ".join(map(str, dataset.settings.distances))}
+    drops = sorted(dataset.drops.items(), key=lambda drop: (-drop[1], drop[0]))
+    sections = [
+        f"# {_plain(name)}",
+        "Coherence pairs built by Ensue: does the target stand next to the prompt? Each `train.tsv` and "
+        "`test.tsv` has the fields id, prompt (one sentence a line), target and label (1 if it does).",
+        _table(("origin", "value"), [*origin, *sorted(facts.items())]),
+        "## Counts",
+        "Every configuration has the same prompts and labels. No document is in both splits.",
+        _table(("split", "pairs", "positive", "negative", "documents"), counts),
+        _table(("configuration", "folder"), [(kind.name, kind.released_folder) for kind in kinds]),
+        "## Settings",
+        _table(("setting", "value"), [row for row in settings.items() if row[1] is not None]),
+        "## Left out",
+        _table(("reason", "count"), [(why, f"{count:,}") for why, count in drops]) if drops else "Nothing.",
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(_plain, line))} |" for line in lines)
+
+
+def _plain(value: object) -> str:
+    """Keep a user's text from becoming a link, HTML, a new cell or a new line."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))

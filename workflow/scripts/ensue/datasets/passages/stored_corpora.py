@@ -1,0 +1,79 @@
+"""A raw corpus on its way through the workflow: read once, then made into pairs or exported."""
+
+import logging
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import Any
+
+from ensue.corpora.formats import document_reader
+from ensue.corpora.reading import Reading
+from ensue.corpora.segmentation import Segmenter
+from ensue.datasets.passages.document_selection import select_documents
+from ensue.datasets.passages.pairs import Dataset, build_dataset
+from ensue.datasets.passages.settings import PassageSettings
+from ensue.datasets.passages.shortfall import list_losses
+from ensue.errors import EnsueError
+from ensue.records.documents import Document, read_documents, write_documents
+from ensue.records.files import read_json, write_json
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_DOCUMENTS = 1000
+
+
+def store_corpus(
+    source: str,
+    spec: Mapping[str, Any],
+    selection: Mapping[str, Any] | None,
+    stanza: Path | None,
+    workers: int,
+    folder: Path,
+) -> None:
+    """Write `documents.jsonl` and `reading.json`. With `selection`, keep only what those settings need."""
+    segmenter = Segmenter(spec["language"], tuple(spec["abbreviations"]), spec["splitter"], stanza)
+    reading = Reading(segmenter, selection["seed"] if selection else 0, workers, spec["options"])
+    documents: Iterable[Document] = document_reader(spec["format"])(source, reading)
+    logger.info("Reading %s", source)
+    documents = _with_progress(documents)
+    if selection:
+        documents = select_documents(documents, reading, PassageSettings(**selection))
+    write_documents(folder / "documents.jsonl", documents)
+    record = {
+        "source": source if "://" in source else Path(source).name,
+        "language": spec["language"],
+        "selected": bool(selection),
+        "facts": {**reading.facts, "format": spec["format"], "sentence splitter": spec["splitter"]},
+        "drops": dict(sorted(reading.drops.items())),
+    }
+    write_json(folder / "reading.json", record)
+    logger.info("Done. Dropped: %s", record["drops"])
+
+
+def _with_progress(documents: Iterable[Document]) -> Iterator[Document]:
+    with closing(documents) if isinstance(documents, Generator) else nullcontext():
+        for count, document in enumerate(documents, 1):
+            if count % PROGRESS_DOCUMENTS == 0:
+                logger.info("Read %d documents", count)
+            yield document
+
+
+def pair_stored_corpus(folder: Path, settings: Mapping[str, Any]) -> Dataset:
+    record, chosen = read_json(folder / "reading.json"), PassageSettings(**settings)
+    documents: Iterable[Document] = read_documents(folder / "documents.jsonl")
+    drops = Counter(record["drops"])
+    if not record["selected"]:
+        documents = select_documents(documents, Reading(Segmenter("en"), drops=drops), chosen)
+    try:
+        dataset = build_dataset(documents, record["language"], chosen, drops)
+    except EnsueError as error:
+        raise EnsueError(f"{record['source']}: {error}") from error
+    sizes = {split: len(items) for (_, split), items in dataset.items.items()}
+    gives = f"gives {sizes['train']:,} train and {sizes['test']:,} test pairs."
+    if chosen.size == "max":
+        logger.warning("%s %s", record["source"], gives)
+    elif (sizes["train"], sizes["test"]) != chosen.split_sizes:
+        lines = [f"{record['source']} is too small for {chosen.size:,} pairs, so it {gives}"]
+        logger.warning("%s", "\n".join(lines + list_losses(dataset.drops)))
+    return dataset

@@ -1,0 +1,1 @@
+"""From story files to train, dev and test sets."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders: their tokens, their states, and the features that frozen ones give."""

@@ -1,0 +1,112 @@
+"""Cues of coherence from frozen models: similar meaning, and BERT's own next-sentence judgement."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from ensue.errors import EnsueError
+from ensue.models import hardware
+from ensue.models.encoders.pretrained import load_encoder, token_limit
+from ensue.models.encoders.states import first_states, is_known, states_of
+from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
+from ensue.models.features import Matrix
+from ensue.models.pairs import Pair
+
+SENTENCE_TOKENS = 128
+
+
+class CueEncoder:
+    """A pair's features are `cues.SIMILARITIES` cosines; with a second model, its logit and state too."""
+
+    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+        self.folders, self.settings = folders, settings
+        self.precision = hardware.choose_precision(settings["precision"])
+        self.dtype = hardware.DTYPES[self.precision]
+
+    @torch.inference_mode()
+    def __call__(self, pairs: Sequence[Pair]) -> Matrix:
+        sentences = list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
+        embeddings = dict(zip(sentences, self._embed(sentences), strict=True))
+        parts = [np.array([_similarities(pair, embeddings) for pair in pairs])]
+        if len(self.folders) > 1:
+            parts.append(self._judge(pairs))
+        return np.concatenate(parts, axis=1, dtype=np.float16)
+
+    @cached_property
+    def _embedder(self) -> tuple[Any, Any]:
+        # Training and test sets are encoded by different jobs, which must draw the same random weights.
+        torch.manual_seed(0)
+        tokenizer, encoder = load_encoder(self.folders[0], self.settings["pretrained"])
+        return tokenizer, encoder.to(hardware.device(), self.dtype).eval()
+
+    @cached_property
+    def _judge_model(self) -> tuple[PairTokenizer, Any]:
+        tokenizer, bert = _load_next_sentence(self.folders[1])
+        return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
+
+    def _embed(self, sentences: Sequence[str]) -> Matrix:
+        """Return each sentence's mean state, at length 1."""
+        tokenizer, encoder = self._embedder
+        limit = min(SENTENCE_TOKENS, token_limit(tokenizer, encoder))
+        ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
+        embeddings = torch.empty(len(ids), encoder.config.hidden_size)
+        for batch in length_sorted_batches(list(map(len, ids)), BATCH_TOKENS):
+            inputs = tokenizer.pad(
+                {"input_ids": [ids[index] for index in batch]}, padding_side="right", return_tensors="pt"
+            )
+            real = inputs["attention_mask"].bool()
+            states = states_of(encoder, inputs, real).float().cpu()
+            embeddings[batch] = torch.segment_reduce(states, "sum", lengths=real.sum(1))
+        return torch.nn.functional.normalize(embeddings).numpy()
+
+    def _judge(self, pairs: Sequence[Pair]) -> Matrix:
+        """Return the next-sentence logit, and the first token's last state, from which BERT makes it."""
+        tokenize, bert = self._judge_model
+        tokens = tokenize(pairs)
+        features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
+        for batch in length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS):
+            logits, first = _next_sentence(bert, tokenize.batch([tokens[index] for index in batch]))
+            features[batch] = torch.cat([logits[:, :1] - logits[:, 1:], first], dim=1).cpu()
+        return features.numpy()
+
+
+def _next_sentence(bert: Any, inputs: Mapping[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+    if is_known(bert):
+        first = first_states(bert.bert, inputs)
+        return bert.cls(bert.bert.pooler(first[:, None])).float(), first.float()
+    output = bert(**{name: each.to(bert.device) for name, each in inputs.items()}, output_hidden_states=True)
+    return output.logits.float(), output.hidden_states[-1][:, 0].float()
+
+
+def _load_next_sentence(folder: Path) -> tuple[Any, Any]:
+    fault = f"`next_sentence` needs a BERT that was saved with its next-sentence head, and {folder} is none."
+    try:
+        bert, report = transformers.AutoModelForNextSentencePrediction.from_pretrained(
+            folder, output_loading_info=True
+        )
+    except (OSError, ValueError) as error:
+        raise EnsueError(fault) from error
+    if report["missing_keys"]:
+        raise EnsueError(fault)
+    return transformers.AutoTokenizer.from_pretrained(folder), bert
+
+
+def _similarities(pair: Pair, embeddings: Mapping[str, Matrix]) -> list[float]:
+    """The candidate against the nearest, middle, farthest and most similar sentence, and the whole context.
+
+    The last cue is how alike the context's own sentences are, which says how much to expect.
+    """
+    nearest_first = pair.context[::-1] if pair.side == "after" else pair.context
+    candidate = embeddings[pair.candidate]
+    context = np.array([embeddings[text] for text in nearest_first] or [np.zeros_like(candidate)])
+    cosines, unity = context @ candidate, float(np.linalg.norm(context.mean(0)))
+    whole = cosines.mean() / unity if unity else 0.0
+    return [cosines[0], cosines[len(cosines) // 2], cosines[-1], cosines.max(), whole, unity]
+
+
+ENCODER = CueEncoder

@@ -1,0 +1,100 @@
+"""A frozen encoder's features for each pair."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from ensue.models import hardware
+from ensue.models.encoders.pretrained import first_position, load_encoder
+from ensue.models.encoders.states import KNOWN, Product, is_known, states_of
+from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
+from ensue.models.features import Matrix
+from ensue.models.kernels import int8
+from ensue.models.kernels.cpu import linear
+from ensue.models.pairs import Pair
+
+CANDIDATES_PER_ROW = 4
+# These take positions and a full attention mask as arguments, which sharing a context needs.
+SHARING_ARCHITECTURES = {*KNOWN, "electra"}
+
+
+class FrozenEncoder:
+    """Pools the second text's states in each of the top layers: their mean, maximum and last one.
+
+    With `share_context`, the candidates of one context go in one row. Each starts at the position
+    after the context, and sees the context and itself; the context sees no candidate. So a context is
+    computed once, and no candidate's features depend on its rival.
+    """
+
+    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+        tokenizer, encoder = load_encoder(folders[0])
+        self.precision = hardware.choose_precision(settings["precision"], or_int8=is_known(encoder))
+        self.int8 = int8.Int8Products() if self.precision == "int8" else None
+        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
+        self.tokenize = PairTokenizer(tokenizer, encoder, settings)
+        self.layers: int = settings["layers"]
+        self.shares = settings["share_context"] and encoder.config.model_type in SHARING_ARCHITECTURES
+
+    def __call__(self, pairs: Sequence[Pair]) -> Matrix:
+        tokens = self.tokenize(pairs)
+        distinct = list(dict.fromkeys(tokens))
+        rows = self._rows(distinct)
+        lengths = [len(row[0].first) + sum(len(pair.second) for pair in row) for row in rows]
+        vectors: dict[Tokens, Matrix] = {}
+        for batch in length_sorted_batches(lengths, int8.BATCH_TOKENS if self.int8 else BATCH_TOKENS):
+            vectors.update(self._encode([rows[index] for index in batch]))
+        return np.stack([vectors[pair] for pair in tokens])
+
+    def _rows(self, tokens: Sequence[Tokens]) -> list[list[Tokens]]:
+        by_context = defaultdict(list)
+        for pair in tokens:
+            by_context[pair.first].append(pair)
+        size = CANDIDATES_PER_ROW if self.shares else 1
+        return [group[at : at + size] for group in by_context.values() for at in range(0, len(group), size)]
+
+    @torch.inference_mode()
+    def _encode(self, rows: Sequence[Sequence[Tokens]]) -> dict[Tokens, Matrix]:
+        # The context is owner 0, and the candidates follow.
+        owners = padded(
+            [[0] * len(row[0].first) + [n for n, p in enumerate(row, 1) for _ in p.second] for row in rows],
+            -1,
+        )
+        if self.shares:
+            inputs = self._shared_batch(rows, owners)
+        else:
+            inputs = self.tokenize.batch([row[0] for row in rows])
+        states = states_of(
+            self.encoder, inputs, owners > 0, self.layers, owners if self.shares else None, self._product
+        )
+        pairs = [pair for row in rows for pair in row]
+        parts = states.float().cpu().split([len(pair.second) for pair in pairs])
+        pooled = (torch.cat([own.mean(0), own.amax(0), own[-1]]).half().numpy() for own in parts)
+        return dict(zip(pairs, pooled, strict=True))
+
+    def _product(self, ids: torch.Tensor) -> Product:
+        if not self.int8:
+            return linear
+        marks = self.tokenize.opening + self.tokenize.middle + self.tokenize.closing
+        return partial(self.int8, torch.isin(ids, torch.tensor(marks)).nonzero()[:, 0])
+
+    def _shared_batch(
+        self, rows: Sequence[Sequence[Tokens]], owners: torch.Tensor
+    ) -> dict[str, torch.Tensor]:
+        ids, positions = [], []
+        for row in rows:
+            context = row[0].first
+            ids.append([*context, *(token for pair in row for token in pair.second)])
+            positions.append([*range(len(context)), *(at for p in row for at in range(len(context), len(p)))])
+        return {
+            "input_ids": padded(ids, self.tokenize.tokenizer.pad_token_id),
+            "position_ids": padded(positions) + first_position(self.encoder),
+            "token_type_ids": (owners > 0) * self.tokenize.second_type,
+        }
+
+
+ENCODER = FrozenEncoder

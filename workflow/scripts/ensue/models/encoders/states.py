@@ -1,0 +1,145 @@
+"""An encoder's states for chosen tokens, computed without padding where its architecture is known."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import torch
+from torch.nn.functional import scaled_dot_product_attention
+
+from ensue.models.encoders.pretrained import first_position
+from ensue.models.kernels.cpu import dropout, linear
+from ensue.models.kernels.packing import Layout, layout, send
+
+# These have BERT's layers, under BERT's names.
+KNOWN = {"bert", "camembert", "roberta", "xlm-roberta"}
+
+Inputs = Mapping[str, torch.Tensor]
+Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
+# From a list of token ids, how to apply linear layers to those tokens' states.
+Products = Callable[[torch.Tensor], Product]
+
+
+def is_known(encoder: Any) -> bool:
+    return encoder.config.model_type in KNOWN and not encoder.config.is_decoder
+
+
+def first_states(encoder: Any, inputs: Inputs) -> torch.Tensor:
+    """The last layer's state of each row's first token."""
+    wanted = torch.zeros_like(inputs["input_ids"], dtype=torch.bool)
+    wanted[:, 0] = True
+    return states_of(encoder, inputs, wanted)
+
+
+def states_of(
+    encoder: Any,
+    inputs: Inputs,
+    wanted: torch.Tensor,
+    layers: int = 1,
+    owners: torch.Tensor | None = None,
+    products: Products = lambda _: linear,
+) -> torch.Tensor:
+    """Return a line for each `wanted` token, with its states in the top `layers` side by side.
+
+    Arguments are on the CPU, and padded on the right. Each row wants a token or more. `owners` replaces
+    the attention mask: it is -1 on padding, and a token sees those of owner 0 and of its own. Only a known
+    architecture uses `products`.
+    """
+    if is_known(encoder):
+        owners = inputs["attention_mask"] - 1 if owners is None else owners
+        return _packed(encoder, inputs, wanted, layers, owners, products)
+    inputs = dict(inputs)
+    if owners is not None:
+        visible = (owners[:, None, :] == 0) | (owners[:, None, :] == owners[:, :, None])
+        # An additive mask means the same to every attention implementation; a boolean one does not.
+        mask = torch.zeros(visible.shape, dtype=encoder.dtype).masked_fill(~visible, -torch.inf)
+        inputs["attention_mask"] = mask[:, None]
+    inputs = {name: send(tensor, encoder.device) for name, tensor in inputs.items()}
+    output = encoder(**inputs, output_hidden_states=layers > 1)
+    top = output.hidden_states[-layers:] if layers > 1 else [output.last_hidden_state]
+    rows, columns = send(wanted.nonzero(), encoder.device).T
+    return torch.cat([states[rows, columns] for states in top], dim=1)
+
+
+def _packed(
+    encoder: Any, inputs: Inputs, wanted: torch.Tensor, layers: int, owners: torch.Tensor, products: Products
+) -> torch.Tensor:
+    device, real, ids = encoder.device, owners >= 0, inputs["input_ids"]
+    given = {
+        "token_type_ids": torch.zeros_like(ids),
+        "position_ids": torch.arange(ids.shape[1]).expand_as(ids) + first_position(encoder),
+        **inputs,
+    }
+    names = ("input_ids", "token_type_ids", "position_ids")
+    states = encoder.embeddings(**{name: send(given[name][real], device)[None] for name in names})[0]
+    chosen = send(wanted[real].nonzero()[:, 0], device)
+    *lower, last = encoder.encoder.layer
+    everyone, product, top = layout(owners, real, device), products(ids[real]), []
+    for depth, layer in enumerate(lower):
+        if len(lower) + 1 - depth < layers:
+            top.append(states.index_select(0, chosen))
+        states = _layer(layer, states, states, everyone, product, product)
+    # In the last layer, the other tokens serve only as keys and values.
+    top.append(states.index_select(0, chosen))
+    top.append(_layer(last, top[-1], states, layout(owners, wanted, device), products(ids[wanted]), product))
+    return torch.cat(top[-layers:], dim=1)
+
+
+def _layer(
+    layer: Any,
+    asking: torch.Tensor,
+    states: torch.Tensor,
+    layout: Layout,
+    product: Product,
+    for_keys: Product,
+) -> torch.Tensor:
+    gathered = _attend(layer.attention.self, asking, states, layout, product, for_keys)
+    attended = _add(layer.attention.output, gathered, asking, product)
+    inner = layer.intermediate.intermediate_act_fn(product(layer.intermediate.dense, attended))
+    return _add(layer.output, inner, attended, product)
+
+
+def _add(block: Any, inputs: torch.Tensor, residual: torch.Tensor, product: Product) -> torch.Tensor:
+    outputs: torch.Tensor = block.LayerNorm(dropout(product(block.dense, inputs), _rate(block)) + residual)
+    return outputs
+
+
+def _rate(block: Any) -> float:
+    return float(block.dropout.p) if block.training else 0.0
+
+
+def _attend(
+    block: Any,
+    asking: torch.Tensor,
+    states: torch.Tensor,
+    layout: Layout,
+    product: Product,
+    for_keys: Product,
+) -> torch.Tensor:
+    def in_bands(lines: torch.Tensor, places: torch.Tensor, axis: int) -> list[torch.Tensor]:
+        shapes = [(len(mask), mask.shape[axis]) for mask in layout.masks]
+        bands = lines.index_select(0, places).split([rows * width for rows, width in shapes])
+        return [
+            band.view(*shape, block.num_attention_heads, -1).transpose(1, 2)
+            for band, shape in zip(bands, shapes, strict=True)
+        ]
+
+    queries = in_bands(product(block.query, asking), layout.queries, 2)
+    keys, values = (in_bands(for_keys(part, states), layout.keys, 3) for part in (block.key, block.value))
+    bands = [
+        _attention(*band, _rate(block)) for band in zip(queries, keys, values, layout.masks, strict=True)
+    ]
+    return torch.cat([band.transpose(1, 2).flatten(0, 1).flatten(1) for band in bands]).index_select(
+        0, layout.back
+    )
+
+
+def _attention(
+    query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor, rate: float
+) -> torch.Tensor:
+    if query.is_cuda or not rate:
+        return scaled_dot_product_attention(query, key, value, mask, rate)
+    # The CPU's fused kernel has no dropout, and PyTorch would fall back on its slow one.
+    with torch.autocast("cpu", enabled=False):
+        scores = (query.float() * query.shape[-1] ** -0.5) @ key.float().mT
+        weights = scores.masked_fill_(~mask, -torch.inf).softmax(-1)
+        return (dropout(weights, rate) @ value.float()).to(value.dtype)

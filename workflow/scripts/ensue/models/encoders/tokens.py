@@ -1,0 +1,113 @@
+"""Pairs as token ids, in the layout that the encoder was pretrained on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from ensue.errors import EnsueError
+from ensue.models.encoders.pretrained import token_limit
+from ensue.models.pairs import Pair
+
+# What a batch may hold when nothing is being trained.
+BATCH_TOKENS = 2048
+# A tokenizer's full answer takes many times the memory of the ids in it.
+TEXTS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """`[CLS] first [SEP]` and `second [SEP]`, or whatever stands for those marks."""
+
+    first: tuple[int, ...]
+    second: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return len(self.first) + len(self.second)
+
+
+class PairTokenizer:
+    """Cuts a long context at the end farthest from the candidate, and a long candidate at its end."""
+
+    def __init__(self, tokenizer: Any, encoder: Any, settings: Mapping[str, Any]) -> None:
+        self.tokenizer = tokenizer
+        probe = tokenizer("a", "b")
+        ids, owners = probe["input_ids"], probe.sequence_ids()
+        first, second = ([at for at, owner in enumerate(owners) if owner == text] for text in (0, 1))
+        self.opening = tuple(ids[: first[0]])
+        self.middle = tuple(ids[first[-1] + 1 : second[0]])
+        self.closing = tuple(ids[second[-1] + 1 :])
+        typed = "token_type_ids" in probe and getattr(encoder.config, "type_vocab_size", 0) > 1
+        self.second_type: int = probe["token_type_ids"][second[0]] if typed else 0
+        self.lowercase: bool = settings.get("lowercase", False)
+        # Byte-level vocabularies keep the space between two sentences in the second one's first token.
+        self.gap = "" if settings.get("separator", True) else " "
+        if self.gap:
+            self.middle, self.second_type = (), 0
+        self.context_tokens: int = settings["context_tokens"]
+        self.candidate_tokens: int = settings["candidate_tokens"]
+        self.room = token_limit(tokenizer, encoder) - len(self.opening + self.middle + self.closing)
+        if self.candidate_tokens >= self.room:
+            raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Tokens]:
+        in_order = [self._in_reading_order(pair) for pair in pairs]
+        texts = list({text for both in in_order for text in both})
+        ids = dict(zip(texts, self.ids(texts), strict=True))
+        return [
+            self._lay_out(ids[first], ids[second], pair.side)
+            for pair, (first, second) in zip(pairs, in_order, strict=True)
+        ]
+
+    def ids(self, texts: Sequence[str]) -> list[tuple[int, ...]]:
+        cased = [text.lower() if self.lowercase else text for text in texts]
+        ids: list[tuple[int, ...]] = []
+        for start in range(0, len(cased), TEXTS_AT_ONCE):
+            # A user's "[SEP]" is text, not a mark.
+            some = cased[start : start + TEXTS_AT_ONCE]
+            ids += map(
+                tuple, self.tokenizer(some, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+            )
+        return ids
+
+    def _in_reading_order(self, pair: Pair) -> tuple[str, str]:
+        context = " ".join(pair.context)
+        first, second = (context, pair.candidate) if pair.side == "after" else (pair.candidate, context)
+        return first, self.gap + second
+
+    def _lay_out(self, first: tuple[int, ...], second: tuple[int, ...], side: str) -> Tokens:
+        context, candidate = (
+            min(self.context_tokens, self.room - self.candidate_tokens),
+            self.candidate_tokens,
+        )
+        if side == "after":
+            first, second = first[-context:], second[:candidate]
+        else:
+            first, second = first[:candidate], second[:context]
+        return Tokens(self.opening + first + self.middle, second + self.closing)
+
+    def batch(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:
+        inputs = {
+            "input_ids": padded([row.first + row.second for row in rows], self.tokenizer.pad_token_id),
+            "attention_mask": padded([[1] * len(row) for row in rows]),
+        }
+        if self.second_type:
+            types = [[0] * len(row.first) + [self.second_type] * len(row.second) for row in rows]
+            inputs["token_type_ids"] = padded(types)
+        return inputs
+
+
+def padded(rows: Sequence[Sequence[int]], value: int = 0) -> torch.Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value)
+
+
+def length_sorted_batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Yield indices, longest rows first, in batches of at most `tokens` once padded."""
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    start = 0
+    while start < len(order):
+        size = max(1, tokens // lengths[order[start]])
+        yield order[start : start + size]
+        start += size

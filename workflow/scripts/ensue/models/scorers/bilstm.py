@@ -1,0 +1,153 @@
+"""The story paper's hierarchical BiLSTM over word vectors."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+
+from ensue.models import hardware
+from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
+from ensue.models.scorer import Scorer
+from ensue.models.scorers import Kind
+from ensue.models.training.early_stopping import dev_accuracy
+from ensue.models.training.resuming import Training
+from ensue.models.word_vectors import read_vectors
+from ensue.models.words import words_and_marks
+from ensue.records.files import read_json, write_json
+from ensue.records.items import Item
+from ensue.records.predictions import Scores
+
+KIND: Kind = {
+    "setup": "hierarchical BiLSTM",
+    "needs": ["vectors"],
+    "trains": True,
+    "random": True,
+    "job": {"mem_mb": 3000, "runtime": 120},
+    "settings": {
+        "hidden": {},
+        "sentence_tokens": {},
+        "dropout": {"default": 0.3},
+        "learning_rate": {"default": 0.01},
+        "batch_size": {"default": 20},
+        "epochs": {"default": 100},
+        "patience": {"default": 20},
+        "seeds": {},
+    },
+}
+
+SCORING_BATCH = 200
+
+Story = list[torch.Tensor]
+
+
+class HierarchicalBiLSTM(nn.Module):
+    """One BiLSTM reads each sentence's words, and another their mean states, sentence by sentence."""
+
+    def __init__(self, vectors: torch.Tensor, hidden: int, dropout: float) -> None:
+        super().__init__()
+        self.vectors = nn.Parameter(vectors)
+        self.words = nn.LSTM(vectors.shape[1], hidden, bidirectional=True)
+        self.sentences = nn.LSTM(2 * hidden, hidden, bidirectional=True)
+        self.dropout = nn.Dropout(dropout)
+        self.head = nn.Linear(2 * hidden, 1)
+
+    def forward(self, stories: Sequence[Story], unseen: torch.Tensor | None = None) -> torch.Tensor:
+        """`unseen` holds vectors for the word ids beyond the training vocabulary."""
+        table = self.vectors if unseen is None else torch.cat([self.vectors, unseen])
+        sentences = [sentence for story in stories for sentence in story]
+        ids = _packed(sentences)
+        states, _ = self.words(ids._replace(data=self.dropout(nn.functional.embedding(ids.data, table))))
+        states, lengths = pad_packed_sequence(states)
+        means = states.sum(0) / lengths.to(table.device)[:, None]
+        _, (last, _) = self.sentences(_packed(self.dropout(means).split([len(story) for story in stories])))
+        logits: torch.Tensor = self.head(self.dropout(torch.cat([last[0], last[1]], dim=1)))
+        return logits.squeeze(-1)
+
+
+def _packed(rows: Sequence[torch.Tensor]) -> nn.utils.rnn.PackedSequence:
+    padded = pad_sequence(list(rows)).to(hardware.device())
+    return pack_padded_sequence(padded, [len(row) for row in rows], enforce_sorted=False)
+
+
+class BiLSTMScorer(Scorer):
+    """Training words get trainable vectors. Other words keep their fastText vector, or else zeros."""
+
+    resumes = True
+
+    def _build(self, words: list[str], vectors: torch.Tensor) -> None:
+        self.words = words
+        self.network = HierarchicalBiLSTM(vectors, self.settings["hidden"], self.settings["dropout"])
+        self.network.to(hardware.device())
+
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+        torch.manual_seed(self.seed)
+        pairs = pairs_of(train)
+        words = self._vocabulary(pairs)
+        self._build(words, self._pretrained(words))
+        stories = self._stories(pairs, words)
+        labels = torch.tensor(labels_of(train), dtype=torch.float32, device=hardware.device())
+        optimizer = torch.optim.Adam(self.network.parameters(), self.settings["learning_rate"], fused=True)
+
+        def shuffle() -> Sequence[torch.Tensor]:
+            return torch.randperm(len(stories)).split(self.settings["batch_size"])
+
+        def step(batch: list[int]) -> torch.Tensor:
+            logits = self.network([stories[index] for index in batch])
+            loss = nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            return loss
+
+        training = Training(self.network, shuffle, step, [optimizer])
+        # Saturated gates give denormal numbers, on which a CPU is many times slower.
+        torch.set_flush_denormal(True)
+        try:
+            return training.run(dev_accuracy(self, dev), self.settings, self.progress)
+        finally:
+            torch.set_flush_denormal(False)
+
+    @torch.no_grad()
+    def score(self, items: Sequence[Item]) -> Scores:
+        self.network.eval()
+        pairs = distinct_pairs(items)
+        new_words = sorted(set(self._vocabulary(pairs)) - set(self.words))
+        unseen = self._pretrained(new_words).to(hardware.device())
+        stories = self._stories(pairs, self.words + new_words)
+        batches = (stories[start : start + SCORING_BATCH] for start in range(0, len(stories), SCORING_BATCH))
+        return scores_by_item(items, torch.cat([self.network(batch, unseen) for batch in batches]).tolist())
+
+    def _sentences(self, pair: Pair) -> list[list[str]]:
+        texts = (*pair.context, pair.candidate) if pair.side == "after" else (pair.candidate, *pair.context)
+        return [words_and_marks(text)[: self.settings["sentence_tokens"]] for text in texts]
+
+    def _vocabulary(self, pairs: Iterable[Pair]) -> list[str]:
+        return sorted({word for pair in pairs for sentence in self._sentences(pair) for word in sentence})
+
+    def _stories(self, pairs: Iterable[Pair], words: Sequence[str]) -> list[Story]:
+        ids = {word: index for index, word in enumerate(words)}
+        return [[torch.tensor([ids[word] for word in text]) for text in self._sentences(p)] for p in pairs]
+
+    def _pretrained(self, words: Sequence[str]) -> torch.Tensor:
+        vectors = read_vectors(self.assets.vectors)
+        zeros = np.zeros_like(next(iter(vectors.values())))
+        table = np.array([vectors.get(word, zeros) for word in words], dtype=np.float32)
+        return torch.from_numpy(table.reshape(len(words), len(zeros)))
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "words.json", self.words)
+        weights = {name: value.to("cpu", copy=True) for name, value in self.network.state_dict().items()}
+        save_file(weights, folder / "weights.safetensors")
+
+    def load(self, folder: Path) -> None:
+        weights = load_file(folder / "weights.safetensors")
+        self._build(read_json(folder / "words.json"), weights["vectors"])
+        self.network.load_state_dict(weights)
+
+
+SCORER = BiLSTMScorer

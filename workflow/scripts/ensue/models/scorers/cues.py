@@ -1,0 +1,47 @@
+"""Logistic regression on the cues of coherence that `encoders.cues` computes."""
+
+import numpy as np
+
+from ensue.models.features import Matrix
+from ensue.models.scorers import Kind
+from ensue.models.scorers.frozen import FrozenScorer
+
+KIND: Kind = {
+    "setup": "logistic regression on cues from frozen {checkpoint}",
+    "needs": ["features"],
+    "trains": True,
+    "encoder": "ensue.models.encoders.cues",
+    "encoding": [
+        "checkpoint",
+        "revision",
+        "next_sentence",
+        "pretrained",
+        "precision",
+        "context_tokens",
+        "candidate_tokens",
+    ],
+    "settings": {
+        "checkpoint": {},
+        "revision": {},
+        "next_sentence": {},
+        "pretrained": {},
+        "precision": {},
+        "context_tokens": {"default": 192},
+        "candidate_tokens": {"default": 64},
+        "strengths": {},
+        "train_items": {},
+    },
+}
+
+SIMILARITIES = 6
+# The similarities and the next-sentence logit. Any further features are a hidden state.
+SINGLE_CUES = SIMILARITIES + 1
+
+
+class CueScorer(FrozenScorer):
+    def emphasis(self, width: int) -> Matrix:
+        """The hidden state counts as one cue; at equal weight its units would drown the others."""
+        return np.where(np.arange(width) < SINGLE_CUES, 1.0, 1 / max(1, width - SINGLE_CUES))
+
+
+SCORER = CueScorer

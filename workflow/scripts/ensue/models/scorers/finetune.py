@@ -1,0 +1,144 @@
+"""Fine-tuning an encoder to judge each pair from its first token's state."""
+
+import logging
+import math
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from ensue.models import hardware
+from ensue.models.encoders.classifier import Classifier
+from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.encoders.tokenizer_check import check_tokenizer
+from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches
+from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
+from ensue.models.scorer import Scorer
+from ensue.models.scorers import Kind
+from ensue.models.training.active_vocabulary import active_vocabulary
+from ensue.models.training.early_stopping import dev_accuracy
+from ensue.models.training.objective import Contest, contests_of, summed_loss
+from ensue.models.training.optimizer import Descent
+from ensue.models.training.resuming import Training
+from ensue.records.items import Item
+from ensue.records.predictions import Scores
+from ensue.sources.checkpoints import checkpoint_folder
+
+KIND: Kind = {
+    "setup": "fine-tuned {checkpoint}",
+    "needs": ["checkpoint"],
+    "trains": True,
+    "random": True,
+    "large": True,
+    "job": {"threads": 8, "gpu": 1, "mem_mb": 16000, "runtime": 360},
+    "settings": {
+        "checkpoint": {},
+        "revision": {},
+        "precision": {},
+        "context_tokens": {},
+        "candidate_tokens": {},
+        "dropout": {},
+        "learning_rate": {},
+        "warmup": {},
+        "weight_decay": {},
+        "max_gradient_norm": {},
+        "batch_size": {},
+        "epochs": {},
+        "patience": {},
+        "first_check": {},
+        "seeds": {},
+        "train_items": {},
+        "pretrained": {},
+        "head": {},
+        "objective": {},
+        "separator": {},
+        "lowercase": {},
+        "check_tokenizer": {},
+    },
+}
+
+logger = logging.getLogger(__name__)
+
+CPU_PIECE_TOKENS = 2048
+GPU_PIECE_TOKENS = 8192
+
+
+class FinetuneScorer(Scorer):
+    resumes = True
+
+    def _build(self, folder: Path, pretrained: bool = True) -> None:
+        tokenizer, encoder = load_encoder(folder, pretrained)
+        self.tokenize = PairTokenizer(tokenizer, encoder, self.settings)
+        self.network = Classifier(encoder, self.settings["head"], self.settings["dropout"])
+        self.network.to(hardware.device())
+
+    def _precision(self) -> str:
+        """Presets share runs, and this is the papers' method, so it is exact under all of them."""
+        return hardware.choose_precision(self.settings["precision"], exact_on_cpu=True)
+
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+        settings, precision = self.settings, self._precision()
+        logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
+        torch.manual_seed(self.seed)
+        self._build(checkpoint_folder(self.assets.checkpoint[0]), settings["pretrained"])
+        if settings["check_tokenizer"]:
+            check_tokenizer(self.tokenize, train, settings["checkpoint"])
+        tokens = self.tokenize(pairs_of(train))
+        used = (token for row in tokens for token in row.first + row.second)
+        contests = contests_of(train, tokens, settings.get("objective", "pointwise"))
+        with nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used):
+            chosen = self._training(contests, precision).run(dev_accuracy(self, dev), settings, self.progress)
+        return {**chosen, "device": hardware.device().type, "precision": precision}
+
+    def _training(self, contests: Sequence[Contest], precision: str) -> Training:
+        settings, on_cpu = self.settings, hardware.device().type == "cpu"
+        # `batch_size` counts candidates, whatever the objective.
+        size = max(1, settings["batch_size"] * len(contests) // sum(len(each.rows) for each in contests))
+        descent = Descent(
+            self.network, settings, settings["epochs"] * math.ceil(len(contests) / size), precision
+        )
+        shuffler = torch.Generator().manual_seed(self.seed)
+
+        def shuffle() -> Sequence[torch.Tensor]:
+            return torch.randperm(len(contests), generator=shuffler).split(size)
+
+        def step(indices: list[int]) -> torch.Tensor:
+            batch = [contests[index] for index in indices]
+
+            def loss_of(places: list[int]) -> torch.Tensor:
+                piece = [batch[place] for place in places]
+                logits = self.network(self.tokenize.batch([row for each in piece for row in each.rows]))
+                return summed_loss(logits, piece) / len(batch)
+
+            # Gradients add up over pieces of like length: the same step, with less padding and memory.
+            limit = CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS
+            return descent.step(loss_of, length_sorted_batches([each.tokens for each in batch], limit))
+
+        return Training(self.network, shuffle, step, descent.parts, [shuffler], precision)
+
+    @torch.no_grad()
+    def score(self, items: Sequence[Item]) -> Scores:
+        self.network.eval()
+        tokens = self.tokenize(distinct_pairs(items))
+        distinct = list(dict.fromkeys(tokens))
+        scores: dict[Tokens, float] = {}
+        with hardware.autocast(self._precision()):
+            for batch in length_sorted_batches([len(row) for row in distinct], BATCH_TOKENS):
+                rows = [distinct[index] for index in batch]
+                scores.update(zip(rows, self.network(self.tokenize.batch(rows)).tolist(), strict=True))
+        return scores_by_item(items, (scores[row] for row in tokens))
+
+    def save(self, folder: Path) -> None:
+        self.network.encoder.save_pretrained(folder / "encoder")
+        self.tokenize.tokenizer.save_pretrained(folder / "encoder")
+        save_file(self.network.head.state_dict(), folder / "head.safetensors")
+
+    def load(self, folder: Path) -> None:
+        self._build(folder / "encoder")
+        self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
+
+
+SCORER = FinetuneScorer

@@ -1,0 +1,33 @@
+"""The candidate that shares most words with its context."""
+
+import re
+from collections.abc import Sequence
+
+from rouge_score.rouge_scorer import RougeScorer
+
+from ensue.models.pairs import distinct_pairs, scores_by_item
+from ensue.models.scorer import Scorer
+from ensue.models.scorers import Kind
+from ensue.records.items import Item
+from ensue.records.predictions import Scores
+
+KIND: Kind = {"setup": "ROUGE-1 overlap", "compares": True}
+
+
+class _AnyScript:
+    """rouge-score's own tokenizer keeps only a to z and digits."""
+
+    def tokenize(self, text: str) -> list[str]:
+        return re.findall(r"[^\W_]+", text.lower())
+
+
+class OverlapScorer(Scorer):
+    def score(self, items: Sequence[Item]) -> Scores:
+        rouge = RougeScorer(["rouge1"], tokenizer=_AnyScript())
+        pairs = distinct_pairs(items)
+        return scores_by_item(
+            items, (rouge.score(" ".join(pair.context), pair.candidate)["rouge1"].fmeasure for pair in pairs)
+        )
+
+
+SCORER = OverlapScorer

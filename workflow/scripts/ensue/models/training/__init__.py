@@ -1,0 +1,1 @@
+"""How models learn: the training loop, its optimiser and losses, and linear heads."""
