@@ -1,9 +1,12 @@
 """What planning tells the job of each table and figure. Jobs' records store these, so keys are a format."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from ensue.records.cells import Status
 from ensue.records.jobs import Settings
+
+# The paper's figures, by row and then by column.
+PaperFigures = dict[str, dict[str, float]]
 
 
 class Labels(TypedDict):
@@ -76,7 +79,30 @@ class DescriptionLayout(TypedDict):
     title: str
     module: str
     parts: dict[str, CellSource]
+    tags: NotRequired[list[str]]
+    test_sets_only: NotRequired[bool]
     verb_tags: NotRequired[list[str]]
+    translation: NotRequired[str]
+    examples: NotRequired[list[str]]
+    top: NotRequired[int]
+    # By column: its entity types, its n-grams' length, or its dataset.
+    types: NotRequired[dict[str, list[str]]]
+    sizes: NotRequired[dict[str, int]]
+    datasets: NotRequired[dict[str, str]]
+
+
+class CountsLayout(DescriptionLayout):
+    paper: dict[str, int]
+
+
+class FiguresLayout(DescriptionLayout):
+    paper: PaperFigures
+
+
+class SizesLayout(DescriptionLayout):
+    """`paper` has the size of each split, by task and language."""
+
+    paper: dict[str, dict[str, list[int]]]
 
 
 class GenerationTest(TypedDict):
@@ -97,7 +123,8 @@ class Comparison(TypedDict):
 class EndingsTable(Comparison):
     module: str
     files: dict[str, str]
-    paper: NotRequired[Any]
+    # By system, test set and metric.
+    paper: NotRequired[dict[str, PaperFigures]]
     # How many English stories the paper trained on.
     rocstories: NotRequired[int]
 
@@ -107,12 +134,20 @@ class EndingsFigure(TypedDict):
     stories: CellSource
     systems: dict[str, CellSource]
     files: dict[str, str]
-    examples: Any
-    papers_examples: Any
+    examples: list[str]
+    papers_examples: list[str]
+
+
+class RatingDesign(TypedDict):
+    """The rows of each source, the number of sources, and the raters if they are known."""
+
+    size: int
+    parts: int
+    raters: int | None
 
 
 class Evaluation(TypedDict):
-    """A rating task on some data. `obstacle` says why it has no sheets, and `built` which parts exist."""
+    """A rating task on some data. `obstacle` says why it has no sheets, and `built` which sources exist."""
 
     name: str
     task: str
@@ -120,12 +155,12 @@ class Evaluation(TypedDict):
     parts: dict[str, CellSource]
     obstacle: str
     round: str | None
-    raters: Any
-    size: Any
-    instructions: Any
+    raters: int
+    size: int
+    instructions: str
     seed: int
     folder: str
-    paper: Any
+    paper: RatingDesign
     target: str
     built: NotRequired[list[str]]
 
@@ -133,10 +168,24 @@ class Evaluation(TypedDict):
 class RatingTable(TypedDict):
     """An entry of `ratings.yaml`, with its evaluations by label."""
 
+    own: str
+    kind: str
     task: str
-    paper: Any
+    title: str
+    corner: str
+    legend: str
+    paper: PaperFigures
     evaluations: dict[str, Evaluation]
     answers: NotRequired[str | None]
+
+
+class AnswerReading(TypedDict):
+    """`checksums` has each sheet and key in `folder`, so that a change to any is seen."""
+
+    folder: str
+    yes_words: list[str]
+    no_words: list[str]
+    checksums: dict[str, str]
 
 
 class AuditSettings(TypedDict):
