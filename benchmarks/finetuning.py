@@ -74,18 +74,18 @@ def ensue(
     import torch
 
     from ensue.models import hardware
+    from ensue.models.encoders.classifier import CandidateGroup
     from ensue.models.scorer import Assets
     from ensue.models.scorers.finetune import FinetuneScorer
-    from ensue.models.training.objective import Contest
-    from ensue.models.training.resuming import Training
+    from ensue.models.training.loop import Training
 
     class Timed(FinetuneScorer):
-        def _training(self, contests: Sequence[Contest], precision: str) -> Training:
-            training = super()._training(contests, precision)
+        def _training(self, groups: Sequence[CandidateGroup], precision: str) -> Training:
+            training = super()._training(groups, precision)
 
             def step(batch: list[int]) -> torch.Tensor:
                 loss = training.step(batch)
-                tokens = sum(contests[index].tokens for index in batch)
+                tokens = sum(groups[index].tokens for index in batch)
                 end_round(3 * operations(self.network.encoder.config, tokens, len(batch)))
                 return loss
 

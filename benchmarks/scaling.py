@@ -56,9 +56,9 @@ def train(model: Model, items: Path) -> None:
 def encode(model: Model, items: Path) -> None:
     from ensue.models.encoders.jobs import encode_items
 
-    module, models = ("cue_encoding", 2) if model.settings["kind"] == "cues" else ("encoding", 1)
+    module, models = ("cues", 2) if model.settings["kind"] == "cues" else ("frozen", 1)
     output = items.with_name("features.npz")
-    encode_items([items], f"ensue.models.{module}", [model.record] * models, model.settings, output)
+    encode_items([items], f"ensue.models.encoders.{module}", [model.record] * models, model.settings, output)
 
 
 JOBS = {

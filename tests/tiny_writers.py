@@ -11,7 +11,7 @@ import sentencepiece
 import torch
 import transformers
 
-from ensue.models.generation.language_tokens import language_codes
+from ensue.models.generation.writer import language_codes
 from ensue.records.files import write_json
 from ensue.records.items import Item
 from tiny_models import WORDS

@@ -2,16 +2,15 @@ import random
 
 import pytest
 import torch
-from accelerate.state import AcceleratorState
 
 from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter
 from ensue.models.tagging.runs import load_tagger, tag_test_set, train_tagger
-from ensue.records.files import write_json
 from ensue.records.tagged import Tagged, read_tagged, write_tagged
 from tiny_models import tiny_encoder
+from toys import record_of
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -38,17 +37,13 @@ def train(describe, encoder, tmp_path):
     def train(name, **changes):
         run = describe(taggers={"ner": {"precision": "fp32", "epochs": 6, **changes}}).taggers
         settings = next(each.model.settings for each in run.values() if each.model.name == "ner")
-        write_json(tmp_path / "checkpoint.json", {"folder": str(encoder)})
         write_tagged(tmp_path / "train", sentences(60, 0))
         write_tagged(tmp_path / "dev", sentences(20, 1))
-        record = [tmp_path / "checkpoint.json"]
+        record = [record_of(encoder)]
         train_tagger(tmp_path / name, settings, record, tmp_path / "train", tmp_path / "dev")
         return load_tagger(tmp_path / name, settings, record)
 
-    # Accelerate keeps one number format for a whole process.
-    AcceleratorState._reset_state(reset_partial_state=True)
-    yield train
-    AcceleratorState._reset_state(reset_partial_state=True)
+    return train
 
 
 @pytest.mark.parametrize("kind", SETTINGS)

@@ -6,13 +6,14 @@ from safetensors.torch import load_file
 
 from ensue.errors import EnsueError
 from ensue.models.generation import training
-from ensue.models.generation.endings import write_endings
-from ensue.models.generation.runs import train_generator
-from ensue.models.generation.training import Training
+from ensue.models.generation.runs import train_generator, write_endings
+from ensue.models.generation.training import Finetuning
 from ensue.records.endings import read_endings, right_ending
 from ensue.records.files import read_json
 from ensue.records.items import write_items
 from tiny_writers import counting_stories, generator, kill_during
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 on_cpu = pytest.mark.skipif(torch.cuda.is_available(), reason="only the CPU repeats a training exactly")
 
@@ -61,14 +62,14 @@ def test_decoding_takes_its_language_from_the_test_stories(train, monkeypatch):
 
 
 def test_the_best_check_is_kept_and_not_the_last(train, monkeypatch):
-    weights, check = [], Training._check
+    weights = []
 
-    def noting(self):
-        weights.append({name: each.detach().cpu().clone() for name, each in self.weights.items()})
-        monkeypatch.setattr(training, "rouge", lambda *texts: [0.1, 0.5, 0.2][len(weights) - 1])
-        check(self)
+    def noting(self, dev):
+        trained = self.writer.network.named_parameters()
+        weights.append({name: each.detach().cpu().clone() for name, each in trained})
+        return [10, 50, 20][len(weights) - 1]
 
-    monkeypatch.setattr(Training, "_check", noting)
+    monkeypatch.setattr(Finetuning, "_rouge_1", noting)
     kept, chosen = train("run", epochs=2, check_every=3), read_json(Path("run/run.json"))["chosen"]
     assert [each["step"] for each in chosen["history"]] == [3, 6, 8]
     assert (chosen["step"], chosen["dev_rouge_1"]) == (6, 50)
@@ -83,13 +84,31 @@ def test_a_step_is_the_same_in_small_pieces(train, monkeypatch):
     assert pieces == pytest.approx(whole, rel=1e-4)
 
 
-@on_cpu
-def test_two_processes_take_the_steps_of_one(train, monkeypatch):
+@pytest.fixture
+def loopback(monkeypatch):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
+@on_cpu
+def test_two_processes_resume_and_take_the_steps_of_one(train, loopback, monkeypatch, caplog):
     # A full batch has two pieces, and the last one leaves the second process with none.
     write_items(Path("id-train"), counting_stories("id", 85))
-    assert same(train("one", batch_size=80, epochs=2), train("two", batch_size=80, epochs=2, gpus=2))
+    settings = {"batch_size": 80, "epochs": 3, "check_every": 4}
+    one = train("one", **settings)
+    monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "0")
+    kill_during(lambda: train("two", **settings), Finetuning, "_learn", 2)
+    with caplog.at_level("INFO", "ensue"):
+        assert same(train("two", gpus=2, **settings), one)
+    assert caplog.text.count("Resuming after step 2 of 6") == 1
+    assert caplog.text.count("Saved a checkpoint") == 4
+    assert read_json(Path("two/run.json")) == read_json(Path("one/run.json"))
+
+
+@on_cpu
+def test_an_error_in_the_processes_is_the_jobs_error(train, loopback):
+    with pytest.raises(EnsueError, match=r"^The loss at step . is not a number"):
+        train("run", gpus=2, learning_rate=1e30, warmup=0)
 
 
 def test_only_the_decoders_layers_learn_if_asked(train, mbart):
@@ -104,7 +123,7 @@ def test_training_resumes_after_kill_9_to_the_same_weights(train, monkeypatch, c
     undisturbed = train("undisturbed", **settings)
     monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "0")
     for steps in (3, 4):
-        kill_during(lambda: train("run", **settings), Training, "_learn", steps)
+        kill_during(lambda: train("run", **settings), Finetuning, "_learn", steps)
     with caplog.at_level("INFO", "ensue"):
         assert same(train("run", **settings), undisturbed)
     assert "Resuming after step 7 of 12" in caplog.text
@@ -116,7 +135,7 @@ def test_training_resumes_after_kill_9_to_the_same_weights(train, monkeypatch, c
 @pytest.mark.parametrize("change", ["code", "settings", "data", "damage"])
 def test_a_checkpoint_of_other_work_or_a_damaged_one_is_not_used(train, monkeypatch, caplog, change):
     monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "0")
-    kill_during(lambda: train("run"), Training, "_learn", 2)
+    kill_during(lambda: train("run"), Finetuning, "_learn", 2)
     [file] = Path("results/progress").rglob("*.pt")
     if change == "damage":
         file.write_bytes(file.read_bytes()[:5000])

@@ -7,13 +7,14 @@ import torch
 
 from ensue.corpora.stories import read_stories
 from ensue.errors import EnsueError
-from ensue.models.generation import batches
 from ensue.models.generation.translation import _instruction, translate_stories
 from ensue.models.generation.writer import Writer
 from ensue.records.items import read_items, write_items
 from ensue.sources.checkpoints import fetch_checkpoint
 from tiny_writers import counting_stories, kill_during, tiny_translator
 from toys import ROOT, cells, plan, record_of
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 T5 = "google-t5/t5-small"
 
@@ -58,14 +59,15 @@ def test_mbart_reads_one_language_and_writes_another_and_no_sentence_is_lost(
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="CUDA does not survive a fork")
 def test_translation_resumes_after_kill_9(mbart, elsewhere, monkeypatch, caplog):
-    monkeypatch.setattr(batches, "BATCH_ROWS", 8)
+    monkeypatch.setattr("ensue.models.generation.writer.BATCH_ROWS", 8)
     stories = counting_stories("en", 4)
     undisturbed = translate(mbart, stories, output="undisturbed")
+    monkeypatch.setenv("ENSUE_CHECKPOINT_SECONDS", "0")
     kill_during(lambda: translate(mbart, stories), Writer, "write", 3)
-    max(Path("results/progress").rglob("*.json")).write_text("")
+    max(Path("results/progress").rglob("*.pt")).write_text("")
     with caplog.at_level("INFO", "ensue"):
         assert translate(mbart, stories) == undisturbed
-    assert "Resumed: 4 of" in caplog.text
+    assert "Resuming after 4 of" in caplog.text
 
 
 def test_a_sentence_too_long_for_the_model_is_refused(mbart, elsewhere):

@@ -2,9 +2,10 @@ import pytest
 import torch
 
 from ensue.errors import EnsueError
-from ensue.models.generation.language_tokens import code_for
-from ensue.models.generation.writer import Writer
+from ensue.models.generation.writer import Writer, code_for
 from tiny_writers import generator, tiny_mbart
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def writer_of(folder, language="id", **changes):

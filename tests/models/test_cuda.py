@@ -3,10 +3,10 @@
 import pytest
 import torch
 
+from ensue.models.encoders.classifier import group_candidates
 from ensue.models.pairs import pairs_of
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
-from ensue.models.training.objective import contests_of
 from ensue.records.progress import SavingClock
 from toys import record_of, settings, stories
 
@@ -27,7 +27,7 @@ def test_it_learns_in_mixed_precision(tiny_bert, precision):
 def test_a_step_never_waits_for_the_gpu(tiny_bert):
     model, items = scorer(tiny_bert), stories(8)
     model._build(tiny_bert)
-    training = model._training(contests_of(items, model.tokenize(pairs_of(items)), "ranking"), "fp32")
+    training = model._training(group_candidates(items, model.tokenize(pairs_of(items)), "ranking"), "fp32")
     model.network.train()
     training.step([0, 1, 2, 3])
     torch.cuda.set_sync_debug_mode("error")

@@ -4,11 +4,11 @@ import pytest
 import torch
 
 from ensue.metrics.accuracy import accuracy
+from ensue.models.encoders.classifier import group_candidates, summed_loss
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.scorers import finetune
-from ensue.models.training.early_stopping import train_until_stale
-from ensue.models.training.objective import contests_of, summed_loss
+from ensue.models.training.loop import train_until_stale
 from ensue.records.predictions import predictions_of
 from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories
@@ -77,9 +77,9 @@ def test_ranking_trains_lone_candidates_as_the_paper_does(tiny_bert):
 def test_ranking_keeps_rivals_in_one_step_of_as_many_candidates(tiny_bert, monkeypatch):
     seen = []
 
-    def spy(logits, contests):
-        seen.append([sorted(contest.labels) for contest in contests])
-        return summed_loss(logits, contests)
+    def spy(logits, groups):
+        seen.append([sorted(group.labels) for group in groups])
+        return summed_loss(logits, groups)
 
     monkeypatch.setattr(finetune, "summed_loss", spy)
     scorer(tiny_bert, epochs=1, objective="ranking").fit(stories(12), [])
@@ -94,7 +94,9 @@ def test_the_loss_is_a_softmax_over_rivals_and_a_sigmoid_without_them():
     alone = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
     ranked = -logits[:2].log_softmax(0)[1] - logits[3:6].log_softmax(0)[2] + alone[2] + alone[6:].sum()
     for objective, expected in (("pointwise", alone.sum()), ("ranking", ranked)):
-        torch.testing.assert_close(summed_loss(logits, contests_of(items, range(9), objective)), expected)
+        torch.testing.assert_close(
+            summed_loss(logits, group_candidates(items, range(9), objective)), expected
+        )
 
 
 def test_automatic_precision_is_exact_on_any_cpu(tiny_bert, monkeypatch):

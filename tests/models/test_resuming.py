@@ -75,14 +75,18 @@ def bilstm(_, output):
     return lambda: train_run(Path(output), chosen, 1, [TRAIN], [DEV], assets, "v1")
 
 
-def tagging(model, output):
+def tagging(model, output, kind="finetune"):
     sentences = (random.Random(seed).sample(WORDS, 4) for seed in range(32))
     write_tagged(
         TRAIN, [Tagged(tuple(words), tuple(str(len(word)) for word in words)) for words in sentences]
     )
-    chosen = QUICK | {"kind": "finetune", "seed": 1, "dropout": 0.1, "warmup": 0.1}
+    chosen = QUICK | {"kind": kind, "layer": 1, "seed": 1, "dropout": 0.1, "warmup": 0.1}
     chosen |= {"precision": "fp32", "join_clitics": False}
     return lambda: train_tagger(Path(output), chosen, [model], TRAIN, TRAIN, "v1")
+
+
+def frozen_tagging(model, output):
+    return tagging(model, output, "frozen")
 
 
 def encoding(model, output, kind="frozen", module="ensue.models.encoders.frozen"):
@@ -106,12 +110,13 @@ def model(tmp_path):
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU does not repeat its sums bit for bit")
-@pytest.mark.parametrize("make", [finetuning, ranking, bilstm, tagging, encoding, cues])
+@pytest.mark.parametrize("make", [finetuning, ranking, bilstm, tagging, frozen_tagging, encoding, cues])
 def test_a_job_killed_again_and_again_ends_as_an_undisturbed_one(make, model, kill, caplog):
     make(model, "calm")()
     assert "Resuming" not in caplog.text
+    most = 16 if make is frozen_tagging else 4
     job, rng, kills = make(model, "killed"), random.Random(0), 0
-    while kill(job, saves=rng.randint(1, 4)):
+    while kill(job, saves=rng.randint(1, most)):
         kills += 1
         assert kills < 20
     assert caplog.text.count("Resuming") == kills >= 2

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import load_encoder
-from ensue.models.encoders.tokenizer_check import check_tokenizer
-from ensue.models.encoders.tokens import PairTokenizer, length_sorted_batches
+from ensue.models.encoders.tokens import PairTokenizer, check_tokenizer, length_sorted_batches
 from ensue.models.pairs import Pair
 from tiny_models import tiny_encoder
 from toys import stories

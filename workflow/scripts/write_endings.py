@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ensue.jobs import job
-from ensue.models.generation.endings import write_endings
+from ensue.models.generation.runs import write_endings
 
 if TYPE_CHECKING:
     from ensue.jobs import snakemake

@@ -1,30 +1,46 @@
 """Training a scorer into a run's folder, and predicting from that folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ensue.errors import EnsueError
-from ensue.models.job_progress import job_progress
+from ensue.models.progress import drop_spare, job_progress, keep_spare, take_spare
 from ensue.models.scorer import Assets, Scorer
 from ensue.models.scorers import KINDS
-from ensue.models.training.spare_models import drop_spare, keep_spare, take_spare
 from ensue.records.files import read_json, write_json
-from ensue.records.items import Item, read_items
+from ensue.records.items import Item, Side, read_items
+from ensue.records.jobs import Settings
 from ensue.records.predictions import write_predictions
 
 FORMAT = 1
 
 
-def new_scorer(settings: Mapping[str, Any], assets: Assets, seed: int) -> Scorer:
+class Task(TypedDict):
+    side: Side
+    threshold: bool
+    context: int | None
+
+
+def read_run(folder: Path) -> Any:
+    run = read_json(folder / "run.json")
+    if run["format"] > FORMAT:
+        raise EnsueError(f"{folder} was written by a newer Ensue. Upgrade to read it.")
+    return run
+
+
+def write_run(folder: Path, **run: object) -> None:
+    """Call this last: a folder with this file is complete."""
+    write_json(folder / "run.json", {"format": FORMAT, **run})
+
+
+def new_scorer(settings: Settings, assets: Assets, seed: int) -> Scorer:
     scorer: Scorer = KINDS.load(settings["kind"]).SCORER(settings, assets, seed)
     return scorer
 
 
 def load_scorer(folder: Path, assets: Assets) -> Scorer:
-    run = read_json(folder / "run.json")
-    if run["format"] > FORMAT:
-        raise EnsueError(f"{folder} was written by a newer Ensue. Upgrade to read it.")
+    run = read_run(folder)
     scorer = new_scorer(run["settings"], assets, run["seed"])
     scorer.load(folder)
     return scorer
@@ -32,7 +48,7 @@ def load_scorer(folder: Path, assets: Assets) -> Scorer:
 
 def train_run(
     folder: Path,
-    settings: Mapping[str, Any],
+    settings: Settings,
     seed: int,
     train: Sequence[Path],
     dev: Sequence[Path],
@@ -56,14 +72,12 @@ def train_run(
         chosen = scorer.fit(items, read_items(*dev))
         folder.mkdir(parents=True, exist_ok=True)
         scorer.save(folder)
-        # Written last: a folder with this file is complete.
-        run = {"format": FORMAT, "settings": settings, "seed": seed, "task": _task(items), "chosen": chosen}
-        write_json(folder / "run.json", run)
+        write_run(folder, settings=settings, seed=seed, task=_task(items), chosen=chosen)
         if progress and awaited:
             keep_spare(folder, progress.name)
 
 
-def _task(train: Sequence[Item]) -> dict[str, Any]:
+def _task(train: Sequence[Item]) -> Task:
     """A model that learns nothing ranks endings."""
     return {
         "side": train[0].side if train else "after",

@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 from ensue.records.items import Item
+from ensue.records.jobs import Settings
 from ensue.records.predictions import Scores
+
+# What training chose, such as the best epoch. A run stores it as JSON.
+Chosen = Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,12 @@ class Scorer(ABC):
     resumes = False
     progress: Path | None = None
 
-    def __init__(self, settings: Mapping[str, Any], assets: Assets, seed: int = 0) -> None:
+    def __init__(self, settings: Settings, assets: Assets, seed: int = 0) -> None:
         self.settings = settings
         self.assets = assets
         self.seed = seed
 
-    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         """Learn from `train`, and return what was chosen on `dev`."""
         return {}
 

@@ -1,11 +1,11 @@
 """BERTScore F1 by bert-score's own steps. Its `score` batches in an order that changes from run to run."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import chdir
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import torch
 import transformers
@@ -20,8 +20,14 @@ BATCH_TOKENS = 1024
 PAIRS_IN_MEMORY = 20_000
 
 
+class BertScoreSettings(TypedDict):
+    checkpoint: str
+    layer: int
+    precision: str
+
+
 class BertScorer:
-    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+    def __init__(self, folder: Path, settings: BertScoreSettings) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.precision = hardware.choose_precision(settings["precision"])

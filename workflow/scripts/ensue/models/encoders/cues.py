@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
+from transformers import AutoModelForNextSentencePrediction
 
-from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import load_encoder, token_limit
+from ensue.models.encoders.pretrained import load_encoder, load_pretrained, token_limit
 from ensue.models.encoders.states import first_states, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
 from ensue.models.features import Matrix
@@ -46,7 +45,11 @@ class CueEncoder:
 
     @cached_property
     def _judge_model(self) -> tuple[PairTokenizer, Any]:
-        tokenizer, bert = _load_next_sentence(self.folders[1])
+        folder = self.folders[1]
+        fault = (
+            f"`next_sentence` needs a BERT that was saved with its next-sentence head, and {folder} is none"
+        )
+        tokenizer, bert = load_pretrained(folder, AutoModelForNextSentencePrediction, fault)
         return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
 
     def _embed(self, sentences: Sequence[str]) -> Matrix:
@@ -81,19 +84,6 @@ def _next_sentence(bert: Any, inputs: Mapping[str, torch.Tensor]) -> tuple[torch
         return bert.cls(bert.bert.pooler(first[:, None])).float(), first.float()
     output = bert(**{name: each.to(bert.device) for name, each in inputs.items()}, output_hidden_states=True)
     return output.logits.float(), output.hidden_states[-1][:, 0].float()
-
-
-def _load_next_sentence(folder: Path) -> tuple[Any, Any]:
-    fault = f"`next_sentence` needs a BERT that was saved with its next-sentence head, and {folder} is none."
-    try:
-        bert, report = transformers.AutoModelForNextSentencePrediction.from_pretrained(
-            folder, output_loading_info=True
-        )
-    except (OSError, ValueError) as error:
-        raise EnsueError(fault) from error
-    if report["missing_keys"]:
-        raise EnsueError(fault)
-    return transformers.AutoTokenizer.from_pretrained(folder), bert
 
 
 def _similarities(pair: Pair, embeddings: Mapping[str, Matrix]) -> list[float]:

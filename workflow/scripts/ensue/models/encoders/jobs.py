@@ -2,21 +2,19 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from tqdm import tqdm
+import torch
 
 from ensue.models import hardware
-from ensue.models.features import Matrix, write_features
-from ensue.models.job_progress import job_progress
+from ensue.models.features import write_features
 from ensue.models.pairs import Pair, distinct_pairs
-from ensue.records.files import atomic
+from ensue.models.progress import job_progress
+from ensue.models.training.checkpoints import resumable_map
 from ensue.records.items import read_items
-from ensue.records.progress import SavingClock
+from ensue.records.jobs import Settings
 from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
@@ -28,7 +26,7 @@ def encode_items(
     items: Sequence[Path],
     module: str,
     checkpoints: Sequence[Path],
-    settings: Mapping[str, Any],
+    settings: Settings,
     output: Path,
     code: str | None = None,
 ) -> None:
@@ -39,7 +37,8 @@ def encode_items(
     precision = encoder.precision
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
     with job_progress(output, items, checkpoints, [module, settings, precision], code) as progress:
-        write_features(output, pairs, np.concatenate(_encode(encoder, chunks, progress)))
+        vectors = resumable_map(lambda chunk: torch.from_numpy(encoder(chunk)), chunks, precision, progress)
+        write_features(output, pairs, torch.cat(vectors).numpy())
     logger.info("Done")
 
 
@@ -54,34 +53,3 @@ def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:
             chunks.append([])
         chunks[-1] += group
     return chunks
-
-
-def _encode(
-    encoder: Callable[[Sequence[Pair]], Matrix], chunks: Sequence[Sequence[Pair]], progress: Path | None
-) -> list[Matrix]:
-    done = _saved_chunks(progress) if progress else []
-    saved, clock = len(done), SavingClock()
-    if done:
-        logger.info("Resuming after %d pairs", sum(map(len, done)))
-    for chunk in tqdm(chunks[saved:], "Encoding", unit="chunk", disable=None):
-        done.append(encoder(chunk))
-        if progress and len(done) < len(chunks) and clock.is_due():
-            for number in range(saved, len(done)):
-                with atomic(progress / f"{number}.npz") as scratch:
-                    np.savez(scratch, vectors=done[number])
-            logger.info("Saved a checkpoint after %d pairs", sum(map(len, done)))
-            saved = len(done)
-            clock.restart()
-    return done
-
-
-def _saved_chunks(progress: Path) -> list[Matrix]:
-    done: list[Matrix] = []
-    while (path := progress / f"{len(done)}.npz").exists():
-        try:
-            with path.open("rb") as file:
-                done.append(np.load(file)["vectors"])
-        except Exception as error:  # Which one depends on where the file is damaged.
-            logger.warning("Encoding again from %s, which is damaged (%r).", path, error)
-            break
-    return done

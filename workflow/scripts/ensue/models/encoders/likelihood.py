@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.encoders.pretrained import load_pretrained
 from ensue.models.encoders.tokens import padded
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
@@ -105,19 +106,11 @@ def _batches(continuations: Mapping[Ids, Mapping[Ids, None]]) -> Iterator[list[t
 
 
 def _load(folder: Path, dtype: torch.dtype) -> tuple[Any, Any]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     fault = f"The kind `likelihood` needs a causal language model, such as GPT-2, and {folder} is none"
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        model, report = transformers.AutoModelForCausalLM.from_pretrained(
-            folder, dtype=dtype, output_loading_info=True
-        )
-    except (OSError, ValueError) as error:
-        raise EnsueError(f"{fault}: {str(error).splitlines()[0]}") from error
+    tokenizer, model = load_pretrained(folder, transformers.AutoModelForCausalLM, fault, dtype=dtype)
     # BERT loads as a causal model too, and would see the very words that it is to predict.
     is_masked = type(model.config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
-    if report["missing_keys"] or (is_masked and not getattr(model.config, "is_decoder", False)):
+    if is_masked and not getattr(model.config, "is_decoder", False):
         raise EnsueError(f"{fault}.")
     return tokenizer, model.to(hardware.device()).eval()
 

@@ -1,28 +1,41 @@
-"""Loading a Hugging Face encoder, and the facts about it that differ between architectures."""
+"""Loading a Hugging Face model, and the facts about it that differ between architectures."""
 
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from safetensors.torch import save_file
 
 from ensue.errors import EnsueError
 
 
-def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
-    """Return the tokenizer and the bare encoder, in 32 bits. Unless `pretrained`, its weights are random."""
-    # Every checkpoint would report the pretraining heads that a bare encoder leaves unused.
+def load_pretrained(
+    folder: Path, auto_class: Any, fault: str, pretrained: bool = True, **options: Any
+) -> tuple[Any, Any]:
+    """Return the tokenizer and the network, or raise the `fault` with its cause."""
+    # Every checkpoint would report the pretraining heads that it leaves unused.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    options = {"dtype": torch.float32, **options}
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        if pretrained:
-            encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
-        else:
+        if not pretrained:
             config = transformers.AutoConfig.from_pretrained(folder)
-            encoder = transformers.AutoModel.from_config(config, dtype=torch.float32)
+            return tokenizer, auto_class.from_config(config, **options)
+        network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
     except (OSError, ValueError) as error:
-        raise EnsueError(f"{folder} holds no model that transformers can load: {error}") from error
+        raise EnsueError(f"{fault}: {str(error).splitlines()[0]}") from error
+    # Masked language models are saved without the pooler, and no bare encoder here uses it.
+    if missing := sorted(name for name in report["missing_keys"] if not name.startswith("pooler.")):
+        raise EnsueError(f"{fault}: {len(missing)} of its weights are not in the file, such as {missing[0]}.")
+    return tokenizer, network
+
+
+def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
+    """Return the tokenizer and the bare encoder, in 32 bits. Unless `pretrained`, its weights are random."""
+    fault = f"{folder} holds no model that transformers can load"
+    tokenizer, encoder = load_pretrained(folder, transformers.AutoModel, fault, pretrained)
     if encoder.config.is_encoder_decoder or tokenizer.pad_token_id is None:
         advice = "" if encoder.config.is_encoder_decoder else " A causal one needs `kind: likelihood`."
         raise EnsueError(
@@ -32,6 +45,12 @@ def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise EnsueError(f"{folder} holds no vocabulary. Save the tokenizer beside the model.")
     return tokenizer, encoder
+
+
+def save_tuned(folder: Path, tokenizer: Any, network: Any) -> None:
+    network.encoder.save_pretrained(folder / "encoder")
+    tokenizer.save_pretrained(folder / "encoder")
+    save_file(network.head.state_dict(), folder / "head.safetensors")
 
 
 def first_position(encoder: Any) -> int:

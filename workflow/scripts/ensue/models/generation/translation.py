@@ -5,14 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ensue.corpora.languages import primary_language, same_language, two_letter_code
 from ensue.errors import EnsueError
-from ensue.models.generation.batches import write_all
-from ensue.models.generation.language_tokens import code_for
-from ensue.models.generation.writer import Writer
-from ensue.models.job_progress import job_progress
+from ensue.models.generation.settings import TranslatorSettings
+from ensue.models.generation.writer import Writer, code_for, write_all
+from ensue.models.progress import job_progress
 from ensue.records.items import Item, read_items, write_items
 from ensue.sources.checkpoints import checkpoint_folder
 
@@ -20,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def translate_stories(
-    source: Path, record: Path, settings: Mapping[str, Any], code: str, output: Path
+    source: Path, record: Path, settings: TranslatorSettings, code: str, output: Path
 ) -> None:
     """Stories keep their order, ids and labels."""
     stories, writer = read_items(source), Writer(checkpoint_folder(record), settings)
@@ -39,7 +37,7 @@ def translate_stories(
                 f"{writer.limit}. Shorten it: {sentence[:60]!r}"
             )
     logger.info("Translating %d sentences on %s in %s", len(inputs), writer.network.device, writer.precision)
-    with job_progress(output, [source], [record], dict(settings), code) as progress:
+    with job_progress(output, [source], [record], settings, code) as progress:
         written = write_all(writer, inputs, {"beams": settings["beams"]}, progress)
         texts = {sentence: text or sentence for sentence, text in zip(sentences, written, strict=True)}
         translated = [_translated(story, texts, settings["language"]) for story in stories]

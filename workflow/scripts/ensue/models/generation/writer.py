@@ -1,47 +1,42 @@
 """A sequence-to-sequence model with its tokenizer, set to read one language and to write one."""
 
+import re
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
-from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 
+from ensue.corpora.languages import same_language
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.encoders.pretrained import load_pretrained
+from ensue.models.encoders.tokens import MOST_UNKNOWN, padded
 from ensue.models.generation.greedy import greedy_search
-from ensue.models.generation.language_tokens import code_for, language_codes
+from ensue.models.generation.settings import Decoding, WriterSettings
+from ensue.models.training.checkpoints import resumable_map
 
 Ids = list[int]
 IGNORED = -100
-MOST_UNKNOWN = 0.2
+# Texts times beams.
+BATCH_ROWS = 128
 # The rest of a checkpoint's generation settings, such as a summariser's least length, is for another task.
 _KEPT = ("decoder_start_token_id", "bos_token_id", "eos_token_id", "pad_token_id")
 _KEPT_RULES = ("forced_bos_token_id", "forced_eos_token_id", "bad_words_ids")
 
 
 class Writer:
-    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+    def __init__(self, folder: Path, settings: WriterSettings) -> None:
         self.settings = settings
         # On a CPU, the fused attention is the slower one for a single new token.
-        options = {"attn_implementation": "eager"} if hardware.device().type == "cpu" else {}
-        try:
-            self.network = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                folder, dtype=torch.float32, **options
-            )
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        except (OSError, ValueError) as error:
-            raise EnsueError(
-                f"{settings['checkpoint']} is no sequence-to-sequence model that transformers can load: "
-                + str(error).splitlines()[0]
-            ) from error
+        options: dict[str, Any] = {"attn_implementation": "eager"} if hardware.device().type == "cpu" else {}
+        fault = f"{settings['checkpoint']} is no sequence-to-sequence model that transformers can load"
+        self.tokenizer, self.network = load_pretrained(folder, AutoModelForSeq2SeqLM, fault, **options)
         own = self.network.generation_config
         kept = {key: getattr(own, key, None) for key in (*_KEPT, *_KEPT_RULES)}
-        self.network.generation_config = transformers.GenerationConfig(**kept)
+        self.network.generation_config = GenerationConfig(**kept)
         self.network.to(hardware.device())
         self.precision = hardware.choose_precision(settings["precision"])
         self.limit: int = getattr(self.network.config, "max_position_embeddings", None) or 512
@@ -89,14 +84,15 @@ class Writer:
         rows: list[Ids] = encoded["input_ids"]
         return rows
 
-    def loss(self, inputs: Sequence[Ids], outputs: Sequence[Ids]) -> torch.Tensor:
-        """The summed cross-entropy of the tokens of `outputs`."""
-        mean = self.network(**self._batch(inputs), labels=_padded(outputs, IGNORED), use_cache=False).loss
+    def loss(self, inputs: Sequence[Ids], outputs: Sequence[Ids], wrapped: Any = None) -> torch.Tensor:
+        """The summed cross-entropy of the tokens of `outputs`. `wrapped` is Accelerate's network."""
+        network, labels = wrapped or self.network, padded(outputs, IGNORED).to(hardware.device())
+        mean = network(**self._batch(inputs), labels=labels, use_cache=False).loss
         total: torch.Tensor = mean * sum(map(len, outputs))
         return total
 
     @torch.no_grad()
-    def write(self, inputs: Sequence[Ids], decoding: Mapping[str, Any]) -> list[str]:
+    def write(self, inputs: Sequence[Ids], decoding: Decoding) -> list[str]:
         self.network.eval()
         longest = min(decoding["max_tokens"], self.limit)
         with hardware.autocast(self.precision):
@@ -125,10 +121,46 @@ class Writer:
         return {"forced_bos_token_id": self._language_token}
 
     def _batch(self, inputs: Sequence[Ids]) -> dict[str, torch.Tensor]:
-        mask = _padded([[1] * len(row) for row in inputs], 0)
-        return {"input_ids": _padded(inputs, self.tokenizer.pad_token_id), "attention_mask": mask}
+        mask = padded([[1] * len(row) for row in inputs])
+        ids = padded(inputs, self.tokenizer.pad_token_id)
+        return {"input_ids": ids.to(hardware.device()), "attention_mask": mask.to(hardware.device())}
 
 
-def _padded(rows: Sequence[Ids], filler: int) -> torch.Tensor:
-    tensors = [torch.tensor(row) for row in rows]
-    return pad_sequence(tensors, batch_first=True, padding_value=filler).to(hardware.device())
+def language_codes(tokenizer: Any) -> dict[str, int]:
+    """Return token ids by code: `id_ID` in mBART, `id` in M2M-100, `ind_Latn` in NLLB, and none in T5."""
+    if not hasattr(tokenizer, "src_lang"):
+        return {}
+    added = tokenizer.get_added_vocab().items()
+    named = {token: id for token, id in added if re.fullmatch("[a-z]{2,3}_[A-Za-z]{2,4}", token)}
+    return dict(getattr(tokenizer, "lang_code_to_id", named))
+
+
+def code_for(language: str, codes: Mapping[str, int], given: Mapping[str, str]) -> str:
+    if language in given:
+        found = [code for code in codes if code == given[language]]
+    else:
+        found = [code for code in codes if same_language(code, language)]
+        found = [code for code in found if code.lower() == language.lower().replace("-", "_")] or found
+    if len(found) != 1:
+        raise EnsueError(
+            f"The model has {'several tokens' if found else 'no token'} for "
+            f"'{given.get(language, language)}'. Under `language_tokens`, give '{language}' one of: "
+            f"{', '.join(sorted(found or codes))}."
+        )
+    return found[0]
+
+
+def write_all(
+    writer: Writer, inputs: Sequence[Ids], decoding: Decoding, progress: Path | None = None
+) -> list[str]:
+    """Without `max_tokens`, a text may be about three times as long as its input."""
+    order = sorted(range(len(inputs)), key=lambda index: -len(inputs[index]))
+    size = max(1, BATCH_ROWS // decoding["beams"])
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+
+    def write(batch: list[int]) -> list[str]:
+        limit: Decoding = {"max_tokens": 3 * len(inputs[batch[0]]) + 10}
+        return writer.write([inputs[index] for index in batch], limit | decoding)
+
+    written = chain.from_iterable(resumable_map(write, batches, writer.precision, progress))
+    return [text for _, text in sorted(zip(order, written, strict=True))]

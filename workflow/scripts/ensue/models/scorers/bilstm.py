@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,10 +11,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 
 from ensue.models import hardware
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
-from ensue.models.scorer import Scorer
+from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
-from ensue.models.training.early_stopping import dev_accuracy
-from ensue.models.training.resuming import Training
+from ensue.models.training.loop import Training, dev_accuracy
 from ensue.models.word_vectors import read_vectors
 from ensue.models.words import words_and_marks
 from ensue.records.files import read_json, write_json
@@ -84,7 +82,7 @@ class BiLSTMScorer(Scorer):
         self.network = HierarchicalBiLSTM(vectors, self.settings["hidden"], self.settings["dropout"])
         self.network.to(hardware.device())
 
-    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         torch.manual_seed(self.seed)
         pairs = pairs_of(train)
         words = self._vocabulary(pairs)

@@ -5,24 +5,25 @@ import math
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 from ensue.models import hardware
-from ensue.models.encoders.classifier import Classifier
-from ensue.models.encoders.pretrained import load_encoder
-from ensue.models.encoders.tokenizer_check import check_tokenizer
-from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches
+from ensue.models.encoders.classifier import CandidateGroup, Classifier, group_candidates, summed_loss
+from ensue.models.encoders.pretrained import load_encoder, save_tuned
+from ensue.models.encoders.tokens import (
+    BATCH_TOKENS,
+    PairTokenizer,
+    Tokens,
+    check_tokenizer,
+    length_sorted_batches,
+)
 from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
-from ensue.models.scorer import Scorer
+from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
-from ensue.models.training.active_vocabulary import active_vocabulary
-from ensue.models.training.early_stopping import dev_accuracy
-from ensue.models.training.objective import Contest, contests_of, summed_loss
-from ensue.models.training.optimizer import Descent
-from ensue.models.training.resuming import Training
+from ensue.models.training.loop import Training, dev_accuracy
+from ensue.models.training.optimizer import Optimizer, active_vocabulary
 from ensue.records.items import Item
 from ensue.records.predictions import Scores
 from ensue.sources.checkpoints import checkpoint_folder
@@ -79,7 +80,7 @@ class FinetuneScorer(Scorer):
         """Presets share runs, and this is the papers' method, so it is exact under all of them."""
         return hardware.choose_precision(self.settings["precision"], exact_on_cpu=True)
 
-    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         settings, precision = self.settings, self._precision()
         logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
         torch.manual_seed(self.seed)
@@ -88,25 +89,25 @@ class FinetuneScorer(Scorer):
             check_tokenizer(self.tokenize, train, settings["checkpoint"])
         tokens = self.tokenize(pairs_of(train))
         used = (token for row in tokens for token in row.first + row.second)
-        contests = contests_of(train, tokens, settings.get("objective", "pointwise"))
+        groups = group_candidates(train, tokens, settings.get("objective", "pointwise"))
         with nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used):
-            chosen = self._training(contests, precision).run(dev_accuracy(self, dev), settings, self.progress)
+            chosen = self._training(groups, precision).run(dev_accuracy(self, dev), settings, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
-    def _training(self, contests: Sequence[Contest], precision: str) -> Training:
+    def _training(self, groups: Sequence[CandidateGroup], precision: str) -> Training:
         settings, on_cpu = self.settings, hardware.device().type == "cpu"
         # `batch_size` counts candidates, whatever the objective.
-        size = max(1, settings["batch_size"] * len(contests) // sum(len(each.rows) for each in contests))
-        descent = Descent(
-            self.network, settings, settings["epochs"] * math.ceil(len(contests) / size), precision
+        size = max(1, settings["batch_size"] * len(groups) // sum(len(each.rows) for each in groups))
+        optimizer = Optimizer(
+            self.network, settings, settings["epochs"] * math.ceil(len(groups) / size), precision
         )
         shuffler = torch.Generator().manual_seed(self.seed)
 
         def shuffle() -> Sequence[torch.Tensor]:
-            return torch.randperm(len(contests), generator=shuffler).split(size)
+            return torch.randperm(len(groups), generator=shuffler).split(size)
 
         def step(indices: list[int]) -> torch.Tensor:
-            batch = [contests[index] for index in indices]
+            batch = [groups[index] for index in indices]
 
             def loss_of(places: list[int]) -> torch.Tensor:
                 piece = [batch[place] for place in places]
@@ -115,9 +116,9 @@ class FinetuneScorer(Scorer):
 
             # Gradients add up over pieces of like length: the same step, with less padding and memory.
             limit = CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS
-            return descent.step(loss_of, length_sorted_batches([each.tokens for each in batch], limit))
+            return optimizer.step(loss_of, length_sorted_batches([each.tokens for each in batch], limit))
 
-        return Training(self.network, shuffle, step, descent.parts, [shuffler], precision)
+        return Training(self.network, shuffle, step, optimizer.parts, [shuffler], precision)
 
     @torch.no_grad()
     def score(self, items: Sequence[Item]) -> Scores:
@@ -132,9 +133,7 @@ class FinetuneScorer(Scorer):
         return scores_by_item(items, (scores[row] for row in tokens))
 
     def save(self, folder: Path) -> None:
-        self.network.encoder.save_pretrained(folder / "encoder")
-        self.tokenize.tokenizer.save_pretrained(folder / "encoder")
-        save_file(self.network.head.state_dict(), folder / "head.safetensors")
+        save_tuned(folder, self.tokenize.tokenizer, self.network)
 
     def load(self, folder: Path) -> None:
         self._build(folder / "encoder")

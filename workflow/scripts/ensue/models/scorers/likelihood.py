@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from ensue.models.features import read_features
 from ensue.models.pairs import distinct_pairs, scores_by_item
-from ensue.models.scorer import Scorer
+from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item
@@ -34,7 +33,7 @@ KIND: Kind = {
 class LikelihoodScorer(Scorer):
     threshold = 0.0
 
-    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         """A lone candidate needs a threshold. Half of all pairs belong, so the median needs no labels."""
         if train:
             self.threshold = median(score for scores in self.score(train) for score in scores)

@@ -4,19 +4,18 @@ import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.encoders.pretrained import load_encoder, save_tuned
+from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, Window, places_of
-from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
-from ensue.models.training.active_vocabulary import active_vocabulary
-from ensue.models.training.optimizer import Descent
-from ensue.models.training.resuming import Training
+from ensue.models.tagging.runs import TrainedTagger, accuracy_on
+from ensue.models.training.loop import Training
+from ensue.models.training.optimizer import Optimizer, active_vocabulary
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
 
@@ -43,7 +42,7 @@ class FinetuneTagger(TrainedTagger):
             hardware.device()
         )
 
-    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> Chosen:
         settings, device = self.settings, hardware.device()
         torch.manual_seed(settings["seed"])
         self._build(checkpoint_folder(self.checkpoint[0]))
@@ -66,12 +65,12 @@ class FinetuneTagger(TrainedTagger):
             return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
 
         with active_vocabulary(self.network.encoder, used):
-            descent = Descent(self.network, settings, steps, self.precision)
+            optimizer = Optimizer(self.network, settings, steps, self.precision)
             training = Training(
                 self.network,
                 shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
-                step=lambda indices: descent.step(loss_of, [indices]),
-                parts=descent.parts,
+                step=lambda indices: optimizer.step(loss_of, [indices]),
+                parts=optimizer.parts,
                 precision=self.precision,
             )
             return training.run(dev_accuracy, settings, self.progress)
@@ -86,9 +85,7 @@ class FinetuneTagger(TrainedTagger):
         return best_tags(scores, sentences, self.tag_set)
 
     def save(self, folder: Path) -> None:
-        self.network.encoder.save_pretrained(folder / "encoder")
-        self.network.cutter.tokenizer.save_pretrained(folder / "encoder")
-        save_file(self.network.head.state_dict(), folder / "head.safetensors")
+        save_tuned(folder, self.network.cutter.tokenizer, self.network)
 
     def restore(self, folder: Path) -> None:
         self._build(folder / "encoder")

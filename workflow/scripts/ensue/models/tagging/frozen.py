@@ -1,9 +1,11 @@
 """A linear head on a frozen encoder's word states, with features of each word's spelling."""
 
 import logging
+import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from zlib import crc32
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -12,13 +14,40 @@ from tqdm import tqdm
 from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, places_of
-from ensue.models.tagging.spelling import BUCKETS, spelling_features
-from ensue.models.tagging.tagger import TrainedTagger, accuracy_on
-from ensue.models.training.early_stopping import train_until_stale
+from ensue.models.tagging.runs import TrainedTagger, accuracy_on
+from ensue.models.training.loop import Training
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
+
+BUCKETS = 2**17
+
+
+def spelling_features(sentences: Sequence[Words]) -> torch.Tensor:
+    """Hash what each word and its neighbours look like. An uncased encoder cannot see capitals."""
+    rows = []
+    for words in sentences:
+        row = ["", *words, ""]
+        for before, word, after in zip(row, words, row[2:], strict=False):
+            lower = word.lower()
+            features = [
+                *(lower, lower[:2], lower[:3], lower[-2:], lower[-3:], before.lower(), after.lower()),
+                # A capital says little on a sentence's first word.
+                f"{shape(word)} {bool(before)}",
+                f"{shape(before)} {shape(word)} {shape(after)}",
+            ]
+            rows.append([crc32(f"{kind} {text}".encode()) % BUCKETS for kind, text in enumerate(features)])
+    return torch.tensor(rows)
+
+
+@cache
+def shape(word: str) -> str:
+    """Jakarta is Aa, KAI is A, and 12,5 is 0,0."""
+    classes = ("A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word)
+    return re.sub(r"(.)\1+", r"\1", "".join(classes))
+
 
 logger = logging.getLogger(__name__)
 
@@ -49,9 +78,9 @@ class FrozenTagger(TrainedTagger):
         if hasattr(getattr(encoder, "encoder", None), "layer"):
             # The layers above would be computed and thrown away.
             del encoder.encoder.layer[layer:]
-        precision = hardware.choose_precision(self.settings["precision"])
-        logger.info("Encoding on %s in %s", hardware.device(), precision)
-        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[precision]).eval()
+        self.precision = hardware.choose_precision(self.settings["precision"])
+        logger.info("Encoding on %s in %s", hardware.device(), self.precision)
+        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
         self.cutter = PieceCutter(tokenizer, encoder)
         self.head = Head(encoder.config.hidden_size, len(self.tag_set), self.settings["dropout"])
 
@@ -64,7 +93,7 @@ class FrozenTagger(TrainedTagger):
             states[places_of(batch)] = torch.layer_norm(found, found.shape[1:]).to("cpu", states.dtype)
         return states, spelling_features(sentences)
 
-    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> dict[str, Any]:
+    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> Chosen:
         torch.manual_seed(self.settings["seed"])
         self._build()
         states, spelling = self._features([sentence.words for sentence in train])
@@ -76,25 +105,23 @@ class FrozenTagger(TrainedTagger):
         groups = [{"params": self.head.states.parameters()}, {"params": self.head.spelling.parameters()}]
         optimizer = torch.optim.Adagrad([groups[0] | {"lr": rate}, groups[1] | {"lr": 10 * rate}])
 
-        def train_epoch() -> float:
-            self.head.train()
-            losses = []
-            for batch in torch.randperm(len(labels)).split(self.settings["batch_size"]):
-                loss = torch.nn.functional.cross_entropy(
-                    self.head(states[batch], spelling[batch]), labels[batch]
-                )
-                loss.backward()
-                optimizer.step()
-                optimizer.zero_grad()
-                losses.append(loss.detach())
-            return torch.stack(losses).mean().item()
+        def shuffle() -> Sequence[torch.Tensor]:
+            return torch.randperm(len(labels)).split(self.settings["batch_size"])
+
+        def step(batch: list[int]) -> torch.Tensor:
+            loss = torch.nn.functional.cross_entropy(self.head(states[batch], spelling[batch]), labels[batch])
+            loss.backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            return loss
 
         def dev_accuracy() -> float:
             return accuracy_on(dev, self._tag(dev_words, dev_features))
 
         # Unless told either way, PyTorch warns that it does not check the sparse gradients.
         with torch.sparse.check_sparse_tensor_invariants(False):
-            return train_until_stale(self.head, train_epoch, dev_accuracy, self.settings)
+            training = Training(self.head, shuffle, step, [optimizer], precision=self.precision)
+            return training.run(dev_accuracy, self.settings, self.progress)
 
     def tag(self, sentences: Sequence[Words]) -> list[Tags]:
         return self._tag(sentences, self._features(sentences))

@@ -1,34 +1,89 @@
-"""Training a tagger into a folder, and tagging from that folder."""
+"""The interface of taggers, training one into a folder, and tagging from that folder."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ensue.models.job_progress import job_progress
-from ensue.models.tagging.tagger import Tagger, TrainedTagger
+from ensue.metrics.tagging import token_accuracy
+from ensue.models.progress import job_progress
+from ensue.models.scorer import Chosen
 from ensue.models.tagging.words import with_some_clitics_joined, words_to_tag
+from ensue.records.files import read_json, write_json
 from ensue.records.items import read_items
-from ensue.records.tagged import Tagged, Words, read_tagged, write_tagged
+from ensue.records.jobs import Settings
+from ensue.records.tagged import Tagged, Tags, Words, read_tagged, write_tagged
 
 logger = logging.getLogger(__name__)
 
 
-def _tagger_class(settings: Mapping[str, Any]) -> Any:
-    return import_module(f"ensue.models.tagging.{settings['kind']}").TAGGER
+class Tagger(ABC):
+    """The module `ensue.models.tagging.KIND` names its subclass `TAGGER`."""
+
+    def __init__(self, settings: Settings, checkpoint: Sequence[Path] = ()) -> None:
+        self.settings = settings
+        self.checkpoint = checkpoint
+
+    @abstractmethod
+    def load(self, folder: Path) -> None:
+        """Get ready to tag with the model in `folder`."""
+
+    @abstractmethod
+    def tag(self, sentences: Sequence[Words]) -> list[Tags]:
+        """Return a tag for every word."""
+
+
+class TrainedTagger(Tagger):
+    tag_set: list[str]
+    # Where `fit` may keep checkpoints.
+    progress: Path | None = None
+
+    def train(self, train: Sequence[Tagged], dev: Sequence[Tagged], folder: Path) -> None:
+        self.tag_set = sorted({tag for sentence in train for tag in sentence.tags})
+        chosen = self.fit(train, dev)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.save(folder)
+        write_json(
+            folder / "tagger.json", {"settings": self.settings, "tags": self.tag_set, "chosen": chosen}
+        )
+
+    def load(self, folder: Path) -> None:
+        self.tag_set = read_json(folder / "tagger.json")["tags"]
+        self.restore(folder)
+
+    @abstractmethod
+    def fit(self, train: Sequence[Tagged], dev: Sequence[Tagged]) -> Chosen:
+        """Learn from `train`, and return what was chosen on `dev`."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write the weights into an existing folder."""
+
+    @abstractmethod
+    def restore(self, folder: Path) -> None:
+        """Read what `save` wrote."""
+
+
+def accuracy_on(sentences: Sequence[Tagged], predicted: Sequence[Tags]) -> float:
+    return token_accuracy([sentence.tags for sentence in sentences], predicted)
+
+
+def _new_tagger(settings: Settings, checkpoint: Sequence[Path]) -> Any:
+    return import_module(f"ensue.models.tagging.{settings['kind']}").TAGGER(settings, checkpoint)
 
 
 def train_tagger(
     folder: Path,
-    settings: Mapping[str, Any],
+    settings: Settings,
     checkpoint: Sequence[Path],
     train: Path,
     dev: Path,
     code: str | None = None,
 ) -> None:
-    """Given a digest of the `code`, an interrupted fine-tuning resumes."""
-    tagger: TrainedTagger = _tagger_class(settings)(settings, checkpoint)
+    """Given a digest of the `code`, an interrupted training resumes."""
+    tagger: TrainedTagger = _new_tagger(settings, checkpoint)
     sentences = read_tagged(train)
     if settings["join_clitics"]:
         sentences = with_some_clitics_joined(sentences)
@@ -37,8 +92,8 @@ def train_tagger(
         tagger.train(sentences, read_tagged(dev), folder)
 
 
-def load_tagger(folder: Path, settings: Mapping[str, Any], checkpoint: Sequence[Path]) -> Tagger:
-    tagger: Tagger = _tagger_class(settings)(settings, checkpoint)
+def load_tagger(folder: Path, settings: Settings, checkpoint: Sequence[Path]) -> Tagger:
+    tagger: Tagger = _new_tagger(settings, checkpoint)
     tagger.load(folder)
     return tagger
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import stanza
 
 from ensue.errors import EnsueError
-from ensue.models.tagging.tagger import Tagger
+from ensue.models.tagging.runs import Tagger
 from ensue.records.tagged import Tags, Words
 
 PROCESSORS = "tokenize,pos"

@@ -1,20 +1,32 @@
-"""A copy of a finished model, kept until the predictions that share its cluster job are made.
-
-When any member of a group fails, Snakemake deletes the outputs of all, and runs them all again.
-"""
+"""Work that outlives a failed job: its progress folder, and a spare of the model that it finished."""
 
 import logging
 import shutil
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from ensue.records.digests import digest
-from ensue.records.progress import PROGRESS
+from ensue.records.progress import PROGRESS, progress_folder
+from ensue.sources.checkpoints import model_identity
 
 logger = logging.getLogger(__name__)
 
 
+def job_progress(
+    output: Path, data: Sequence[Path], checkpoints: Sequence[Path], settings: Any, code: str | None
+) -> AbstractContextManager[Path | None]:
+    """Without a name for its `code`, a job could not tell whose work it finds, so it keeps none."""
+    if code is None:
+        return nullcontext()
+    libraries = [version(name) for name in ("torch", "transformers", "tokenizers")]
+    return progress_folder(output, data, [settings, code, libraries, list(map(model_identity, checkpoints))])
+
+
 def keep_spare(model: Path, identity: str) -> None:
+    """When a prediction in the training's cluster job fails, Snakemake deletes the model too."""
     shutil.rmtree(_spares(model), ignore_errors=True)
     shutil.copytree(model, _spares(model) / "half-written").rename(_spares(model) / identity)
 

@@ -1,0 +1,156 @@
+"""The training loop: early stopping on dev, from the last complete checkpoint if there is one."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from tqdm import tqdm
+
+from ensue.metrics.accuracy import accuracy
+from ensue.models import hardware
+from ensue.models.scorer import Chosen, Scorer
+from ensue.models.training.checkpoints import checkpoint_file, last_checkpoint, save_checkpoint
+from ensue.records.items import Item
+from ensue.records.predictions import predictions_of
+from ensue.records.progress import SavingClock
+
+logger = logging.getLogger(__name__)
+
+
+class Validation(NamedTuple):
+    """Dev is scored by `metric` after each epoch, or else after these `steps`, which then end the epochs."""
+
+    metric: str = "dev_accuracy"
+    steps: Sequence[int] = ()
+
+    def end_of(self, epoch: int) -> tuple[str, int]:
+        return ("step", self.steps[epoch - 1]) if self.steps else ("epoch", epoch)
+
+    def position(self, epoch: int, done: int) -> str:
+        if self.steps:
+            return f"after step {[0, *self.steps][epoch - 1] + done} of {self.steps[-1]}"
+        return f"at epoch {epoch}, after step {done}"
+
+
+EACH_EPOCH = Validation()
+
+
+@dataclass
+class TrainingState:
+    """The checks so far, the best of them with its weights, and how far the epoch under way has come."""
+
+    epoch: int = 1
+    history: list[dict[str, float]] = field(default_factory=list)
+    best: dict[str, float] = field(default_factory=dict)
+    weights: dict[str, torch.Tensor] = field(default_factory=dict)
+    batches: list[list[int]] = field(default_factory=list)
+    done: int = 0
+    # One sum: a small tensor kept from every step would fragment the heap.
+    loss: torch.Tensor = field(default_factory=lambda: torch.zeros(()))
+
+
+def dev_accuracy(scorer: Scorer, dev: Sequence[Item]) -> Callable[[], float] | None:
+    return (lambda: accuracy(predictions_of(dev, scorer.score(dev)))) if dev else None
+
+
+def train_until_stale(
+    network: torch.nn.Module,
+    train_epoch: Callable[[], float],
+    check: Callable[[], float] | None,
+    settings: Mapping[str, Any],
+    standing: TrainingState | None = None,
+    validation: Validation = EACH_EPOCH,
+) -> Chosen:
+    """Leave `network` at its best epoch. `train_epoch` returns the mean loss, and `check` the dev score.
+
+    With nothing to check, every epoch is run and the last one is kept.
+    """
+    state, metric = standing or TrainingState(), validation.metric
+    for epoch in range(state.epoch, settings["epochs"] + 1):
+        state.epoch = epoch
+        loss, (unit, count) = train_epoch(), validation.end_of(epoch)
+        if check is None or epoch < min(settings.get("first_check", 1), settings["epochs"]):
+            logger.info("%s %d: loss %.4f", unit.title(), count, loss)
+            continue
+        latest = {unit: count, "loss": loss, metric: check()}
+        state.history.append(latest)
+        logger.info("%s %d: loss %.4f, %s %.1f", unit.title(), count, loss, metric, latest[metric])
+        if not state.best or latest[metric] > state.best[metric]:
+            state.best = latest
+            state.weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
+        elif state.history[::-1].index(state.best) >= settings["patience"]:
+            break
+    if not state.best:
+        return {"epoch": settings["epochs"]}
+    network.load_state_dict(state.weights)
+    return {**{key: value for key, value in state.best.items() if key != "loss"}, "history": state.history}
+
+
+@dataclass
+class Training:
+    """`shuffle` gives an epoch's batches, and `step` learns from one and gives its loss.
+
+    `parts` is everything beside the network that has a `state_dict`, and `generators` any source of
+    random numbers beside PyTorch's own. With those, a resumed training takes the very same steps.
+    Of several processes, all resume from the checkpoints of the one that `saves`.
+    """
+
+    network: torch.nn.Module
+    shuffle: Callable[[], Sequence[torch.Tensor]]
+    step: Callable[[list[int]], torch.Tensor]
+    parts: Sequence[Any]
+    generators: Sequence[torch.Generator] = ()
+    precision: str = "fp32"
+    validation: Validation = EACH_EPOCH
+    saves: bool = True
+    state: TrainingState = field(default_factory=TrainingState, init=False)
+
+    def run(
+        self, check: Callable[[], float] | None, settings: Mapping[str, Any], progress: Path | None
+    ) -> Chosen:
+        """As `train_until_stale`, with checkpoints in the folder `progress`."""
+        file, clock = progress and checkpoint_file(progress, self.precision), SavingClock()
+        if file and (checkpoint := last_checkpoint(file)):
+            self._restore(*checkpoint)
+        return train_until_stale(
+            self.network,
+            lambda: self._finish_epoch(file, clock),
+            check,
+            settings,
+            self.state,
+            self.validation,
+        )
+
+    def _finish_epoch(self, file: Path | None, clock: SavingClock) -> float:
+        self.network.train()
+        state = self.state
+        state.batches = state.batches or [batch.tolist() for batch in self.shuffle()]
+        for batch in tqdm(state.batches[state.done :], "Training", leave=False, disable=None):
+            state.loss = state.loss + self.step(batch).detach()
+            state.done += 1
+            if file and self.saves and clock.is_due():
+                self._save(file)
+                clock.restart()
+        loss = state.loss.item() / state.done
+        state.batches, state.done, state.loss = [], 0, torch.zeros(())
+        return loss
+
+    def _generators(self) -> list[torch.Generator]:
+        on_gpu = torch.cuda.default_generators[:1] if hardware.device().type == "cuda" else ()
+        return [torch.default_generator, *on_gpu, *self.generators]
+
+    def _save(self, file: Path) -> None:
+        parts = [part.state_dict() for part in (self.network, *self.parts)]
+        save_checkpoint(file, [parts, [each.get_state() for each in self._generators()], vars(self.state)])
+        logger.info("Saved a checkpoint %s", self.validation.position(self.state.epoch, self.state.done))
+
+    def _restore(self, parts: Sequence[Any], generators: Sequence[torch.Tensor], state: Any) -> None:
+        for part, saved in zip((self.network, *self.parts), parts, strict=True):
+            part.load_state_dict(saved)
+        for generator, saved in zip(self._generators(), generators, strict=True):
+            generator.set_state(saved)
+        self.state = TrainingState(**state)
+        logger.info("Resuming %s", self.validation.position(self.state.epoch, self.state.done))
