@@ -61,8 +61,8 @@ def test_a_head_learns_from_stored_features(tiny_bert, tmp_path, make):
 def test_fitting_a_head_does_not_import_torch():
     code = (
         "import sys, numpy as np, ensue.models.runs, ensue.models.scorers.cues;"
-        "from ensue.models.scorers import frozen as logistic;"
-        "logistic.fit_heads(np.eye(2), np.arange(2), [1], np.ones(2), True); print('torch' in sys.modules)"
+        "from ensue.models.scorers import frozen;"
+        "frozen.fit_heads(np.eye(2), np.arange(2), [1], np.ones(2), True); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
