@@ -6,7 +6,7 @@ import planted
 from ensue.audit import datasets, findings
 from ensue.audit.datasets import audit_dataset, audit_items
 from ensue.audit.flaws import damage
-from ensue.audit.subsets import length_balanced
+from ensue.audit.runs import length_balanced
 from ensue.corpora.released_pairs import read_pairs
 from ensue.corpora.stories import read_stories
 from ensue.errors import EnsueError

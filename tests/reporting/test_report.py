@@ -17,8 +17,7 @@ from ensue.reporting.grids import Grid
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.page import write_report
-from ensue.reporting.report.stored_tables import read_table
-from ensue.reporting.table_files import write_table
+from ensue.reporting.table_files import read_table, write_table
 from ensue.studies.report import Report
 from toys import plan
 

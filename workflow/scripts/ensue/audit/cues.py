@@ -1,31 +1,114 @@
-"""How well each context-free baseline does, and whether that is more than luck."""
+"""Baselines that never see the context: how well each does, and whether that is more than luck."""
 
 import math
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from ensue.audit.baselines import BASELINES, cross_validated, length_rule
+from ensue.audit.store import Cue, Cues
 from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.metrics.accuracy import is_right, is_tie
 from ensue.metrics.intervals import interval
 from ensue.metrics.significance import holm, p_above_zero
 from ensue.records.items import Item
-from ensue.records.predictions import Prediction, predictions_of
+from ensue.records.predictions import Prediction, Scores, predictions_of
 
+FOLDS = 4
+
+# It learns from the first items, and scores the candidates of the second.
+Baseline = Callable[[Sequence[Item], Sequence[Item]], Scores]
 TELLING_WORDS = 5
 # Thousands of words are tried, so a word needs this many standard errors to be named.
 TELLING_Z = 4.0
 
 
-def measure_cues(train: Sequence[Item], test: Sequence[Item], alpha: float, margin: float) -> dict[str, Any]:
+def length_rule(train: Sequence[Item]) -> tuple[int, float]:
+    """Return 1 if longer candidates win and -1 if shorter ones do, and for pairs the best cut."""
+    if any(len(item.candidates) > 1 for item in train):
+        return (1 if sum(np.sign(length_lead(item)) for item in train) >= 0 else -1), 0.0
+    lengths, places = np.unique([len(item.candidates[0]) for item in train], return_inverse=True)
+    up_to = np.cumsum(np.bincount(places, [2 * item.labels[0] - 1 for item in train]))
+    gains = up_to[-1] - 2 * up_to
+    best = int(np.argmax(abs(gains)))
+    return (1 if gains[best] >= 0 else -1), float(lengths[best]) + 0.5
+
+
+def length_lead(item: Item) -> int:
+    """By how many characters the right candidate is longer than the longest wrong one."""
+    pairs = list(zip(item.candidates, item.labels, strict=True))
+    right, wrong = (max(len(text) for text, label in pairs if label == wanted) for wanted in (1, 0))
+    return right - wrong
+
+
+def by_length(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    sign, cut = length_rule(train)
+    return [tuple(sign * (len(text) - cut) for text in item.candidates) for item in test]
+
+
+def by_punctuation(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    return _regression(train, test, analyzer=_marks, binary=True, use_idf=False, norm=None)
+
+
+def by_candidate(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    # Characters serve every script, with or without spaces.
+    return _regression(train, test, analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True)
+
+
+BASELINES: dict[str, Baseline] = {
+    "length": by_length,
+    "punctuation": by_punctuation,
+    "candidate alone": by_candidate,
+}
+
+
+def cross_validated(baseline: Baseline, items: Sequence[Item]) -> Scores:
+    """Score a test set that has no training set, each document from the other documents."""
+    folds = np.unique([item.document for item in items], return_inverse=True)[1] % FOLDS
+    scores: Scores = [(0.0,) * len(item.candidates) for item in items]
+    for fold in np.unique(folds):
+        held, rest = np.flatnonzero(folds == fold).tolist(), np.flatnonzero(folds != fold).tolist()
+        if rest:
+            found = baseline([items[at] for at in rest], [items[at] for at in held])
+            for at, values in zip(held, found, strict=True):
+                scores[at] = values
+    return scores
+
+
+def _marks(text: str) -> list[str]:
+    marks = [letter for letter in text if unicodedata.category(letter)[0] in "PS"]
+    ends = {"opens": text[:1], "closes": text[-1:]}
+    return [*marks, *(f"{end} {letter if letter in marks else 'bare'}" for end, letter in ends.items())]
+
+
+def _regression(train: Sequence[Item], test: Sequence[Item], **features: Any) -> Scores:
+    from sklearn.feature_extraction.text import TfidfVectorizer  # A remembered audit does not wait for this.
+    from sklearn.linear_model import LogisticRegression
+
+    labels = [label for item in train for label in item.labels]
+    if len(set(labels)) < 2:
+        return [(0.0,) * len(item.candidates) for item in test]
+    vectorizer = TfidfVectorizer(**features)
+    regression = LogisticRegression(solver="liblinear", random_state=0)
+    regression.fit(vectorizer.fit_transform(_texts(train)), labels)
+    scores = regression.decision_function(vectorizer.transform(_texts(test))).round(6).tolist()
+    starts = accumulate((len(item.candidates) for item in test), initial=0)
+    return [tuple(scores[start:end]) for start, end in pairwise(starts)]
+
+
+def _texts(items: Sequence[Item]) -> list[str]:
+    return [text for item in items for text in item.candidates]
+
+
+def measure_cues(train: Sequence[Item], test: Sequence[Item], alpha: float, margin: float) -> Cues:
     """A cue is `found` if it beats chance by `margin` points, and `weak` if it beats it by less."""
     documents, chance = [item.document for item in test], _chance(test)
-    cues: dict[str, Any] = {}
+    cues: dict[str, Cue] = {}
     for name, baseline in BASELINES.items():
         scores = baseline(train, test) if train else cross_validated(baseline, test)
         predictions = predictions_of(test, scores)
@@ -42,9 +125,9 @@ def measure_cues(train: Sequence[Item], test: Sequence[Item], alpha: float, marg
         }
     for cue, p in zip(cues.values(), holm([cue["p"] for cue in cues.values()]), strict=True):
         is_large = cue["guessing_ties"][0] >= 100 * chance + margin
-        cue.update(p=p, verdict="none" if p >= alpha else "found" if is_large else "weak")
+        cue.update({"p": p, "verdict": "none" if p >= alpha else "found" if is_large else "weak"})
     sign, cut = length_rule(train or test)
-    cues["length"].update(longer=sign > 0, cut=math.floor(cut))
+    cues["length"].update({"longer": sign > 0, "cut": math.floor(cut)})
     cues["candidate alone"]["words"] = _telling_words(train or test)
     return {"chance": 100 * chance, "cues": cues}
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from ensue.audit.cues import measure_cues
 from ensue.audit.flaws import damage, overlap, repeats
-from ensue.audit.store import remembered
+from ensue.audit.store import Audit, remembered
 from ensue.datasets.derived import sample
 from ensue.errors import EnsueError
 from ensue.records.items import Item, read_items
+from ensue.records.layouts import AuditedDataset, AuditSettings
 
 # More would take minutes and reveal no other cue.
 TRAINING_ITEMS = 20_000
-
-Audit = dict[str, Any]
 
 
 def audit_items(splits: Mapping[str, Sequence[Item]], alpha: float = 0.05, margin: float = 5.0) -> Audit:
@@ -38,16 +36,14 @@ def audit_items(splits: Mapping[str, Sequence[Item]], alpha: float = 0.05, margi
     }
 
 
-def audit_dataset(dataset: Mapping[str, Any], settings: Mapping[str, Any]) -> Audit:
-    """`dataset` and `settings` are what `ensue.studies.audit` planned."""
+def audit_dataset(dataset: AuditedDataset, settings: AuditSettings) -> Audit:
     files = dataset["files"]
 
     def compute() -> Audit:
         splits = {split: read_items(Path(file)) for split, file in files.items()}
         return audit_items(splits, settings["alpha"], settings["margin"])
 
-    audit: Audit = remembered(Path(dataset["store"]), files.values(), [list(files), settings], compute)
-    return audit
+    return remembered(Path(dataset["store"]), files.values(), [list(files), settings], compute)
 
 
 def _bounded(items: Sequence[Item]) -> Sequence[Item]:

@@ -1,9 +1,10 @@
 """An audit in sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-Audit = Mapping[str, Any]
+from ensue.audit.store import Audit
+from ensue.records.cells import Estimate
+
 # With fewer items, a cue of ten points would usually go unseen.
 FEW_ITEMS = 200
 # A bootstrap over a handful of items that were all answered alike has no width.
@@ -57,7 +58,7 @@ def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str
             yield f"Damaged text, {name}: {_items(flaw['items'])} of {total:,}.", flaw["examples"]
 
 
-def reliance(score: Mapping[str, Any], audit: Audit, metric: str) -> str:
+def reliance(score: Mapping[str, Estimate], audit: Audit, metric: str) -> str:
     """Say how much of one run's score rests on the dataset's strongest cue, if it has one."""
     if not (cue := _strongest(audit)) or not all(score[f"{cue} {side}"]["n"] for side in ("holds", "fails")):
         return ""
@@ -79,7 +80,7 @@ def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _against_chance(score: Mapping[str, Any], chance: float) -> str:
+def _against_chance(score: Estimate, chance: float) -> str:
     if score["n"] < FEWEST_FOR_AN_INTERVAL:
         return "too few to compare with chance"
     if score["ci_low"] > chance:

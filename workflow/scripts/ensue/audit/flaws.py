@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from ensue.audit.store import Flaw
 from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
 from ensue.records.items import Item
 
@@ -20,8 +21,6 @@ DAMAGE = {
     "wrong encoding": re.compile("\ufffd|[ÃÂ][\x80-\xbf]|â€"),
     "control character": re.compile("[\x00-\x08\x0b-\x1f\x7f]"),
 }
-
-Flaw = dict[str, Any]
 
 
 def repeats(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
@@ -51,7 +50,7 @@ def overlap(
     return {
         name: _flaw((split, test[at].id, " ".join(test[at].context)) for at in sorted(places))
         for name, places in found.items()
-    } | {"any": {"items": len(same | near | shared), "examples": []}}
+    } | {"any": Flaw(items=len(same | near | shared), examples=[])}
 
 
 def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
@@ -63,7 +62,7 @@ def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
             damaged += bool(signs)
             for name, excerpt in signs.items():
                 found[name].append((split, item.id, excerpt))
-    return {name: _flaw(each) for name, each in found.items()} | {"any": {"items": damaged, "examples": []}}
+    return {name: _flaw(each) for name, each in found.items()} | {"any": Flaw(items=damaged, examples=[])}
 
 
 def _signs(text: str) -> Iterator[tuple[str, str]]:

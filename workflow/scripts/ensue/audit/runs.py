@@ -1,54 +1,60 @@
-"""The runs of one table: their scores on parts of the test set, and the differences between them."""
+"""The runs of one table: their scores on subsets of the test set, and the differences between them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import cast
 
+import numpy as np
+
+from ensue.audit.cues import length_lead
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.store import remembered
-from ensue.audit.subsets import subsets
-from ensue.metrics.classification import METRICS, measures, tally
-from ensue.metrics.intervals import interval
+from ensue.audit.store import PairedTest, RunFindings, remembered
+from ensue.metrics.accuracy import is_right
+from ensue.metrics.classification import estimate
 from ensue.metrics.significance import Runs, holm, paired_test, resamples_for
-from ensue.records.items import read_items
+from ensue.records.digests import digest
+from ensue.records.items import Item, read_items
+from ensue.records.layouts import AuditedRun, RunAudit
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
 
-Planned = Mapping[str, Any]
 # The names and predictions of two models, and the metric.
 Pair = tuple[str, str, Runs, Runs, str]
+BALANCED = "length-balanced"
+BANDS = 10
+ITEMS_PER_BAND = 20
 
 
-def audit_runs(layout: Planned) -> dict[str, Any]:
-    """`layout` is what `ensue.studies.audit` planned for a table. Missing runs are passed over."""
+def audit_runs(layout: RunAudit) -> RunFindings:
+    """Missing runs are passed over."""
     runs = [run for run in layout["runs"] if run["predictions"]]
     files = [file for run in runs for file in run["predictions"]]
     files += [file for dataset in layout["datasets"].values() for file in dataset["files"].values()]
     identity = [runs, layout["metric"], layout["settings"]]
-    found: dict[str, Any] = remembered(Path(layout["store"]), files, identity, lambda: _audit(runs, layout))
-    return found
+    return remembered(Path(layout["store"]), files, identity, lambda: _audit(runs, layout))
 
 
-def compare(pairs: Sequence[Pair], alpha: float) -> list[dict[str, Any]]:
+def compare(pairs: Sequence[Pair], alpha: float) -> list[PairedTest]:
     """Test each pair, and correct for testing them all."""
     resamples = resamples_for(len(pairs), alpha)
     tests = [paired_test(first, second, metric, resamples) for _, _, first, second, metric in pairs]
-    return [
+    adjusted = holm([test.p for test in tests])
+    found = [
         {"first": first, "second": second, "metric": metric, "n": len(runs[0]), **asdict(test)}
         | {"p_holm": p, "significant": p < alpha}
-        for (first, second, runs, _, metric), test, p in zip(
-            pairs, tests, holm([test.p for test in tests]), strict=True
-        )
+        for (first, second, runs, _, metric), test, p in zip(pairs, tests, adjusted, strict=True)
     ]
+    return cast(list[PairedTest], found)
 
 
 def predictions_in(files: Sequence[str]) -> Runs:
     return [read_predictions(Path(file)) for file in files]
 
 
-def _audit(runs: Sequence[Planned], layout: Planned) -> dict[str, Any]:
+def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
     metric, settings = layout["metric"], layout["settings"]
 
     @cache
@@ -66,7 +72,10 @@ def _audit(runs: Sequence[Planned], layout: Planned) -> dict[str, Any]:
     pairs: list[Pair] = []
     for run in runs:
         label, (places, cue, baseline) = run["label"], cues_of(run["dataset"])
-        scores[label] = {name: _score(predictions[label], kept, metric) for name, kept in places.items()}
+        scores[label] = {
+            name: estimate([[seed[at] for at in kept] for seed in predictions[label]], metric)
+            for name, kept in places.items()
+        }
         pairs.append((label, f"cue: {cue}", predictions[label], baseline, metric))
     pairs += [(one, other, predictions[one], predictions[other], metric) for one, other in _neighbours(runs)]
     return {"scores": scores, "comparisons": compare(pairs, settings["alpha"])}
@@ -85,7 +94,7 @@ def _guessing(baseline: Sequence[Prediction]) -> Runs:
     ]
 
 
-def _neighbours(runs: Sequence[Planned]) -> Iterator[tuple[str, str]]:
+def _neighbours(runs: Sequence[AuditedRun]) -> Iterator[tuple[str, str]]:
     """Runs in one row or one column that answered the same items."""
     for one, other in combinations(runs, 2):
         in_line = one["row"] == other["row"] or one["column"] == other["column"]
@@ -93,18 +102,34 @@ def _neighbours(runs: Sequence[Planned]) -> Iterator[tuple[str, str]]:
             yield one["label"], other["label"]
 
 
-def _score(runs: Runs, kept: Sequence[int], metric: str) -> dict[str, Any]:
-    if not kept:
-        return {"n": 0}
-    tallies, index = tally(runs)[list(kept)], METRICS.index(metric)
-    values = measures(tallies.sum(0))[:, index]
-    documents = [runs[0][at].document for at in kept]
-    low, high = interval(tallies, documents, lambda confusions: measures(confusions)[..., index].mean(-1))
-    spread = {"std": float(values.std()) if len(runs) > 1 else None, "runs": len(runs)}
-    return {
-        "value": float(values.mean()),
-        **spread,
-        "n": len(kept),
-        "ci_low": float(low),
-        "ci_high": float(high),
-    }
+def subsets(items: Sequence[Item], baselines: Mapping[str, Sequence[Prediction]]) -> dict[str, list[int]]:
+    """Return positions. A cue holds where its baseline is right, and fails elsewhere, ties included."""
+    found = {"all": list(range(len(items))), BALANCED: length_balanced(items)}
+    for cue, predictions in baselines.items():
+        for name, wanted in (("holds", True), ("fails", False)):
+            found[f"{cue} {name}"] = [at for at, each in enumerate(predictions) if is_right(each) == wanted]
+    return found
+
+
+def length_balanced(items: Sequence[Item]) -> list[int]:
+    """Keep as many items as possible while length says nothing of the answer.
+
+    Stories fall into bands by how much their endings differ in length, and each band keeps as many
+    with the right ending longer as shorter. Pairs fall into bands by the target's length, and each
+    band keeps as many of one label as of the other.
+    """
+    is_ranked = len(items[0].candidates) > 1
+    signed = np.array(
+        [
+            length_lead(item) if is_ranked else len(item.candidates[0]) * (2 * item.labels[0] - 1)
+            for item in items
+        ]
+    )
+    sizes, count = abs(signed), min(BANDS, max(1, len(items) // ITEMS_PER_BAND))
+    bands = np.searchsorted(np.quantile(sizes, np.arange(1, count) / count), sizes)
+    sides: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    # The draw depends on ids alone, so every model is scored on the same items.
+    for at in sorted(np.flatnonzero(signed).tolist(), key=lambda at: digest(items[at].id, 16)):
+        sides[bands[at]][int(signed[at] > 0)].append(at)
+    matched = [at for band in sides.values() for pair in zip(*band, strict=False) for at in pair]
+    return sorted([*matched, *np.flatnonzero(signed == 0).tolist()])

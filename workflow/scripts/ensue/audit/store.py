@@ -3,12 +3,70 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
+from ensue.records.cells import Estimate
 from ensue.records.digests import digest, file_digest
 from ensue.records.files import read_json, write_json
 
 FORMAT = 1
+
+
+class Flaw(TypedDict):
+    """How many items have it, and the `split`, `item` and `text` of a few."""
+
+    items: int
+    examples: list[dict[str, str]]
+
+
+class Cue(TypedDict, total=False):
+    """Each accuracy comes with its interval. Length has `longer` and `cut`, and the candidate `words`."""
+
+    accuracy: list[float]
+    guessing_ties: list[float]
+    ties: int
+    p: float
+    scores: list[list[float]]
+    verdict: str
+    longer: bool
+    cut: int
+    words: dict[str, list[str]]
+
+
+class Cues(TypedDict):
+    chance: float
+    cues: dict[str, Cue]
+
+
+class Audit(Cues):
+    kind: str
+    sizes: dict[str, int]
+    judged_on: str
+    fitted_on: str | None
+    documents: int
+    repeats: dict[str, Flaw]
+    overlap: dict[str, Flaw] | None
+    damage: dict[str, Flaw]
+
+
+class PairedTest(TypedDict):
+    first: str
+    second: str
+    metric: str
+    n: int
+    value: float
+    low: float
+    high: float
+    p: float
+    p_holm: float
+    significant: bool
+
+
+class RunFindings(TypedDict):
+    """`scores` is keyed by run, then by subset."""
+
+    scores: dict[str, dict[str, Estimate]]
+    comparisons: list[PairedTest]
 
 
 def remembered(path: Path, inputs: Iterable[str], identity: Any, compute: Callable[[], Any]) -> Any:

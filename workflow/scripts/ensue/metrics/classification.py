@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ensue.metrics.accuracy import is_right
-from ensue.metrics.intervals import Array
+from ensue.metrics.intervals import Array, interval
+from ensue.records.cells import Estimate
 from ensue.records.predictions import Prediction
 
 METRICS = ("accuracy", "precision", "recall", "f1")
@@ -28,3 +29,16 @@ def measures(confusion: Array) -> Array:
     shares = [(hits, predicted), (hits, true), (2 * hits, true + predicted)]
     macro = [(part / np.maximum(whole, 1)).mean(-1) for part, whole in shares]
     return np.stack([100 * hits.sum(-1) / true.sum(-1), *macro], axis=-1)
+
+
+def estimate(runs: Sequence[Sequence[Prediction]], metric: str) -> Estimate:
+    """Return the mean over the runs, with its spread and its interval."""
+    if not runs[0]:
+        return {"n": 0}
+    tallies, index, documents = tally(runs), METRICS.index(metric), [each.document for each in runs[0]]
+    values = measures(tallies.sum(0))[:, index]
+    low, high = interval(tallies, documents, lambda confusions: measures(confusions)[..., index].mean(-1))
+    mean, std = float(values.mean()), float(values.std()) if len(runs) > 1 else None
+    return Estimate(
+        value=mean, std=std, runs=len(runs), n=len(documents), ci_low=float(low), ci_high=float(high)
+    )

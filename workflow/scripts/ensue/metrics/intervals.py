@@ -17,13 +17,16 @@ def interval(
     `tallies` has a row for each item. A document's items are drawn together. A few documents that happen
     to score alike would give too narrow an interval, so it is widened to that of drawing single items.
     """
-    names, groups = np.unique(documents, return_inverse=True)
-    by_document = np.zeros((len(names), *tallies.shape[1:]))
-    np.add.at(by_document, groups, tallies)
-    bounds = [
-        np.percentile(measure(_resampled(units)), [2.5, 97.5], axis=0) for units in (by_document, tallies)
-    ]
+    units = (by_document(tallies, documents), tallies)
+    bounds = [np.percentile(measure(_resampled(each)), [2.5, 97.5], axis=0) for each in units]
     return np.min(bounds, axis=(0, 1)), np.max(bounds, axis=(0, 1))
+
+
+def by_document(tallies: Array, documents: Sequence[str]) -> Array:
+    names, groups = np.unique(documents, return_inverse=True)
+    sums = np.zeros((len(names), *tallies.shape[1:]))
+    np.add.at(sums, groups, tallies)
+    return sums
 
 
 def _resampled(units: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ensue.errors import EnsueError
 from ensue.metrics.classification import METRICS, measures, tally
-from ensue.metrics.intervals import RESAMPLES, Array, interval
+from ensue.metrics.intervals import RESAMPLES, Array, by_document, interval
 from ensue.records.predictions import Prediction
 
 Runs = Sequence[Sequence[Prediction]]
@@ -71,11 +71,8 @@ def _p_value(
     moves: Array, documents: Sequence[str], statistic: Callable[[Array], Array], resamples: int
 ) -> float:
     """`moves` holds what swapping each item would add to the totals."""
-    names, groups = np.unique(documents, return_inverse=True)
-    by_document = np.zeros((len(names), *moves.shape[1:]))
-    np.add.at(by_document, groups, moves)
     # Equal documents are interchangeable, so it is enough to draw how many of each are swapped.
-    distinct, counts = np.unique(by_document, axis=0, return_counts=True)
+    distinct, counts = np.unique(by_document(moves, documents), axis=0, return_counts=True)
     observed, rng, as_extreme = statistic(np.zeros(moves.shape[1:])), np.random.default_rng(0), 0
     for done in range(0, resamples, RESAMPLES):
         swapped = rng.binomial(counts, 0.5, (min(RESAMPLES, resamples - done), len(counts)))

@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ensue.ratings.keys import Key, read_key, write_key
 from ensue.ratings.sampling import draw_key
@@ -12,12 +11,13 @@ from ensue.ratings.store import Store
 from ensue.ratings.tasks import TASKS
 from ensue.ratings.workbook import write_workbook
 from ensue.records.files import write_text
+from ensue.records.layouts import Evaluation
 
 logger = logging.getLogger(__name__)
 
 
-def export_sheets(receipt: Path, evaluation: Mapping[str, Any]) -> None:
-    """`evaluation` is what `ensue.studies.ratings` planned. `receipt` tells the user what to send out."""
+def export_sheets(receipt: Path, evaluation: Evaluation) -> None:
+    """`receipt` tells the user what to send out."""
     store, name, pinned = Store(Path(evaluation["folder"])), evaluation["name"], evaluation["round"]
     key = read_key(store.key(name, pinned)) if pinned else draw_key(evaluation)
     key_file = store.key(name, key.round)
@@ -44,14 +44,14 @@ def export_sheets(receipt: Path, evaluation: Mapping[str, Any]) -> None:
     logger.warning("\n".join([f"{name}: send each rater one of {', '.join(map(str, sheets))}.", *remarks]))
 
 
-def _remarks(key: Key, evaluation: Mapping[str, Any], store: Store) -> Iterator[str]:
+def _remarks(key: Key, evaluation: Evaluation, store: Store) -> Iterator[str]:
     if earlier := [file.stem for file in store.key_files(evaluation["name"]) if file.stem != key.round]:
         yield f"Other rounds, with other texts, are kept beside this one: {', '.join(earlier)}."
     if evaluation["round"]:
         return
-    for name, part in evaluation["parts"].items():
-        if not part["files"]:
-            yield f"These sheets lack {name}. {part['labels']['note']}"
+    for name, source in evaluation["parts"].items():
+        if not source["files"]:
+            yield f"These sheets lack {name}. {source['labels']['note']}"
     sizes = Counter(entry.truth if key.task == "analysis" else entry.part for entry in key.entries)
     fewest = min(sizes[0], sizes[1]) if key.task == "analysis" else min(sizes.values())
     if fewest < evaluation["size"]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
+from ensue.records.layouts import CellSource
 
 FORMAT = 1
 # Without digits or vowels, a round's name is never taken for a number, a date or a word.
@@ -20,7 +20,7 @@ ROW_ID = re.compile(r"([a-z]{6})-([0-9]{1,3})-([0-9]{3,6})", re.ASCII | re.IGNOR
 class Entry:
     """One row of a sheet. Raters see only `shown`, by header.
 
-    `part` says where the texts came from, such as a system. `truth` is the number of the right ending, or
+    `part` names the source of the texts, such as a system. `truth` is the number of the right ending, or
     whether a model was right. `most` is the largest number that answers a question about the row.
     """
 
@@ -37,14 +37,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Key:
-    """`data` names the stories, and `parts` holds each part's files and labels as they were at export."""
+    """`data` names the stories, and `parts` holds each source's files and labels as they were at export."""
 
     evaluation: str
     task: str
     data: str
     instructions: str
     entries: Sequence[Entry]
-    parts: Mapping[str, Any]
+    parts: Mapping[str, CellSource]
     created: str
 
     @property

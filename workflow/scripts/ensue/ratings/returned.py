@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from ensue.corpora.sheets import Row, SheetError, header_key, tidy
 from ensue.ratings.answers import Answer, write_answers
@@ -13,11 +12,12 @@ from ensue.ratings.sheet_rows import sheet_rows
 from ensue.ratings.store import Store
 from ensue.ratings.tasks import COMMENT, ID, TASKS
 from ensue.ratings.words import Vocabulary
+from ensue.records.layouts import AnswerReading
 
 logger = logging.getLogger(__name__)
 
 
-def collect_answers(output: Path, settings: Mapping[str, Any]) -> None:
+def collect_answers(output: Path, settings: AnswerReading) -> None:
     store = Store(Path(settings["folder"]))
     vocabulary = Vocabulary(settings["yes_words"], settings["no_words"])
     write_answers(output, Matcher(map(read_key, store.key_files()), vocabulary).read(store.sheets()))

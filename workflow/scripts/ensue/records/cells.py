@@ -1,9 +1,20 @@
 """One number of a table, with everything needed to judge it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 Status = Literal["faithful", "substitute", "missing"]
+
+
+class Estimate(TypedDict, total=False):
+    """The numbers of a cell. With no items, there is only `n`."""
+
+    value: float
+    std: float | None
+    runs: int
+    n: int
+    ci_low: float
+    ci_high: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

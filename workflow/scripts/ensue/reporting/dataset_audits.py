@@ -2,15 +2,16 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from ensue.audit.baselines import BASELINES
-from ensue.audit.datasets import Audit, audit_dataset
+from ensue.audit.cues import BASELINES
+from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import MANY_TIES, basis, cues_with, headline
+from ensue.audit.store import Audit, Cue
 from ensue.records.cells import Cell
+from ensue.records.layouts import DatasetAudit, Labels
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
 
@@ -27,7 +28,7 @@ NOTES = [
 _MARKS = {"found": "**", "weak": "*", "none": ""}
 
 
-def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
+def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
     cells: list[Cell] = []
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
@@ -35,19 +36,17 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
     for dataset in layout["datasets"]:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
-            cells += [Cell(row=name, column=column, metric=_metric(column), **labels) for column in COLUMNS]
+            cells += [Cell(row=name, column=column, metric="accuracy", **labels) for column in BASELINES]
+            cells += [Cell(row=name, column=column, metric="count", **labels) for column in FLAWS]
             data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(BASELINES)])
             named[f"Missing. {labels['note']}"].append(name)
             continue
         audit = audit_dataset(dataset, layout["settings"])
         cells += _cells(name, audit, labels)
-        values, guessed = (
-            [round(cue[key][0], 1) for cue in audit["cues"].values()] for key in ("accuracy", "guessing_ties")
-        )
+        values = [round(cue["accuracy"][0], 1) for cue in audit["cues"].values()]
+        guessed = [round(cue["guessing_ties"][0], 1) for cue in audit["cues"].values()]
         data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
-        readable.append(
-            [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
-        )
+        readable.append(audit_row(name, audit))
         named[headline(audit)].append(name)
         level = logging.WARNING if cues_with(audit, "found") else logging.INFO
         logger.log(level, "Audit of %s: %s", name, headline(audit))
@@ -57,6 +56,10 @@ def write_dataset_audits(path: Path, layout: Mapping[str, Any]) -> None:
     write_table(path, Grid(title, columns, data), Grid(title, header, readable, notes), cells)
 
 
+def audit_row(name: str, audit: Audit) -> list[Value]:
+    return [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
+
+
 def flaw_counts(audit: Audit) -> dict[str, int | None]:
     """A dataset with one split has no overlap to count."""
     overlap = audit["overlap"]["any"]["items"] if audit["overlap"] else None
@@ -64,7 +67,7 @@ def flaw_counts(audit: Audit) -> dict[str, int | None]:
     return dict(zip(FLAWS, counts, strict=True))
 
 
-def shown_cue(cue: Mapping[str, Any], audit: Audit) -> str:
+def shown_cue(cue: Cue, audit: Audit) -> str:
     text = f"{cue['accuracy'][0]:.1f}"
     if cue["ties"] > MANY_TIES * audit["sizes"][audit["judged_on"]]:
         text += f" ({cue['guessing_ties'][0]:.1f})"
@@ -75,16 +78,12 @@ def _some(names: list[str]) -> str:
     return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3} more"
 
 
-def _metric(column: str) -> str:
-    return "count" if column in FLAWS else "accuracy"
-
-
-def _cells(name: str, audit: Audit, labels: Mapping[str, Any]) -> Iterator[Cell]:
+def _cells(name: str, audit: Audit, labels: Labels) -> Iterator[Cell]:
     judged, total = audit["sizes"][audit["judged_on"]], sum(audit["sizes"].values())
     for column, cue in audit["cues"].items():
         cell = partial(Cell, row=name, column=column, n=judged, **labels)
-        for metric, key in (("accuracy", "accuracy"), ("accuracy_guessing_ties", "guessing_ties")):
-            value, low, high = cue[key]
+        accuracies = {"accuracy": cue["accuracy"], "accuracy_guessing_ties": cue["guessing_ties"]}
+        for metric, (value, low, high) in accuracies.items():
             yield cell(metric=metric, value=value, ci_low=low, ci_high=high, note=f"cue: {cue['verdict']}")
         yield cell(metric="ties", value=cue["ties"])
         yield cell(metric="p_holm", value=cue["p"], note=basis(audit))

@@ -28,7 +28,7 @@ STYLE = {
 }
 COLOUR = "#4477aa"
 NOTE_CHARACTERS_PER_INCH = 16
-_UNDATED = {".png": {"Software": None}, ".pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
+_NO_DATES = {".png": {"Software": None}, ".pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def figure_files(
             text = textwrap.fill(" ".join(notes), int(inches[0] * NOTE_CHARACTERS_PER_INCH))
             figure.supxlabel(text, x=0.01, ha="left", size=7, color="0.3")
         yield figure
-        for suffix, metadata in _UNDATED.items():
+        for suffix, metadata in _NO_DATES.items():
             with atomic(path.with_suffix(suffix)) as scratch:
                 figure.savefig(scratch, metadata=metadata)
     # A script that the font lacks gives a warning for every letter.

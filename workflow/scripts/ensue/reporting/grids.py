@@ -1,10 +1,10 @@
 """A table of plain values as CSV, Markdown and LaTeX. Text stays text in each."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+import pandas as pd
 
 Value = str | int | float | None
 
@@ -20,15 +20,15 @@ _LATEX = {
 @dataclass(frozen=True)
 class Grid:
     title: str
-    header: Sequence[str]
+    header: Sequence[Value]
     rows: Sequence[Sequence[Value]]
     notes: Sequence[str] = ()
 
 
 def to_csv(rows: Iterable[Sequence[Value]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_not_a_formula(value) for value in row] for row in rows)
-    return text.getvalue()
+    # As objects, counts stay whole beside a missing value.
+    frame = pd.DataFrame([list(map(_not_a_formula, row)) for row in rows], dtype=object)
+    return frame.to_csv(header=False, index=False, lineterminator="\n")
 
 
 def to_markdown(grid: Grid) -> str:
@@ -43,16 +43,16 @@ def to_latex(grid: Grid) -> str:
     wide = sum(length > 40 for length in longest)
     columns = "".join(rf"p{{{0.75 / wide:.2f}\linewidth}}" if length > 40 else "l" for length in longest)
     caption = latex_text(" ".join([grid.title.removesuffix(".") + ".", *grid.notes]))
-    lines = [
-        r"\begin{table}",
-        r"\centering",
+    tabular = [
         rf"\begin{{tabular}}{{{columns}}}",
         r"\hline",
         header,
         r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
     ]
-    lines += [*rows, r"\hline", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+    return "\n".join([r"\begin{table}", r"\centering", *tabular, rf"\caption{{{caption}}}", "\\end{table}\n"])
 
 
 def markdown_text(value: Value) -> str:

@@ -1,17 +1,17 @@
-"""Scores on parts of a test set, and paired tests between runs, as tables."""
+"""Scores on subsets of a test set, and paired tests between runs, as tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from ensue.audit.baselines import BASELINES
+from ensue.audit.cues import BASELINES
 from ensue.audit.findings import number, p_value
-from ensue.audit.given_predictions import read_given
-from ensue.audit.runs import Pair, audit_runs, compare
-from ensue.audit.subsets import BALANCED
+from ensue.audit.runs import BALANCED, Pair, audit_runs, compare
+from ensue.audit.store import PairedTest
 from ensue.errors import EnsueError
-from ensue.records.cells import Cell
+from ensue.records.cells import Cell, Estimate, Status
+from ensue.records.layouts import ComparedRun, Labels, RunAudit, RunComparisons
+from ensue.records.predictions import read_given
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
 
@@ -27,23 +27,21 @@ TEST_NOTES = [
 ]
 CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at its ties."
 
-Layout = Mapping[str, Any]
 
-
-def write_run_audits(cues: Path, significance: Path, layout: Layout) -> None:
+def write_run_audits(cues: Path, significance: Path, layout: RunAudit) -> None:
     audit, labels = audit_runs(layout), {run["label"]: run["labels"] for run in layout["runs"]}
     _write_subsets(cues, layout, audit["scores"])
     _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], labels)
 
 
-def write_comparisons(path: Path, layout: Layout) -> None:
+def write_comparisons(path: Path, layout: RunComparisons) -> None:
     """Test the pairs of runs that a user named."""
     pairs = [_pair(*runs) for runs in layout["pairs"] if all(run["predictions"] for run in runs)]
     labels = {run["label"]: run["labels"] for runs in layout["pairs"] for run in runs}
     _write_tests(path, "Paired tests of the chosen runs", compare(pairs, layout["settings"]["alpha"]), labels)
 
 
-def _pair(one: Layout, other: Layout) -> Pair:
+def _pair(one: ComparedRun, other: ComparedRun) -> Pair:
     first, second = ([read_given(Path(file)) for file in run["predictions"]] for run in (one, other))
     if len({tuple((each.item, each.labels) for each in run) for run in (*first, *second)}) > 1:
         raise EnsueError(
@@ -52,7 +50,7 @@ def _pair(one: Layout, other: Layout) -> Pair:
     return one["label"], other["label"], first, second, "f1" if len(first[0][0].labels) == 1 else "accuracy"
 
 
-def _write_subsets(path: Path, layout: Layout, scores: Layout) -> None:
+def _write_subsets(path: Path, layout: RunAudit, scores: Mapping[str, dict[str, Estimate]]) -> None:
     metric, cells = layout["metric"], []
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
@@ -70,54 +68,39 @@ def _write_subsets(path: Path, layout: Layout, scores: Layout) -> None:
                 [label, *("-" if c.value is None else f"{number(c.value, metric)} ({c.n:,})" for c in own)]
             )
     title, header = f"{layout['title']}: with and without cues", ["run", *SUBSETS]
-    notes = [
-        "The number of items is in brackets.",
-        *SUBSET_NOTES,
-        *_absences({run["label"]: run["labels"] for run in layout["runs"]}),
-    ]
+    absences = _absences(run["labels"] for run in layout["runs"])
+    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
 
-def _write_tests(path: Path, title: str, tests: Sequence[Layout], labels: Layout) -> None:
+def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], labels: Mapping[str, Labels]) -> None:
     cells = []
     data: list[list[Value]] = []
-    readable: list[list[Value]] = []
     for test in tests:
         names, metric = [test["first"], test["second"]], test["metric"]
         sides = [labels[name] for name in names if name in labels]
-        status: Any = "faithful" if all(side["status"] == "faithful" for side in sides) else "substitute"
+        status: Status = "faithful" if all(side["status"] == "faithful" for side in sides) else "substitute"
         setup = " against ".join(dict.fromkeys(side["setup"] for side in sides))
+        value, low, high = numbers = test["value"], test["low"], test["high"]
+        p, p_holm = _rounded_up(test["p"]), _rounded_up(test["p_holm"])
         cell = partial(Cell, row=names[0], column=names[1], n=test["n"], status=status, setup=setup)
-        cells.append(
-            cell(metric=f"{metric}_difference", value=test["value"], ci_low=test["low"], ci_high=test["high"])
-        )
-        cells += [cell(metric=name, value=_rounded_up(test[name])) for name in ("p", "p_holm")]
+        cells.append(cell(metric=f"{metric}_difference", value=value, ci_low=low, ci_high=high))
+        cells += [cell(metric="p", value=p), cell(metric="p_holm", value=p_holm)]
         verdict = "yes" if test["significant"] else "no"
-        numbers = [
-            *(round(test[key], 4) for key in ("value", "low", "high")),
-            *(each.value for each in cells[-2:]),
-        ]
-        data.append([*names, metric, *numbers, verdict, setup])
-        value, low, high = (number(test[key], metric, "+") for key in ("value", "low", "high"))
-        readable.append([*names, value, f"{low} to {high}", p_value(test["p_holm"]), verdict])
-    header = [
-        "first",
-        "second",
-        "metric",
-        "difference",
-        "ci_low",
-        "ci_high",
-        "p",
-        "p_holm",
-        "significant",
-        "setup",
-    ]
+        data.append([*names, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, setup])
+    header = ["first", "second", "metric", "difference", "ci_low", "ci_high", "p", "p_holm", "significant"]
     has_cues = any(test["second"] not in labels for test in tests)
-    notes = [*TEST_NOTES, *[CUE_NOTE] * has_cues, *_absences(labels)]
-    shown = Grid(
-        title, ["first", "second", "difference", "95% interval", "p", "significant"], readable, notes
-    )
-    write_table(path, Grid(title, header, data), shown, cells)
+    notes = [*TEST_NOTES, *[CUE_NOTE] * has_cues, *_absences(labels.values())]
+    write_table(path, Grid(title, [*header, "setup"], data), paired_tests_grid(title, tests, notes), cells)
+
+
+def paired_tests_grid(title: str, tests: Sequence[PairedTest], notes: Sequence[str]) -> Grid:
+    rows = []
+    for test in tests:
+        value, low, high = (number(test[key], test["metric"], "+") for key in ("value", "low", "high"))
+        p, verdict = p_value(test["p_holm"]), "yes" if test["significant"] else "no"
+        rows.append([test["first"], test["second"], value, f"{low} to {high}", p, verdict])
+    return Grid(title, ["first", "second", "difference", "95% interval", "p", "significant"], rows, notes)
 
 
 def _rounded_up(p: float) -> float:
@@ -125,6 +108,6 @@ def _rounded_up(p: float) -> float:
     return max(round(p, 4), 0.0001)
 
 
-def _absences(labels: Layout) -> list[str]:
-    notes = (each["note"] for each in labels.values() if each["status"] == "missing")
+def _absences(labels: Iterable[Labels]) -> list[str]:
+    notes = (each["note"] for each in labels if each["status"] == "missing")
     return [f"Some runs are missing. {note}" for note in dict.fromkeys(notes)]

@@ -1,7 +1,7 @@
 """A line of scores for each test story and system, from which the tables are summed."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from ensue.metrics.endings.words import is_empty
 from ensue.records.endings import read_endings
 from ensue.records.files import write_json, write_json_lines
 from ensue.records.items import read_items
+from ensue.records.layouts import CellSource, Comparison, GenerationTest
 from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
@@ -21,8 +22,8 @@ FORMAT = 1
 Line = dict[str, Any]
 
 
-def measure_endings(comparison: Mapping[str, Any], output: Path, settings_file: Path) -> None:
-    """`comparison` is what `ensue.studies.generation` planned. `settings_file` describes the metrics."""
+def measure_endings(comparison: Comparison, output: Path, settings_file: Path) -> None:
+    """`settings_file` describes the metrics."""
     lines: list[Line] = []
     signatures = {}
     for label, test in comparison["tests"].items():
@@ -42,15 +43,15 @@ def measure_endings(comparison: Mapping[str, Any], output: Path, settings_file: 
     write_json(settings_file, {"format": FORMAT, "metrics": signatures})
 
 
-def _lines(label: str, test: Mapping[str, Any], stemmed: bool) -> Iterator[Line]:
+def _lines(label: str, test: GenerationTest, stemmed: bool) -> Iterator[Line]:
     stories = read_items(Path(test["stories"]["files"]["test"]))
     files = test["words"]["files"] if test["words"] else {}
     known = {side: read_items(Path(file)) for side, file in files.items()}
     word_lists = WordLists(**known) if known else None
     systems = {}
-    for system, part in test["systems"].items():
-        if part["files"]:
-            written = read_endings(Path(part["files"]["endings"]))
+    for system, source in test["systems"].items():
+        if source["files"]:
+            written = read_endings(Path(source["files"]["endings"]))
             systems[system] = [written[story.id] for story in stories]
     systems |= baseline_endings(stories)
     for system, endings in systems.items():
@@ -68,10 +69,10 @@ def _lines(label: str, test: Mapping[str, Any], stemmed: bool) -> Iterator[Line]
             }
 
 
-def _add_bertscore(lines: Sequence[Line], part: Mapping[str, Any]) -> str:
+def _add_bertscore(lines: Sequence[Line], source: CellSource) -> str:
     from ensue.metrics.endings.bertscore import BertScorer
 
-    scorer = BertScorer(checkpoint_folder(Path(part["files"]["checkpoint"])), part["settings"])
+    scorer = BertScorer(checkpoint_folder(Path(source["files"]["checkpoint"])), source["settings"])
     pairs = sorted(
         {(line["ending"], line["right"]) for line in lines if not line["empty"]}, key=lambda pair: pair[::-1]
     )

@@ -1,55 +1,51 @@
 """A few stories, beside their released translations."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from ensue.records.cells import Cell
 from ensue.records.items import Item, read_items
-from ensue.reporting.description.parts import Layout, Part, endings, sentences_of
-from ensue.reporting.description.wording import setup_notes, setup_of
-from ensue.reporting.grids import Grid, Value
-from ensue.reporting.table_files import write_table
+from ensue.records.layouts import CellSource, DescriptionLayout
+from ensue.reporting.description.products import setup_notes, setup_of
+from ensue.reporting.description.sources import (
+    endings,
+    running_text,
+    sentences_of,
+)
+from ensue.reporting.table_files import Row, write_grid
 
 FIELDS = ("context", "right ending", "wrong ending")
 
 
-def write(path: Path, layout: Layout) -> None:
-    part = layout["parts"]["stories"]
-    pairs = {
-        story.id: (story, english)
-        for story, english in _with_translations(part, layout["parts"].get("translation"))
-    }
-    wanted = layout["examples"]
+def write(path: Path, layout: DescriptionLayout) -> None:
+    source = layout["parts"]["stories"]
+    stories = _with_translations(source, layout["parts"].get("translation"))
+    pairs, wanted = {story.id: (story, english) for story, english in stories}, layout["examples"]
     chosen = wanted if all(id in pairs for id in wanted) else list(pairs)[: len(wanted)]
-    cells = [] if pairs else [Cell(row="1", column="story", metric="words", **part["labels"])]
-    rows: list[list[Value]] = []
-    notes = setup_notes(layout)
+    cell = partial(Cell, column="story", metric="words", **source["labels"])
+    cells, notes = [] if pairs else [cell(row="1")], setup_notes(layout)
+    rows: list[Row] = []
     for number, (story, english) in enumerate(map(pairs.__getitem__, chosen), 1):
         words = sum(len(text.split()) for text in sentences_of([story]))
-        cells.append(
-            Cell(
-                row=str(number), column="story", metric="words", value=words, note=story.id, **part["labels"]
-            )
-        )
+        cells.append(cell(row=str(number), value=words, note=story.id))
         texts = zip(FIELDS, _texts(story), _texts(english) if english else [None] * len(FIELDS), strict=True)
-        rows += [[number, *row] for row in texts]
+        rows += [[number, *row, setup_of(cells)] for row in texts]
         if not english:
             notes.append(f"The data holds no translation of example {number}.")
-    title, header = layout["title"], ["example", "part", "story", "translation"]
-    data = [[*row, setup_of(cells)] for row in rows]
-    write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, rows, notes), cells)
+    write_grid(path, layout["title"], ["example", "part", "story", "translation"], rows, notes, cells)
 
 
-def _with_translations(part: Part, translation: Part | None) -> Iterator[tuple[Item, Item | None]]:
+def _with_translations(
+    source: CellSource, translation: CellSource | None
+) -> Iterator[tuple[Item, Item | None]]:
     """A translated file has the stories of its original, in the same order."""
     files = translation["files"] if translation else {}
-    for split, file in part["files"].items():
+    for split, file in source["files"].items():
         stories = read_items(Path(file))
         translated = read_items(Path(files[split])) if split in files else [None] * len(stories)
         yield from zip(stories, translated, strict=True)
 
 
 def _texts(story: Item) -> list[str]:
-    # Most released sentences have no full stop, and would run together.
-    context = " ".join(f"{text}." if text[-1].isalnum() else text for text in story.context)
-    return [context, " / ".join(endings(story, right=True)), " / ".join(endings(story, right=False))]
+    return [running_text(story), *(" / ".join(endings(story, right)) for right in (True, False))]

@@ -4,21 +4,25 @@ from pathlib import Path
 
 from matplotlib.ticker import MaxNLocator
 
-from ensue.reporting.description.parts import Layout, is_missing, sentences_by_position, stories_of
-from ensue.reporting.description.wording import setup_notes
+from ensue.records.layouts import DescriptionLayout
+from ensue.reporting.description.products import setup_notes
+from ensue.reporting.description.sources import (
+    is_missing,
+    sentences_by_position,
+    stories_of,
+)
 from ensue.reporting.figure_files import COLOUR, figure_files, write_missing_figure
 
 NOTE = "Boxes show the median and quartiles; whiskers reach up to 1.5 times the box's height beyond it."
 
 
-def write(path: Path, layout: Layout) -> None:
-    part = layout["parts"]["stories"]
-    if is_missing(part):
-        return write_missing_figure(path, layout["title"], part["labels"]["note"])
-    positions = sentences_by_position(stories_of(part))
-    with figure_files(
-        path, layout["title"], (max(5.5, 0.8 * len(positions)), 3.5), [NOTE, *setup_notes(layout)]
-    ) as figure:
+def write(path: Path, layout: DescriptionLayout) -> None:
+    source = layout["parts"]["stories"]
+    if is_missing(source):
+        return write_missing_figure(path, layout["title"], source["labels"]["note"])
+    positions = sentences_by_position(stories_of(source))
+    inches = (max(5.5, 0.8 * len(positions)), 3.5)
+    with figure_files(path, layout["title"], inches, [NOTE, *setup_notes(layout)]) as figure:
         axes = figure.subplots()
         axes.boxplot(
             [[len(text.split()) for text in texts] for texts in positions.values()],

@@ -1,17 +1,36 @@
-"""Finding the module that makes a planned table or figure."""
+"""Finding the module that makes a description, and saying how its numbers were made."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+
+from ensue.records.cells import Cell
+from ensue.records.layouts import DescriptionLayout
+from ensue.reporting.table_files import Shown, shown
 
 logger = logging.getLogger(__name__)
 
+_OPENINGS = {"faithful": "Setup", "substitute": "Substitute for the paper's setup", "missing": "Missing"}
 
-def write_product(path: Path, layout: Mapping[str, Any]) -> None:
-    """`layout` is what `ensue.studies.description` planned."""
-    labels = [part["labels"] for part in layout["parts"].values()]
+
+def write_product(path: Path, layout: DescriptionLayout) -> None:
+    labels = [source["labels"] for source in layout["parts"].values()]
     for note in dict.fromkeys(each["note"] for each in labels if each["status"] == "missing"):
         logger.warning("%s has missing values. %s", path.name, note)
     import_module(layout["module"]).write(path, layout)
+
+
+def unmarked(cell: Cell | None, decimals: int = 0) -> Shown:
+    """A description names its substitutes in a note."""
+    return shown(cell, decimals, mark="")
+
+
+def setup_of(cells: Iterable[Cell]) -> str:
+    return "; ".join(dict.fromkeys(cell.setup or "missing" for cell in cells))
+
+
+def setup_notes(layout: DescriptionLayout) -> list[str]:
+    labels = (source["labels"] for source in layout["parts"].values())
+    notes = (f"{_OPENINGS[each['status']]}: {each.get('setup') or each['note']}" for each in labels)
+    return list(dict.fromkeys(note.removesuffix(".") + "." for note in notes))

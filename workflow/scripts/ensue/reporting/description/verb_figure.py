@@ -3,23 +3,25 @@
 from pathlib import Path
 
 from ensue.metrics.frequencies import ranked, word_counts
-from ensue.reporting.description.parts import Layout, is_missing, tagged_text
-from ensue.reporting.description.wording import setup_notes
+from ensue.records.layouts import DescriptionLayout
+from ensue.reporting.description.products import setup_notes
+from ensue.reporting.description.sources import (
+    is_missing,
+    tagged_text,
+)
 from ensue.reporting.figure_files import COLOUR, figure_files, write_missing_figure
 
 LABEL_CHARACTERS = 20
 
 
-def write(path: Path, layout: Layout) -> None:
-    part = layout["parts"]["pos"]
-    if is_missing(part):
-        return write_missing_figure(path, layout["title"], part["labels"]["note"])
-    counts = word_counts(tagged_text(part), layout["verb_tags"])
+def write(path: Path, layout: DescriptionLayout) -> None:
+    source = layout["parts"]["pos"]
+    if is_missing(source):
+        return write_missing_figure(path, layout["title"], source["labels"]["note"])
+    counts = word_counts(tagged_text(source), layout["verb_tags"])
     if not counts:
-        tags = " or ".join(layout["verb_tags"])
-        return write_missing_figure(
-            path, layout["title"], f"No word is tagged {tags}: set `taggers.verb_tags`."
-        )
+        note = f"No word is tagged {' or '.join(layout['verb_tags'])}: set `taggers.verb_tags`."
+        return write_missing_figure(path, layout["title"], note)
     top, total = ranked(counts, layout["top"]), counts.total()
     notes = [f"{total:,} words are tagged as verbs, {len(counts):,} of them distinct.", *setup_notes(layout)]
     with figure_files(path, layout["title"], (8, 3.8), notes) as figure:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ensue.records.endings import premise, read_endings, right_ending
 from ensue.records.items import Item, read_items
+from ensue.records.layouts import EndingsFigure
 from ensue.reporting.figure_files import figure_files, write_missing_figure
-from ensue.reporting.generation.cells import Layout
 from ensue.reporting.generation.tables import clauses
 
 logger = logging.getLogger(__name__)
@@ -21,16 +21,16 @@ PREMISE_WIDTH, ENDING_WIDTH, GAP, MOST_LINES = 46, 22, 3, 16
 CHARACTER_INCHES, LINE_INCHES = 0.066, 0.145
 
 
-def write(path: Path, layout: Layout) -> None:
-    systems = {label: part for label, part in layout["systems"].items() if part["files"]}
-    labels = {label: part["labels"] for label, part in layout["systems"].items()}
+def write(path: Path, layout: EndingsFigure) -> None:
+    systems = {label: source for label, source in layout["systems"].items() if source["files"]}
+    labels = {label: source["labels"] for label, source in layout["systems"].items()}
     absent = {label: each["note"] for label, each in labels.items() if label not in systems}
     if absent:
         logger.warning("%s has missing endings. %s", path.name, " ".join(dict.fromkeys(absent.values())))
     if not systems:
         write_missing_figure(path, TITLE, next(iter(absent.values())))
         return
-    written = [read_endings(Path(part["files"]["endings"])) for part in systems.values()]
+    written = [read_endings(Path(source["files"]["endings"])) for source in systems.values()]
     rows = [["Premise", "Right ending", *(f"{label} model" for label in systems)]]
     for story in _chosen(read_items(Path(layout["stories"]["files"]["test"])), layout):
         rows.append([premise(story), right_ending(story), *(each[story.id] or "(empty)" for each in written)])
@@ -41,7 +41,7 @@ def write(path: Path, layout: Layout) -> None:
     _draw(path, rows, notes)
 
 
-def _chosen(stories: Sequence[Item], layout: Layout) -> list[Item]:
+def _chosen(stories: Sequence[Item], layout: EndingsFigure) -> list[Item]:
     """Those asked for, or else the paper's example and the first ones. None is picked for its endings."""
     by_id = {story.id: story for story in stories}
     if unknown := [id for id in layout["examples"] if id not in by_id]:

@@ -1,12 +1,13 @@
 """How often each system's endings show a fault that a program can see."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ensue.metrics.endings.baselines import RIGHT
 from ensue.records.cells import Cell
-from ensue.reporting.generation.cells import Layout, labels_of, lines_by_place, measured, systems_of
-from ensue.reporting.generation.tables import write_rows
+from ensue.records.layouts import EndingsTable
+from ensue.reporting.generation.tables import labels_of, lines_by_place, measured, systems_of, write_rows
 
 FAULTS = {
     "repetition": "a word twice in a row, or a pair of words twice",
@@ -19,7 +20,7 @@ BY_WORD_LISTS = ("code_mixing", "other_language")
 AUTOMATIC = "automatic check, not a human rating"
 
 
-def write(path: Path, layout: Layout) -> None:
+def write(path: Path, layout: EndingsTable) -> None:
     cells, names = list(_cells(layout)), {fault: fault.replace("_", " ") for fault in FAULTS}
     shown = dict.fromkeys(cell.metric for cell in cells)
     key = " ".join(f"{names[fault].capitalize()}: {FAULTS[fault]}." for fault in shown)
@@ -27,17 +28,18 @@ def write(path: Path, layout: Layout) -> None:
     write_rows(path, "Endings with each fault (%), by automatic checks", names, cells, notes)
 
 
-def _cells(layout: Layout) -> Iterator[Cell]:
+def _cells(layout: EndingsTable) -> Iterator[Cell]:
     lines = lines_by_place(layout)
     for system in [*systems_of(layout), RIGHT]:
         for column, test in layout["tests"].items():
             for fault, meaning in FAULTS.items():
-                needed = [test["words"]] * (fault in BY_WORD_LISTS)
-                if None in needed:
+                if fault in BY_WORD_LISTS and test["words"] is None:
                     continue
-                labels = labels_of(test, system, *needed)
-                cell = {"row": system, "column": column, "metric": fault, **labels}
-                if labels["status"] != "missing":
-                    cell |= {"status": "substitute", "setup": f"{labels['setup']}; {AUTOMATIC}"}
-                    cell |= {**measured(lines[system, column], fault), "note": f"automatic: {meaning}"}
-                yield Cell(**cell)
+                needed = [test["words"]] if test["words"] and fault in BY_WORD_LISTS else []
+                cell = Cell(row=system, column=column, metric=fault, **labels_of(test, system, *needed))
+                if cell.status != "missing":
+                    cell = replace(cell, status="substitute", setup=f"{cell.setup}; {AUTOMATIC}")
+                    cell = replace(
+                        cell, **measured(lines[system, column], fault), note=f"automatic: {meaning}"
+                    )
+                yield cell

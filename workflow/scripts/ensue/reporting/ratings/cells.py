@@ -11,13 +11,13 @@ from ensue.metrics.agreement import Measure, mean_over_pairs
 from ensue.metrics.intervals import interval
 from ensue.ratings.keys import Entry
 from ensue.ratings.store import Store
-from ensue.records.cells import Cell
+from ensue.records.cells import Cell, Status
 from ensue.reporting.ratings.rounds import Ratings, Round
 
 
 @dataclass(frozen=True)
 class Subject:
-    """The entries behind a cell, and the `part` that they come from if it is just one.
+    """The entries behind a cell, and as `part` the name of their source if it is just one.
 
     `alone` marks a cell that is meant to show one rater.
     """
@@ -80,15 +80,9 @@ class Subject:
         setup += dict.fromkeys(text for each in labels for text in each["setup"].split("; "))
         changes = {name: text for name, text in self.round.changes.items() if name in sizes}
         notes = [text if self.part else f"{name}: {text}" for name, text in changes.items()]
-        row, column, metric = place
-        return Cell(
-            row=row,
-            column=column,
-            metric=metric,
-            status="faithful" if faithful else "substitute",
-            setup="; ".join(setup),
-            note="; ".join(notes),
-        )
+        status: Status = "faithful" if faithful else "substitute"
+        cell = Cell(row=place[0], column=place[1], metric=place[2], status=status)
+        return replace(cell, setup="; ".join(setup), note="; ".join(notes))
 
     def _to_do(self) -> str:
         evaluation = self.round.evaluation
@@ -97,8 +91,8 @@ class Subject:
             return f"Nobody has answered this yet. Hand out the sheets, {bring}"
         if self.round.key and self.part in self.round.key.parts:
             return "The sample holds no such case."
-        planned = evaluation["parts"].get(self.part, {}).get("labels", {})
+        planned = evaluation["parts"].get(self.part)
         start = "Not on the rated sheets." if self.round.key else "No ratings yet."
-        obstacle = evaluation["obstacle"] or planned.get("note", "")
+        obstacle = evaluation["obstacle"] or (planned and planned["labels"].get("note"))
         export = f"{obstacle} Then export" if obstacle else "Export"
         return f"{start} {export} sheets with the target {evaluation['target']}, {bring}"

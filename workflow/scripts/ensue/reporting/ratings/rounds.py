@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.ratings.answers import Answer
 from ensue.ratings.keys import Entry, Key, read_key
-from ensue.ratings.pools import pool
+from ensue.ratings.sampling import pool
 from ensue.ratings.store import Store
+from ensue.records.layouts import Evaluation
 
 # By rater, then by the number of the entry.
 Ratings = dict[int, dict[int, int]]
@@ -19,12 +19,9 @@ Ratings = dict[int, dict[int, int]]
 
 @dataclass(frozen=True)
 class Round:
-    """`evaluation` is what `ensue.studies.ratings` planned. Without answers there is no `key`.
+    """`changes` says, by source, how today's outputs differ from the rated ones. No answers, no `key`."""
 
-    `changes` says, by part, how the current outputs differ from the rated ones.
-    """
-
-    evaluation: Mapping[str, Any]
+    evaluation: Evaluation
     key: Key | None
     answers: Sequence[Answer]
     changes: Mapping[str, str]
@@ -35,7 +32,7 @@ class Round:
         return dict(enumerate(self.key.entries, 1)) if self.key else {}
 
     @property
-    def parts(self) -> list[str]:
+    def sources(self) -> list[str]:
         return list({**self.evaluation["parts"], **(self.key.parts if self.key else {})})
 
     def entries_of(self, part: str) -> dict[int, Entry]:
@@ -49,7 +46,7 @@ class Round:
         return dict(ratings)
 
 
-def shown_round(evaluation: Mapping[str, Any], answers: Sequence[Answer]) -> Round:
+def shown_round(evaluation: Evaluation, answers: Sequence[Answer]) -> Round:
     """Take the round named in the settings, or else the newest one on these stories that has answers."""
     by_round: dict[str, list[Answer]] = defaultdict(list)
     for answer in answers:
@@ -75,20 +72,18 @@ def shown_round(evaluation: Mapping[str, Any], answers: Sequence[Answer]) -> Rou
     return Round(evaluation, key, by_round[chosen], dict(_changes(key, evaluation)), notes)
 
 
-def _changes(key: Key, evaluation: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _changes(key: Key, evaluation: Evaluation) -> Iterator[tuple[str, str]]:
     for name, rated in key.parts.items():
-        planned = evaluation["parts"].get(name, {"files": {}})
-        if name in evaluation["built"]:
+        planned = evaluation["parts"].get(name)
+        if planned and name in evaluation["built"]:
             current = set()
             with suppress(EnsueError):  # Outputs that could not be exported are no reason to lose a table.
                 current = {entry.identity for entry in pool(key.task, name, planned)}
             entries = [entry for entry in key.entries if entry.part == name]
             if changed := sum(entry.identity not in current for entry in entries):
-                yield (
-                    name,
-                    f"the outputs have changed since they were rated: {changed} of {len(entries)} rows",
-                )
-        elif planned["files"] and planned["files"] != rated["files"]:
+                rows = f"{changed} of {len(entries)} rows"
+                yield name, f"the outputs have changed since they were rated: {rows}"
+        elif planned and planned["files"] and planned["files"] != rated["files"]:
             yield name, "the settings have changed since the outputs were rated; the new ones are not built"
         else:
             yield name, "not compared with the current outputs, which are not built"

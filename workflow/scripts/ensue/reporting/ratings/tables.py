@@ -1,72 +1,62 @@
 """A table of ratings, in the paper's shape."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ensue.ratings.answers import read_answers
 from ensue.records.cells import Cell
-from ensue.reporting.grids import Grid, Value
-from ensue.reporting.ratings.code_mixing import examples
-from ensue.reporting.ratings.kinds import KINDS
+from ensue.records.layouts import RatingTable
+from ensue.reporting.ratings.kinds import KINDS, examples
 from ensue.reporting.ratings.rounds import shown_round
-from ensue.reporting.table_files import write_table
+from ensue.reporting.table_files import (
+    BRACKETS,
+    STATUS_LABELS,
+    Row,
+    Shown,
+    shown,
+    warn_of_missing,
+    write_grid,
+)
 
 logger = logging.getLogger(__name__)
 
-_STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
 
-
-def write_rating_table(path: Path, layout: Mapping[str, Any]) -> None:
-    """`layout` is what `ensue.studies.ratings` planned."""
+def write_rating_table(path: Path, layout: RatingTable) -> None:
     answers = read_answers(Path(layout["answers"])) if layout["answers"] else []
     rounds = {label: shown_round(evaluation, answers) for label, evaluation in layout["evaluations"].items()}
     cells = [
         replace(cell, paper=layout["paper"].get(cell.row, {}).get(cell.column))
         for cell in KINDS[layout["kind"]](rounds)
     ]
-    for note in dict.fromkeys(cell.note for cell in cells if cell.status == "missing"):
-        logger.warning("%s has missing cells. %s", path.name, note)
+    warn_of_missing(path, cells)
     for change in _remarks([cell for cell in cells if cell.status != "missing"], "note"):
         logger.warning("%s: %s", path.name, change)
     texts = examples(*rounds.values()) if layout["kind"] == "code_mixing" else {}
     header = [layout["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
-    data: list[list[Value]] = []
-    readable: list[list[Value]] = []
+    rows: list[Row] = []
     for row in dict.fromkeys(cell.row for cell in cells):
         own, beside = [cell for cell in cells if cell.row == row], [each[row] for each in texts.values()]
-        values = [None if cell.value is None else round(cell.value, _digits(cell)) for cell in own]
         setup = " ".join(_remarks([replace(cell, setup=_full_setup(cell)) for cell in own], "setup"))
-        data.append([row, *values, *beside, setup.removesuffix(".")])
-        readable.append([row, *map(_shown, own), *beside])
+        rows.append([row, *map(_shown, own), *beside, setup.removesuffix(".")])
     notes = [layout["legend"], *_notes(cells)]
     notes += [f"{label}: {note}" if label else note for label, each in rounds.items() for note in each.notes]
-    title = layout["title"]
-    write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
-
-
-def _digits(cell: Cell) -> int:
-    return 1 if cell.metric in ("accuracy", "percent") else 2
+    write_grid(path, layout["title"], header, rows, notes, cells)
 
 
 def _full_setup(cell: Cell) -> str:
     return "missing" if cell.status == "missing" else "; ".join(filter(None, [cell.setup, cell.note]))
 
 
-def _shown(cell: Cell) -> str:
-    text = "missing" if cell.value is None else f"{cell.value:.{_digits(cell)}f}"
-    text += "†" if cell.status == "substitute" else ""
-    if cell.paper is None:
-        return text
-    return f"{text} ({cell.paper:g})" if _digits(cell) == 1 else f"{text} ({cell.paper:.2f})"
+def _shown(cell: Cell) -> Shown:
+    return shown(cell, 1, paper_format="g") if cell.metric in ("accuracy", "percent") else shown(cell, 2)
 
 
 def _notes(cells: Sequence[Cell]) -> Iterator[str]:
     if any(cell.paper is not None for cell in cells):
-        yield "The paper's figure is in brackets."
-    for status, label in _STATUS_LABELS.items():
+        yield BRACKETS
+    for status, label in STATUS_LABELS.items():
         own = [cell for cell in cells if cell.status == status]
         if remarks := _remarks(own, "note" if status == "missing" else "setup", cells):
             yield f"{label}: {' '.join(remarks)}"

@@ -5,24 +5,22 @@ from typing import Any
 
 from ensue.audit import findings
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.findings import number, p_value
-from ensue.audit.runs import audit_runs
-from ensue.audit.subsets import BALANCED
-from ensue.reporting.dataset_audits import COLUMNS, NOTES, flaw_counts, shown_cue
+from ensue.audit.findings import number
+from ensue.audit.runs import BALANCED, audit_runs
+from ensue.audit.store import Audit, PairedTest
+from ensue.records.cells import Estimate
+from ensue.records.layouts import AuditedDataset, AuditSettings, RunAudit
+from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_counts
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.matching import on_disk
-from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES
+from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES, paired_tests_grid
 
-Layout = Mapping[str, Any]
 TOLD_AT_MOST = 4
 
 
-def describe_datasets(planned: Sequence[Layout], settings: Layout) -> dict[str, Any]:
+def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings) -> dict[str, Any]:
     audits = {each["name"]: audit_dataset(each, settings) for each in map(on_disk, planned) if each["files"]}
-    rows = [
-        [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
-        for name, audit in audits.items()
-    ]
+    rows = [audit_row(name, audit) for name, audit in audits.items()]
     each = [
         {
             "name": name,
@@ -39,7 +37,7 @@ def describe_datasets(planned: Sequence[Layout], settings: Layout) -> dict[str, 
     return {"grid": Grid("", ["dataset", *COLUMNS], rows, NOTES), "each": each}
 
 
-def describe_runs(layout: Layout) -> dict[str, Any]:
+def describe_runs(layout: RunAudit) -> dict[str, Any]:
     """`layout` holds only runs whose files are there."""
     audit, metric = audit_runs(layout), layout["metric"]
     datasets = {name: audit_dataset(each, layout["settings"]) for name, each in layout["datasets"].items()}
@@ -56,16 +54,13 @@ def describe_runs(layout: Layout) -> dict[str, Any]:
         "tested": _tested(tests),
         "subsets": {"corner": "run", "columns": columns, "rows": rows},
         "subset_notes": SUBSET_NOTES,
-        "tests": Grid(
-            "",
-            ["first", "second", "difference", "95% interval", "p", "significant"],
-            list(map(_test_row, tests)),
-            [*TEST_NOTES, CUE_NOTE],
-        ),
+        "tests": paired_tests_grid("", tests, [*TEST_NOTES, CUE_NOTE]),
     }
 
 
-def _reliance(layout: Layout, scores: Layout, datasets: Layout) -> list[str]:
+def _reliance(
+    layout: RunAudit, scores: Mapping[str, dict[str, Estimate]], datasets: Mapping[str, Audit]
+) -> list[str]:
     sentences = []
     for folder, audit in datasets.items():
         labels = [run["label"] for run in layout["runs"] if run["dataset"] == folder]
@@ -75,7 +70,7 @@ def _reliance(layout: Layout, scores: Layout, datasets: Layout) -> list[str]:
     return sentences[:TOLD_AT_MOST]
 
 
-def _tested(tests: Sequence[Layout]) -> str:
+def _tested(tests: Sequence[PairedTest]) -> str:
     against_cues = [test for test in tests if test["second"].startswith("cue: ")]
     others = [test for test in tests if not test["second"].startswith("cue: ")]
     ahead = sum(test["significant"] and test["value"] > 0 for test in against_cues)
@@ -86,14 +81,8 @@ def _tested(tests: Sequence[Layout]) -> str:
     return text.removesuffix(" The rest could be luck.") if all(t["significant"] for t in others) else text
 
 
-def _shown(score: Layout, metric: str) -> dict[str, Any] | None:
+def _shown(score: Estimate, metric: str) -> dict[str, str] | None:
     if not score["n"]:
         return None
     value, low, high = (number(score[key], metric) for key in ("value", "ci_low", "ci_high"))
     return {"value": value, "interval": f"{low} to {high}", "items": f"{score['n']:,}"}
-
-
-def _test_row(test: Layout) -> list[str]:
-    value, low, high = (number(test[key], test["metric"], "+") for key in ("value", "low", "high"))
-    verdict = "yes" if test["significant"] else "no"
-    return [test["first"], test["second"], value, f"{low} to {high}", p_value(test["p_holm"]), verdict]

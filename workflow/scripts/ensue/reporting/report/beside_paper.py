@@ -30,7 +30,7 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
         "title": grid.title,
         "grid": None if is_replaced else grid,
         "notes": [note for note in grid.notes if not (is_replaced and _REPLACED_NOTES.match(note))],
-        "panels": _panels(compared, grid.header[0] if is_replaced else ""),
+        "panels": _panels(compared, str(grid.header[0]) if is_replaced else ""),
         "has_paper": has_paper,
         "is_missing": {cell.status for cell in cells} == {"missing"},
         "remarks": _remarks(cells),
@@ -46,18 +46,14 @@ def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
     if len({(cell.row, cell.column) for cell in cells}) == len(cells):
         return [_panel("", cells, corner)]
     metrics.sort(key=lambda metric: metric != MAIN_METRIC)
-    return [
-        _panel(
-            metric.replace("_", " ").replace("f1", "F1"),
-            [cell for cell in cells if cell.metric == metric],
-            corner,
-        )
-        | {"is_folded": MAIN_METRIC in metrics and metric != MAIN_METRIC}
-        for metric in metrics
-    ]
+    panels = []
+    for metric in metrics:
+        name, own = metric.replace("_", " ").replace("f1", "F1"), [c for c in cells if c.metric == metric]
+        panels.append(_panel(name, own, corner, is_folded=MAIN_METRIC in metrics and metric != MAIN_METRIC))
+    return panels
 
 
-def _panel(name: str, cells: Sequence[Cell], corner: str) -> dict[str, Any]:
+def _panel(name: str, cells: Sequence[Cell], corner: str, is_folded: bool = False) -> dict[str, Any]:
     digits = {
         metric: _digits([c for c in cells if c.metric == metric]) for metric in {c.metric for c in cells}
     }
@@ -67,7 +63,7 @@ def _panel(name: str, cells: Sequence[Cell], corner: str) -> dict[str, Any]:
     widest = max(([column for at, column in shown if at == row] for row in rows), key=len)
     columns = list(dict.fromkeys([*widest, *columns]))
     body = [(row, [shown.get((row, column)) for column in columns]) for row in rows]
-    return {"name": name, "corner": corner, "columns": columns, "rows": body, "is_folded": False}
+    return {"name": name, "corner": corner, "columns": columns, "rows": body, "is_folded": is_folded}
 
 
 def _digits(cells: Sequence[Cell]) -> int:
@@ -80,7 +76,7 @@ def _digits(cells: Sequence[Cell]) -> int:
     return 2 if is_fine or max(map(abs, numbers), default=0) <= 1 else 1
 
 
-def _shown(cell: Cell, digits: int) -> dict[str, Any]:
+def _shown(cell: Cell, digits: int) -> dict[str, str | bool]:
     def text(number: float | None, sign: str = "") -> str:
         return "" if number is None else f"{number:{sign}z,.{digits}f}".replace("-", "−")
 

@@ -1,7 +1,7 @@
 """Each model's errors, the most confident first, within a fixed size."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
@@ -11,17 +11,18 @@ from typing import Any
 from ensue.audit.runs import predictions_in
 from ensue.metrics.accuracy import is_right, is_tie
 from ensue.records.items import Item, read_items
+from ensue.records.layouts import AuditedRun
 from ensue.records.predictions import Prediction
+from ensue.reporting.description.sources import running_text
 
 BYTES = 4_000_000
 CHARACTERS = 1000
 
-Run = Mapping[str, Any]
 # The item's place in its test set, how many seeds got it wrong, and whether all of them tied.
 Error = tuple[int, int, bool]
 
 
-def list_errors(runs: Sequence[tuple[str, Run]], limit: int, budget: int = BYTES) -> dict[str, Any]:
+def list_errors(runs: Sequence[tuple[str, AuditedRun]], limit: int, budget: int = BYTES) -> dict[str, Any]:
     """Runs take turns until `budget` bytes are spent. The text of an item is stored once."""
     items_in = cache(lambda file: read_items(Path(file)))
     errors = [_errors(run) for _, run in runs]
@@ -31,7 +32,7 @@ def list_errors(runs: Sequence[tuple[str, Run]], limit: int, budget: int = BYTES
         for (table, run), own in zip(runs, errors, strict=True)
     ]
     places: dict[tuple[str, int], int] = {}
-    texts: list[Any] = []
+    texts: list[object] = []
     for turn in zip_longest(*(own[:limit] for own in errors)):
         for (_, run), entry, error in zip(runs, listed, turn, strict=True):
             if error is None or budget <= 0:
@@ -46,12 +47,12 @@ def list_errors(runs: Sequence[tuple[str, Run]], limit: int, budget: int = BYTES
     return {"items": texts, "runs": listed}
 
 
-def as_script(value: Any) -> str:
+def as_script(value: object) -> str:
     """JSON that cannot close the script element that holds it."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
 
 
-def _errors(run: Run) -> list[Error]:
+def _errors(run: AuditedRun) -> list[Error]:
     ranked = []
     for at, seeds in enumerate(zip(*predictions_in(run["predictions"]), strict=True)):
         if wrong := [each for each in seeds if not is_right(each)]:
@@ -65,17 +66,9 @@ def _confidence(prediction: Prediction) -> float:
     return abs(scores[0]) if len(scores) == 1 else max(scores) - min(scores)
 
 
-def _text(item: Item) -> list[Any]:
-    # Most released stories have no full stops, and their sentences would run together.
-    context = " ".join(f"{text}." if text[-1:].isalnum() else text for text in item.context)
-    return [
-        _cut(item.id),
-        _cut(context),
-        list(map(_cut, item.candidates)),
-        item.labels,
-        item.side,
-        item.language,
-    ]
+def _text(item: Item) -> list[object]:
+    context, candidates = _cut(running_text(item)), list(map(_cut, item.candidates))
+    return [_cut(item.id), context, candidates, item.labels, item.side, item.language]
 
 
 def _cut(text: str) -> str:

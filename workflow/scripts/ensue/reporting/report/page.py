@@ -5,31 +5,30 @@ import hashlib
 import logging
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ensue.records.files import write_text
+from ensue.records.files import read_json, write_text
+from ensue.records.layouts import ReportLayout
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.matching import matched_runs
-from ensue.reporting.report.origins import describe_origin
-from ensue.reporting.report.stored_tables import read_table
+from ensue.reporting.table_files import read_table
 
 logger = logging.getLogger(__name__)
 
 TEMPLATES = Path(__file__).parent / "templates"
 _STUDIES = {"cloze": "Stories", "coherence": "Coherence", "audits": "Audit"}
+LINES = 20
 
-Layout = Mapping[str, Any]
 
-
-def write_report(path: Path, files: Path, layout: Layout) -> None:
-    """`layout` is what `ensue.studies.report` planned. `files` gets what `snakemake --report` shows."""
+def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
+    """`files` gets what `snakemake --report` shows."""
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -42,15 +41,13 @@ def write_report(path: Path, files: Path, layout: Layout) -> None:
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     runs = [(table["heading"], run) for table in tables for run in table["runs"]]
-    script = (TEMPLATES / "errors.js").read_text("utf-8")
+    script, limit = (TEMPLATES / "errors.js").read_text("utf-8"), layout["listed_errors"]
     page = templates.get_template("page.html").render(
         layout=layout,
         tables=[table for table in tables if table["name"] not in layout["told"]],
         figures=figures,
         datasets=describe_datasets(layout["datasets"], layout["settings"]),
-        errors=as_script(list_errors(runs, layout["listed_errors"]))
-        if runs and layout["listed_errors"]
-        else "",
+        errors=as_script(list_errors(runs, limit)) if runs and limit else "",
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -62,27 +59,27 @@ def write_report(path: Path, files: Path, layout: Layout) -> None:
     write_text(path, page)
 
 
-def _table(name: str, layout: Layout) -> dict[str, Any]:
+def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
     product, planned = _product(name, ".cells.csv", layout), layout["runs"].get(name)
     grid, cells = read_table(product["stem"])
     record = Path(f"{product['stem']}.provenance.json")
-    matched, unmatched = matched_runs(planned, cells) if planned else ({"runs": []}, 0)
+    matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
     return {
         **product,
         **describe_table(grid, cells, is_scores=planned is not None),
-        "runs": matched["runs"],
+        "runs": matched["runs"] if matched else [],
         "unmatched": unmatched,
-        "audit": describe_runs(matched) if matched["runs"] else None,
+        "audit": describe_runs(matched) if matched and matched["runs"] else None,
         "provenance": describe_origin(record),
     }
 
 
-def _figure(name: str, layout: Layout) -> dict[str, Any]:
+def _figure(name: str, layout: ReportLayout) -> dict[str, str]:
     product = _product(name, ".png", layout)
     return {**product, "image": base64.b64encode(Path(f"{product['stem']}.png").read_bytes()).decode()}
 
 
-def _product(name: str, suffix: str, layout: Layout) -> dict[str, Any]:
+def _product(name: str, suffix: str, layout: ReportLayout) -> dict[str, str]:
     study, _, short = name.partition("/")
     stem, spaced = f"{layout['folder']}/{name}", re.sub(r"(?<=[a-z])(?=\d)|[_-]", " ", short)
     built = datetime.fromtimestamp(Path(stem + suffix).stat().st_mtime, UTC)
@@ -93,3 +90,29 @@ def _product(name: str, suffix: str, layout: Layout) -> dict[str, Any]:
         "stale": layout["stale"].get(name, ""),
         "built": f"{built:%Y-%m-%d %H:%M} UTC",
     }
+
+
+def describe_origin(path: Path) -> dict[str, list[str]]:
+    """The gist of a table's provenance. One that an earlier release built has none."""
+    if not path.is_file():
+        return {}
+    record = read_json(path)
+    precisions = {each.get("auto_precision") for each in record["environments"]} - {None}
+    lines: dict[str, list[str]] = {
+        "Ensue": [", ".join(f"{key} {value}" for key, value in record["ensue"].items() if value)],
+        "Inputs": [f"{name} {checksum or ''}" for name, checksum in record["inputs"].items()],
+        "Models": [f"{model['name']} {model['revision'] or ''}" for model in record["models"]],
+        "Seeds": [", ".join(map(str, record["seeds"]))],
+        "Devices": record["devices"],
+        "Precision chosen for the device": [", ".join(sorted(precisions))],
+        "Libraries": [
+            ", ".join(f"{name} {' and '.join(each)}" for name, each in record["libraries"].items())
+        ],
+        "Made before records were kept": record["unrecorded"],
+        "Every job and its settings": [str(path)],
+    }
+    return {name: _first(texts) for name, texts in lines.items() if any(texts)}
+
+
+def _first(texts: Sequence[str]) -> list[str]:
+    return [*texts[:LINES], *([f"and {len(texts) - LINES:,} more"] if len(texts) > LINES else [])]

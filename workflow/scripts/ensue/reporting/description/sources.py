@@ -1,25 +1,21 @@
-"""Reading the parts of a layout. A missing part has no files, and reads as empty."""
+"""Reading the sources of a layout's cells. A missing one has no files, and reads as empty."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ensue.records.items import Item, read_items
+from ensue.records.layouts import CellSource
 from ensue.records.tagged import Tagged, read_tagged
 
-Layout = Mapping[str, Any]
-Part = Mapping[str, Any]
 
-
-def is_missing(part: Part) -> bool:
+def is_missing(part: CellSource) -> bool:
     return not part["files"]
 
 
-def stories_of(part: Part) -> list[Item]:
+def stories_of(part: CellSource) -> list[Item]:
     return read_items(*map(Path, part["files"].values()))
 
 
-def tagged_text(part: Part, name: str = "stories") -> list[Tagged]:
+def tagged_text(part: CellSource, name: str = "stories") -> list[Tagged]:
     return [] if is_missing(part) else read_tagged(Path(part["files"][name]))
 
 
@@ -40,3 +36,8 @@ def sentences_by_position(stories: list[Item]) -> dict[str, list[str]]:
 
 def sentences_of(stories: list[Item]) -> list[str]:
     return [text for story in stories for text in (*story.context, *story.candidates)]
+
+
+def running_text(story: Item) -> str:
+    # Most released sentences have no full stop, and would run together.
+    return " ".join(f"{text}." if text[-1:].isalnum() else text for text in story.context)
