@@ -16,11 +16,12 @@ from ensue.reporting.table_files import read_cells
 
 RESULTS = Path("results")
 LISTED = 20
+_ENDING = re.compile(r"\.(cells\.csv|provenance\.json|csv|md|tex)$")
 
 
 def load_table(table: str | Path) -> pd.DataFrame:
     """Return a row for each cell. `table` is a name such as `coherence/table2`, or any of its files."""
-    name = re.sub(r"(\.cells\.csv|\.provenance\.json|\.csv|\.md|\.tex)$", "", str(Path(table).expanduser()))
+    name = _ENDING.sub("", str(Path(table).expanduser()))
     # As among the targets, a table without its study is the story paper's.
     full_name = name if "/" in name else f"cloze/{name}"
     for stem in (name, f"{RESULTS}/{name}", f"{RESULTS}/{full_name}"):
@@ -45,10 +46,10 @@ def load_predictions(run: str | Path, test: str | None = None) -> pd.DataFrame:
     if not files:
         known = _names(runs, ["*/*/*/predictions"], "/predictions")
         raise _not_found(f"{run} is no file of predictions, and no run that has any.", str(run), known, runs)
-    if not (chosen := [file for file in files if test in (None, file.stem)]):
-        raise _not_found(
-            f"{run} has no predictions for {test}.", str(test), [file.stem for file in files], path
-        )
+    tests = [file.stem for file in files]
+    if test is not None and test not in tests:
+        raise _not_found(f"{run} has no predictions for {test}.", test, tests, files[0].parent)
+    chosen = [file for file in files if test in (None, file.stem)]
     return pd.concat(map(_predictions, chosen), ignore_index=True)
 
 

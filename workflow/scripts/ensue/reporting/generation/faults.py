@@ -38,8 +38,6 @@ def _cells(layout: EndingsTable) -> Iterator[Cell]:
                 needed = [test["words"]] if test["words"] and fault in BY_WORD_LISTS else []
                 cell = Cell(row=system, column=column, metric=fault, **labels_of(test, system, *needed))
                 if cell.status != "missing":
-                    cell = replace(cell, status="substitute", setup=f"{cell.setup}; {AUTOMATIC}")
-                    cell = replace(
-                        cell, **measured(lines[system, column], fault), note=f"automatic: {meaning}"
-                    )
+                    cell = replace(cell, **measured(lines[system, column], fault), status="substitute")
+                    cell = replace(cell, setup=f"{cell.setup}; {AUTOMATIC}", note=f"automatic: {meaning}")
                 yield cell

@@ -34,16 +34,14 @@ def _cells(layout: EndingsTable) -> Iterator[Cell]:
         for column, test in layout["tests"].items():
             own, source = lines[system, column], test["systems"].get(system, test["stories"])
             empty = sum(line["empty"] for line in own)
+            has_rocstories = files.get("rocstories") in source.get("trained_on", [])
             for metric in METRICS:
                 labels = labels_of(test, system, *[layout["bertscore"]] * (metric == "bertscore"))
                 paper = layout["paper"].get(system, {}).get(column, {}).get(metric)
                 cell = Cell(row=system, column=column, metric=metric, paper=paper, **labels)
                 if cell.status != "missing":
                     deviations = _deviations(metric, layout)
-                    if (
-                        files.get("rocstories") in source.get("trained_on", [])
-                        and drawn != layout["rocstories"]
-                    ):
+                    if has_rocstories and drawn != layout["rocstories"]:
                         deviations.append(f"{drawn:,} ROCStories, not the paper's {layout['rocstories']:,}")
                     if deviations:
                         cell = replace(cell, status="substitute", setup="; ".join([cell.setup, *deviations]))

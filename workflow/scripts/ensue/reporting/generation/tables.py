@@ -60,9 +60,7 @@ def write_rows(
     """`cells` come row by row, and `names` has each metric's heading."""
     warn_of_missing(path, cells)
     groups = [list(own) for _, own in groupby(cells, lambda cell: cell.row)]
-    header = [
-        Shown(f"{cell.column}_{cell.metric}", f"{cell.column} {names[cell.metric]}") for cell in groups[0]
-    ]
+    header = [Shown(f"{c.column}_{c.metric}", f"{c.column} {names[c.metric]}") for c in groups[0]]
     rows: list[Row] = [
         [own[0].row, *(shown(cell, 1) for cell in own), clauses(cell.setup or "missing" for cell in own)]
         for own in groups

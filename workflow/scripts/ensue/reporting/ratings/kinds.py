@@ -6,8 +6,7 @@ from dataclasses import replace
 from ensue.metrics.agreement import cohen_kappa, pearson
 from ensue.ratings.tasks import TASKS
 from ensue.records.cells import Cell
-from ensue.reporting.ratings.cells import Subject
-from ensue.reporting.ratings.rounds import Ratings, Round
+from ensue.reporting.ratings.rounds import Ratings, Round, Subject
 
 # By the label of their columns, where a table shows several evaluations.
 Rounds = Mapping[str, Round]

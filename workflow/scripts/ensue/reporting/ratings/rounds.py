@@ -1,16 +1,21 @@
-"""The round of an evaluation that a table shows, and what readers should know about it."""
+"""The round that a table shows, and its cells. Their labels are those frozen in the key."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from ensue.errors import EnsueError
+from ensue.metrics.agreement import Measure, mean_over_pairs
+from ensue.metrics.intervals import interval
 from ensue.ratings.answers import Answer
 from ensue.ratings.keys import Entry, Key, read_key
 from ensue.ratings.sampling import pool
 from ensue.ratings.store import Store
+from ensue.records.cells import Cell, Status
 from ensue.records.layouts import Evaluation
 
 # By rater, then by the number of the entry.
@@ -87,3 +92,86 @@ def _changes(key: Key, evaluation: Evaluation) -> Iterator[tuple[str, str]]:
             yield name, "the settings have changed since the outputs were rated; the new ones are not built"
         else:
             yield name, "not compared with the current outputs, which are not built"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The entries behind a cell, and as `part` the name of their source if it is just one.
+
+    `alone` marks a cell that is meant to show one rater.
+    """
+
+    round: Round
+    entries: Mapping[int, Entry]
+    part: str = ""
+    alone: bool = False
+
+    def ratings(self, question: str) -> Ratings:
+        return self.round.ratings(question, self.entries)
+
+    def mean(self, place: tuple[str, str, str], ratings: Ratings, scale: float = 1) -> Cell:
+        """Average over an entry's raters, then over entries, so that each entry weighs the same."""
+        by_entry = defaultdict(list)
+        for answers in ratings.values():
+            for number, answer in answers.items():
+                by_entry[number].append(answer)
+        if not by_entry:
+            return self.missing(place)
+        tallies = np.array([[scale * np.mean(values), 1] for values in by_entry.values()])
+        stories = [self.entries[number].item for number in by_entry]
+        if self.round.key and self.round.key.task == "translation":
+            stories = [sentence.rsplit("/", 1)[0] for sentence in stories]
+        low, high = interval(tallies, stories, lambda sums: sums[..., 0] / sums[..., 1])
+        cell = self.labelled(place, ratings)
+        value = float(tallies[:, 0].mean())
+        return replace(cell, value=value, n=len(by_entry), ci_low=float(low), ci_high=float(high))
+
+    def agreement(self, place: tuple[str, str, str], ratings: Ratings, measure: Measure) -> Cell:
+        times = Counter(number for answers in ratings.values() for number in answers)
+        shared = sum(count > 1 for count in times.values())
+        if not ratings:
+            return self.missing(place)
+        if not shared:
+            return self.missing(place, "Agreement needs two raters' answers to the same rows.")
+        if (value := mean_over_pairs(measure, ratings.values())) is None:
+            return self.missing(place, "Not defined, because the answers do not vary.")
+        return replace(self.labelled(place, ratings), value=value, n=shared)
+
+    def missing(self, place: tuple[str, str, str], note: str = "") -> Cell:
+        row, column, metric = place
+        return Cell(row=row, column=column, metric=metric, status="missing", note=note or self._to_do())
+
+    def labelled(self, place: tuple[str, str, str], ratings: Ratings) -> Cell:
+        key, paper = self.round.key, self.round.evaluation["paper"]
+        assert key
+        sizes = Counter(entry.part for entry in self.entries.values())
+        labels = [key.parts[name]["labels"] for name in key.parts if name in sizes]
+        given, asked = sum(map(len, ratings.values())), len(ratings) * len(self.entries)
+        faithful = (
+            all(each["status"] == "faithful" for each in labels)
+            and set(sizes.values()) == {paper["size"]}
+            and (bool(self.part) or len(sizes) == paper["parts"])
+            and (self.alone or paper["raters"] in (None, len(ratings)))
+            and given == asked
+        )
+        setup = [f"{len(self.entries)} rows, {len(ratings)} rater{'s' * (len(ratings) != 1)}"]
+        setup += [f"only {given} of {asked} answers"] * (given < asked)
+        setup += dict.fromkeys(text for each in labels for text in each["setup"].split("; "))
+        changes = {name: text for name, text in self.round.changes.items() if name in sizes}
+        notes = [text if self.part else f"{name}: {text}" for name, text in changes.items()]
+        status: Status = "faithful" if faithful else "substitute"
+        cell = Cell(row=place[0], column=place[1], metric=place[2], status=status)
+        return replace(cell, setup="; ".join(setup), note="; ".join(notes))
+
+    def _to_do(self) -> str:
+        evaluation = self.round.evaluation
+        bring = f"have them filled in, and put them in {Store(Path(evaluation['folder'])).returned}."
+        if self.entries:
+            return f"Nobody has answered this yet. Hand out the sheets, {bring}"
+        if self.round.key and self.part in self.round.key.parts:
+            return "The sample holds no such case."
+        planned = evaluation["parts"].get(self.part)
+        start = "Not on the rated sheets." if self.round.key else "No ratings yet."
+        obstacle = evaluation["obstacle"] or (planned and planned["labels"].get("note"))
+        export = f"{obstacle} Then export" if obstacle else "Export"
+        return f"{start} {export} sheets with the target {evaluation['target']}, {bring}"

@@ -14,10 +14,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ensue.records.files import read_json, write_text
 from ensue.records.layouts import ReportLayout
-from ensue.reporting.report.audit_sections import describe_datasets, describe_runs
+from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
-from ensue.reporting.report.matching import matched_runs
 from ensue.reporting.table_files import read_table
 
 logger = logging.getLogger(__name__)
