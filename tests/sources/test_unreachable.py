@@ -4,9 +4,8 @@ import socket
 
 import pytest
 
-from ensue.corpora.wikipedia import client
 from ensue.errors import EnsueError
-from ensue.sources import resuming_download
+from ensue.sources import client
 from ensue.sources.dumps import find_dump
 
 
@@ -19,13 +18,13 @@ def silent_server():
 
 def test_a_dump(silent_server, tmp_path, monkeypatch):
     monkeypatch.setattr(client, "sleep", (pauses := []).append)
-    with pytest.raises(EnsueError, match=r"(?s)swwiki.*`mirror`.*`make demo`"):
+    with pytest.raises(EnsueError, match=r"(?s)swwiki.*`mirror`.*`make demo`.*wikipedia/"):
         find_dump({"language": "sw", "date": "latest", "url": silent_server}, tmp_path / "dump.json")
     assert pauses == [1, 2]
 
 
 def test_a_streamed_archive(silent_server, monkeypatch):
-    monkeypatch.setattr(resuming_download.time, "sleep", (pauses := []).append)
+    monkeypatch.setattr(client, "sleep", (pauses := []).append)
     with pytest.raises(EnsueError, match=r"mtedx_it.tgz.*`mirror`.*`make demo`"):
-        resuming_download.ResumingDownload(f"{silent_server}/mtedx_it.tgz").read(1)
+        client.ResumingDownload(f"{silent_server}/mtedx_it.tgz").read(1)
     assert pauses == [1, 2]

@@ -14,8 +14,9 @@ from corpora.wikipedia.dumps import (
     villages,
     write_multistream,
 )
-from ensue.corpora.wikipedia import Release, client, find_release
+from ensue.corpora.wikipedia import Release, find_release
 from ensue.errors import EnsueError
+from ensue.sources import client
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_waits_when_asked_and_survives_a_broken_connection(server, dump, url):
     first = next(documents)
     server.faults += [(429, {"Retry-After": "30"}), (429, {}), (503, {"Retry-After": "soon"}), "hang up"]
     assert [first, *documents] == read_all(dump)[0]
-    assert server.pauses == [30, 2, 4, 8]
+    assert server.pauses == [30, 2, 5, 1]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_waits_when_asked_and_survives_a_broken_connection(server, dump, url):
         ([(429, {})] * 7, "HTTP 429"),
         ([(429, {"Retry-After": "7200"})], "HTTP 429"),
         ([(403, {})], "HTTP 403"),
-        ([(404, {})], "not found"),
+        ([(404, {})], "HTTP 404.*deletes dumps"),
         ([(200, {}, b"BZh")], "ignores range requests"),
         ([(200, {"Content-Type": "text/html"}, ERROR_PAGE)], "HTML page"),
         ([(206, {"Content-Range": "bytes 5-5/9"}, b"B")], "other bytes"),

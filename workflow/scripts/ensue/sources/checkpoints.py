@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
@@ -30,6 +30,13 @@ LOADED_FILES = [
 ]
 
 
+class ModelRecord(TypedDict):
+    name: str
+    revision: str | None
+    folder: str
+    checksums: dict[str, str]
+
+
 def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, record: Path) -> None:
     """Find `name` as a folder, in the mirror or on the Hub, and check it against the manifest's `pin`."""
     revision = None
@@ -48,12 +55,12 @@ def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, rec
         expected = pin["checksums"][file]
         raise EnsueError(f"{folder / file} is absent or is not the pinned file ({expected}). Replace it.")
     checksums = pin.get("checksums") or (_weights(folder) if revision else model_files(folder))
-    write_json(record, {"name": name, "revision": revision, "folder": str(folder), "checksums": checksums})
+    write_json(record, ModelRecord(name=name, revision=revision, folder=str(folder), checksums=checksums))
 
 
 def checkpoint_folder(record: Path) -> Path:
     """Return a folder that holds the very files that `record` names."""
-    known = read_json(record)
+    known: ModelRecord = read_json(record)
     if folder := _find(record, known):
         is_in_hub_cache = folder.name == known["revision"]
         if not is_in_hub_cache and (file := _other_file(folder, known.get("checksums", {}))):
@@ -76,7 +83,7 @@ def model_files(folder: Path) -> dict[str, str]:
 
 def model_identity(record: Path) -> str:
     """Which model a record stands for, wherever its files lie."""
-    known = read_json(record)
+    known: ModelRecord = read_json(record)
     if known["revision"]:
         return f"revision:{known['revision']}"
     folder = _find(record, known)
@@ -93,7 +100,7 @@ def expected_identity(name: str, pin: Mapping[str, Any], mirror: Path | None) ->
 
 def is_outdated(record: Path, pin: Mapping[str, Any]) -> bool:
     """A folder that is gone has not changed: finished results stay, and only new work needs it back."""
-    known = read_json(record)
+    known: ModelRecord = read_json(record)
     if "checksums" in pin:
         return (known["revision"], known["checksums"]) != (pin["revision"], pin["checksums"])
     if known["revision"]:
@@ -105,14 +112,14 @@ def is_outdated(record: Path, pin: Mapping[str, Any]) -> bool:
 
 def has_newer_files(record: Path) -> bool:
     """Whether, say, a tokenizer was edited after `record`. Newer weights too would only show a copy."""
-    known = read_json(record)
+    known: ModelRecord = read_json(record)
     if known["revision"] or not (folder := _find(record, known)):
         return False
     newer = {name for name in model_files(folder) if (folder / name).stat().st_mtime > record.stat().st_mtime}
     return bool(newer) and newer.isdisjoint(known["checksums"])
 
 
-def _find(record: Path, known: Mapping[str, Any]) -> Path | None:
+def _find(record: Path, known: ModelRecord) -> Path | None:
     """Paths count from the study that holds the record, so that a copy never uses its original's model."""
     is_in_study = record.parent.parts[-2:] == ("resources", "models")
     study = record.parents[2] if is_in_study else Path()

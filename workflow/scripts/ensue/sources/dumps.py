@@ -14,7 +14,5 @@ def find_dump(wanted: Mapping[str, str], record: Path) -> None:
         address = wanted.get("address") or find_release(wanted["language"], wanted["date"], wanted["url"]).url
         write_json(record, {"source": pin(address)})
     except EnsueError as error:
-        raise EnsueError(
-            f"{error}\nWithout a network, give a local dump as the corpus's `path`, or put it with its index "
-            "under wikipedia/ in the `mirror` folder. `make demo` runs on bundled data."
-        ) from error
+        advice = "Give a local dump as the corpus's `path`, or mirror it with its index under wikipedia/."
+        raise EnsueError(f"{error}\n{advice}") from error

@@ -3,10 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 from urllib.parse import quote
 
 DOWNLOADS = "resources/downloads"
+
+
+class SourceFile(TypedDict):
+    """A file has a `url`, or a `form` to fill in."""
+
+    checksum: str | None
+    url: NotRequired[str]
+    form: NotRequired[str]
+    hint: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -14,19 +23,19 @@ class Places:
     """Where a file may be had. Its checksum, not its place, says which file it is."""
 
     mirror: Path | None
-    entry: Mapping[str, Any] | None = None
+    entry: SourceFile | None = None
     supplied: Path | None = None
 
 
-def source_files(manifest: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Return each file's entry by its path in a mirror. An entry has a `url`, or a `form` to fill in."""
+def source_files(manifest: Mapping[str, Any]) -> dict[str, SourceFile]:
+    """Return each file's entry by its path in a mirror."""
     files = {}
     for folder, group in manifest["files"].items():
         for path, checksum in group["checksums"].items():
             entry = {key: value for key, value in group.items() if key != "checksums"}
             if "url" in entry:
                 entry["url"] += quote(path)
-            files[f"{folder}/{path}"] = {**entry, "checksum": checksum}
+            files[f"{folder}/{path}"] = cast(SourceFile, {**entry, "checksum": checksum})
     return files
 
 

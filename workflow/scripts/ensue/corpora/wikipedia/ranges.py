@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ensue.corpora.wikipedia.client import Client
 from ensue.errors import EnsueError
+from ensue.sources.client import Client, NotFoundError
 
 
 class LocalRanges:
@@ -45,7 +45,12 @@ class RemoteRanges:
         self._client.close()
 
     def _request(self, start: int, stop: int) -> bytes:
-        response = self._client.get(self.name, (start, stop))
+        try:
+            response = self._client.get(self.name, (start, stop))
+        except NotFoundError as error:
+            raise NotFoundError(f"{error} Wikimedia deletes dumps after a few months.") from error
+        except EnsueError as error:
+            raise EnsueError(f"{error} You can download the dump and give its path.") from error
         sent = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", response.headers.get("Content-Range", ""))
         if not sent or int(sent[1]) != start:
             raise EnsueError(f"{self.name}: the server sent other bytes than those asked for.")

@@ -4,9 +4,9 @@ import re
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from ensue.corpora.wikipedia.client import Client, NotFoundError
 from ensue.corpora.wikipedia.multistream import index_beside
 from ensue.errors import EnsueError
+from ensue.sources.client import Client, NotFoundError
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 _FILE = "pages-articles-multistream.xml.bz2"
