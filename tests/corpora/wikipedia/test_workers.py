@@ -1,4 +1,6 @@
+import multiprocessing
 import os
+import signal
 import time
 from itertools import count, islice
 
@@ -6,6 +8,27 @@ import pytest
 
 from ensue.corpora.wikipedia.workers import map_in_order
 from ensue.errors import EnsueError
+
+
+@pytest.fixture(autouse=True)
+def deadline():
+    """What goes wrong with workers is mostly a wait that never ends."""
+    before = set(multiprocessing.active_children())
+
+    def kill_workers():
+        for worker in set(multiprocessing.active_children()) - before:
+            worker.kill()
+
+    def give_up(*_):
+        kill_workers()
+        pytest.fail("The test was still waiting for its workers.")
+
+    handler = signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(10)
+    yield
+    signal.alarm(0)
+    signal.signal(signal.SIGALRM, handler)
+    kill_workers()
 
 
 def test_keeps_the_order_and_reads_little_ahead():
@@ -17,9 +40,12 @@ def test_keeps_the_order_and_reads_little_ahead():
 
 
 def test_closing_does_not_wait_for_a_running_task():
-    results = map_in_order(time.sleep, [0, 3600, 3600], 2)
+    before = set(multiprocessing.active_children())
+    results = map_in_order(time.sleep, [0, 60, 60], 2)
     next(results)
+    workers = set(multiprocessing.active_children()) - before
     results.close()
+    assert [worker.is_alive() for worker in workers] == [False, False]
 
 
 def test_a_dead_worker_is_an_error():
