@@ -1,15 +1,29 @@
 PYTHON ?= python3
 CORES ?= all
+UV ?= uv
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench bench-scaling
+.PHONY: setup lock demo test lint bench bench-scaling
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
+
+PLANNING := langcodes|mwparserfromhell|regex|sentencex
+RESOLVE = $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --fork-strategy fewest --no-annotate
+
+# Snakemake moves an environment's file before conda reads it, and rebuilds the environment only when that
+# file changes, so the pins are written into it. PyTorch chooses its own CUDA libraries, or none.
+lock:
+	$(RESOLVE) --extra dev --custom-compile-command 'make lock' --output-file requirements.lock $(ARGS)
+	pins=$$($(RESOLVE) --constraints requirements.lock --no-header) && \
+	{ sed '/- pip:/q' envs/ensue.yaml; echo "$$pins" | grep -Ev '^(cuda-|nvidia-|triton=)' | sed 's/^/      - /'; } > envs/new
+	mv envs/new envs/ensue.yaml
+	{ sed '/- pip:/q' envs/planning.yaml; grep -E ' ($(PLANNING))==' envs/ensue.yaml; } > envs/new
+	mv envs/new envs/planning.yaml
 
 demo: setup
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
@@ -23,6 +37,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=workflow/scripts $(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/snakefmt --check Snakefile workflow/Snakefile rules
 	$(BIN)/snakemake --lint
 

@@ -1,43 +1,139 @@
-# The same pins as pyproject.toml, which a test checks.
+# `make lock` writes these pins from requirements.lock.
 channels:
   - conda-forge
 dependencies:
   - python=3.11
   - pip
   - pip:
+      - absl-py==2.5.1
       - accelerate==1.16.0
+      - annotated-doc==0.0.7
+      - annotated-types==0.8.0
+      - anyio==4.16.0 ; sys_platform != 'emscripten'
+      - argparse-dataclass==2.0.0
+      - attrs==26.1.0
       - bert-score==0.3.13
+      - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
-      - fasttext-wheel==0.9.2; python_version < '3.13'
-      - fasttext==0.9.3; python_version >= '3.13'
+      - click==8.5.1
+      - cloudpickle==3.1.3
+      - colorama==0.4.6
+      - conda-inject==1.3.2
+      - configargparse==1.10.2
+      - connection-pool==0.0.3
+      - contourpy==1.3.3
+      - cycler==0.12.1
+      - defusedxml==0.7.1
+      - docutils==0.22.4
+      - dpath==2.2.0
+      - emoji==2.16.0
+      - et-xmlfile==2.0.0
+      - fastjsonschema==2.22.3
+      - fasttext-wheel==0.9.2 ; python_full_version < '3.12' or (python_full_version == '3.12.*' and platform_machine != 'arm64')
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - fsspec==2026.9.0
+      - gensim==4.4.0 ; python_full_version >= '3.13' or (python_full_version == '3.12.*' and platform_machine == 'arm64')
+      - gitdb==4.0.12
+      - gitpython==3.2.1
+      - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - h11==0.16.0 ; sys_platform != 'emscripten'
+      - hf-xet==1.8.2 ; platform_machine == 'AMD64' or platform_machine == 'ARM64' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'arm64' or platform_machine == 'x86_64'
+      - httpcore2==2.18.2 ; sys_platform != 'emscripten'
+      - httpx2==2.18.2
+      - httpx2-jsfetch==1.0 ; python_full_version >= '3.12' and sys_platform == 'emscripten'
       - huggingface-hub==2.8.0
+      - humanfriendly==10.1
+      - idna==3.22
+      - immutables==0.21
       - jinja2==3.1.6
       - joblib==1.6.0
       - jsonschema==4.26.0
+      - jsonschema-specifications==2025.9.1
+      - jupyter-core==5.9.1
+      - kernels==0.19.3
+      - kiwisolver==1.5.1
       - langcodes==3.5.1
+      - lxml==6.2.1
+      - markdown-it-py==4.4.0
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - mdurl==0.1.2
+      - mpmath==1.3.0
       - mwparserfromhell==0.7.2
+      - narwhals==2.31.0
+      - nbformat==5.11.1
+      - networkx==3.6.1
       - nltk==3.10.4
       - numpy==2.4.6
       - openpyxl==3.1.5
+      - orjson==3.13.0
+      - packaging==25.0
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - portalocker==4.5.0
+      - protobuf==7.37.1
+      - psutil==7.2.2
+      - pulp==3.3.2
       - pyarrow==27.0.0
+      - pybind11==3.1.0 ; python_full_version < '3.12' or (python_full_version == '3.12.*' and platform_machine != 'arm64')
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pygments==2.21.1
+      - pyparsing==3.3.4
+      - pyreadline3==3.5.6 ; sys_platform == 'win32'
+      - python-dateutil==2.9.0.post0
       - pyyaml==6.0.5
+      - referencing==0.37.0
       - regex==2026.12.23
       - requests==2.34.2
+      - rich==15.0.0
       - rouge-score==0.1.2
+      - rpds-py==2026.9.1
       - sacrebleu==2.6.0
       - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - sentencepiece==0.2.3
       - sentencex==1.0.32
+      - setuptools==84.2.1
+      - shellingham==1.5.4
+      - six==1.17.0
+      - smart-open==7.7.1
+      - smmap==5.0.3
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1
+      - snakemake-interface-common==1.23.0
+      - snakemake-interface-executor-plugins==9.4.0
+      - snakemake-interface-logger-plugins==2.1.0
+      - snakemake-interface-report-plugins==1.3.0
+      - snakemake-interface-scheduler-plugins==2.0.2
+      - snakemake-interface-storage-plugins==4.4.1
+      - sqlalchemy==2.0.59
+      - sqlmodel==0.0.37
       - stanza==1.15.1
+      - sympy==1.14.0
+      - tabulate==0.10.0
+      - tenacity==9.2.1
+      - termcolor==3.4.0
+      - threadpoolctl==3.8.0
+      - throttler==1.2.3
       - tokenizers==0.23.3
+      - tomlkit==0.15.3
       - torch==2.13.0
       - tqdm==4.70.2
+      - traitlets==5.16.1
       - transformers==5.27.1
+      - truststore==0.10.5 ; sys_platform != 'emscripten'
+      - typer==0.29.5
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - tzdata==2026.6 ; sys_platform == 'emscripten' or sys_platform == 'win32'
+      - udapi==0.5.2
+      - udtools==0.2.9
       - urllib3==2.8.1
       - wikiextractor==3.1.0
+      - wrapt==2.5.2
       - yte==1.9.4

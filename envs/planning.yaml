@@ -1,4 +1,5 @@
 # What a bare Snakemake lacks to read the workflow. Snakemake adds its own version of Python.
+# `make lock` writes these pins from requirements.lock.
 channels:
   - conda-forge
 dependencies:

@@ -1,9 +1,10 @@
 import gzip
+import sys
 from dataclasses import replace
 
-import fasttext
 import numpy as np
 import pytest
+from gensim.models.fasttext import FastText, save_facebook_model
 
 from ensue.corpora.stories import read_stories
 from ensue.datasets.derived import shorten
@@ -33,6 +34,13 @@ def pick(tmp_path):
     return pick
 
 
+@pytest.fixture(params=["fasttext", "gensim"])
+def library(request, monkeypatch):
+    pytest.importorskip(request.param)
+    if request.param == "gensim":
+        monkeypatch.setitem(sys.modules, "fasttext", None)
+
+
 def story(context, *candidates):
     return Item("a", (context,), candidates, (1, 0), "a", "xx")
 
@@ -58,7 +66,6 @@ def test_only_the_words_needed_are_kept(pick, name, content):
         ("a.vec", b"<html>Not found</html>", "line 1: not a fastText"),
         ("a.vec", VEC.replace(b"bad -1 0", b"bad -1"), "line 3: not a fastText"),
         ("a.vec", b"1 2\nlain 1 1\n", "none of the words"),
-        ("a.bin", VEC, "not a fastText model"),
     ],
 )
 def test_bad_vectors_are_named(pick, name, content, message):
@@ -66,19 +73,38 @@ def test_bad_vectors_are_named(pick, name, content, message):
         pick(name, content)
 
 
-def test_a_bin_gives_the_vectors_of_its_own_words(pick, tmp_path):
+def test_a_bin_gives_the_vectors_of_its_own_words_unless_it_is_damaged(pick, tmp_path, library):
+    model = FastText([["good", "day"]] * 20, vector_size=4, bucket=50, workers=1)
+    save_facebook_model(model, str(tmp_path / "a.bin"))
+    assert pick("a.bin") == {word: pytest.approx(model.wv[word], abs=1e-6) for word in ("good", "day")}
+    for content in (b"", VEC * 9, (tmp_path / "a.bin").read_bytes()[:95]):
+        with pytest.raises(EnsueError, match="not a fastText model"):
+            pick("b.bin", content)
+
+
+def test_both_libraries_read_fasttexts_own_bin_alike(pick, tmp_path, monkeypatch):
+    fasttext = pytest.importorskip("fasttext")
     (tmp_path / "text").write_text("good day\n" * 20)
     model = fasttext.train_unsupervised(str(tmp_path / "text"), dim=4, bucket=50, thread=1, verbose=0)
     model.save_model(str(tmp_path / "a.bin"))
     assert pick("a.bin") == {word: model[word].tolist() for word in ("good", "day")}
+    monkeypatch.setitem(sys.modules, "fasttext", None)
+    assert pick("a.bin") == {word: pytest.approx(model[word], abs=1e-6) for word in ("good", "day")}
 
 
-def test_trained_vectors_are_the_same_every_time(pick, tmp_path):
+def test_trained_vectors_are_the_same_every_time(pick, tmp_path, library):
     (tmp_path / "text.gz").write_bytes(gzip.compress(TEXT.encode()))
     for name in ("a.vec", "b.vec"):
         train_vectors([tmp_path / "text.gz"], {"dimensions": 8, "epochs": 2, "min_count": 1}, tmp_path / name)
     assert pick("a.vec") == pick("b.vec")
     assert len(pick("a.vec")["good"]) == 8
+
+
+@pytest.mark.parametrize("text", ["", "rare words"])
+def test_too_little_text_for_vectors_is_an_error(tmp_path, library, text):
+    (tmp_path / "text").write_text(text)
+    with pytest.raises(EnsueError, match="could not learn from"):
+        train_vectors([tmp_path / "text"], {"dimensions": 8, "epochs": 2, "min_count": 5}, tmp_path / "a.vec")
 
 
 def test_cosine_ignores_unknown_words(pick, tmp_path):

@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from toys import ROOT
 
@@ -51,7 +53,8 @@ def test_a_wheel_runs_in_any_folder_from_an_environment_with_a_space_in_its_path
 
     ensue = [folder / "my env/bin/python", "-c", "import sys, ensue.cli.run as l; l.run(sys.argv[1:])"]
     arguments = [TABLE, "--profile", "profiles/gpu", "--config", "preset=demo"]
-    assert "ensue/bundle/profiles/gpu" in project.run(*arguments, program=ensue, cwd=folder)
+    output = project.run(*arguments, program=ensue, cwd=folder, variables={"PYTHONPATH": ""})
+    assert "ensue/bundle/profiles/gpu" in output
     record = json.loads((folder / "results/counts.provenance.json").read_text())
     assert record["ensue"]["commit"] == commit
     assert all(name.startswith("my env/") for name in record["inputs"])
@@ -119,6 +122,49 @@ def test_a_host_never_takes_a_failed_rebuild_for_finished(project, folder, handl
         file.write("Satu,Dua,Tiga,Empat,Lima,Enam\n")
     project.run("mine.csv", cwd=folder)
     assert before != (folder / "mine.csv").read_text() == (folder / TABLE).read_text()
+
+
+def locked():
+    lines = (ROOT / "requirements.lock").read_text().splitlines()
+    return {pin.name: pin for pin in (Requirement(line) for line in lines if not line.startswith("#"))}
+
+
+def declared(extra=False):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return list(
+        map(Requirement, project["optional-dependencies"]["dev"] if extra else project["dependencies"])
+    )
+
+
+def test_the_lock_has_a_public_version_within_each_range():
+    pins = locked()
+    assert [pin for pin in pins.values() if not re.fullmatch(r"==[\w.]+", str(pin.specifier))] == []
+    for need in declared() + declared(extra=True):
+        assert str(pins[need.name].specifier)[2:] in need.specifier, need
+
+
+def test_the_conda_environments_have_the_locks_versions():
+    lock, names = locked(), {}
+    for file in (ROOT / "envs").glob("*.yaml"):
+        pins = list(map(Requirement, yaml.safe_load(file.read_text())["dependencies"][-1]["pip"]))
+        assert [pin for pin in pins if pin.specifier != lock[pin.name].specifier] == [], "Run `make lock`."
+        names[file.stem] = {pin.name for pin in pins}
+    assert names["ensue"] >= {need.name for need in declared()} > names["planning"]
+
+
+@pytest.mark.parametrize(
+    ("python", "machine", "library"),
+    [
+        *(("3.11", machine, "fasttext-wheel") for machine in ("x86_64", "aarch64", "arm64")),
+        *(("3.12", machine, "fasttext-wheel") for machine in ("x86_64", "aarch64")),
+        ("3.12", "arm64", "gensim"),
+        *(("3.13", machine, "gensim") for machine in ("x86_64", "aarch64", "arm64")),
+    ],
+)
+def test_each_platform_gets_the_vector_library_that_has_a_wheel(python, machine, library):
+    platform = {"python_version": python, "platform_machine": machine}
+    choices = [need for need in declared() if need.name in ("fasttext-wheel", "gensim")]
+    assert [need.name for need in choices if need.marker.evaluate(platform)] == [library]
 
 
 BARE = """

@@ -4,13 +4,13 @@ import gzip
 import logging
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import fasttext
-
 from ensue.errors import EnsueError
+from ensue.models.features import Matrix
 from ensue.models.words import words_and_marks
 from ensue.records.files import atomic
 
@@ -25,26 +25,38 @@ def train_vectors(texts: Sequence[Path], settings: Mapping[str, Any], output: Pa
         corpus = Path(folder, "corpus.txt")
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(" ".join(words_and_marks(line)) + "\n" for path in texts for line in _lines(path))
+        train = _with_fasttext if find_spec("fasttext") else _with_gensim
         try:
-            # With more threads than one, fastText gives other vectors at every run.
-            model = fasttext.train_unsupervised(
-                str(corpus),
-                dim=settings["dimensions"],
-                epoch=settings["epochs"],
-                minCount=settings["min_count"],
-                bucket=SUBWORD_BUCKETS,
-                thread=1,
-                verbose=0,
-            )
+            vectors = train(str(corpus), settings["dimensions"], settings["epochs"], settings["min_count"])
         except (ValueError, RuntimeError) as error:
             raise EnsueError(
                 f"fastText could not learn from {', '.join(map(str, texts))}: {error}"
             ) from error
-    logger.info("Trained vectors for %d words", len(model.words))
+    logger.info("Trained vectors for %d words", len(vectors))
     with atomic(output) as scratch, scratch.open("w", encoding="utf-8") as file:
-        file.write(f"{len(model.words)} {model.get_dimension()}\n")
-        for word in model.words:
-            file.write(" ".join([word, *(f"{value:.5g}" for value in model.get_word_vector(word))]) + "\n")
+        file.write(f"{len(vectors)} {settings['dimensions']}\n")
+        for word, vector in vectors.items():
+            file.write(" ".join([word, *(f"{value:.5g}" for value in vector)]) + "\n")
+
+
+def _with_fasttext(corpus: str, width: int, epochs: int, min_count: int) -> dict[str, Matrix]:
+    import fasttext
+
+    # With more threads than one, every run gives other vectors.
+    model = fasttext.train_unsupervised(
+        corpus, dim=width, epoch=epochs, minCount=min_count, bucket=SUBWORD_BUCKETS, thread=1, verbose=0
+    )
+    return {word: model.get_word_vector(word) for word in model.words}
+
+
+def _with_gensim(corpus: str, width: int, epochs: int, min_count: int) -> dict[str, Matrix]:
+    """The same method and defaults, for platforms where fastText would need a compiler."""
+    from gensim.models.fasttext import FastText
+    from gensim.models.word2vec import LineSentence
+
+    defaults = {"sg": 1, "alpha": 0.05, "sample": 1e-4, "bucket": SUBWORD_BUCKETS, "workers": 1}
+    model = FastText(LineSentence(corpus), vector_size=width, epochs=epochs, min_count=min_count, **defaults)
+    return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 
 def _lines(path: Path) -> Iterator[str]:

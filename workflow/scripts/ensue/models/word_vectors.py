@@ -2,8 +2,10 @@
 
 import gzip
 import logging
+import struct
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from ensue.records.items import read_items
 logger = logging.getLogger(__name__)
 
 LONGEST_LINE_BYTES = 1 << 20
+FASTTEXT_MAGIC = 793712314
 
 
 def pick_vectors(source: Path, items: Sequence[Path], output: Path) -> None:
@@ -67,11 +70,22 @@ def _from_text(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, Matri
 
 
 def _from_model(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, Matrix]]:
-    import fasttext
-
+    """Subwords could give any word a vector, but a .bin should give what its .vec gives."""
     try:
-        model = fasttext.FastText._FastText(model_path=str(path))  # `load_model` prints a warning.
-    except ValueError as error:
+        # Both libraries loop for ever, or read zeros, on some files that end early.
+        magic, _, width, *_, buckets = np.fromfile(path, "<i4", 11).tolist()
+        if magic != FASTTEXT_MAGIC or path.stat().st_size < 4 * width * buckets:
+            raise ValueError("it is another kind of file, or is cut short")
+        if find_spec("fasttext"):
+            from fasttext.FastText import _FastText  # `load_model` prints a warning.
+
+            model = _FastText(model_path=str(path))
+            known = [word for word in wanted if model.get_word_id(word) >= 0]
+        else:
+            from gensim.models.fasttext import load_facebook_vectors
+
+            model = load_facebook_vectors(str(path))
+            known = [word for word in wanted if word in model.key_to_index]
+    except (ValueError, AssertionError, NotImplementedError, struct.error) as error:
         raise EnsueError(f"{path} is not a fastText model: {error}") from error
-    # Subwords could give any word a vector, but a .bin should give what its .vec gives.
-    return ((word, model.get_word_vector(word)) for word in sorted(wanted) if model.get_word_id(word) >= 0)
+    return ((word, model[word]) for word in sorted(known))
