@@ -150,3 +150,18 @@ def test_a_checkpoint_of_other_work_or_a_damaged_one_is_not_used(train, monkeypa
 def test_a_loss_that_is_no_number_stops_the_job(train):
     with pytest.raises(EnsueError, match="not a number"):
         train("run", learning_rate=1e30, warmup=0)
+
+
+def test_a_model_that_starts_with_the_language_token_learns_its_endings(train, caplog):
+    train("run", epochs=30, dropout=False, language_token_first=True)
+    write_endings(Path("run"), Path("id-test"), {"beams": 2, "max_tokens": 8}, "a", Path("out"))
+    stories = counting_stories("id", 6, seed=2)
+    assert read_endings(Path("out")) == {story.id: right_ending(story) for story in stories}
+    assert "was not trained" not in caplog.text
+
+
+def test_decoding_otherwise_than_the_model_was_trained_is_pointed_out(train, caplog):
+    train("run")
+    decoding = {"beams": 1, "max_tokens": 8, "language_token_first": True}
+    write_endings(Path("run"), Path("id-test"), decoding, "a", Path("out"))
+    assert "run was not trained to. Set `generator.language_token_first`" in caplog.text

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 import torch
 
 from ensue.errors import EnsueError
 from ensue.models.generation.writer import Writer, code_for
-from tiny_writers import generator, tiny_mbart
+from tiny_writers import counting_stories, generator, tiny_mbart
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -91,3 +93,22 @@ def test_a_script_that_the_vocabulary_lacks_is_refused(mbart):
 def test_an_encoder_is_refused(tiny_bert):
     with pytest.raises(EnsueError, match="no sequence-to-sequence model"):
         writer_of(tiny_bert)
+
+
+@pytest.mark.parametrize("beams", [1, 2])
+@pytest.mark.parametrize(("first", "opening"), [(False, ["</s>", "id_ID"]), (True, ["id_ID"])])
+def test_training_and_decoding_open_the_decoder_alike(mbart, monkeypatch, first, opening, beams):
+    writer, seen = writer_of(mbart.parent, language_token_first=first), []
+    tokens, outputs = writer.tokenizer.convert_ids_to_tokens, writer.outputs(["hari itu", "dua"], 8)
+    writer.network.model.register_forward_pre_hook(lambda _, __, given: seen.append(given), with_kwargs=True)
+    writer.loss(writer.inputs(["satu", "dua"]), outputs)
+    assert tokens(seen[0]["decoder_input_ids"][0].tolist()) == [*opening, "▁hari", "▁itu"]
+    assert tokens(outputs[0]) == [*opening[1:], "▁hari", "▁itu", "</s>"]
+    assert first_written(writer, monkeypatch, beams=beams)[: len(opening)] == opening
+
+
+@pytest.mark.parametrize(("separate", "between", "last"), [(False, ".", ["."]), (True, "</s>", [])])
+def test_what_stands_between_a_premises_sentences(mbart, separate, between, last):
+    writer = writer_of(mbart.parent, separate_sentences=separate)
+    [ids] = writer.premises([replace(counting_stories("id", 1)[0], context=("hari", "itu"))], 20)
+    assert writer.tokenizer.convert_ids_to_tokens(ids) == ["id_ID", "▁hari", between, "▁itu", *last, "</s>"]

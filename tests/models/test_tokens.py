@@ -37,6 +37,7 @@ def test_a_batch_is_what_the_tokenizer_itself_makes(tmp_path, architecture):
     [
         ("after", {}, "[CLS] three four [SEP] good [SEP]"),
         ("before", {}, "[CLS] good [SEP] one two [SEP]"),
+        ("before", {"candidate_last": True}, "[CLS] three four [SEP] good [SEP]"),
         ("after", {"separator": False}, "[CLS] three four good [SEP]"),
     ],
 )

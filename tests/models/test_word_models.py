@@ -136,3 +136,25 @@ def test_overlap_gives_the_papers_column(mirror, sentences, paper):
     test = [shorten(each, sentences) for each in read_stories(mirror / "indocloze/data_id/test.csv", "id")]
     scores = new_scorer(settings("overlap"), Assets(), 0).score(test)
     assert accuracy(predictions_of(test, scores)) == pytest.approx(paper, abs=0.15)
+
+
+def small_bilstm(tmp_path, items, **changes):
+    chosen = settings("bilstm", hidden=4, epochs=10, **changes)
+    scorer = new_scorer(chosen, Assets(vectors=[tmp_path / "picked.npz"]), 1)
+    scorer.fit(items, [])
+    return scorer
+
+
+def test_the_bilstm_leaves_out_punctuation_if_asked(pick, tmp_path):
+    pick("a.vec", VEC)
+    items = [story("Good, good day!", "bad.", "?")]
+    assert small_bilstm(tmp_path, items).words == ["!", ",", ".", "?", "bad", "day", "good"]
+    assert small_bilstm(tmp_path, items, punctuation=False).words == ["?", "bad", "day", "good"]
+
+
+def test_the_bilstms_penalty_shrinks_only_its_recurrent_weights(pick, tmp_path):
+    pick("a.vec", VEC)
+    free, held = (small_bilstm(tmp_path, stories(40), recurrent_l2=l2).network for l2 in (0, 0.2))
+    for name, weights in held.named_parameters():
+        if ".weight_" in name:
+            assert (weights.norm() < 0.4 * free.get_parameter(name).norm()) == ("_hh_" in name)

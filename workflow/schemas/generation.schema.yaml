@@ -24,6 +24,12 @@ properties:
         default: {}
         additionalProperties: *name
       input_tokens: {type: integer, minimum: 8, default: 200, description: A longer premise loses its start.}
+      separate_sentences:
+        description: Put the end-of-text token between a premise's sentences, as the authors' code does.
+        type: boolean
+      language_token_first:
+        description: Start the decoder with the language token, in training too, as the authors' code does.
+        type: boolean
       output_tokens: {type: integer, minimum: 4, default: 50}
       tuned: {enum: [all, decoder], default: all, description: "With decoder, only its layers learn."}
       dropout: {type: boolean, default: true, description: Use the model's own dropout.}
@@ -49,7 +55,7 @@ properties:
       max_tokens: {type: integer, minimum: 4, default: 50}
       no_repeat_ngram: {type: integer, minimum: 0, default: 0, description: Forbid a repeat of so many tokens.}
       language_token_first:
-        description: Start the decoder with the language token, as the authors' code does.
+        description: Start the decoder with the language token, however it was trained. Prefer the generator's.
         type: boolean
         default: false
 

@@ -35,10 +35,13 @@ patience: {type: integer, minimum: 1, default: 5}
 head: {enum: [linear, tanh], default: linear, description: tanh is RoBERTa's two-layer classifier.}
 objective: {enum: [pointwise, ranking], default: pointwise, description: ranking weighs rivals jointly.}
 separator: {type: boolean, default: true, description: false joins context and candidate as one text.}
+candidate_last: {type: boolean, description: true puts a backward target after its prompt too.}
 lowercase: {type: boolean, default: false}
 check_tokenizer: {type: boolean, default: true, description: Stop if it cannot read the training text.}
 hidden: {type: integer, minimum: 1, default: 200, description: Units in each direction.}
 sentence_tokens: {type: integer, minimum: 1, default: 30}
+punctuation: {type: boolean, description: false leaves it out.}
+recurrent_l2: {type: number, minimum: 0, description: A penalty on the squares of the recurrent weights.}
 layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
 share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
 next_sentence: {type: [string, "null"], default: null, description: A BERT with its next-sentence head.}

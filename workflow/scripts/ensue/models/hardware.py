@@ -20,10 +20,24 @@ automatic_choices: deque[str] = deque(maxlen=1)
 # oneDNN compiles a kernel for each shape. Batches seldom repeat one, and its 1,024 would hold a gigabyte.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+# On Hopper cards cuDNN is the default attention, and it too builds a plan for each shape.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cuda" if torch.cuda.is_available() and _gpu_works() else "cpu")
+
+
+@cache
+def _gpu_works() -> bool:
+    """A job that was given a GPU has failed before this, if it does not work."""
+    try:
+        torch.ones(1, device="cuda").add_(1).item()
+    except RuntimeError as error:
+        message = "Using the CPU, as PyTorch %s sees a GPU but cannot compute on it: %s"
+        logger.warning(message, torch.__version__, str(error).partition("\n")[0])
+        return False
+    return True
 
 
 def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = False) -> str:

@@ -13,6 +13,7 @@ from bert_score.utils import get_bert_embedding, get_model, get_tokenizer, greed
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.encoders.pretrained import load_pretrained
 from ensue.models.encoders.tokens import length_sorted_batches
 
 BATCH_TOKENS = 1024
@@ -28,15 +29,16 @@ class BertScoreSettings(TypedDict):
 
 class BertScorer:
     def __init__(self, folder: Path, settings: BertScoreSettings) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self.precision = hardware.choose_precision(settings["precision"])
+        fault = f"bert-score cannot use {settings['checkpoint']}"
+        # Its own loader would take weights that are missing as random ones.
+        load_pretrained(folder, transformers.AutoModel, fault)
         try:
             # bert-score takes any path with "t5" in it for a T5 model.
             with chdir(folder):
                 self.tokenizer, self.network = get_tokenizer("."), get_model(".", settings["layer"])
         except (AssertionError, OSError, ValueError) as error:
-            raise EnsueError(f"bert-score cannot use {settings['checkpoint']}: {error}") from error
+            raise EnsueError(f"{fault}: {error}") from error
         self.network.to(hardware.device(), hardware.DTYPES[self.precision])
         positions = getattr(self.network.config, "max_position_embeddings", 512)
         self.tokenizer.model_max_length = min(self.tokenizer.model_max_length, positions)

@@ -15,6 +15,7 @@ from ensue.models.encoders.states import first_states, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
+from ensue.models.truncation import note_cuts
 
 SENTENCE_TOKENS = 128
 
@@ -57,6 +58,10 @@ class CueEncoder:
         tokenizer, encoder = self._embedder
         limit = min(SENTENCE_TOKENS, token_limit(tokenizer, encoder))
         ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
+        whole = tokenizer(sentences, split_special_tokens=True)["input_ids"]
+        note_cuts(
+            "sentences", dict(zip(sentences, map(len, whole), strict=True)), limit, "for their embeddings"
+        )
         embeddings = torch.empty(len(ids), encoder.config.hidden_size)
         for batch in length_sorted_batches(list(map(len, ids)), BATCH_TOKENS):
             inputs = tokenizer.pad(

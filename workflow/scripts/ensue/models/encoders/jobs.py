@@ -13,6 +13,7 @@ from ensue.models.features import write_features
 from ensue.models.pairs import Pair, distinct_pairs
 from ensue.models.progress import job_progress
 from ensue.models.training.checkpoints import resumable_map
+from ensue.models.truncation import counting_cuts
 from ensue.records.items import read_items
 from ensue.records.jobs import Settings
 from ensue.sources.checkpoints import checkpoint_folder
@@ -36,7 +37,8 @@ def encode_items(
     encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings)
     precision = encoder.precision
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
-    with job_progress(output, items, checkpoints, [module, settings, precision], code) as progress:
+    identity = [module, settings, precision]
+    with job_progress(output, items, checkpoints, identity, code) as progress, counting_cuts():
         vectors = resumable_map(lambda chunk: torch.from_numpy(encoder(chunk)), chunks, precision, progress)
         write_features(output, pairs, torch.cat(vectors).numpy())
     logger.info("Done")

@@ -16,6 +16,7 @@ from ensue.models.encoders.pretrained import load_pretrained
 from ensue.models.encoders.tokens import padded
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
+from ensue.models.truncation import counting_cuts, note_cuts
 from ensue.records.endings import as_prose
 
 Ids = tuple[int, ...]
@@ -41,7 +42,8 @@ class LikelihoodEncoder:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
 
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
-        rows = list(map(self._tokens, pairs))
+        with counting_cuts():
+            rows = list(map(self._tokens, pairs))
         continuations: dict[Ids, dict[Ids, None]] = defaultdict(dict)
         for earlier, later in rows:
             continuations[earlier][later] = continuations[earlier[:1]][later] = None
@@ -55,13 +57,16 @@ class LikelihoodEncoder:
         texts = [as_prose(pair.context), pair.candidate]
         limits = [self.settings["context_tokens"], self.settings["candidate_tokens"]]
         limits[0] = min(limits[0], self.room - 1 - limits[1])
+        names = ["context", "candidate"]
         if pair.side == "before" and pair.context:
-            texts, limits = texts[::-1], limits[::-1]
+            texts, limits, names = texts[::-1], limits[::-1], names[::-1]
         # Tokenised as one text, since vocabularies differ in where the space between sentences goes.
         earlier, both = self.tokenizer(
             [texts[0], " ".join(filter(None, texts))], add_special_tokens=False, split_special_tokens=True
         )["input_ids"]
         cut = min(len(earlier), len(both) - 1)
+        for name, text, size, limit in zip(names, texts, (cut, len(both) - cut), limits, strict=True):
+            note_cuts(f"{name}s", {text: size}, limit, f"{name}_tokens")
         return (self.start, *both[:cut][-limits[0] :]), tuple(both[cut:][: limits[1]])
 
     @torch.inference_mode()

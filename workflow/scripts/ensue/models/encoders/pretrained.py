@@ -8,6 +8,7 @@ import transformers
 from safetensors.torch import save_file
 
 from ensue.errors import EnsueError
+from ensue.models.encoders.camembert_bpe import camembert_bpe_tokenizer
 
 
 def load_pretrained(
@@ -19,16 +20,22 @@ def load_pretrained(
     transformers.logging.disable_progress_bar()
     options = {"dtype": torch.float32, **options}
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        tokenizer = camembert_bpe_tokenizer(folder) or transformers.AutoTokenizer.from_pretrained(folder)
         if not pretrained:
             config = transformers.AutoConfig.from_pretrained(folder)
             return tokenizer, auto_class.from_config(config, **options)
-        network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
-    except (OSError, ValueError) as error:
-        raise EnsueError(f"{fault}: {str(error).splitlines()[0]}") from error
+        network, report = auto_class.from_pretrained(
+            folder, output_loading_info=True, ignore_mismatched_sizes=True, **options
+        )
+    except Exception as error:  # Each format of weights and of vocabulary has errors of its own.
+        raise EnsueError(f"{fault}: {(str(error) or repr(error)).splitlines()[0]}") from error
     # Masked language models are saved without the pooler, and no bare encoder here uses it.
-    if missing := sorted(name for name in report["missing_keys"] if not name.startswith("pooler.")):
-        raise EnsueError(f"{fault}: {len(missing)} of its weights are not in the file, such as {missing[0]}.")
+    random = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
+    if missing := sorted(name for name in random if not name.startswith("pooler.")):
+        raise EnsueError(
+            f"{fault}: {len(missing)} of its weights are not in the file, or have another shape there, "
+            f"such as {missing[0]}."
+        )
     return tokenizer, network
 
 

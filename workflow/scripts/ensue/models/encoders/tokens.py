@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import token_limit
 from ensue.models.pairs import Pair
+from ensue.models.truncation import note_cuts
 from ensue.records.items import Item
 
 # What a batch may hold when nothing is being trained.
@@ -51,19 +52,23 @@ class PairTokenizer:
         self.gap = "" if settings.get("separator", True) else " "
         if self.gap:
             self.middle, self.second_type = (), 0
-        self.context_tokens: int = settings["context_tokens"]
+        self.candidate_last: bool = settings.get("candidate_last", False)
         self.candidate_tokens: int = settings["candidate_tokens"]
         self.room = token_limit(tokenizer, encoder) - len(self.opening + self.middle + self.closing)
         if self.candidate_tokens >= self.room:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
+        self.context_tokens: int = min(settings["context_tokens"], self.room - self.candidate_tokens)
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Tokens]:
-        in_order = [self._in_reading_order(pair) for pair in pairs]
-        texts = list({text for both in in_order for text in both})
+        spelt = list(map(self._texts, pairs))
+        texts = list({text for both in spelt for text in both})
         ids = dict(zip(texts, self.ids(texts), strict=True))
+        contexts, candidates = ({both[at]: len(ids[both[at]]) for both in spelt} for at in (0, 1))
+        note_cuts("contexts", contexts, self.context_tokens, "context_tokens")
+        note_cuts("candidates", candidates, self.candidate_tokens, "candidate_tokens")
         return [
-            self._lay_out(ids[first], ids[second], pair.side)
-            for pair, (first, second) in zip(pairs, in_order, strict=True)
+            self._lay_out(ids[context], ids[candidate], pair)
+            for pair, (context, candidate) in zip(pairs, spelt, strict=True)
         ]
 
     def ids(self, texts: Sequence[str]) -> list[tuple[int, ...]]:
@@ -77,20 +82,20 @@ class PairTokenizer:
             )
         return ids
 
-    def _in_reading_order(self, pair: Pair) -> tuple[str, str]:
-        context = " ".join(pair.context)
-        first, second = (context, pair.candidate) if pair.side == "after" else (pair.candidate, context)
-        return first, self.gap + second
+    def _context_is_first(self, pair: Pair) -> bool:
+        return pair.side == "after" or self.candidate_last
 
-    def _lay_out(self, first: tuple[int, ...], second: tuple[int, ...], side: str) -> Tokens:
-        context, candidate = (
-            min(self.context_tokens, self.room - self.candidate_tokens),
-            self.candidate_tokens,
-        )
-        if side == "after":
-            first, second = first[-context:], second[:candidate]
+    def _texts(self, pair: Pair) -> tuple[str, str]:
+        context, candidate = " ".join(pair.context), pair.candidate
+        if self._context_is_first(pair):
+            return context, self.gap + candidate
+        return self.gap + context, candidate
+
+    def _lay_out(self, context: tuple[int, ...], candidate: tuple[int, ...], pair: Pair) -> Tokens:
+        if self._context_is_first(pair):
+            first, second = context[-self.context_tokens :], candidate[: self.candidate_tokens]
         else:
-            first, second = first[:candidate], second[:context]
+            first, second = candidate[: self.candidate_tokens], context[: self.context_tokens]
         return Tokens(self.opening + first + self.middle, second + self.closing)
 
     def batch(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:

@@ -85,9 +85,14 @@ def write_endings(folder: Path, test: Path, decoding: Decoding, code: str, outpu
     settings, stories = read_run(folder)["settings"], read_items(test)
     writer, language = Writer(folder, settings), stories[0].language
     writer.set_languages(language, language)
-    premises = list(map(premise, stories))
-    writer.check_vocabulary(premises, language)
+    writer.check_vocabulary(list(map(premise, stories)), language)
+    if decoding.get("language_token_first") and not settings.get("language_token_first"):
+        logger.warning(
+            "`decoding.language_token_first` starts the decoder with the language token, but %s was not "
+            "trained to. Set `generator.language_token_first` in its place.",
+            folder,
+        )
     logger.info("Writing %d endings on %s in %s", len(stories), writer.network.device, writer.precision)
-    inputs = writer.inputs(premises, settings["input_tokens"])
+    inputs = writer.premises(stories, settings["input_tokens"])
     with job_progress(output, [folder, test], [], decoding, code) as progress:
         save_endings(output, stories, write_all(writer, inputs, decoding, progress))

@@ -1,6 +1,6 @@
 """What generators and translators read. workflow/schemas/ has the meanings and defaults."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class WriterSettings(TypedDict):
@@ -9,6 +9,8 @@ class WriterSettings(TypedDict):
     prefix: str | None
     language_tokens: dict[str, str]
     check_tokenizer: bool
+    language_token_first: NotRequired[bool]
+    separate_sentences: NotRequired[bool]
 
 
 class TranslatorSettings(WriterSettings):

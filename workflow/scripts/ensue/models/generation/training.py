@@ -18,7 +18,8 @@ from ensue.models.generation.writer import Writer, write_all
 from ensue.models.scorer import Chosen
 from ensue.models.training.loop import Training, Validation
 from ensue.models.training.optimizer import Optimizer
-from ensue.records.endings import premise, right_ending
+from ensue.models.truncation import counting_cuts
+from ensue.records.endings import right_ending
 from ensue.records.items import Item
 
 PIECE_TOKENS = {"cpu": 768, "cuda": 2048}
@@ -33,7 +34,7 @@ class Finetuning:
         self.writer, self.settings, self.accelerator, network = writer, settings, accelerator, writer.network
         writer.set_languages(train[0].language, train[0].language)
         writer.check_vocabulary(list(map(right_ending, train)), train[0].language)
-        self.inputs = writer.inputs(list(map(premise, train)), settings["input_tokens"])
+        self.inputs = writer.premises(train, settings["input_tokens"])
         self.outputs = writer.outputs(list(map(right_ending, train)), settings["output_tokens"])
         if settings["tuned"] == "decoder":
             network.requires_grad_(False).get_decoder().requires_grad_(True)
@@ -44,6 +45,7 @@ class Finetuning:
         self.steps = settings["epochs"] * self.epoch_steps
         self.optimizer = Optimizer(network, settings, self.steps, writer.precision)
 
+    @counting_cuts()
     def run(self, dev: Sequence[Item], progress: Path) -> Chosen:
         """Leave the main process with the weights that scored best on dev."""
         intervals = torch.arange(self.steps).split(self.settings["check_every"])
@@ -99,7 +101,7 @@ class Finetuning:
         return loss
 
     def _rouge_1(self, dev: Sequence[Item]) -> float:
-        inputs = self.writer.inputs(list(map(premise, dev)), self.settings["input_tokens"])
+        inputs = self.writer.premises(dev, self.settings["input_tokens"])
         decoding = Decoding(beams=self.settings["dev_beams"], max_tokens=self.settings["output_tokens"])
         pairs = zip(write_all(self.writer, inputs, decoding), map(right_ending, dev), strict=True)
         return 100 * fmean(rouge(ending, right, "rouge1") for ending, right in pairs)

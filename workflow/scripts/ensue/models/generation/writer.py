@@ -17,6 +17,9 @@ from ensue.models.encoders.tokens import MOST_UNKNOWN, padded
 from ensue.models.generation.greedy import greedy_search
 from ensue.models.generation.settings import Decoding, WriterSettings
 from ensue.models.training.checkpoints import resumable_map
+from ensue.models.truncation import note_cuts
+from ensue.records.endings import premise
+from ensue.records.items import Item
 
 Ids = list[int]
 IGNORED = -100
@@ -51,6 +54,11 @@ class Writer:
             self.tokenizer.tgt_lang = code_for(target, codes, given)
             self._language_token = codes[self.tokenizer.tgt_lang]
 
+    @property
+    def _start_token(self) -> int | None:
+        """The language token, if the decoder is trained to start with it."""
+        return self._language_token if self.settings.get("language_token_first") else None
+
     def check_vocabulary(self, texts: Sequence[str], language: str) -> None:
         if not self.settings["check_tokenizer"]:
             return
@@ -77,17 +85,31 @@ class Writer:
         head += len(self.tokenizer(self.prefix.rstrip(), add_special_tokens=False)["input_ids"])
         if (room := min(limit, self.limit) - head) < 3:
             raise EnsueError("The `prefix` leaves no room for the story. Raise `input_tokens`.")
+        note_cuts("premises", dict(zip(texts, map(len, rows), strict=True)), head + room, "input_tokens")
         return [row[:head] + row[head:][-room:] for row in rows]
 
+    def premises(self, stories: Sequence[Item], limit: int) -> list[Ids]:
+        if self.settings.get("separate_sentences"):
+            return self.inputs([self.tokenizer.eos_token.join(story.context) for story in stories], limit)
+        return self.inputs(list(map(premise, stories)), limit)
+
     def outputs(self, texts: Sequence[str], limit: int) -> list[Ids]:
-        encoded = self.tokenizer(text_target=list(texts), truncation=True, max_length=min(limit, self.limit))
-        rows: list[Ids] = encoded["input_ids"]
-        return rows
+        """The tokens that the decoder must predict, and so not a language token that starts it."""
+        limit, whole = min(limit, self.limit), self.tokenizer(text_target=list(texts))["input_ids"]
+        note_cuts("endings", dict(zip(texts, map(len, whole), strict=True)), limit, "output_tokens")
+        rows: list[Ids] = self.tokenizer(text_target=list(texts), truncation=True, max_length=limit)[
+            "input_ids"
+        ]
+        return [row[1:] if row[0] == self._start_token else row for row in rows]
 
     def loss(self, inputs: Sequence[Ids], outputs: Sequence[Ids], wrapped: Any = None) -> torch.Tensor:
         """The summed cross-entropy of the tokens of `outputs`. `wrapped` is Accelerate's network."""
         network, labels = wrapped or self.network, padded(outputs, IGNORED).to(hardware.device())
-        mean = network(**self._batch(inputs), labels=labels, use_cache=False).loss
+        batch = self._batch(inputs)
+        if self._start_token is not None:
+            shifted = [[self._start_token, *row[:-1]] for row in outputs]
+            batch["decoder_input_ids"] = self._batch(shifted)["input_ids"]
+        mean = network(**batch, labels=labels, use_cache=False).loss
         total: torch.Tensor = mean * sum(map(len, outputs))
         return total
 
@@ -116,7 +138,8 @@ class Writer:
         if self._language_token is None:
             return {}
         # The first mBART ends a target with its language token, and so starts the decoder with it.
-        if language_token_first or self.outputs(["a"], self.limit)[0][-1] == self._language_token:
+        ends_with_it = self.tokenizer(text_target="a")["input_ids"][-1] == self._language_token
+        if language_token_first or self._start_token is not None or ends_with_it:
             return {"decoder_start_token_id": self._language_token, "forced_bos_token_id": None}
         return {"forced_bos_token_id": self._language_token}
 

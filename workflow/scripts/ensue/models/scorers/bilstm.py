@@ -1,5 +1,6 @@
 """The story paper's hierarchical BiLSTM over word vectors."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.training.loop import Training, dev_accuracy
+from ensue.models.truncation import counting_cuts, note_cuts
 from ensue.models.word_vectors import read_vectors
 from ensue.models.words import words_and_marks
 from ensue.records.files import read_json, write_json
@@ -29,6 +31,8 @@ KIND: Kind = {
     "settings": {
         "hidden": {},
         "sentence_tokens": {},
+        "punctuation": {},
+        "recurrent_l2": {},
         "dropout": {"default": 0.3},
         "learning_rate": {"default": 0.01},
         "batch_size": {"default": 20},
@@ -82,6 +86,7 @@ class BiLSTMScorer(Scorer):
         self.network = HierarchicalBiLSTM(vectors, self.settings["hidden"], self.settings["dropout"])
         self.network.to(hardware.device())
 
+    @counting_cuts()
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         torch.manual_seed(self.seed)
         pairs = pairs_of(train)
@@ -90,6 +95,7 @@ class BiLSTMScorer(Scorer):
         stories = self._stories(pairs, words)
         labels = torch.tensor(labels_of(train), dtype=torch.float32, device=hardware.device())
         optimizer = torch.optim.Adam(self.network.parameters(), self.settings["learning_rate"], fused=True)
+        recurrent = [weights for name, weights in self.network.named_parameters() if "weight_hh" in name]
 
         def shuffle() -> Sequence[torch.Tensor]:
             return torch.randperm(len(stories)).split(self.settings["batch_size"])
@@ -97,6 +103,8 @@ class BiLSTMScorer(Scorer):
         def step(batch: list[int]) -> torch.Tensor:
             logits = self.network([stories[index] for index in batch])
             loss = nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
+            if strength := self.settings.get("recurrent_l2"):
+                loss = loss + strength * sum(weights.square().sum() for weights in recurrent)
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
@@ -111,6 +119,7 @@ class BiLSTMScorer(Scorer):
             torch.set_flush_denormal(False)
 
     @torch.no_grad()
+    @counting_cuts()
     def score(self, items: Sequence[Item]) -> Scores:
         self.network.eval()
         pairs = distinct_pairs(items)
@@ -122,7 +131,16 @@ class BiLSTMScorer(Scorer):
 
     def _sentences(self, pair: Pair) -> list[list[str]]:
         texts = (*pair.context, pair.candidate) if pair.side == "after" else (pair.candidate, *pair.context)
-        return [words_and_marks(text)[: self.settings["sentence_tokens"]] for text in texts]
+        words, limit = {text: self._words(text) for text in texts}, self.settings["sentence_tokens"]
+        note_cuts("sentences", {text: len(each) for text, each in words.items()}, limit, "sentence_tokens")
+        return [words[text][:limit] for text in texts]
+
+    def _words(self, text: str) -> list[str]:
+        """A sentence of nothing but punctuation keeps it, as an LSTM cannot read an empty one."""
+        words = words_and_marks(text)
+        if self.settings.get("punctuation", True):
+            return words
+        return [word for word in words if re.match(r"\w", word)] or words
 
     def _vocabulary(self, pairs: Iterable[Pair]) -> list[str]:
         return sorted({word for pair in pairs for sentence in self._sentences(pair) for word in sentence})

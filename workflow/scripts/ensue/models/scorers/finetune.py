@@ -24,6 +24,7 @@ from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.training.loop import Training, dev_accuracy
 from ensue.models.training.optimizer import Optimizer, active_vocabulary
+from ensue.models.truncation import counting_cuts
 from ensue.records.items import Item
 from ensue.records.predictions import Scores
 from ensue.sources.checkpoints import checkpoint_folder
@@ -56,6 +57,7 @@ KIND: Kind = {
         "head": {},
         "objective": {},
         "separator": {},
+        "candidate_last": {},
         "lowercase": {},
         "check_tokenizer": {},
     },
@@ -90,7 +92,10 @@ class FinetuneScorer(Scorer):
         tokens = self.tokenize(pairs_of(train))
         used = (token for row in tokens for token in row.first + row.second)
         groups = group_candidates(train, tokens, settings.get("objective", "pointwise"))
-        with nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used):
+        vocabulary = (
+            nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used)
+        )
+        with vocabulary, counting_cuts():
             chosen = self._training(groups, precision).run(dev_accuracy(self, dev), settings, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
