@@ -48,7 +48,10 @@ def test_the_bilstm_counts_its_cut_sentences(caplog):
 
 
 def test_a_generator_counts_its_cut_premises_and_endings(caplog):
-    writer, texts = Writer(tiny_mbart(Path("model")), generator()), [" ".join(["day"] * n) for n in range(2, 10)]
+    writer, texts = (
+        Writer(tiny_mbart(Path("model")), generator()),
+        [" ".join(["day"] * n) for n in range(2, 10)],
+    )
     writer.inputs(texts, 8)
     writer.outputs(texts, 10)
     assert caplog.messages == [

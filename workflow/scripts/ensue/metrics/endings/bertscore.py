@@ -1,11 +1,11 @@
 """BERTScore F1 by bert-score's own steps. Its `score` batches in an order that changes from run to run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypedDict
+from typing import Any
 
 import torch
 import transformers
@@ -21,14 +21,8 @@ BATCH_TOKENS = 1024
 PAIRS_IN_MEMORY = 20_000
 
 
-class BertScoreSettings(TypedDict):
-    checkpoint: str
-    layer: int
-    precision: str
-
-
 class BertScorer:
-    def __init__(self, folder: Path, settings: BertScoreSettings) -> None:
+    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
         self.precision = hardware.choose_precision(settings["precision"])
         fault = f"bert-score cannot use {settings['checkpoint']}"
         # Its own loader would take weights that are missing as random ones.
