@@ -14,7 +14,7 @@ from ensue.audit.cues import length_lead
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.store import PairedTest, RunFindings, remembered
 from ensue.metrics.accuracy import is_right
-from ensue.metrics.classification import estimate
+from ensue.metrics.classification import estimates
 from ensue.metrics.significance import Runs, holm, paired_test, resamples_for
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items
@@ -73,7 +73,7 @@ def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
     for run in runs:
         label, (places, cue, baseline) = run["label"], cues_of(run["dataset"])
         scores[label] = {
-            name: estimate([[seed[at] for at in kept] for seed in predictions[label]], metric)
+            name: estimates([[seed[at] for at in kept] for seed in predictions[label]])[metric]
             for name, kept in places.items()
         }
         pairs.append((label, f"cue: {cue}", predictions[label], baseline, metric))

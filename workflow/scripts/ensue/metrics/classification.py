@@ -31,14 +31,20 @@ def measures(confusion: Array) -> Array:
     return np.stack([100 * hits.sum(-1) / true.sum(-1), *macro], axis=-1)
 
 
-def estimate(runs: Sequence[Sequence[Prediction]], metric: str) -> Estimate:
-    """Return the mean over the runs, with its spread and its interval."""
+def estimates(runs: Sequence[Sequence[Prediction]]) -> dict[str, Estimate]:
+    """Return each metric's mean over the runs, with its spread and its interval."""
     if not runs[0]:
-        return {"n": 0}
-    tallies, index, documents = tally(runs), METRICS.index(metric), [each.document for each in runs[0]]
-    values = measures(tallies.sum(0))[:, index]
-    low, high = interval(tallies, documents, lambda confusions: measures(confusions)[..., index].mean(-1))
-    mean, std = float(values.mean()), float(values.std()) if len(runs) > 1 else None
-    return Estimate(
-        value=mean, std=std, runs=len(runs), n=len(documents), ci_low=float(low), ci_high=float(high)
-    )
+        return {metric: {"n": 0} for metric in METRICS}
+    tallies, documents = tally(runs), [each.document for each in runs[0]]
+    lows, highs = interval(tallies, documents, lambda confusions: measures(confusions).mean(-2))
+    return {
+        metric: {
+            "value": float(values.mean()),
+            "std": float(values.std()) if len(runs) > 1 else None,
+            "runs": len(runs),
+            "n": len(documents),
+            "ci_low": float(low),
+            "ci_high": float(high),
+        }
+        for metric, values, low, high in zip(METRICS, measures(tallies.sum(0)).T, lows, highs, strict=True)
+    }

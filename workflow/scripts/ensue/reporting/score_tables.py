@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import fmean
 
 from ensue.metrics.accuracy import is_tie
-from ensue.metrics.classification import estimate
-from ensue.records.cells import Cell
+from ensue.metrics.classification import estimates
+from ensue.records.cells import Cell, Estimate
 from ensue.records.layouts import ScoreTable
 from ensue.records.predictions import read_predictions
 from ensue.reporting.grids import Grid
@@ -26,20 +26,23 @@ def write_score_table(path: Path, layout: ScoreTable) -> None:
 
 
 def measured_cells(layout: ScoreTable) -> list[Cell]:
-    read, cells = cache(read_predictions), []
+    measure, cells = cache(_measure), []
     for planned in layout["cells"]:
         cell = Cell(**planned["cell"])
-        if runs := [read(Path(file)) for file in planned["predictions"]]:
-            notes = []
-            if ties := fmean(sum(map(is_tie, run)) for run in runs):
-                notes.append(f"ties, counted wrong: {ties:.4g}")
-            if (documents := len({each.document for each in runs[0]})) < FEW_DOCUMENTS:
-                notes.append(f"only {documents} test documents")
-            cell = replace(
-                cell, **estimate(runs, cell.metric.removeprefix("baseline_")), note="; ".join(notes)
-            )
+        if planned["predictions"]:
+            found, note = measure(*planned["predictions"])
+            cell = replace(cell, **found[cell.metric.removeprefix("baseline_")], note=note)
         cells.append(cell)
     return cells
+
+
+def _measure(*files: str) -> tuple[dict[str, Estimate], str]:
+    runs, notes = [read_predictions(Path(file)) for file in files], []
+    if ties := fmean(sum(map(is_tie, run)) for run in runs):
+        notes.append(f"ties, counted wrong: {ties:.4g}")
+    if (documents := len({each.document for each in runs[0]})) < FEW_DOCUMENTS:
+        notes.append(f"only {documents} test documents")
+    return estimates(runs), "; ".join(notes)
 
 
 def _data(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:

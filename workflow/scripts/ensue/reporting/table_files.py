@@ -85,7 +85,7 @@ def read_cells(stem: str) -> pd.DataFrame:
     if not frame["status"].isin(get_args(Status)).all():
         raise _changed(stem)
     # The quotation mark only kept a spreadsheet from reading a formula.
-    return frame.replace(r"^'(\s*[=+\-@])", r"\1", regex=True)
+    return frame[_COLUMNS].replace(r"^'(\s*[=+\-@])", r"\1", regex=True)
 
 
 def read_table(stem: str) -> tuple[Grid, list[Cell]]:

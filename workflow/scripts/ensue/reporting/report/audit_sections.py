@@ -13,7 +13,7 @@ from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import number
 from ensue.audit.runs import BALANCED, audit_runs, predictions_in
 from ensue.audit.store import Audit, PairedTest
-from ensue.metrics.classification import estimate
+from ensue.metrics.classification import estimates
 from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json_lines
 from ensue.records.items import read_items
@@ -48,7 +48,7 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
         sheets = [*map(answers, tests), *map(_answered, run["predictions"])]
         if any(sheet != sheets[0] for sheet in sheets):
             return False
-        return abs(estimate(predictions_in(run["predictions"]), metric)["value"] - (cell.value or 0)) < 1e-3
+        return abs(estimates(predictions_in(run["predictions"]))[metric]["value"] - (cell.value or 0)) < 1e-3
 
     runs = [
         r for r in layout["runs"] if is_behind(r, measured.get((r["row"], r["column"], r["is_baseline"])))
