@@ -157,7 +157,7 @@ class Study:
 
     def _rewrite(self, split):
         write_stories(self.folder / f"{split}.csv", SIZES[split], self.rng.randrange(10, 10**6))
-        os.utime(self.folder / f"{split}.csv", (0, 0))
+        os.utime(self.folder / f"{split}.csv", (10**9, 10**9))
 
     def _move(self):
         self.moves += 1
