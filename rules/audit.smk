@@ -3,16 +3,15 @@ rule audit_datasets:
     input:
         planned_inputs("audit_datasets"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/audit/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.audit.of_datasets),
+        product=planned("audit_datasets", "product"),
     conda:
         "../envs/ensue.yaml"
     resources:
-        mem_mb=4000,
-        runtime=120,
+        **submitted("audit_datasets"),
     params:
         job=planned_job,
     script:
@@ -29,12 +28,11 @@ rule audit_runs:
     log:
         f"logs/audit/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.audit.of_runs),
+        product=planned("audit_runs", "product"),
     conda:
         "../envs/ensue.yaml"
     resources:
-        mem_mb=4000,
-        runtime=60,
+        **submitted("audit_runs"),
     params:
         job=planned_job,
     script:
@@ -46,13 +44,16 @@ rule compare_runs:
     input:
         planned_inputs("compare_runs"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/audit/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.audit.comparisons),
+        product=planned("compare_runs", "product"),
+    localrule: is_local("compare_runs")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("compare_runs"),
     params:
         job=planned_job,
     script:

@@ -1,49 +1,44 @@
+# The plan, and how rules ask it for their files and settings.
+
 import os
 import re
 import sys
 from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 
 from snakemake.exceptions import WorkflowError
-from snakemake.io import is_callable
-
-
-include: "package.smk"
-
 
 from ensue.datasets.passages.configurations import NAME_PATTERN, PAIR_SPLITS, configurations
 from ensue.errors import EnsueError
-from ensue.studies.configuration import CONFIG_FILE, check_given, read_configuration
-from ensue.studies.download_sizes import DownloadSizes
-from ensue.studies.estimate import streamed_corpora
-from ensue.studies.job_sizes import encoding_mem_mb, job_size
+from ensue.execution.call import Call
+from ensue.execution.fingerprint import fingerprint
+from ensue.studies.estimate import estimate, fetched_files, streamed_corpora
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 from ensue.studies.report import Report
-
-PROFILE = os.getenv("ENSUE_PROFILE")
-IS_MODULE = not workflow.modifier.is_main_snakefile()
-
-if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("results/x", "resources/x")):
-    raise WorkflowError("Ensue writes to results/ and resources/. Take the prefix out of the module.")
+from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
 
 # So far, `config` holds just the command line. A profile's preset yields to that, but not to the file.
 profile_preset = {"preset": config.get("preset", "paper")} if PROFILE else {}
 
-try:
-    check_given(workflow.configfiles, workflow.config_settings.config_args, only_ours=IS_MODULE)
-    # Snakemake refuses a file with no settings in it.
-    if not IS_MODULE and CONFIG_FILE.exists() and read_configuration(CONFIG_FILE):
 
-        configfile: "config/config.yaml"
+def or_stop(function, *arguments):
+    try:
+        return function(*arguments)
+    except EnsueError as error:
+        raise WorkflowError(str(error)) from None
 
-    plan = Plan({**config, **profile_preset}, ROOT)
-except EnsueError as error:
-    raise WorkflowError(str(error)) from None
+
+or_stop(check_given, *given_settings(), IS_MODULE)
+# Snakemake refuses a file with no settings in it.
+if not IS_MODULE and CONFIG_FILE.exists() and or_stop(read_configuration, CONFIG_FILE):
+
+    configfile: "config/config.yaml"
+
+
+plan = or_stop(Plan, {**config, **profile_preset}, ROOT)
 catalogue = plan.catalogue
-download_sizes = DownloadSizes(plan.bundle)
 
-if workflow.is_main_process:
+if IS_MAIN_PROCESS:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
 
 
@@ -55,26 +50,45 @@ wildcard_constraints:
 
 def one_of(names):
     """A wildcard constraint that matches just these names."""
-    return "|".join(map(re.escape, names)) or "(?!)"
+    return "|".join(map(re.escape, dict.fromkeys(names))) or "(?!)"
+
+
+def planned(script, wildcard, where=lambda job: True):
+    """A constraint to the values that a wildcard has in the planned jobs of a script."""
+    return one_of(job.wildcards[wildcard] for job in plan.jobs.of_script(script) if where(job))
+
+
+def is_table(job):
+    return bool(job.tables)
+
+
+def is_figure(job):
+    return not job.tables
+
+
+def product_files(endings):
+    return multiext(f"results/{plan.preset}/{{product}}", *endings)
 
 
 @cache
 def planned_jobs():
-    """A rule among this call's targets stands for the files that it names."""
-    files = []
-    for target in workflow.dag_settings.targets or [workflow.default_target]:
-        files += workflow.get_rule(target).input if workflow.is_rule(target) else [target]
-    return Report(plan, [str(file) for file in files if not is_callable(file)]).all_jobs()
+    return Report(plan, target_files()).all_jobs()
+
+
+@cache
+def call():
+    return Call(planned_jobs(), is_judge=IS_MAIN_PROCESS)
+
+
+def job_named(script, wildcards):
+    job = planned_jobs().named(script, dict(wildcards.items()))
+    if job is None or job.refusal:
+        raise WorkflowError(job.refusal if job else "Nothing in this configuration needs this file.")
+    return job
 
 
 def planned_inputs(script):
-    def inputs(wildcards):
-        job = planned_jobs().named(script, dict(wildcards.items()))
-        if job is None or job.refusal:
-            raise WorkflowError(job.refusal if job else "Nothing in this configuration needs this file.")
-        return dict(job.inputs)
-
-    return unpack(inputs)
+    return unpack(lambda wildcards: dict(job_named(script, wildcards).inputs))
 
 
 def planned_job(wildcards, output):
@@ -82,37 +96,43 @@ def planned_job(wildcards, output):
     return job and job.resolved()
 
 
-def run_of(wildcards):
-    return catalogue.runs[wildcards.run]
+def refusal(message):
+    """An input that stops any call that needs its rule."""
+
+    def refuse(wildcards):
+        raise WorkflowError(message.format(**wildcards))
+
+    return refuse
 
 
-def job_setting(name, default):
-    """What a run's model asks of a job."""
-    return lambda wildcards: job_size(run_of(wildcards), download_sizes).get(name, default)
+@cache
+def surveyed():
+    """The files that `estimate` and `fetch` look at: the call's other targets, or else all."""
+    files = target_files()
+    if unknown := [file for file in files if not (planned_jobs().making(file) or os.path.exists(file))]:
+        raise WorkflowError(f"Nothing in this configuration makes {unknown[0]}.")
+    if files:
+        print("The other targets only say what to look at. This call does not build them.", file=sys.stderr)
+    return files or plan.targets()
 
 
-def group_of_run(wildcards):
-    """Predictions take seconds, so a cluster gets them with their training. Light models go many at a time."""
-    if PROFILE == "slurm":
-        return "run" if "job" in run_of(wildcards).model.kind else "quick"
+def files_to_fetch(wildcards):
+    return fetched_files(planned_jobs().behind(surveyed()), catalogue)
 
 
-def same_submission(wildcards):
-    """The run's predictions that share this cluster job. Snakemake tracks only plain values, so not this."""
-    members = [dict(each.wildcards_dict) for each in workflow.dag_settings.target_jobs or ()]
-    tests = [each["dataset"] for each in members if each.get("run") == wildcards.run and "dataset" in each]
-    return SimpleNamespace(
-        predictions=[run_of(wildcards).predictions(catalogue.folders[each]) for each in tests]
-    )
+@cache
+def print_estimate():
+    """Printed while Snakemake plans, so that it needs no environment and shows in a dry run too."""
+    jobs = planned_jobs().behind(surveyed())
+    due = call().due(jobs, surveyed(), filter(is_forced, jobs))
+    print(estimate(jobs, catalogue, due, PROFILE), flush=True)
+    return []
 
 
-def encoder_of(wildcards):
-    return catalogue.encoders()[wildcards.encoder]
+# Released names, for a module's host and for rules that users have added.
+def mark_unfinished_as_outdated():
+    """A failed job leaves no record, so there is nothing left to mark."""
 
 
-def raw_corpus(wildcards):
-    return catalogue.corpora.raw[wildcards.corpus]
-
-
-def refuse_other_preset(wildcards):
-    raise WorkflowError(f"The preset is {plan.preset}. Add --config preset={wildcards.preset} to build this.")
+def undated(script):
+    return f"{SCRIPTS}/{script}.py"

@@ -1,14 +1,126 @@
-# What Snakemake's documented features cannot do.
+# What Snakemake's documented features cannot do. Nothing else may know its insides.
 
+import os
 import sys
 
-from snakemake.jobs import Reason
+import snakemake
+from snakemake.exceptions import WorkflowError
 
-from ensue.execution.request import Request
-from ensue.execution.fingerprint import fingerprint
+TESTED_WITH = "9.27"
+if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
+    raise WorkflowError(
+        f"Ensue relies on parts of Snakemake {TESTED_WITH} that other versions may change, and this is "
+        f"{snakemake.__version__}. Install it with: pip install 'snakemake=={TESTED_WITH}.*'"
+    )
+
+from snakemake.io import is_callable
+from snakemake.jobs import Reason
+from snakemake.resources import GroupResources, Resource
+
+# A workflow is not told how it was called: by which profile, in which process, or with which targets.
+PROFILE = os.getenv("ENSUE_PROFILE")
+IS_MODULE = not workflow.modifier.is_main_snakefile()
+IS_MAIN_PROCESS, IS_SUBMITTED = workflow.is_main_process, workflow.remote_exec
+HAS_CORES = bool(workflow.resource_settings.cores)
+SURVEYS = {workflow.modifier.modify_rulename(name) for name in ("fetch", "estimate")}
+
+if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("results/x", "resources/x")):
+    raise WorkflowError("Ensue writes to results/ and resources/. Take the prefix out of the module.")
+
+
+def given_settings():
+    return workflow.configfiles, workflow.config_settings.config_args
+
+
+def target_files():
+    """A rule stands for the files that it names."""
+    files = []
+    for target in workflow.dag_settings.targets or [workflow.default_target]:
+        named = workflow.get_rule(target) if workflow.is_rule(target) else None
+        files += [*named.input, *named.output] if named else [os.path.relpath(target)]
+    return [str(file) for file in files if not is_callable(file)]
+
+
+def is_forced(job):
+    forced = workflow.dag_settings.forcerun
+    return workflow.dag_settings.forceall or workflow.modifier.modify_rulename(job.script) in forced
+
+
+def submitted_wildcards():
+    return [dict(each.wildcards_dict) for each in workflow.dag_settings.target_jobs or ()]
+
+
+def set_default_target(name):
+    if not IS_MODULE:
+        workflow.default_target = name
+
+
+# A workflow cannot lower --cores, nor add to a --resources that has replaced its profile's.
+def limit_cores(cores):
+    if (workflow.resource_settings.cores or 0) > cores:
+        workflow.register_resource("_cores", cores)
+
+
+def given_gpus(default):
+    if default and "gpu" not in workflow.global_resources:
+        workflow.register_resource("gpu", default)
+    return workflow.global_resources.get("gpu").value
+
+
+# A resource's function cannot see the site's other resources, and --set-resources would replace it.
+def _site(rule):
+    settings = workflow.resource_settings
+    by_rule = settings._parsed_overwrite_resources
+    return (
+        by_rule.get(workflow.modifier.modify_rulename(rule), {})
+        if rule
+        else settings._parsed_default_resources
+    )
+
+
+def site_resources(rule=None):
+    """The functions of a rule's --set-resources, or else of --default-resources."""
+
+    def value_of(each):
+        return lambda wildcards, input, threads: each.evaluate(
+            wildcards, input=input, threads=threads, attempt=1, rulename=rule, async_run=workflow.async_run
+        ).value
+
+    return {name: value_of(each) for name, each in _site(rule).items()}
+
+
+def keep_fitting(rule, resources):
+    chosen = _site(rule)
+    for name in chosen.keys() & resources.keys():
+        chosen[name] = Resource(name, resources[name], raw=chosen[name].raw)
+    return resources
+
+
+# A group asks for the sum of its jobs, and a limit on its time is an error. Here they take turns instead.
+def within_limits(toposorted_jobs, constraints, sum_of_members=GroupResources.basic_layered, **others):
+    site = {name: value({}, [], 1) for name, value in site_resources().items() if name.startswith("max_")}
+    gpus = max(job.resources.get("gpu", 0) for level in toposorted_jobs for job in level)
+    limits, constraints = {"gpu": gpus, "mem_mb": site.get("max_mem_mb")}, constraints.copy()
+    constraints.update({name: limit for name, limit in limits.items() if limit})
+    total = sum_of_members(toposorted_jobs, constraints, **others)
+    if "runtime" in total and site.get("max_runtime"):
+        total["runtime"] = min(total["runtime"], site["max_runtime"])
+    return total
+
+
+if PROFILE == "slurm" and IS_MAIN_PROCESS:
+    GroupResources.basic_layered = within_limits
+
+
+# Under a rate limit, each finished job leaves a timer that wakes the scheduler every second for good. After a
+# few hundred jobs they take a whole core. No flag turns the default limit off. One that was chosen stays.
+onstart:
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
 
 snakemake_workflow = sys.modules[type(workflow).__module__]
-request = cache(lambda: Request(planned_jobs(), is_judge=workflow.is_main_process))
 schedules = {}
 
 
@@ -37,16 +149,19 @@ class RecordedReason(Reason):
 
 
 class RecordedDAG(snakemake_workflow.DAG):
-    """Lets the records in results/ decide what runs. The jobs of a module's host are left to Snakemake."""
+    """Lets the records in results/ decide what runs, for which Snakemake has no hook. A host's jobs are its own."""
 
     async def init(self, progress=False):
-        if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
-            request().adopt()
+        if IS_MAIN_PROCESS and workflow.executor_plugin and not workflow.dryrun:
+            call().adopt()
+        # A rule cannot say that the call's other targets are not to be built.
+        if surveys := {each for each in self.targetrules if each.name in SURVEYS}:
+            self.targetrules, self.targetfiles = surveys, set()
         await super().init(progress)
 
     def reason(self, job):
         if job not in self._reason and (planned := in_plan(job)):
-            self._reason[job] = RecordedReason(request().cause(planned))
+            self._reason[job] = RecordedReason(call().cause(planned))
         return super().reason(job)
 
     async def incomplete_files(self):
@@ -60,14 +175,18 @@ class RecordedDAG(snakemake_workflow.DAG):
     async def postprocess(self, **options):
         await super().postprocess(**options)
         ours = {job: planned for job in self.needrun_jobs() if (planned := in_plan(job))}
-        request().announce(ours.values())
-        is_live = not (workflow.dryrun or workflow.touch or workflow.remote_execution_settings.immediate_submit)
-        if workflow.is_main_process and is_live:
+        call().announce(ours.values())
+        is_live = not (
+            workflow.dryrun or workflow.touch or workflow.remote_execution_settings.immediate_submit
+        )
+        if IS_MAIN_PROCESS and is_live:
             others = {job for job in self.needrun_jobs() if job not in ours}
             wanted = [*self.targetfiles, *(file for job in others for file in job.input)]
             wanted += [file for job in self.targetjobs if job.rule in self.targetrules for file in job.output]
-            forced = [ours[job] for job in ours if self.reason(job).forced or others & self.dependencies[job].keys()]
-            schedules[self] = request().schedule(ours.values(), wanted, forced)
+            forced = [
+                ours[job] for job in ours if self.reason(job).forced or others & self.dependencies[job].keys()
+            ]
+            schedules[self] = call().schedule(ours.values(), wanted, forced)
 
     @property
     def ready_jobs(self):
@@ -78,11 +197,13 @@ class RecordedDAG(snakemake_workflow.DAG):
         """Snakemake reruns all that follows a job, even if its outputs came out the same."""
         for planned in filter(None, map(in_plan, job if job.is_group() else [job])):
             if workflow.touch:
-                request().accept(planned)
+                call().accept(planned)
             elif self in schedules:
                 schedules[self].finish(planned)
         has_more = await super().finish(job, **options)
-        while self in schedules and (spared := next(filter(None, map(self.spared_part, list(self._ready_jobs))), None)):
+        while self in schedules and (
+            spared := next(filter(None, map(self.spared_part, list(self._ready_jobs))), None)
+        ):
             self.register_running({spared})
             self._len -= len(spared)
             await super().finish(spared, **options)
@@ -103,12 +224,3 @@ class RecordedDAG(snakemake_workflow.DAG):
 
 
 snakemake_workflow.DAG = RecordedDAG
-
-
-# Released names, for a module's host and for rules that users have added.
-def mark_unfinished_as_outdated():
-    """A failed job leaves no record, so there is nothing left to mark."""
-
-
-def undated(script):
-    return f"{SCRIPTS}/{script}.py"

@@ -7,10 +7,13 @@ rule import_pairs:
     log:
         "logs/import_pairs/{corpus}.{configuration}/{split}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.released),
+        corpus=planned("import_pairs", "corpus"),
         configuration=NAME_PATTERN,
+    localrule: is_local("import_pairs")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("import_pairs"),
     params:
         job=planned_job,
     script:
@@ -27,15 +30,13 @@ rule read_corpus:
     log:
         "logs/read_corpus/{corpus}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.raw),
-    # Compute nodes may have no network.
-    localrule: bool(streamed_corpora(catalogue))
+        corpus=planned("read_corpus", "corpus"),
+    localrule: IS_READ_LOCALLY
     conda:
         "../envs/ensue.yaml"
-    threads: lambda wildcards: 16 if raw_corpus(wildcards).selection else 1
+    threads: planned_threads("read_corpus")
     resources:
-        mem_mb=lambda wildcards, threads: 2000 + 500 * threads,
-        runtime=720,
+        **(LOCAL if IS_READ_LOCALLY else submitted("read_corpus")),
     params:
         job=planned_job,
     script:
@@ -55,9 +56,12 @@ rule pair_passages:
     log:
         "logs/pair_passages/{corpus}.log",
     wildcard_constraints:
-        corpus=one_of(catalogue.corpora.built),
+        corpus=planned("pair_passages", "corpus"),
+    localrule: is_local("pair_passages")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("pair_passages"),
     params:
         job=planned_job,
     script:
@@ -77,8 +81,11 @@ rule export_passages:
     wildcard_constraints:
         preset=f"(?:{plan.preset}/)?",
         name=one_of(catalogue.corpora.by_name),
+    localrule: is_local("export_passages")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("export_passages"),
     params:
         job=planned_job,
     script:

@@ -6,8 +6,11 @@ rule shorten_context:
         r"results/datasets/{dataset}.context{sentences,\d+}/{split}.jsonl",
     log:
         "logs/shorten_context/{dataset}.context{sentences}/{split}.log",
+    localrule: is_local("shorten_context")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("shorten_context"),
     params:
         job=planned_job,
     script:
@@ -22,8 +25,11 @@ rule sample_training:
         r"results/datasets/{dataset}.sample{size,\d+}/{split}.jsonl",
     log:
         "logs/sample_training/{dataset}.sample{size}/{split}.log",
+    localrule: is_local("sample_training")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("sample_training"),
     params:
         job=planned_job,
     script:
@@ -40,8 +46,11 @@ rule check_apart:
         "logs/check_apart/{dataset}/{train}.log",
     # Before any training.
     priority: 8
+    localrule: is_local("check_apart")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("check_apart"),
     params:
         job=planned_job,
     script:

@@ -1,18 +1,18 @@
-include: "tagging.smk"
-
-
 rule describe_table:
     """Count what a table says about the stories."""
     input:
         planned_inputs("describe"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/describe/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.description.tables),
+        product=planned("describe", "product", is_table),
+    localrule: is_local("describe_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("describe_table"),
     params:
         job=planned_job,
     script:
@@ -21,6 +21,9 @@ rule describe_table:
 
 use rule describe_table as describe_figure with:
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *FIGURE_FILES),
+        product_files(FIGURE_FILES),
     wildcard_constraints:
-        product=one_of(plan.description.figures),
+        product=planned("describe", "product", is_figure),
+    localrule: is_local("describe_figure")
+    resources:
+        **quick("describe_figure"),

@@ -11,8 +11,11 @@ rule export_dataset:
     wildcard_constraints:
         preset=f"(?:{plan.preset}/)?",
         name=one_of([*catalogue.datasets, *catalogue.corpora.by_name]),
+    localrule: is_local("export_dataset")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("export_dataset"),
     params:
         job=planned_job,
     script:

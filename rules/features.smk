@@ -7,14 +7,12 @@ rule encode:
     log:
         "logs/encode/{encoder}/{dataset}/{part}.log",
     wildcard_constraints:
-        encoder=one_of(catalogue.encoders()),
+        encoder=planned("encode", "encoder"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("encode")
     resources:
-        gpu=int(plan.preset == "paper" or PROFILE == "gpu"),
-        mem_mb=lambda wildcards: encoding_mem_mb(encoder_of(wildcards), download_sizes),
-        runtime=120,
+        **submitted("encode"),
     params:
         job=planned_job,
     script:
@@ -30,12 +28,11 @@ rule train_vectors:
     log:
         "logs/train_vectors/{vectors}.log",
     wildcard_constraints:
-        vectors=one_of(name for name, vectors in catalogue.vectors.items() if vectors.texts),
+        vectors=planned("train_vectors", "vectors"),
     conda:
         "../envs/ensue.yaml"
     resources:
-        mem_mb=4000,
-        runtime=600,
+        **submitted("train_vectors"),
     params:
         job=planned_job,
     script:
@@ -51,13 +48,11 @@ rule pick_vectors:
     log:
         "logs/pick_vectors/{vectors}/{dataset}/{part}.log",
     wildcard_constraints:
-        vectors=one_of(catalogue.vectors),
+        vectors=planned("pick_vectors", "vectors"),
     conda:
         "../envs/ensue.yaml"
     resources:
-        # A .vec is streamed, but fastText loads a .bin whole.
-        mem_mb=lambda wildcards, input: 1000 + input.size_mb * input.source.endswith(".bin"),
-        runtime=60,
+        **submitted("pick_vectors"),
     params:
         job=planned_job,
     script:

@@ -1,6 +1,3 @@
-generation = plan.generation
-
-
 rule read_rocstories:
     """Draw the English generator's training stories, without any that it is checked or tested on."""
     input:
@@ -10,9 +7,12 @@ rule read_rocstories:
     log:
         "logs/read_rocstories/{name}.log",
     wildcard_constraints:
-        name=one_of([generation.rocstories.stage().folder] if generation.rocstories else []),
+        name=planned("read_rocstories", "name"),
+    localrule: is_local("read_rocstories")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("read_rocstories"),
     params:
         job=planned_job,
     script:
@@ -28,15 +28,13 @@ rule train_generator:
     log:
         "logs/train_generator/{run}.log",
     wildcard_constraints:
-        run=one_of(generation.runs),
+        run=planned("train_generator", "run"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("train_generator")
     resources:
-        gpu=generation.settings.job("train")["gpu"],
+        **submitted("train_generator"),
         nodes=1,
-        mem_mb=generation.settings.job("train")["mem_mb"],
-        runtime=generation.settings.job("train")["runtime"],
     params:
         job=planned_job,
     script:
@@ -48,18 +46,16 @@ rule write_endings:
     input:
         planned_inputs("write_endings"),
     output:
-        f"results/generators/{{run}}/endings-{generation.settings.digest('decoding')}/{{dataset}}.jsonl",
+        f"results/generators/{{run}}/endings-{plan.generation.settings.digest('decoding')}/{{dataset}}.jsonl",
     log:
         "logs/write_endings/{run}/{dataset}.log",
     wildcard_constraints:
-        run=one_of(generation.runs),
+        run=planned("write_endings", "run"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("write_endings")
     resources:
-        gpu=generation.settings.job("write")["gpu"],
-        mem_mb=generation.settings.job("write")["mem_mb"],
-        runtime=generation.settings.job("write")["runtime"],
+        **submitted("write_endings"),
     params:
         job=planned_job,
     script:
@@ -76,13 +72,12 @@ rule measure_endings:
     log:
         f"logs/measure_endings/{plan.preset}/{{comparison}}.log",
     wildcard_constraints:
-        comparison=one_of(generation.comparisons),
+        comparison=planned("measure_endings", "comparison"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("measure_endings")
     resources:
-        mem_mb=6000,
-        runtime=60,
+        **submitted("measure_endings"),
     params:
         job=planned_job,
     script:
@@ -94,13 +89,16 @@ rule generation_table:
     input:
         planned_inputs("show_endings"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/show_endings/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(generation.tables),
+        product=planned("show_endings", "product", is_table),
+    localrule: is_local("generation_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("generation_table"),
     params:
         job=planned_job,
     script:
@@ -109,6 +107,9 @@ rule generation_table:
 
 use rule generation_table as generation_figure with:
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *FIGURE_FILES),
+        product_files(FIGURE_FILES),
     wildcard_constraints:
-        product=one_of(generation.figures),
+        product=planned("show_endings", "product", is_figure),
+    localrule: is_local("generation_figure")
+    resources:
+        **quick("generation_figure"),

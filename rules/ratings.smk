@@ -19,9 +19,12 @@ rule export_sheets:
     log:
         "logs/export_sheets/{page}.log",
     wildcard_constraints:
-        page=one_of(plan.ratings.evaluations),
+        page=planned("export_sheets", "page"),
+    localrule: is_local("export_sheets")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("export_sheets"),
     params:
         job=planned_job,
     script:
@@ -34,8 +37,11 @@ rule collect_answers:
         ANSWERS,
     log:
         "logs/collect_answers.log",
+    localrule: is_local("collect_answers")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("collect_answers"),
     params:
         job=planned_job,
     script:
@@ -47,13 +53,16 @@ rule rating_table:
     input:
         planned_inputs("rating_table"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/rating_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
         product=one_of(plan.ratings.tables),
+    localrule: is_local("rating_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("rating_table"),
     params:
         job=planned_job,
     script:

@@ -1,12 +1,6 @@
 report: "../workflow/report/workflow.rst"
 
 
-# On a cluster, a job of its own would not know what else the call asked for.
-localrules:
-    write_report,
-    copy_report,
-
-
 rule write_report:
     """Show on one page what this call asks for, and whatever else has been built."""
     input:
@@ -24,8 +18,12 @@ rule write_report:
         ),
     log:
         f"logs/report/{plan.preset}.log",
+    # On a cluster, a job of its own would not know what else the call asked for.
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
     script:
@@ -40,7 +38,10 @@ rule copy_report:
         "results/report.html",
     log:
         "logs/copy/report.log",
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     shell:
         "cp -- {input:q} {output:q} 2> {log:q}"

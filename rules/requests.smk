@@ -1,17 +1,19 @@
-include: "lookahead.smk"
-
-
 rule fetch:
     """Download all data and models of the preset, or of the other targets given, and build nothing."""
     input:
         files_to_fetch,
     log:
         "logs/fetch.log",
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         # A model that has left Hugging Face's cache since it was recorded comes back.
-        models=models_to_fetch,
+        models=lambda wildcards, input: [
+            file for file in input if planned_jobs().making(file).script == "fetch_model"
+        ],
     script:
         "../workflow/scripts/check_models.py"
 

@@ -7,16 +7,14 @@ rule train:
     log:
         "logs/train/{run}.log",
     wildcard_constraints:
-        run=one_of(catalogue.run_names(kept=True)),
+        run=planned("train", "run", lambda job: not job.is_temporary),
     group:
         group_of_run
     conda:
         "../envs/ensue.yaml"
-    threads: job_setting("threads", 1)
+    threads: planned_threads("train")
     resources:
-        gpu=job_setting("gpu", 0),
-        mem_mb=job_setting("mem_mb", 2000),
-        runtime=job_setting("runtime", 20),
+        **submitted("train"),
     params:
         job=planned_job,
         submission=same_submission,
@@ -29,7 +27,9 @@ use rule train as train_temporary with:
     output:
         temp(directory("results/runs/{run}/model")),
     wildcard_constraints:
-        run=one_of(catalogue.run_names(kept=False)),
+        run=planned("train", "run", lambda job: job.is_temporary),
+    resources:
+        **submitted("train_temporary", "train"),
 
 
 rule predict:
@@ -41,18 +41,16 @@ rule predict:
     log:
         "logs/predict/{run}/{dataset}.log",
     wildcard_constraints:
-        run=one_of(catalogue.runs),
+        run=planned("predict", "run"),
     # Before the next training, so that temporary models do not pile up.
     priority: 1
     group:
         group_of_run
     conda:
         "../envs/ensue.yaml"
-    threads: job_setting("threads", 1)
+    threads: planned_threads("predict")
     resources:
-        gpu=job_setting("gpu", 0),
-        mem_mb=job_setting("mem_mb", 2000),
-        runtime=30,
+        **submitted("predict"),
     params:
         job=planned_job,
         submission=same_submission,

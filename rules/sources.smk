@@ -5,11 +5,14 @@ rule download:
     log:
         "logs/download/{file}.log",
     wildcard_constraints:
-        file=one_of(catalogue.sources.downloads),
+        file=planned("download", "file"),
     # First, so that a missing network is reported before any long job starts.
     priority: 10
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
         places=lambda wildcards: catalogue.sources.places(wildcards.file),
@@ -24,9 +27,12 @@ rule take_supplied:
     log:
         "logs/take_supplied/{file}.log",
     wildcard_constraints:
-        file=one_of(catalogue.sources.supplied),
+        file=planned("take_supplied", "file"),
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
         places=lambda wildcards: catalogue.sources.places(wildcards.file),
@@ -41,10 +47,13 @@ rule fetch_model:
     log:
         "logs/fetch_model/{record}.log",
     wildcard_constraints:
-        record=one_of(catalogue.checkpoints()),
+        record=planned("fetch_model", "record"),
     priority: 5
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
         places=catalogue.sources.places(),
@@ -59,8 +68,11 @@ rule fetch_stanza:
     log:
         "logs/fetch_stanza/{language}.log",
     priority: 5
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
         places=catalogue.sources.places(),
@@ -75,10 +87,13 @@ rule find_dump:
     log:
         "logs/find_dump/{record}.log",
     wildcard_constraints:
-        record=one_of(catalogue.corpora.dumps),
+        record=planned("find_dump", "record"),
     priority: 10
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
     script:

@@ -7,9 +7,12 @@ rule story_split:
     log:
         "logs/story_split/{dataset}/{split}.log",
     wildcard_constraints:
-        dataset=one_of(catalogue.stories.splits),
+        dataset=planned("story_split", "dataset"),
+    localrule: is_local("story_split")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("story_split"),
     params:
         job=planned_job,
     script:
@@ -28,9 +31,12 @@ rule split_stories:
     log:
         "logs/split_stories/{dataset}.log",
     wildcard_constraints:
-        dataset=one_of(catalogue.stories.collections),
+        dataset=planned("split_stories", "dataset"),
+    localrule: is_local("split_stories")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("split_stories"),
     params:
         job=planned_job,
     script:

@@ -3,13 +3,16 @@ rule score_table:
     input:
         planned_inputs("score_table"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/score_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.score_tables),
+        product=planned("score_table", "product"),
+    localrule: is_local("score_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("score_table"),
     params:
         job=planned_job,
     script:
@@ -21,13 +24,16 @@ rule sample_table:
     input:
         planned_inputs("sample_table"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
+        product_files(TABLE_FILES),
     log:
         f"logs/sample_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.sample_tables),
+        product=planned("sample_table", "product"),
+    localrule: is_local("sample_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("sample_table"),
     params:
         job=planned_job,
     script:
@@ -39,13 +45,16 @@ rule score_figure:
     input:
         planned_inputs("score_figure"),
     output:
-        multiext(f"results/{plan.preset}/{{product}}", *FIGURE_FILES),
+        product_files(FIGURE_FILES),
     log:
         f"logs/score_figure/{plan.preset}/{{product}}.log",
     wildcard_constraints:
-        product=one_of(plan.score_figures),
+        product=planned("score_figure", "product"),
+    localrule: is_local("score_figure")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("score_figure"),
     params:
         job=planned_job,
     script:
@@ -55,7 +64,7 @@ rule score_figure:
 rule other_preset:
     """Explain why a name under another preset's folder cannot be built."""
     input:
-        refuse_other_preset,
+        refusal(f"The preset is {plan.preset}. Add --config preset={{preset}} to build this."),
     output:
         "results/{preset}/{name}",
     log:
@@ -74,8 +83,11 @@ rule copy_table:
         "logs/copy/{name}.log",
     wildcard_constraints:
         name=one_of(plan.copies(plan.tables)),
+    localrule: is_local("copy_table")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("copy_table"),
     params:
         folder=subpath(output[0], parent=True),
         # A table's job leaves this beside its outputs. A figure has none.
@@ -90,3 +102,6 @@ use rule copy_table as copy_figure with:
         multiext("results/{name}", *FIGURE_FILES),
     wildcard_constraints:
         name=one_of(plan.copies(plan.figures)),
+    localrule: is_local("copy_figure")
+    resources:
+        **quick("copy_figure"),

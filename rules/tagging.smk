@@ -9,9 +9,12 @@ rule tagged_data:
     log:
         "logs/tagged_data/{data}.log",
     wildcard_constraints:
-        data=one_of(plan.description.tagged_data),
+        data=planned("tagged_data", "data"),
+    localrule: is_local("tagged_data")
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **quick("tagged_data"),
     params:
         job=planned_job,
     script:
@@ -27,14 +30,12 @@ rule train_tagger:
     log:
         "logs/train_tagger/{tagger}.log",
     wildcard_constraints:
-        tagger=one_of(plan.description.taggers),
+        tagger=planned("train_tagger", "tagger"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("train_tagger")
     resources:
-        gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
-        mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
-        runtime=120,
+        **submitted("train_tagger"),
     params:
         job=planned_job,
     script:
@@ -51,15 +52,13 @@ rule tag:
     log:
         "logs/tag/{tagger}/{dataset}.log",
     wildcard_constraints:
-        tagger=one_of(plan.description.taggers),
-        dataset=one_of([plan.description.stories.folder]),
+        tagger=planned("tag", "tagger"),
+        dataset=planned("tag", "dataset"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("tag")
     resources:
-        gpu=lambda wildcards: plan.description.taggers[wildcards.tagger].job["gpu"],
-        mem_mb=lambda wildcards: plan.description.taggers[wildcards.tagger].job["mem_mb"],
-        runtime=60,
+        **submitted("tag"),
     params:
         job=planned_job,
     script:
@@ -75,8 +74,11 @@ rule fetch_stanza_tagger:
     wildcard_constraints:
         language="[A-Za-z-]+",
     priority: 5
+    localrule: True
     conda:
         "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
     params:
         job=planned_job,
     script:

@@ -1,10 +1,10 @@
-translators = plan.translations.translators
+from ensue.studies.data.translations import NO_TRANSLATIONS
 
 
 rule translations:
     """Make every dataset under `translations`."""
     input:
-        lambda wildcards: plan.translations.targets(),
+        plan.translations.targets() if plan.config["translations"] else refusal(NO_TRANSLATIONS),
 
 
 rule translate:
@@ -16,14 +16,12 @@ rule translate:
     log:
         "logs/translate/{dataset}/{split}.log",
     wildcard_constraints:
-        dataset=one_of(plan.translations.translators),
+        dataset=planned("translate", "dataset"),
     conda:
         "../envs/ensue.yaml"
-    threads: catalogue.preset.get("encoding_threads", 8)
+    threads: planned_threads("translate")
     resources:
-        gpu=plan.translations.gpus,
-        mem_mb=12000,
-        runtime=240,
+        **submitted("translate"),
     params:
         job=planned_job,
     script:

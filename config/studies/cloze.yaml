@@ -1,4 +1,8 @@
 # Koto, Baldwin and Lau (2022), on Indonesian Story Cloze.
+# The folder cloze/ has its description, generation and ratings.
+task: stories
+disjoint: [[id, en, id-to-en, en-to-id]]
+
 stories:
   id:
     language: id

@@ -1,4 +1,7 @@
 # Brunato, Dell'Orletta, Dini and Ravelli (2023), "Coherent or Not?".
+task: pairs
+disjoint: [[wiki-en, wiki-es, wiki-fr, wiki-it, wiki-pt, ted-en, ted-es, ted-fr, ted-it, ted-pt]]
+
 # `released` is the authors' folder in the manifest; the rest applies with `origin: raw`.
 corpora:
   wiki-en: {language: en, released: coherence/wiki/en, format: wikipedia, licence: CC BY-SA 4.0}

@@ -27,7 +27,7 @@ def test_only_fine_tuning_asks_for_a_gpu(describe):
 def test_a_skipped_encoder_needs_no_job(describe):
     description = describe(preset="paper", skip=["IndoBERT"])
     assert description.inputs("cloze/table1") == description.inputs("cloze/figure2") == []
-    assert labels(description, "taggers", "pos")["note"] == "Skipped: take indobert out of `skip`."
+    assert labels(description, "taggers", "pos")["note"] == "Skipped: take IndoBERT out of `skip`."
     assert labels(describe(skip=["indobert"]), "taggers", "pos")["status"] == "substitute"
 
 

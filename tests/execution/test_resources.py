@@ -4,8 +4,7 @@ import pytest
 
 from ensue.execution.cores import usable_cores
 from ensue.execution.resources import FITTED, fitted
-from ensue.studies.download_sizes import DownloadSizes
-from ensue.studies.job_sizes import job_size
+from ensue.studies.resources import DownloadSizes, job_size
 from toys import plan
 
 SITE = {"slurm_partition": "cpus", "gpu_partition": "fast", "gpu_model": "a100", "gpu_qos": "long"}
@@ -38,7 +37,7 @@ def test_larger_models_get_more_memory_and_more_data_gets_more_time():
     paper = plan(preset="paper")
     sizes = {
         (run.model.name, len(run.train)): job_size(run, DownloadSizes(paper.bundle))
-        for run in paper.catalogue.runs.values()
+        for run in paper.request.runs.values()
     }
     assert sizes["indobert", 1]["mem_mb"] < sizes["mbert", 1]["mem_mb"] < sizes["xlmr", 1]["mem_mb"]
     assert sizes["xlmr", 1]["runtime"] < sizes["xlmr", 5]["runtime"]

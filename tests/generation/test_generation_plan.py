@@ -44,7 +44,7 @@ def test_the_paper_preset_is_faithful_and_continues_from_the_english_run(elsewhe
     assert set(statuses(preset="paper").values()) == {"faithful"}
     generation = plan(preset="paper", generation={"gpus": 4}).generation
     english, indonesian, both = generation.runs.values()
-    assert generation.training_inputs(both.name)["start"] == english.model
+    assert generation.training_inputs(both.name)["start"] == english.file("model")
     assert "mbart-large-50" in generation.training_inputs(indonesian.name)["start"]
     assert generation.training_inputs(english.name)["dev"] == [
         f"results/datasets/en/{split}.jsonl" for split in ("train", "dev")
@@ -72,9 +72,9 @@ def test_own_stories_get_products_on_request_and_a_leak_check(elsewhere):
     planned = plan(
         stories={"mine": {"path": str(ROOT / "resources/demo/stories/id/train.csv"), "language": "ms"}}
     )
-    assert planned.generation.on_request == ["mine/generation", "mine/ending_faults", "mine/endings"]
+    assert planned.generation.request.on_request == ("mine/generation", "mine/ending_faults", "mine/endings")
     assert "results/mine/generation.csv" not in planned.targets()
-    assert ["results/datasets/mine/apart/mine.json"] in planned.generation.leak_checks.values()
+    assert "results/datasets/mine/apart/mine.json" in planned.jobs.of_script("write_endings")[-1].input_files
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_a_rocstories_file_of_another_size_is_no_faithful_cell(elsewhere):
 def test_skipping_generation_needs_no_file_and_no_model(elsewhere):
     planned = plan(skip=["generation"])
     assert not any(map(planned.generation.shown_files, planned.generation.layouts))
-    assert not any("t5" in record for record in planned.catalogue.checkpoints())
+    assert not any("t5" in record for record in planned.checkpoints())
     assert {cell["note"] for cell in build(planned, str).values()} == {
         "Skipped: take generation out of `skip`."
     }

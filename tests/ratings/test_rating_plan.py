@@ -45,9 +45,7 @@ def test_the_model_to_analyse_is_a_setting():
         part = planned.ratings.evaluations["cloze/sheets/analysis"]["parts"]["predictions"]
         assert part["labels"]["status"] == status
         assert part["files"]["predictions"].endswith("/predictions/id.jsonl")
-        assert (
-            part["files"]["predictions"].split("/", 2)[2].split("/predictions")[0] in planned.catalogue.runs
-        )
+        assert part["files"]["predictions"].split("/", 2)[2].split("/predictions")[0] in planned.request.runs
 
 
 def test_gated_stories_are_asked_for_before_sheets():

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from ensue.errors import EnsueError
-from ensue.studies.configuration import check_given, read_configuration
+from ensue.studies.settings.configuration import check_given, read_configuration
 from toys import ROOT, plan
 
 pytestmark = pytest.mark.usefixtures("elsewhere")

@@ -74,27 +74,25 @@ def test_own_data_trains_and_tests_against_the_built_in():
     tables = {"across": {"models": ["mbert", "gpt2"], "train": ["mine", "mine+id"], "test": ["mine", "id"]}}
     config = {**MINE, "tables": tables, "models": {"gpt2": GPT2}}
     assert shape("across", **config) == (["mbert on mine", "mbert on mine+id", "gpt2"], ["mine", "id"])
-    assert "results/datasets/id/apart/mine.json" in plan(**config).catalogue.leak_checks
-    assert plan().catalogue.leak_checks == {}
+    assert "results/datasets/id/apart/mine.json" in plan(**config).request.leak_checks
+    assert plan().request.leak_checks == {}
 
 
 def test_the_released_translation_of_english_is_known_by_its_ids():
     config = {**MINE, "tables": {"across": {"train": ["en-to-id"], "test": ["mine"]}}}
-    (ids,) = plan(**config).catalogue.leak_inputs("en-to-id", "mine")["ids"]
+    (ids,) = plan(**config).request.leak_inputs("en-to-id", "mine")["ids"]
     assert ids.endswith("english_split.csv")
 
 
 def test_a_translation_is_checked_for_leaks_through_its_original():
     translations = {"mine-fr": {"stories": "mine", "language": "fr", "checkpoint": "some/model"}}
     planned = plan(**MINE, translations=translations, tables={"t": {"train": ["mine-fr"], "test": ["mine"]}})
-    assert planned.catalogue.leak_inputs("mine-fr", "mine")["train"][0] == "results/datasets/mine/train.jsonl"
+    assert planned.request.leak_inputs("mine-fr", "mine")["train"][0] == "results/datasets/mine/train.jsonl"
 
 
 def test_a_corpus_is_compared_with_others_but_not_with_itself():
-    assert plan(**TALKS).catalogue.leak_checks == {}
-    assert (
-        len(plan(**TALKS, tables={"t": {"train": ["talks"], "test": ["ted-en"]}}).catalogue.leak_checks) == 1
-    )
+    assert plan(**TALKS).request.leak_checks == {}
+    assert len(plan(**TALKS, tables={"t": {"train": ["talks"], "test": ["ted-en"]}}).request.leak_checks) == 1
 
 
 def test_cells_that_could_only_mislead_are_not_measured():
@@ -174,7 +172,7 @@ def test_a_test_set_alone_serves_models_that_learn_elsewhere_or_not_at_all():
 def test_stories_without_dev_train_and_are_still_checked_for_leaks():
     config = {"stories": {"mine": {"train": "a.csv", "test": "a.csv", "language": "su"}}}
     assert notes("mine", **config)["s1-s4", "mbert"] is None
-    assert list(plan(**config).catalogue.leak_checks) == ["results/datasets/mine/apart/mine.json"]
+    assert list(plan(**config).request.leak_checks) == ["results/datasets/mine/apart/mine.json"]
 
 
 @pytest.mark.parametrize(("name", "splits"), [("mine", ["dev", "test"]), ("mine", []), ("id", ["test"])])

@@ -87,15 +87,15 @@ def test_a_head_setting_keeps_the_features():
 
 
 def test_the_paper_keeps_only_the_coherence_models_that_are_used_again():
-    catalogue = plan(preset="paper").catalogue
-    kept = Counter(catalogue.runs[name].model.name[:4] for name in catalogue.run_names(kept=True))
-    assert (kept["xlmr"], kept["mono"], kept["base"], len(catalogue.run_names(kept=False))) == (
+    request = plan(preset="paper").request
+    kept = Counter(request.runs[name].model.name[:4] for name in request.run_names(kept=True))
+    assert (kept["xlmr"], kept["mono"], kept["base"], len(request.run_names(kept=False))) == (
         12,
         10,
         0,
         190,
     )
-    assert plan(preset="paper", keep_models=True).catalogue.run_names(kept=False) == []
+    assert plan(preset="paper", keep_models=True).request.run_names(kept=False) == []
 
 
 def test_skip_takes_a_family_of_corpora():
@@ -123,8 +123,9 @@ def test_a_distance_that_was_not_built_is_missing():
 
 def test_planning_imports_nothing_heavy():
     code = (
-        "import sys, pathlib; from ensue.studies.plan import Plan; Plan({}, pathlib.Path(sys.argv[1]));"
-        "print(sorted({'torch', 'transformers', 'sklearn', 'matplotlib', 'snakemake'} & set(sys.modules)))"
+        "import sys, pathlib; from ensue.studies.plan import Plan; Plan({}, pathlib.Path(sys.argv[1])).jobs;"
+        "import ensue.studies.report, ensue.studies.estimate, ensue.execution.call;"
+        "print(sorted({'torch', 'numpy', 'pandas', 'matplotlib', 'snakemake'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, ROOT], text=True) == "[]\n"
 

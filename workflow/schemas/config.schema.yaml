@@ -38,6 +38,11 @@ properties:
     <<: *path
     default: resources/supplied
 
+  contact:
+    description: An e-mail or web address for the User-Agent of downloads. ENSUE_CONTACT applies where this is not set.
+    type: string
+    default: ""
+
   skip:
     description: Models, datasets or corpora to leave out. Their cells become missing.
     type: array
@@ -45,7 +50,7 @@ properties:
     default: []
 
   models:
-    description: Your own models, and changes to the preset's. models.schema.yaml has each kind's settings.
+    description: Your own models, and changes to the preset's. models.schema.yaml has the settings.
     type: object
     default: {}
     propertyNames: *name
@@ -101,8 +106,8 @@ properties:
         test: *path
         models: *table_models
         negatives:
-          description: length_matched replaces each wrong ending by another story's right one.
-          enum: [given, length_matched]
+          description: A sampler. length_matched replaces each wrong ending by another story's right one.
+          type: string
         columns: {type: object, description: "The file's own headers, where Ensue does not know them."}
         split:
           description: How `path` is split. A size is a count or a fraction; one left out gets the rest.
@@ -171,7 +176,7 @@ properties:
         language: *language
         size: *size
         test_size: *count
-        negatives: &negatives {enum: [exact, length_matched]}
+        negatives: &negatives {type: string, description: "A sampler, such as exact or length_matched."}
         models: *table_models
         licence: {type: string, description: For the data card.}
         options:

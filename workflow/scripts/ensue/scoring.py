@@ -21,8 +21,8 @@ from ensue.records.items import Item, Side, write_items
 from ensue.records.jobs import RECORDS
 from ensue.records.predictions import Scores, predictions_of
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint, is_outdated, model_identity
-from ensue.studies.configuration import Bundle
-from ensue.studies.models import Checkpoint, Model, kind_schemas
+from ensue.studies.models import Checkpoint, KindSchemas, Model
+from ensue.studies.settings.configuration import Bundle
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +37,11 @@ class TrainedRun:
         self.folder = _model_folder(Path(run).expanduser())
         record = read_json(self.folder / "run.json")
         self._bundle, settings = Bundle(ROOT), record["settings"]
-        kinds = kind_schemas(self._bundle.read("workflow/schemas/models.schema.yaml"))
+        kinds = KindSchemas(self._bundle)
         if settings["kind"] not in kinds:
-            raise EnsueError(f"{self.folder} was written by a newer Ensue. Upgrade to read it.")
+            raise EnsueError(
+                f"{self.folder} needs scorers/{settings['kind']}.py in this folder, or a newer Ensue."
+            )
         self._model = Model("", settings, (record["seed"],), kinds[settings["kind"]])
         self.side: Side = record["task"]["side"]
         self.has_threshold: bool = record["task"]["threshold"]
@@ -70,7 +72,9 @@ class TrainedRun:
             assets = self._assets(items, Path(scratch))
             self._scorer = self._scorer or load_scorer(self.folder, assets)
             self._scorer.assets = assets
-            return [prediction.scores for prediction in predictions_of(items, self._scorer.score(items))]
+            return [
+                tuple(prediction.scores) for prediction in predictions_of(items, self._scorer.score(items))
+            ]
 
     def _assets(self, items: Sequence[Item], scratch: Path) -> Assets:
         file = scratch / "prepared.npz"

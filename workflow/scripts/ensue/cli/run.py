@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ensue.installation import ROOT
-from ensue.studies.configuration import read_configuration
+from ensue.studies.settings.configuration import read_configuration
 
 SNAKEFILE = ROOT / "Snakefile"
 

@@ -18,7 +18,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
 
 
 def _status(args: argparse.Namespace) -> int:
-    from ensue.studies.configuration import CONFIG_FILE, merged, read_configuration
+    from ensue.studies.settings.configuration import CONFIG_FILE, merged, read_configuration
     from ensue.studies.status import statuses
 
     files = [*filter(Path.exists, [CONFIG_FILE]), *args.configfile]

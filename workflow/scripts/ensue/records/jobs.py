@@ -23,6 +23,7 @@ class Resources(TypedDict, total=False):
     threads: int
     gpu: int
     mem_mb: int
+    mem_mb_per_thread: int
     runtime: int
 
 
@@ -32,7 +33,7 @@ class Job:
 
     `late_settings` are read from the disk when they are needed, and join `settings`. A setting that a
     record lacks counts as its entry in `defaults`. `damage` is a reason to run that no record can show, and
-    `refusal` says why the job cannot be asked for.
+    `refusal` says why the job cannot be asked for. A temporary output is deleted once it is read.
     """
 
     script: str
@@ -45,6 +46,8 @@ class Job:
     late_settings: Callable[[], Settings] | None = None
     damage: str = ""
     refusal: str = ""
+    resources: Resources = field(default_factory=Resources)
+    is_temporary: bool = False
 
     @property
     def stage(self) -> str:
@@ -88,6 +91,9 @@ class Jobs:
 
     def __iter__(self) -> Iterator[Job]:
         return iter(self._by_name.values())
+
+    def of_script(self, script: str) -> list[Job]:
+        return [job for job in self if job.script == script]
 
     def making(self, file: str) -> Job | None:
         return self._by_output.get(file)

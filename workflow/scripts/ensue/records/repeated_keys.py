@@ -6,11 +6,13 @@ import yaml
 
 from ensue.errors import EnsueError
 
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
 
 def refuse_repeated_keys(text: str | bytes, place: str, under: Container[str] | None = None) -> None:
     """With `under`, only those keys and what they hold count. Broken YAML is the loader's to report."""
     try:
-        document = yaml.compose(text, yaml.SafeLoader)
+        document = yaml.compose(text, LOADER)
     except yaml.YAMLError:
         return
     for path, first, second in _repeats(document, (), set()):

@@ -1,9 +1,11 @@
 """A user's models. One that names just a checkpoint is used as the preset uses its own encoders."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
+from ensue.records.jobs import Settings
 from ensue.studies.models import Model, resolve_models
+from ensue.studies.settings.schema import Schema
+from ensue.studies.settings.types import Config
 
 STORY_MODEL, PAIR_MODEL = "mbert", "xlmr"
 # These belong to the preset's checkpoint, not to its method.
@@ -11,21 +13,21 @@ _NOT_INHERITED = ("checkpoint", "revision", "next_sentence")
 
 
 def users_models(
-    config: Mapping[str, Any], presets: Sequence[Mapping[str, Any]], kinds: Mapping[str, Any]
+    config: Config, presets: Sequence[Mapping[str, Settings]], kinds: Mapping[str, Schema]
 ) -> tuple[dict[str, Model], dict[str, Model]]:
     """Return every model by name: as it is used on stories, and as it is used on coherence pairs."""
     given = {
         name: {"checkpoint": entry} if isinstance(entry, str) else entry
         for name, entry in config["models"].items()
     }
-    usual = resolve_models(list(presets), kinds)
+    usual = resolve_models(presets, kinds)
     bare = [
         name
         for name, entry in given.items()
         if name not in usual and "checkpoint" in entry and "kind" not in entry
     ]
 
-    def like(example: Model, other: Model, given: Mapping[str, Any]) -> dict[str, Model]:
+    def like(example: Model, other: Model, given: Mapping[str, Settings]) -> dict[str, Model]:
         method = {key: value for key, value in example.settings.items() if key not in _NOT_INHERITED}
         method |= {"seeds": list(example.seeds)} if example.kind.get("random") else {}
         others_only = other.schema["properties"].keys() - example.schema["properties"].keys()
@@ -42,7 +44,7 @@ def users_models(
     return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], for_pairs)
 
 
-def _on_pairs(entry: Mapping[str, Any], is_bare: bool) -> dict[str, Any]:
+def _on_pairs(entry: Settings, is_bare: bool) -> Settings:
     """A pair has no rival to be ranked against, and the presets' pair models have no 8-bit form."""
     for_stories = {"objective"} | ({"precision"} if is_bare and entry.get("precision") == "int8" else set())
     return {key: value for key, value in entry.items() if key not in for_stories}

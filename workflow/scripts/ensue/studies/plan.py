@@ -1,39 +1,30 @@
 """What the rules need to know, worked out once from the configuration."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 from ensue.errors import EnsueError
-from ensue.studies.audit import Audit
+from ensue.records.jobs import Job, Jobs, Settings
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.configuration import Bundle, check_configuration
+from ensue.studies.data.exports import export_jobs
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
-from ensue.studies.own_tables import own_tables
+from ensue.studies.models import Checkpoint
 from ensue.studies.ratings import Ratings
-from ensue.studies.tables import plan_sample_table, plan_score_table
-from ensue.studies.translations import Translations
+from ensue.studies.requests import FIGURE_FILES, TABLE_FILES, joined
+from ensue.studies.scores.audit import Audit
+from ensue.studies.scores.jobs import scoring_jobs
+from ensue.studies.scores.tables import ScoreTables
+from ensue.studies.settings.configuration import Bundle, check_configuration
+from ensue.studies.settings.study_files import StudyFiles
 
-TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
-FIGURE_FILES = (".png", ".pdf")
+# The two papers.
 STUDIES = ("cloze", "coherence")
 PRESETS = ("laptop", "paper", "demo")
 _STORES = (
-    "benchmarks",
-    "corpora",
-    "datasets",
-    "features",
-    "runs",
-    "tagged",
-    "taggers",
-    "vectors",
-    "audits",
-    "generators",
-    "progress",
-    "provenance",
-    "ratings",
-    "translations",
+    *("audits", "benchmarks", "corpora", "datasets", "features", "generators", "progress", "provenance"),
+    *("ratings", "runs", "tagged", "taggers", "translations", "vectors"),
 )
 # A user's NAME becomes the folder results/NAME.
 RESERVED = {*STUDIES, *PRESETS, *_STORES}
@@ -42,45 +33,83 @@ RESERVED = {*STUDIES, *PRESETS, *_STORES}
 class Plan:
     """A product is a table or a figure, named `STUDY/NAME` and built under `results/PRESET/`."""
 
-    def __init__(self, config: Mapping[str, Any], root: Path) -> None:
+    def __init__(self, config: Settings, root: Path) -> None:
         self.bundle = Bundle(root)
         self.config = check_configuration(config, self.bundle)
-        self.preset: str = self.config["preset"]
-        studies = {name: self.bundle.read(f"config/studies/{name}.yaml") for name in STUDIES}
-        self._check_names(studies)
-        self.catalogue = Catalogue(self.config, studies["cloze"], self.bundle)
-        self.translations = Translations(self.catalogue)
-        tables = [*_products(studies, "tables"), *own_tables(self.catalogue)]
-        self.score_tables = {name: plan_score_table(spec, self.catalogue) for name, spec in tables}
-        self.sample_tables = {
-            name: plan_sample_table(spec, self.catalogue) for name, spec in _products(studies, "samples")
-        }
-        self.score_figures = dict(_products(studies, "figures"))
-        self.description = Description(self.catalogue)
-        self.generation = Generation(self.catalogue)
-        self.ratings = Ratings(self.catalogue, self.generation, self.translations, self.score_tables)
-        self.audit = Audit(self.catalogue, self.score_tables)
-        self.catalogue.check_skip()
-        sections = (self.description, self.generation, self.ratings, self.audit)
-        self.tables = [*self.sample_tables, *self.score_tables]
-        self.tables += [table for section in sections for table in section.tables]
-        self.figures = [*self.score_figures, *(figure for section in sections for figure in section.figures)]
+        self.preset = self.config["preset"]
+        files = StudyFiles(self.bundle, self.config)
+        self._check_names(files)
+        self.catalogue = catalogue = Catalogue(self.config, files, self.bundle)
+        self.translations = catalogue.translations
+        self.scores = ScoreTables(catalogue)
+        self.score_tables = self.scores.layouts
+        self.description = Description(catalogue)
+        self.generation = Generation(catalogue)
+        self.ratings = Ratings(catalogue, self.generation, self.translations, self.score_tables)
+        self.audit = Audit(catalogue, self.scores)
+        planners = (self.scores, self.description, self.generation, self.ratings, self.audit)
+        self.request = joined(planner.request for planner in planners)
+        self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
-        self.on_request = {*self.generation.on_request, *self.ratings.on_request, *self.audit.on_request}
+        self.on_request = set(self.request.on_request)
+        # Only for released names such as `catalogue.runs`, which aliases.toml leads here.
+        vars(catalogue)["plan"] = self
 
-    def _check_names(self, studies: Mapping[str, Any]) -> None:
-        stories = {*studies["cloze"]["stories"], *self.config["stories"], *self.config["translations"]}
-        corpora = {*studies["coherence"]["corpora"], *self.config["corpora"]}
-        taken = {
-            "corpora": set(studies["cloze"]["stories"]),
-            "stories": corpora,
-            "translations": corpora,
-            "tables": stories | corpora,
-        }
-        for key, others in taken.items():
-            for name in self.config[key]:
+    def _check_names(self, files: StudyFiles) -> None:
+        config = self.config
+        stories = {*files.stories, *config["stories"], *config["translations"]}
+        corpora = {*files.corpora, *config["corpora"]}
+        taken = [
+            ("corpora.", config["corpora"], {*files.stories, *files.studies}),
+            ("stories.", config["stories"], corpora | set(files.studies)),
+            ("translations.", config["translations"], corpora | set(files.studies)),
+            ("tables.", config["tables"], stories | corpora | set(files.studies)),
+            ("config/studies/", files.studies.keys() - STUDIES, set()),
+            ("The dataset ", [*files.stories, *files.corpora], set()),
+        ]
+        for place, names, others in taken:
+            for name in names:
                 if name.lower() in RESERVED or name in others:
-                    raise EnsueError(f"{key}.{name}: a study, preset, folder or other dataset has this name.")
+                    raise EnsueError(
+                        f"{place}{name}: a study, preset, folder or other dataset has this name."
+                    )
+
+    def checkpoints(self) -> dict[str, Checkpoint]:
+        scorers = [each for model in self.catalogue.models.values() for each in model.checkpoints]
+        return {
+            each.record: each
+            for each in (*scorers, *self.request.checkpoints, *self.translations.checkpoints)
+        }
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        """All but those of the report and the rating tables, which depend on what else a call asks for."""
+        catalogue, request = self.catalogue, self.request
+        return Jobs(
+            [
+                *catalogue.sources.jobs(),
+                *(checkpoint.job(catalogue.sources.manifest) for checkpoint in self.checkpoints().values()),
+                *catalogue.stories.jobs(),
+                *catalogue.corpora.jobs(),
+                *self.translations.jobs(),
+                *export_jobs(catalogue),
+                *(check.job() for check in request.leak_checks.values()),
+                *scoring_jobs(request, catalogue),
+                *request.jobs,
+                *self._copy_jobs(),
+            ]
+        )
+
+    def jobs_for(self, targets: Sequence[str] = ()) -> Jobs:
+        """A rating table reads what is built and what `targets` will build, and asks for no more."""
+        coming = cache(lambda: {file for job in self.jobs.behind(targets) for file in job.outputs})
+        return Jobs([*self.jobs, *self.ratings.table_jobs(lambda file: file in coming())])
+
+    def _copy_jobs(self) -> Iterator[Job]:
+        for product, ends in self.endings.items():
+            for copy, source in copies_of(self.preset, product).items():
+                sources, outputs = ([f"results/{name}{end}" for end in ends] for name in (source, copy))
+                yield Job("copy", {"name": copy}, {"files": sources}, outputs)
 
     def files(self, product: str) -> list[str]:
         return [f"results/{self.preset}/{product}{end}" for end in self.endings[product]]
@@ -89,18 +118,21 @@ class Plan:
         return {name: source for each in products for name, source in copies_of(self.preset, each).items()}
 
     def targets(self, study: str = "") -> list[str]:
-        names = [f"{table}.csv" for table in self.tables] + [f"{figure}.png" for figure in self.figures]
         return [
-            f"results/{name.removeprefix('cloze/')}"
-            for name in names
-            if name.startswith(study and f"{study}/") and name.rpartition(".")[0] not in self.on_request
+            f"results/{name.removeprefix('cloze/')}{ends[0]}"
+            for name, ends in self.endings.items()
+            if name.startswith(study and f"{study}/") and name not in self.on_request
         ]
 
     def announcements(self) -> list[str]:
-        lines = [f"Ensue, preset {self.preset}: {self.catalogue.preset['description']}"]
-        if idle := self.catalogue.idle_settings():
+        catalogue = self.catalogue
+        lines = [f"Ensue, preset {self.preset}: {catalogue.preset['description']}"]
+        lines += [
+            f"{file} is not read: its `task` is neither stories nor pairs." for file in catalogue.files.unread
+        ]
+        if idle := catalogue.idle_settings({run.model.name for run in self.request.runs.values()}):
             lines.append(f"No table uses these settings: {', '.join(idle)}.")
-        datasets = [data for name, data in self.catalogue.datasets.items() if name not in self.catalogue.skip]
+        datasets = [data for name, data in catalogue.datasets.items() if name not in catalogue.skip]
         lacking = dict.fromkeys(reason for dataset in datasets for reason in dataset.lacking.values())
         return lines + [f"Some story cells will be missing. {reason}" for reason in lacking]
 
@@ -114,8 +146,3 @@ def copies_of(preset: str, product: str) -> dict[str, str]:
     if product.startswith("cloze/"):
         chain[1:] = [f"{preset}/{Path(product).name}", product, Path(product).name]
     return dict(zip(chain[1:], chain, strict=False))
-
-
-def _products(studies: Mapping[str, Any], kind: str) -> Iterator[tuple[str, Any]]:
-    for study, contents in studies.items():
-        yield from ((f"{study}/{name}", spec) for name, spec in contents.get(kind, {}).items())

@@ -9,22 +9,21 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from ensue.execution.contents import content_of
 from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
-from ensue.studies.audit import COMPARISONS, RUN_TABLES
-from ensue.studies.jobs import planned_jobs
+from ensue.records.layouts import ReportLayout
 from ensue.studies.plan import STUDIES, Plan
+from ensue.studies.scores.audit import COMPARISONS, RUN_TABLES
 
 
 class Report:
     def __init__(self, plan: Plan, targets: Iterable[str]) -> None:
         self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
         targets = list(map(os.path.relpath, targets))
-        self._jobs = planned_jobs(plan, targets)
+        self._jobs = plan.jobs_for(targets)
         results = Path("results").resolve()
         products = {
             results / f"{name}{end}": product
@@ -47,7 +46,7 @@ class Report:
     def inputs(self) -> list[str]:
         return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
 
-    def layout(self) -> dict[str, Any]:
+    def layout(self) -> ReportLayout:
         plan, audit = self._plan, self._plan.audit
         found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
         shown = {*self.asked, *found}
@@ -71,7 +70,7 @@ class Report:
             "not_built": [
                 f"results/{name}{ends[0]}"
                 for name, ends in sorted(self._ends.items(), key=lambda entry: _order(entry[0]))
-                if name not in {*shown, *plan.on_request, *audit.tables}
+                if name not in {*shown, *plan.on_request, *audit.request.tables}
             ],
             "runs": of_runs,
             "datasets": datasets,
@@ -91,8 +90,8 @@ class Report:
 
     def _behind(self, product: str) -> list[str]:
         """The tables that come with a product at no further cost."""
-        if product in self._plan.score_figures:
-            return list(self._plan.score_figures[product]["tables"].values())
+        if product in self._plan.scores.figures:
+            return list(self._plan.scores.figures[product]["tables"].values())
         return [table for table in self._plan.score_tables if product in (table + end for end in RUN_TABLES)]
 
 

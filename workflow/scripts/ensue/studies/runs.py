@@ -1,50 +1,63 @@
-"""A run is a model, its training data and a seed. Its name and its files follow from those."""
+"""A run is a model and what it is trained on. Its name and its files follow from those."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, Literal, Protocol, TypeVar
 
-from ensue.studies.datasets import PARTS, Dataset, apart_record
+from ensue.models.scorers import KINDS
+from ensue.records.jobs import Files
+from ensue.studies.data.datasets import PARTS, Dataset, LeakCheck, leak_checks
+from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
-from ensue.studies.vectors import Vectors
+
+
+class TrainingData(Protocol):
+    @property
+    def folder(self) -> str: ...
+
+
+Data = TypeVar("Data", bound=TrainingData)
 
 
 @dataclass(frozen=True)
-class Run:
+class Run(Generic[Data]):
+    """A scorer, tagger or generator, under `results/STORE/`. Only a scorer's run has its own `seed`."""
+
     model: Model
-    train: tuple[Dataset, ...]
-    seed: int
+    train: tuple[Data, ...]
+    seed: int | None = None
     vectors: Vectors | None = None
+    store: Literal["runs", "taggers", "generators"] = "runs"
 
     @property
     def name(self) -> str:
         model = f"{self.model.folder}-{self.vectors.name}" if self.vectors else self.model.folder
         data = "+".join(dataset.folder for dataset in self.train) or "untrained"
-        return f"{model}/{data}/seed-{self.seed}"
+        return f"{model}/{data}" if self.seed is None else f"{model}/{data}/seed-{self.seed}"
+
+    def file(self, name: str) -> str:
+        return f"results/{self.store}/{self.name}/{name}"
 
     def predictions(self, test: Dataset) -> str:
-        return f"results/runs/{self.name}/predictions/{test.folder}.jsonl"
+        return self.file(f"predictions/{test.folder}.jsonl")
 
-    def training_inputs(self) -> dict[str, list[str]]:
-        inputs = {
+    def training_inputs(self: "Run[Dataset]") -> dict[str, Files]:
+        inputs: dict[str, Files] = {
             split: [dataset.file(split) for dataset in self.train if split in dataset.splits]
             for split in PARTS["fit"]
         }
         if "checkpoint" in self.model.kind["needs"]:
             inputs["checkpoint"] = [self.model.checkpoints[0].file]
+        if code := KINDS.own_files(self.model.settings["kind"]):
+            inputs["code"] = code
         return {**inputs, **self.assets(self.train, "fit")}
 
-    def prediction_inputs(self, test: Dataset) -> dict[str, list[str]]:
+    def prediction_inputs(self: "Run[Dataset]", test: Dataset) -> dict[str, list[str]]:
         inputs = {"test": [test.file("test")], **self.assets([test], "test")}
         return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
 
-    def leak_checks(self, test: Dataset) -> dict[str, tuple[Dataset, Dataset]]:
-        """By the file that records it, each training set that has yet to be shown apart from `test`."""
-        return {
-            apart_record(train.origin, test.origin): (train.whole(), test.whole())
-            for train in self.train
-            if not (train.vetted and test.vetted)
-            and not (train.origin == test.origin and test.split_by_document)
-        }
+    def leak_checks(self: "Run[Dataset]", test: Dataset) -> dict[str, LeakCheck]:
+        return {check.file: check for check in leak_checks(self.train, test)}
 
     def assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:

@@ -1,18 +1,18 @@
 """Whether each table and figure on disk is what the configuration and the data give today."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.execution.contents import content_of
 from ensue.execution.staleness import Cause, Staleness
 from ensue.installation import ROOT
-from ensue.studies.jobs import planned_jobs
-from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan, copies_of
+from ensue.records.jobs import Settings
+from ensue.studies.plan import PRESETS, Plan, copies_of
+from ensue.studies.requests import FIGURE_FILES, TABLE_FILES
 
 
-def statuses(config: Mapping[str, Any]) -> dict[str, str]:
+def statuses(config: Settings) -> dict[str, str]:
     """Map each built product of each preset, under its shortest name, to why it is stale, or to no text."""
     lines: dict[str, str] = {}
     # Presets share the short names, so a copy may be of any of them. The selected one has the first claim.
@@ -35,10 +35,10 @@ def statuses(config: Mapping[str, Any]) -> dict[str, str]:
     return dict(sorted(lines.items()))
 
 
-def _judge(config: Mapping[str, Any]) -> Callable[[str], Cause | None]:
+def _judge(config: Settings) -> Callable[[str], Cause | None]:
     """Settings that suit one preset may be wrong under another, whose tables then cannot be vouched for."""
     try:
-        return Staleness(planned_jobs(Plan(config, ROOT))).of_file
+        return Staleness(Plan(config, ROOT).jobs_for()).of_file
     except EnsueError as error:
         cause = Cause(" ".join(str(error).split()))
         return lambda file: cause

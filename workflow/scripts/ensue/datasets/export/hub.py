@@ -37,7 +37,7 @@ _TaskDumper.add_representer(_Function, lambda dumper, name: dumper.represent_sca
 
 
 def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
-    """`layout` is what `ensue.studies.exports` planned."""
+    """`layout` is what `ensue.studies.data.exports` planned."""
     configs, tasks = [], []
     for configuration, files in layout["files"].items():
         plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")

@@ -22,8 +22,6 @@ class Kind(TypedDict, total=False):
     random: bool
     # A trained model is worth deleting once it has predicted.
     large: bool
-    # Its jobs run where Snakemake does, as a cluster's nodes may have no network.
-    network: bool
     # The module whose `ENCODER` makes its features, and the settings that they depend on.
     encoder: str
     encoding: list[str]

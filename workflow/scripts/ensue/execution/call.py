@@ -1,0 +1,53 @@
+"""What one call of Snakemake asks of the records, and tells the user before its jobs start."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable
+
+from ensue.execution import provenance
+from ensue.execution.adoption import Records
+from ensue.execution.schedule import Schedule
+from ensue.execution.staleness import Cause, Staleness
+from ensue.records.jobs import Job, Jobs
+
+TOLD_CHANGES = 5
+
+
+class Call:
+    """Only the call that the user made `is_judge`. One that a cluster runs for it does as it is told."""
+
+    def __init__(self, jobs: Jobs, is_judge: bool = True) -> None:
+        self._staleness, self._is_judge = Staleness(jobs), is_judge
+
+    def adopt(self) -> None:
+        if count := Records().adopt_all():
+            print(f"Adopted the results of {count:,} jobs that an earlier Ensue ran.", file=sys.stderr)
+
+    def cause(self, job: Job) -> Cause | None:
+        return self._staleness.own_cause(job) if self._is_judge else None
+
+    def announce(self, jobs: Iterable[Job]) -> None:
+        """Name every corrected stage, and the first few other reasons to do finished work again."""
+        causes = Counter(filter(None, map(self.cause, jobs)))
+        corrected, changed = (
+            sorted((each for each in causes if each.kind == kind), key=str)
+            for kind in ("corrected", "changed")
+        )
+        for cause in [*corrected, *changed[:TOLD_CHANGES]]:
+            count = f"{causes[cause]:,} jobs run" if causes[cause] > 1 else "1 job runs"
+            print(f"{count} again, as {cause.text}.", file=sys.stderr)
+        if others := sum(causes[cause] for cause in changed[TOLD_CHANGES:]):
+            print(f"{others:,} more run again for other changes.", file=sys.stderr)
+        if corrected or changed:
+            print("The jobs that follow these run only if their inputs come out different.", file=sys.stderr)
+
+    def schedule(self, jobs: Iterable[Job], wanted: Iterable[str], forced: Iterable[Job]) -> Schedule:
+        return Schedule(self._staleness, jobs, wanted, forced)
+
+    def due(self, jobs: Iterable[Job], wanted: Iterable[str], forced: Iterable[Job]) -> set[Job]:
+        """Those that a dry run would list."""
+        schedule = self.schedule(jobs, wanted, forced)
+        return schedule.due | schedule.undecided
+
+    def accept(self, job: Job) -> None:
+        provenance.accept(job.resolved())

@@ -1,0 +1,1 @@
+"""Which datasets exist under a configuration, and the jobs that make them."""

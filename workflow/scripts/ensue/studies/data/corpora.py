@@ -1,0 +1,146 @@
+"""Which coherence corpora exist, and where each comes from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from itertools import product
+from typing import Any
+
+from ensue.corpora.languages import language_fault
+from ensue.datasets.passages.configurations import DISTANCES, PAIR_SPLITS, Configuration, configurations
+from ensue.datasets.passages.settings import PassageSettings
+from ensue.errors import EnsueError
+from ensue.records.digests import digest
+from ensue.records.jobs import Files, Job, Settings
+from ensue.studies.data.datasets import Dataset, sampler_files
+from ensue.studies.data.raw_corpora import RawCorpus, resolve_raw
+from ensue.studies.data.sources import Sources
+from ensue.studies.settings.configuration import Bundle
+from ensue.studies.settings.study_files import StudyFiles
+from ensue.studies.settings.types import Config, Preset
+
+# The cross-language and cross-domain tables need this one alone.
+SHARED_CONFIGURATION = "FW+10"
+_WIKIPEDIA_NAME = re.compile(r"wiki-([a-z]{2,12}(?:-[a-z]+)*)")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The authors' released files, in the manifest under `released`, or else a `raw` corpus."""
+
+    folder: str
+    language: str
+    configurations: tuple[str, ...]
+    released: str = ""
+    raw: RawCorpus | None = None
+    settings: Settings = field(default_factory=dict)
+    licence: str = ""
+    deviation: str = ""
+    disjoint_groups: frozenset[int] = frozenset()
+
+    def dataset(self, configuration: str) -> Dataset:
+        folder = f"{self.folder}.{configuration}"
+        # The other configurations are encoded together, as they share their prompts and positives.
+        group = folder if configuration == SHARED_CONFIGURATION else f"{self.folder}.others"
+        absent = configuration not in self.configurations
+        reason = f"Add {configuration[2:]} to `passages.distances`."
+        lacking = dict.fromkeys(PAIR_SPLITS, reason) if absent else {}
+        return Dataset(
+            folder,
+            folder,
+            self.language,
+            PAIR_SPLITS,
+            self.deviation,
+            lacking,
+            group,
+            self.disjoint_groups,
+            split_by_document=True,
+        )
+
+    def released_file(self, configuration: str, split: str) -> str:
+        return f"{self.released}/{Configuration.named(configuration).released_folder}/{split}.tsv"
+
+
+class Corpora:
+    """The studies' corpora, which the preset and then the user may point elsewhere or add to."""
+
+    def __init__(self, preset: Preset, config: Config, sources: Sources, bundle: Bundle, files: StudyFiles):
+        self._preset, self._config, self._sources = preset, config, sources
+        study = files.corpora
+        self.by_name: dict[str, Corpus] = {}
+        for name in {**study, **config["corpora"]}:
+            given, bundled = config["corpora"].get(name), preset.get("corpora", {}).get(name)
+            if bundled and "path" not in (given or {}):
+                given = {**bundled, "path": bundle.path(bundled["path"]), **(given or {})}
+            if given is None and config["origin"] == "released" and "released" in study[name]:
+                corpus = Corpus(name, study[name]["language"], _names(), study[name]["released"])
+            else:
+                corpus = self._built(name, study.get(name) or _implied(name), given or {})
+            self.by_name[name] = replace(corpus, disjoint_groups=files.disjoint_groups(name))
+        self.released = {corpus.folder: corpus for corpus in self.by_name.values() if not corpus.raw}
+        self.built = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.raw}
+        self.raw = {corpus.raw.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
+        self.dumps = {raw.dump_record: raw.dump for raw in self.raw.values() if raw.dump}
+        self.distances = next((corpus.settings["distances"] for corpus in self.built.values()), DISTANCES)
+
+    def jobs(self) -> Iterator[Job]:
+        for corpus in self.by_name.values():
+            yield from self._building_jobs(corpus, corpus.raw) if corpus.raw else self._import_jobs(corpus)
+
+    def _import_jobs(self, corpus: Corpus) -> Iterator[Job]:
+        for configuration, split in product(corpus.configurations, PAIR_SPLITS):
+            yield Job(
+                "import_pairs",
+                {"corpus": corpus.folder, "configuration": configuration, "split": split},
+                {"pairs": self._sources.path(corpus.released_file(configuration, split))},
+                [corpus.dataset(configuration).file(split)],
+                {"language": corpus.language},
+            )
+
+    def _building_jobs(self, corpus: Corpus, raw: RawCorpus) -> Iterator[Job]:
+        yield from raw.jobs()
+        inputs: dict[str, Files] = {
+            **raw.stored_files(),
+            **sampler_files(corpus.folder, corpus.settings["negatives"], "pairs"),
+        }
+        outputs = [file for name in corpus.configurations for file in corpus.dataset(name).files()]
+        yield Job("pair_passages", {"corpus": corpus.folder}, inputs, outputs, {"settings": corpus.settings})
+
+    def _built(self, name: str, usual: Settings, given: Settings) -> Corpus:
+        spec = {**usual, **given}
+        is_usual = all(spec.get(key) == usual.get(key) for key in ("format", "language")) and bool(usual)
+        needed = ["format", "language"] + ([] if is_usual or spec.get("format") == "wikipedia" else ["path"])
+        sizes: dict[str, Any] = {key: spec[key] for key in ("size", "test_size", "negatives") if key in spec}
+        # The papers' corpora should have the papers' sizes, and so should one whose size was chosen.
+        sizes["shrink"] = "released" not in usual and "size" not in {**self._config["passages"], **sizes}
+        try:
+            if absent := [f"`{key}`" for key in needed if key not in spec]:
+                raise EnsueError(f"give its {', '.join(absent)}.")
+            if fault := language_fault(spec["language"]):
+                raise EnsueError(fault)
+            settings = asdict(PassageSettings(**{**self._config["passages"], **sizes}))
+        except EnsueError as error:
+            raise EnsueError(f"corpora.{name}: {error}") from error
+        raw = resolve_raw(name, spec, settings, self._preset, self._config, self._sources)
+        sampler = settings["negatives"]
+        sampler_files(f"corpora.{name}", sampler, "pairs")
+        matched = f" with {sampler.replace('_', '-')} negatives" * (sampler != "exact")
+        return Corpus(
+            f"{name}-{digest([raw.folder, settings])}",
+            spec["language"],
+            _names(settings["distances"]),
+            raw=raw,
+            settings=settings,
+            licence=(spec if is_usual else given).get("licence", ""),
+            deviation=spec.get("departure", f"pairs built from {raw.origin}") + matched,
+        )
+
+
+def _names(distances: Iterable[int] = DISTANCES) -> tuple[str, ...]:
+    return tuple(configuration.name for configuration in configurations(distances))
+
+
+def _implied(name: str) -> dict[str, str]:
+    """A name such as wiki-sw says all that is needed."""
+    wikipedia = _WIKIPEDIA_NAME.fullmatch(name)
+    return {"format": "wikipedia", "language": wikipedia[1], "licence": "CC BY-SA 4.0"} if wikipedia else {}

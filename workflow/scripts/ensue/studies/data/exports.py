@@ -1,0 +1,64 @@
+"""What goes into the export of a story dataset or a corpus."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ensue.datasets.passages.configurations import PAIR_SPLITS
+from ensue.errors import EnsueError
+from ensue.records.jobs import Job
+from ensue.records.layouts import Export
+from ensue.studies.catalogue import Catalogue
+
+
+def export_layout(name: str, catalogue: Catalogue) -> Export:
+    """Return what `ensue.datasets.export.hub` writes. `files` is keyed by configuration, then by split."""
+    if corpus := catalogue.corpora.by_name.get(name):
+        datasets = {each: corpus.dataset(each) for each in corpus.configurations}
+        files = {each: {split: data.file(split) for split in PAIR_SPLITS} for each, data in datasets.items()}
+        language, origin, licence = corpus.language, corpus.deviation, corpus.licence
+    else:
+        stories = catalogue.datasets[name]
+        if stories.lacking:
+            raise EnsueError(
+                f"{name} cannot be exported. {' '.join(dict.fromkeys(stories.lacking.values()))}"
+            )
+        files = {"default": {split: stories.file(split) for split in stories.splits}}
+        language, origin, licence = stories.language, stories.deviation, ""
+    origin = origin or "the data of the paper that Ensue rebuilds, under its authors' terms"
+    return {"name": name, "language": language, "origin": origin, "licence": licence, "files": files}
+
+
+def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
+    return [file for splits in export_layout(name, catalogue)["files"].values() for file in splits.values()]
+
+
+def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
+    for preset in ("", f"{catalogue.config['preset']}/"):
+        for name in [*catalogue.datasets, *catalogue.corpora.by_name]:
+            outputs = [f"results/{preset}{name}/export/{file}" for file in ("README.md", "data", "lm_eval")]
+            job = partial(Job, "export_dataset", {"preset": preset, "name": name})
+            try:
+                yield job(
+                    {"data": export_inputs(name, catalogue)},
+                    outputs,
+                    {"layout": export_layout(name, catalogue)},
+                )
+            except EnsueError as error:
+                yield job({}, outputs, refusal=str(error))
+        for name, corpus in catalogue.corpora.by_name.items():
+            outputs = [
+                f"results/{preset}{name}/dataset/{file}" for file in ("README.md", "forward", "backwards")
+            ]
+            job = partial(Job, "export_passages", {"preset": preset, "name": name})
+            if corpus.raw:
+                yield job(
+                    corpus.raw.stored_files(),
+                    outputs,
+                    {"settings": corpus.settings, "licence": corpus.licence},
+                )
+            else:
+                yield job(
+                    {},
+                    outputs,
+                    refusal=f"{name} is read from the authors' files. Add origin=raw to build it.",
+                )

@@ -1,0 +1,52 @@
+"""Where each file of the manifest comes from in this call."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from functools import partial
+from pathlib import Path
+
+from ensue.records.jobs import Job, Settings
+from ensue.sources.checksums import checksum
+from ensue.sources.manifest import DOWNLOADS, Places, find_supplied, source_files
+from ensue.studies.settings.types import Config
+
+
+class Sources:
+    def __init__(self, manifest: Settings, config: Config) -> None:
+        files = source_files(manifest)
+        self.manifest = manifest
+        self.mirror = config["mirror"]
+        self.folder = Path(config["supplied"]).expanduser()
+        self.downloads = {name: entry for name, entry in files.items() if "url" in entry}
+        self.gated = {name: entry for name, entry in files.items() if "form" in entry}
+        found = {name: find_supplied(name, self.folder, self.mirror) for name in self.gated}
+        self.supplied = {name: path for name, path in found.items() if path}
+
+    def path(self, name: str) -> str:
+        return f"{DOWNLOADS}/{name}"
+
+    def with_files(self, group: str, files: Iterable[str]) -> "Sources":
+        """A copy that also has these files from a group's address, such as other languages'."""
+        more = copy(self)
+        entries = {group: {**self.manifest["files"][group], "checksums": dict.fromkeys(files)}}
+        more.downloads = source_files({"files": entries}) | self.downloads
+        return more
+
+    def jobs(self) -> Iterator[Job]:
+        for name, entry in self.downloads.items():
+            yield Job("download", {"file": name}, {}, [self.path(name)], {"checksum": entry["checksum"]})
+        for name in self.supplied:
+            settings = partial(lambda name: {"checksum": self.supplied_checksum(name)}, name)
+            yield Job("take_supplied", {"file": name}, {}, [self.path(name)], late_settings=settings)
+
+    def places(self, name: str = "") -> Places:
+        return Places(self.mirror, self.downloads.get(name), self.supplied.get(name))
+
+    def supplied_checksum(self, name: str) -> str:
+        return checksum(self.supplied[name])
+
+    def lacking(self, name: str) -> str:
+        """Say what the user must do to get a gated file. A copy taken by an earlier call will do."""
+        if name not in self.gated or name in self.supplied or Path(self.path(name)).exists():
+            return ""
+        return f"Ask for '{Path(name).name}' at {self.gated[name]['form']} and put it in {self.folder}."

@@ -1,0 +1,70 @@
+"""The files that each task's sheets are drawn from, by name."""
+
+from collections.abc import Mapping
+
+from ensue.ratings.tasks import GOLD
+from ensue.records.layouts import CellSource
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.cell_sources import cell_source, missing, missing_for
+from ensue.studies.data.translations import Translations
+from ensue.studies.requests import Scoring
+from ensue.studies.scores.tables import plan_cell
+from ensue.studies.settings.types import Choice
+
+Sources = dict[str, CellSource]
+
+
+def choice_sources(name: str, catalogue: Catalogue) -> Sources:
+    return {"stories": _test_stories(name, catalogue)}
+
+
+def ending_sources(name: str, systems: Mapping[str, CellSource], catalogue: Catalogue) -> Sources:
+    stories = _test_stories(name, catalogue)
+    sources = {GOLD: stories}
+    for system, endings in systems.items():
+        files = endings["files"] and stories["files"] | endings["files"]
+        label = f"{system} (model)" if system == GOLD else system
+        sources[label] = {"files": files, "labels": endings["labels"]} if stories["files"] else stories
+    return sources
+
+
+def analysis_sources(
+    name: str, model: str, is_papers: bool, catalogue: Catalogue
+) -> tuple[Sources, list[Scoring]]:
+    """Take the predictions of the model's first seed, with the whole context."""
+    choice: Choice = {"train": [name], "test": name, "model": model}
+    cell, scorings = plan_cell("ratings.analysis", choice, "stories", catalogue, is_papers)
+    labels, stories = cell["labels"], _test_stories(name, catalogue)
+    if not stories["files"]:
+        return {"predictions": stories}, []
+    if not scorings:
+        return {
+            "predictions": missing(f"{labels['note']} Or name another model as `ratings.analysis.model`.")
+        }, []
+    files = {**stories["files"], "predictions": scorings[0].run.predictions(scorings[0].test)}
+    method = f"predictions of {model}, {labels['setup']}"
+    return {"predictions": cell_source(files, method, same_method=labels["status"] == "faithful")}, scorings
+
+
+def translation_sources(
+    original: str, name: str, translations: Translations, catalogue: Catalogue
+) -> Sources:
+    source, target = catalogue.datasets[original], catalogue.datasets[name]
+    splits = [split for split in target.splits if split in source.splits]
+    needs = (data.lacking.get(split, "") for data in (source, target) for split in splits)
+    if absent := catalogue.left_out(original, name) or missing_for(needs):
+        return {"sentences": absent}
+    sides = {"original": source, "translation": target}
+    files = {f"{side} {split}": data.file(split) for side, data in sides.items() for split in splits}
+    deviations = list(dict.fromkeys(text for data in sides.values() for text in data.deviation.split("; ")))
+    # The released translations have no ids, and keep the order of their originals.
+    by_place = name not in translations.pairs and not {original, name} & catalogue.config["stories"].keys()
+    return {
+        "sentences": {**cell_source(files, deviations=deviations), "splits": splits, "by_place": by_place}
+    }
+
+
+def _test_stories(name: str, catalogue: Catalogue) -> CellSource:
+    dataset = catalogue.datasets[name]
+    absent = catalogue.left_out(name) or missing_for([dataset.lacking.get("test", "")])
+    return absent or cell_source({"stories": dataset.file("test")}, deviations=[dataset.deviation])

@@ -1,0 +1,1 @@
+"""Tables of scores, the runs behind them, and their audits."""

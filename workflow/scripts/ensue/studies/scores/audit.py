@@ -1,0 +1,161 @@
+"""The audits of datasets, and the comparisons of runs."""
+
+from collections.abc import Iterator, Sequence
+
+from ensue.records.jobs import Job
+from ensue.records.layouts import (
+    AuditedDataset,
+    AuditedRun,
+    AuditSettings,
+    ComparedRun,
+    DatasetAudit,
+    RunAudit,
+    RunComparisons,
+    ScoredCell,
+    ScoreTable,
+)
+from ensue.records.stages import VERSIONS
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.cell_sources import cell_source, files_of, missing, missing_for
+from ensue.studies.data.datasets import Dataset
+from ensue.studies.requests import Request, joined, product, product_files
+from ensue.studies.scores.comparisons import plan_comparisons
+from ensue.studies.scores.tables import ScoreTables
+from ensue.studies.settings.schema import conform
+
+STORE = "results/audits"
+COMPARISONS = "audits/comparisons"
+STAGES = ("audit_datasets", "audit_runs")
+RUN_TABLES = ("-cues", "-significance")
+
+
+class Audit:
+    """`of_datasets` has the layout of each `NAME/audit`, and `of_runs` that of each table of scores."""
+
+    def __init__(self, catalogue: Catalogue, scores: ScoreTables) -> None:
+        self._catalogue, self._preset = catalogue, catalogue.config["preset"]
+        self._tests = {each.run.predictions(each.test): each.test for each in scores.request.scorings}
+        schema = catalogue.bundle.read("workflow/schemas/audit.schema.yaml")
+        self.config = conform(catalogue.config["audit"], schema, "audit")
+        # Stored audits are found by these, so a new version makes them anew.
+        code = [VERSIONS[each].number for each in STAGES]
+        self.settings: AuditSettings = {
+            "alpha": self.config["alpha"],
+            "margin": self.config["margin"],
+            "code": code,
+        }
+        by_name = {
+            name: {data.folder: self._dataset(name, data)} for name, data in catalogue.datasets.items()
+        }
+        for name, corpus in catalogue.corpora.by_name.items():
+            datasets = {each: corpus.dataset(each) for each in corpus.configurations}
+            by_name[name] = {data.folder: self._dataset(name, data, each) for each, data in datasets.items()}
+        # By folder. A derived dataset has the candidates of its origin, and shares that audit.
+        self.datasets = {folder: each for audited in by_name.values() for folder, each in audited.items()}
+        studies = {
+            name: [*each["stories"], *each["corpora"]] for name, each in catalogue.files.studies.items()
+        }
+        groups = {name: names for name, names in studies.items() if names} | {
+            name: [name] for name in by_name
+        }
+        self.of_datasets: dict[str, DatasetAudit] = {
+            f"{group}/audit": {
+                "title": f"Audit of the {group} data",
+                "datasets": [each for name in names for each in by_name[name].values()],
+                "settings": self.settings,
+            }
+            for group, names in groups.items()
+        }
+        self.of_runs = {name: self._runs(name, table) for name, table in scores.layouts.items()}
+        pairs = plan_comparisons(self.config["compare"], self.of_runs)
+        compared: RunComparisons = {"pairs": pairs, "settings": self.settings}
+        self.comparisons = {COMPARISONS: compared} if pairs else {}
+        built_in = {*catalogue.files.stories, *catalogue.files.corpora} - studies.keys()
+        on_request = Request(on_request=tuple(f"{name}/audit" for name in sorted(built_in)))
+        self.request = joined([on_request, *self._products()])
+
+    def dataset_inputs(self, product: str) -> list[str]:
+        return files_of(self.of_datasets[product]["datasets"])
+
+    def run_inputs(self, table: str) -> list[str]:
+        layout = self.of_runs[table]
+        return [*_predictions(layout["runs"]), *files_of(layout["datasets"].values())]
+
+    def comparison_inputs(self, product: str) -> list[str]:
+        return _predictions([run for pair in self.comparisons[product]["pairs"] for run in pair])
+
+    def _products(self) -> Iterator[Request]:
+        for name, audit in self.of_datasets.items():
+            files = self.dataset_inputs(name)
+            yield product(
+                self._preset,
+                name,
+                "audit_datasets",
+                files,
+                {"layout": audit},
+                resources={"mem_mb": 4000, "runtime": 120},
+            )
+        for name, layout in self.of_runs.items():
+            tables = tuple(name + end for end in RUN_TABLES)
+            job = Job(
+                "audit_runs",
+                {"product": name},
+                {"files": self.run_inputs(name)},
+                [file for table in tables for file in product_files(self._preset, table)],
+                {"layout": layout},
+                resources={"mem_mb": 4000, "runtime": 60},
+            )
+            yield Request((job,), tables=tables)
+        for name, compared in self.comparisons.items():
+            yield product(
+                self._preset, name, "compare_runs", self.comparison_inputs(name), {"layout": compared}
+            )
+
+    def _dataset(self, name: str, dataset: Dataset, configuration: str = "") -> AuditedDataset:
+        files = {split: dataset.file(split) for split in dataset.splits if split not in dataset.lacking}
+        absent = self._catalogue.left_out(name, configuration) or missing_for(
+            [] if files else dataset.lacking.values()
+        )
+        return {
+            "name": f"{name} {configuration}".strip(),
+            "store": f"{STORE}/datasets/{dataset.folder}.json",
+            **(absent or cell_source(files, deviations=[dataset.deviation])),
+        }
+
+    def _runs(self, name: str, table: ScoreTable) -> RunAudit:
+        metrics = [planned["cell"]["metric"] for planned in table["cells"]]
+        metric = next((each for each in ("f1", "accuracy", *metrics) if each in metrics), "")
+        runs = [
+            self._run(each)
+            for each in table["cells"]
+            if each["cell"]["metric"].removeprefix("baseline_") == metric
+        ]
+        return {
+            "title": table["title"],
+            "metric": metric,
+            "runs": runs,
+            "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
+            "store": f"{STORE}/tables/{self._preset}/{name}.json",
+            "settings": self.settings,
+        }
+
+    def _run(self, planned: ScoredCell) -> AuditedRun:
+        cell, files = planned["cell"], planned["predictions"]
+        is_baseline = cell["metric"].startswith("baseline_")
+        test = self._tests[files[0]] if files else None
+        return {
+            "label": f"{cell['row']} / {cell['column']}{' baseline' * is_baseline}",
+            "row": cell["row"],
+            "column": cell["column"],
+            "is_baseline": is_baseline,
+            "labels": {"status": cell["status"], "setup": cell["setup"]}
+            if test
+            else missing(cell["note"])["labels"],
+            "predictions": files,
+            "dataset": test.origin if test else "",
+            "test": test.file("test") if test else "",
+        }
+
+
+def _predictions(runs: Sequence[ComparedRun]) -> list[str]:
+    return list(dict.fromkeys(file for run in runs for file in run["predictions"]))

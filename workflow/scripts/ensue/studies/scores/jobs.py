@@ -1,0 +1,102 @@
+"""The jobs behind the predictions that tables ask for: features or vectors, training and predicting."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ensue.records.jobs import Job, Resources
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.data.datasets import Dataset
+from ensue.studies.data.vectors import Vectors
+from ensue.studies.requests import Request
+from ensue.studies.resources import DownloadSizes, encoding_mem_mb, job_size
+from ensue.studies.runs import Run
+
+LIGHT_TRAINING: Resources = {"threads": 1, "gpu": 0, "mem_mb": 2000, "runtime": 20}
+PREDICTION_MINUTES = 30
+
+
+def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
+    sizes, deleted = DownloadSizes(catalogue.bundle), set(request.run_names(kept=False))
+    uses = [(run, dataset, "fit") for run in request.runs.values() for dataset in run.train]
+    uses += [(each.run, each.test, "test") for each in request.scorings]
+    encoded_together = defaultdict(set)
+    for _, dataset, part in uses:
+        encoded_together[dataset.encoded_with, part].update(dataset.files_of(part))
+    for dataset in {dataset.folder: dataset for _, dataset, _ in uses}.values():
+        yield from dataset.derivation_jobs()
+    for run, dataset, part in uses:
+        if run.vectors:
+            yield from _vector_jobs(run, run.vectors, dataset.whole(), part)
+        elif run.model.encoding:
+            files = sorted(encoded_together[dataset.encoded_with, part])
+            yield _encoding_job(run, dataset, part, files, catalogue, sizes)
+    for name, run in request.runs.items():
+        yield Job(
+            "train",
+            {"run": name},
+            run.training_inputs(),
+            [run.file("model")],
+            {"settings": dict(run.model.settings), "seed": run.seed},
+            run.model.settings["kind"],
+            {"settings": run.model.defaults},
+            resources=LIGHT_TRAINING | job_size(run, sizes),
+            is_temporary=name in deleted,
+        )
+    for each in request.scorings:
+        yield Job(
+            "predict",
+            {"run": each.run.name, "dataset": each.test.folder},
+            {**each.run.prediction_inputs(each.test), "model": each.run.file("model")},
+            [each.run.predictions(each.test)],
+            kind=each.run.model.settings["kind"],
+            resources=LIGHT_TRAINING | job_size(each.run, sizes) | {"runtime": PREDICTION_MINUTES},
+        )
+
+
+def _vector_jobs(run: Run[Dataset], vectors: Vectors, dataset: Dataset, part: str) -> Iterator[Job]:
+    if vectors.texts:
+        yield Job(
+            "train_vectors",
+            {"vectors": vectors.name},
+            {"texts": vectors.texts},
+            [vectors.file],
+            {"settings": dict(vectors.settings)},
+            resources={"mem_mb": 4000, "runtime": 600},
+        )
+    # A .vec is streamed, but fastText loads a .bin whole.
+    loaded_mb = Path(vectors.file).stat().st_size >> 20 if vectors.file.endswith(".bin") else 0
+    yield Job(
+        "pick_vectors",
+        {"vectors": vectors.name, "dataset": dataset.folder, "part": part},
+        {"source": vectors.file, "data": dataset.files_of(part)},
+        run.assets([dataset], part)["vectors"],
+        resources={"mem_mb": 1000 + loaded_mb, "runtime": 60},
+    )
+
+
+def _encoding_job(
+    run: Run[Dataset],
+    dataset: Dataset,
+    part: str,
+    files: list[str],
+    catalogue: Catalogue,
+    sizes: DownloadSizes,
+) -> Job:
+    model = run.model
+    exact_on_cpu = catalogue.exact_on_cpu and model.settings.get("precision") == "auto"
+    return Job(
+        "encode",
+        {"encoder": model.encoder_folder, "dataset": dataset.encoded_with, "part": part},
+        {"data": files, "checkpoints": [checkpoint.file for checkpoint in model.checkpoints]},
+        run.assets([dataset], part)["features"],
+        {"settings": model.encoding, "exact_on_cpu": exact_on_cpu, "module": model.kind["encoder"]},
+        model.settings["kind"],
+        {"settings": model.defaults},
+        resources={
+            "threads": catalogue.threads,
+            "gpu": int(catalogue.config["preset"] == "paper"),
+            "mem_mb": encoding_mem_mb(model, sizes),
+            "runtime": 120,
+        },
+    )

@@ -1,0 +1,127 @@
+"""The tables of a user's own stories and corpora, and those that the user lays out under `tables`."""
+
+from collections.abc import Iterator, Sequence
+
+from ensue.corpora.languages import primary_language
+from ensue.errors import EnsueError
+from ensue.records.jobs import Settings
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.data.corpora import SHARED_CONFIGURATION
+from ensue.studies.own_models import PAIR_MODEL, STORY_MODEL
+from ensue.studies.settings.schema import check_known
+from ensue.studies.settings.types import Choice, TableSpec, Task
+
+PAIR_METRICS = ["precision", "recall", "f1"]
+USUAL_CONTEXT = 4
+
+
+def own_tables(catalogue: Catalogue) -> Iterator[tuple[str, TableSpec]]:
+    """Yield each product with a description like those in the study files."""
+    config = catalogue.config
+    for name, given in config["stories"].items():
+        if "test" in catalogue.datasets[name].splits:
+            yield f"{name}/table", _contexts(name, given, catalogue)
+    for name, given in config["corpora"].items():
+        yield f"{name}/table", _configurations(name, given, catalogue)
+    for name, given in config["tables"].items():
+        yield f"{name}/table", _transfer(name, given, catalogue)
+
+
+def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
+    headers = given.get("columns", {}).get("context", [""] * USUAL_CONTEXT)
+    last = len(headers) if isinstance(headers, list) else 1
+    rows: dict[str, Choice] = {"none": {"context": 0}}
+    for first in range(last, 0, -1):
+        label = f"s{first}-s{last}" if first < last else f"s{last}"
+        rows[label] = {"context": last - first + 1} if first > 1 else {}
+    # Published vectors are a 1.2 GB download, and exist for only some languages.
+    languages = {given["language"], primary_language(given["language"])}
+    with_vectors = ["fasttext", "lstm"] if languages & catalogue.config["vectors"].keys() else []
+    usual = ["ngram", *with_vectors, STORY_MODEL]
+    return {
+        "title": f"Test accuracy (%) on {name}, by context",
+        "corner": "context",
+        "task": "stories",
+        "metrics": ["accuracy"],
+        "all": {"train": [name], "test": name},
+        "rows": rows,
+        "columns": {
+            model: {"model": model, "except": ["none"] if _ties_without_context(model, catalogue) else []}
+            for model in _models(f"stories.{name}", given, usual, catalogue, for_pairs=False)
+        },
+    }
+
+
+def _configurations(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
+    models = _models(f"corpora.{name}", given, [PAIR_MODEL], catalogue, for_pairs=True)
+    return {
+        "title": f"Macro precision, recall and F1 on {name}",
+        "corner": "configuration",
+        "task": "pairs",
+        "metrics": PAIR_METRICS,
+        "all": {"train": [name], "test": name},
+        "rows": {
+            each: {"configuration": each, "keep_model": each == SHARED_CONFIGURATION}
+            for each in catalogue.corpora.by_name[name].configurations
+        },
+        "columns": {
+            model: {"model": model, "baseline": "baseline"} if model == PAIR_MODEL else {"model": model}
+            for model in models
+        },
+    }
+
+
+def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
+    key, corpora = f"tables.{name}", catalogue.corpora.by_name
+    trains = {label: [each.strip() for each in label.split("+")] for label in given.get("train", [])}
+    names = [*given["test"], *(each for joined in trains.values() for each in joined)]
+    check_known(key, "dataset or corpus", names, [*catalogue.datasets, *corpora])
+    for_pairs = names[0] in corpora
+    if other := next((each for each in names if (each in corpora) != for_pairs), None):
+        raise EnsueError(f"{key}: one of {names[0]} and {other} holds stories, and one coherence pairs.")
+    task: Task = "pairs" if for_pairs else "stories"
+    shared: Choice = {}
+    if for_pairs:
+        shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION)
+        check_known(key, "configuration", [shared["configuration"]], corpora[names[0]].configurations)
+    elif "configuration" in given:
+        raise EnsueError(f"{key}: only corpora have a `configuration`.")
+    elif untested := [test for test in given["test"] if "test" not in catalogue.datasets[test].splits]:
+        raise EnsueError(f"{key}: {untested[0]} has no test set.")
+    rows: dict[str, Choice] = {}
+    for model in _models(key, given, [PAIR_MODEL if for_pairs else STORY_MODEL], catalogue, for_pairs):
+        if trains and catalogue.models_by_task[task][model].reads_training_data(for_pairs):
+            rows |= {f"{model} on {label}": {"model": model, "train": each} for label, each in trains.items()}
+        else:
+            rows[model] = {"model": model, "train": ["{test}"]}
+    return {
+        "title": f"{name}: " + (f"macro F1 at {shared['configuration']}" if for_pairs else "accuracy (%)"),
+        "corner": "model",
+        "task": task,
+        "metrics": ["f1" if for_pairs else "accuracy"],
+        "all": shared,
+        "rows": rows,
+        "columns": {test: {"test": test} for test in given["test"]},
+    }
+
+
+def _models(
+    key: str, given: Settings, usual: Sequence[str], catalogue: Catalogue, for_pairs: bool
+) -> list[str]:
+    """The models that `given` names, or else the usual ones and each that the user added."""
+    unfit = {model for model in catalogue.models if for_pairs and _needs_context(model, catalogue)}
+    if "models" not in given:
+        return [*usual, *(each for each in catalogue.models if each not in {*catalogue.paper_models, *unfit})]
+    check_known(key, "model", given["models"], catalogue.models)
+    if refused := sorted(unfit & set(given["models"])):
+        raise EnsueError(f"{key}: {refused[0]} only ranks a story's endings, and cannot judge a single pair.")
+    return list(given["models"])
+
+
+def _needs_context(model: str, catalogue: Catalogue) -> bool:
+    return catalogue.models[model].kind.get("compares", False)
+
+
+def _ties_without_context(model: str, catalogue: Catalogue) -> bool:
+    measure = catalogue.models[model].settings.get("measure")
+    return measure == "against_alone" or _needs_context(model, catalogue)

@@ -1,0 +1,1 @@
+"""The configuration, the presets and the study files, read and checked."""

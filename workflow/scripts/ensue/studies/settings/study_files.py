@@ -1,0 +1,72 @@
+"""The studies and datasets that are files: those that ship with Ensue, and those in the working folder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ensue.errors import EnsueError
+from ensue.records.items import SPLITS
+from ensue.records.jobs import Settings
+from ensue.studies.settings.configuration import Bundle, read_configuration
+from ensue.studies.settings.schema import conform
+from ensue.studies.settings.types import Config, Study
+
+FOLDERS = ("config/studies", "config/datasets")
+# Looked for in the text, as another tool's file need not be one that Ensue can read.
+_STATES_TASK = re.compile(rb"task\W+(stories|pairs)\b")
+
+
+class StudyFiles:
+    """`studies` have a name under `results/`. `unread` files state no task, and may be another tool's."""
+
+    def __init__(self, bundle: Bundle, config: Config) -> None:
+        self._schema = bundle.read("workflow/schemas/study.schema.yaml")
+        self.unread: list[str] = []
+        self.studies, datasets = (dict(self._read(bundle, folder)) for folder in FOLDERS)
+        # A dataset that a later release adds must not take over a name that the user has already.
+        users = {*config["stories"], *config["corpora"], *config["tables"], *config["translations"]}
+        self.stories: dict[str, Settings] = {}
+        self.corpora: dict[str, Settings] = {}
+        files = [
+            *((each, set()) for each in self.studies.values()),
+            *((each, users) for each in datasets.values()),
+        ]
+        for file, shadowed in files:
+            for known, entries in ((self.stories, file["stories"]), (self.corpora, file["corpora"])):
+                if repeated := sorted(entries.keys() & {*self.stories, *self.corpora}):
+                    raise EnsueError(f"Two entries under {' and '.join(FOLDERS)} are called '{repeated[0]}'.")
+                known |= {name: entry for name, entry in entries.items() if name not in shadowed}
+        self.downloads = {name: group for file, _ in files for name, group in file["files"].items()}
+        self._disjoint = [group for file, _ in files for group in file["disjoint"]]
+
+    def disjoint_groups(self, dataset: str) -> frozenset[int]:
+        return frozenset(number for number, group in enumerate(self._disjoint) if dataset in group)
+
+    def _read(self, bundle: Bundle, folder: str) -> Iterator[tuple[str, Study]]:
+        for place in dict.fromkeys([bundle, Bundle(Path.cwd())]):
+            for file in sorted((place.root / folder).glob("[!.]*.y*ml")):
+                name = place.path(f"{folder}/{file.name}")
+                if _STATES_TASK.search(file.read_bytes()):
+                    given = read_configuration(file)
+                    conform(file.stem, self._schema["$defs"]["name"], name)
+                    yield file.stem, _placed(conform(given, self._schema, name), place)
+                else:
+                    self.unread.append(name)
+
+
+def _placed(study: Study, place: Bundle) -> Study:
+    """Paths start from the folder that holds the file's `config/`."""
+    study["stories"] = {name: placed_splits(entry, place) for name, entry in study["stories"].items()}
+    for name, entry in study["corpora"].items():
+        if "://" not in entry.get("path", "://"):
+            study["corpora"][name] = {**entry, "path": place.path(entry["path"])}
+    for table in study["tables"].values():
+        table.setdefault("task", study["task"])
+    return study
+
+
+def placed_splits(stories: Settings, place: Bundle) -> Settings:
+    def placed(split: Settings) -> Settings:
+        return {key: place.path(value) if key in ("file", "ids") else value for key, value in split.items()}
+
+    return {key: placed(value) if key in SPLITS else value for key, value in stories.items()}
