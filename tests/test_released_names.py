@@ -11,9 +11,30 @@ from ensue.aliases import MODULES, NAMES
 from released import public_names, unpack
 
 # Undocumented, and of use only to a mechanism that is gone.
-REMOVED = set()
-# Likewise undocumented: planners' own wiring, which now takes other arguments.
-REWIRED = set()
+REMOVED = {
+    # Results were judged by sizes, dates and Snakemake's metadata.
+    *(f"execution.provenance:{name}" for name in ("NOTES", "RECORD", "WHOLE_FILE_BYTES", "END_BYTES")),
+    *(f"execution.provenance:{name}" for name in ("forget", "recorded_inputs", "changed_inputs")),
+    *(f"studies.stamps:{name}" for name in ("MADE_BY_JOBS", "END_BYTES", "content_stamp")),
+    *("ratings.store:Store.stamp", "studies.taggers:TaggerRun.module"),
+    # Generators summed their gradients by hand.
+    *("models.generation.team:PATIENCE", "models.generation.team:Team"),
+    # Downloads had a client of their own.
+    *("sources.download:TIMEOUT_SECONDS", "sources.download:HEADERS"),
+    # Planners wrote into the catalogue.
+    *(f"studies.catalogue:Catalogue.{name}" for name in ("enter", "need", "encoders", "files_of_part")),
+    *("studies.catalogue:Catalogue.files_encoded_together", "studies.sources:Sources.add"),
+    *("studies.generators:GeneratorRun.model", "studies.generators:GeneratorRun.previous"),
+    *("studies.parts:skipped", "studies.rated_parts:analysis_parts", "studies.tables:plan_score_table"),
+    # `estimate` built a second DAG.
+    "studies.estimate:PlannedJob",
+}
+# Likewise undocumented: the wiring of those mechanisms, which now takes other arguments.
+REWIRED = {
+    *("models.generation.training:Training.__init__", "models.generation.training:Training.run"),
+    *("studies.audit:Audit.__init__", "studies.corpora:Corpora.__init__", "studies.estimate:estimate"),
+    *("studies.generators:leak_checks", "studies.parts:part", "models.objective:summed_loss"),
+}
 
 
 def fault(module, name, node):

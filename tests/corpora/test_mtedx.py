@@ -11,7 +11,7 @@ import pytest
 from corpus_reading import read, sentences, write
 from ensue.corpora.formats import mtedx
 from ensue.errors import EnsueError
-from ensue.sources import resuming_download
+from ensue.sources import client
 
 
 def index(*talks):
@@ -64,7 +64,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(resuming_download, "WAITS", (0, 0))
+    monkeypatch.setattr(client, "WAITS", (0, 0))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.body, server.script, server.ranges, server.knows_ranges = ARCHIVE, [], [], True
         server.url = f"http://127.0.0.1:{server.server_port}/mtedx_it.tgz"

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ensue.datasets.leaks import check_apart, shared_passages, shared_stories
+from ensue.datasets.leaks import check_leaks, shared_passages, shared_stories
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
 from toys import ROOT, pairs, stories
@@ -43,11 +43,11 @@ def test_xstorycloze_is_no_test_for_the_translated_english_stories(tmp_path):
     )
     write_items(train, stories(3))
     write_items(test, stories(3, seed=1))
-    check_apart([train], [listed], test, record)
+    check_leaks([train], [listed], test, record)
     assert record.exists()
     known = listed.read_text().splitlines()[1].split(",")[0]
     write_items(test, [replace(stories(1, seed=1)[0], document=known), *stories(1, seed=2)])
     with pytest.raises(
         EnsueError, match=f"1 of the 2 test stories of x .* en-to-id trains on, such as '{known}'"
     ):
-        check_apart([train], [listed], test, record)
+        check_leaks([train], [listed], test, record)

@@ -12,12 +12,12 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from ensue.errors import EnsueError
 from ensue.metrics.endings.baselines import baseline_endings
-from ensue.metrics.endings.bertscore import BertScorer
 from ensue.metrics.endings.bleu import bleu, bleu_counts
 from ensue.metrics.endings.faults import WordLists, copies_premise, repeats_itself
 from ensue.metrics.endings.meteor import meteor
 from ensue.metrics.endings.rouge import rouge
 from ensue.metrics.endings.words import is_empty, words
+from ensue.models.generation.bertscore import BertScorer
 from ensue.records.items import Item
 from ensue.sources.checkpoints import _download
 from tiny_models import tiny_encoder

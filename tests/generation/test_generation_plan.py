@@ -5,7 +5,7 @@ import pytest
 
 from ensue.datasets.stories.rocstories import draw_stories
 from ensue.errors import EnsueError
-from ensue.metrics.endings.measuring import measure_endings
+from ensue.models.generation.measuring import measure_endings
 from ensue.records.endings import right_ending, save_endings
 from ensue.records.items import read_items, write_items
 from ensue.reporting.generation import examples, faults, scores

@@ -10,10 +10,10 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from ensue.errors import EnsueError
-from ensue.metrics.endings.bertscore import BertScorer
 from ensue.models.encoders.cues import CueEncoder
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.generation.bertscore import BertScorer
 from ensue.models.generation.runs import train_generator, write_endings
 from ensue.models.generation.writer import Writer
 from ensue.models.pairs import pairs_of

@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
+from ensue.corpora.wikipedia.releases import find_dump
 from ensue.errors import EnsueError
 from ensue.sources import client
-from ensue.sources.dumps import find_dump
 
 
 @pytest.fixture

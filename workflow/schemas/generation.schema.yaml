@@ -55,7 +55,7 @@ properties:
       max_tokens: {type: integer, minimum: 4, default: 50}
       no_repeat_ngram: {type: integer, minimum: 0, default: 0, description: Forbid a repeat of so many tokens.}
       language_token_first:
-        description: Start the decoder with the language token, however it was trained. Prefer the generator's.
+        description: Start the decoder with the language token. The generator then trains that way too.
         type: boolean
         default: false
 

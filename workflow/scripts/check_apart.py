@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.datasets.leaks import check_apart
+from ensue.datasets.leaks import check_leaks
 from ensue.jobs import job, paths
 
 if TYPE_CHECKING:
@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]):
     files = snakemake.input
-    check_apart(paths(files.train), paths(files.ids), Path(files.test), Path(snakemake.output[0]))
+    check_leaks(paths(files.train), paths(files.ids), Path(files.test), Path(snakemake.output[0]))

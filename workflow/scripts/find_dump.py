@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ensue.corpora.wikipedia.releases import find_dump
 from ensue.jobs import job
-from ensue.sources.dumps import find_dump
 
 if TYPE_CHECKING:
     from ensue.jobs import snakemake

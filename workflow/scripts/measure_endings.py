@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from ensue.jobs import job, paths
-from ensue.metrics.endings.measuring import measure_endings
+from ensue.models.generation.measuring import measure_endings
 
 if TYPE_CHECKING:
     from ensue.jobs import snakemake

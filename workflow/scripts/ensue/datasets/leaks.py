@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 TELLING_WORDS = 8
 
 
-def check_apart(train: Sequence[Path], id_files: Sequence[Path], test: Path, output: Path) -> None:
+def check_leaks(train: Sequence[Path], id_files: Sequence[Path], test: Path, output: Path) -> None:
     """`id_files` name the stories that the training set translates: items, or a CSV with `story_id`."""
     trained, tested = read_items(*train), read_items(test)
     if len(tested[0].candidates) == 1:

@@ -10,7 +10,7 @@ from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_model_record, is_trained_model
 from ensue.execution.environment import environment
 from ensue.execution.job_records import JobRecord, recipe_of
-from ensue.execution.staleness import departure_from, input_content
+from ensue.execution.staleness import change_since, input_content
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
 from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job
@@ -31,7 +31,7 @@ def begin(job: Job, rule: str) -> JobRecord:
     if old := records.of(job.outputs[0]):
         if old.origin == "adopted":
             old.write()
-        if job.version and not departure_from(old, job, inputs):
+        if job.version and not change_since(old, job, inputs):
             recipe = old.recipe
     params = dict(job.settings)
     return JobRecord(rule, list(job.outputs), inputs, params, {}, job.stage, version, {}, recipe, models)

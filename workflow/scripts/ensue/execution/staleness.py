@@ -66,7 +66,7 @@ class Staleness:
                 return Cause(f"{output} has no record of what it was made from")
             return Cause(f"{output} is not built", "unbuilt")
         inputs = {name: self._settled_content(name) for name in job.input_files}
-        if cause := departure_from(record, job, inputs):
+        if cause := change_since(record, job, inputs):
             return cause
         for name in job.outputs:
             if content_of(name) not in (None, record.made.get(name)):
@@ -95,7 +95,7 @@ def input_content(name: str, records: Records) -> str | None:
     return content_of(name)
 
 
-def departure_from(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) -> Cause | None:
+def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) -> Cause | None:
     """How `job` differs from the one that left `record`. An input whose content is None matches any."""
     assert job.version
     output, here = job.outputs[0], Place()

@@ -1,20 +1,11 @@
-"""A table of plain values as CSV, Markdown and LaTeX. Text stays text in each."""
+"""A table of plain values as CSV, Markdown and LaTeX."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-Value = str | int | float | None
-
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$", "†": r"\dag{}"},
-    # A row that opens with one of these would be read as an argument of the line break before it.
-    **{"[": "{[}", "]": "{]}", "*": "{*}"},
-}
+from ensue.records.escaping import Value, latex_text, markdown_text, not_a_formula, one_line
 
 
 @dataclass(frozen=True)
@@ -27,7 +18,7 @@ class Grid:
 
 def to_csv(rows: Iterable[Sequence[Value]]) -> str:
     # As objects, counts stay whole beside a missing value.
-    frame = pd.DataFrame([list(map(_not_a_formula, row)) for row in rows], dtype=object)
+    frame = pd.DataFrame([list(map(not_a_formula, row)) for row in rows], dtype=object)
     return frame.to_csv(header=False, index=False, lineterminator="\n")
 
 
@@ -39,7 +30,7 @@ def to_markdown(grid: Grid) -> str:
 
 def to_latex(grid: Grid) -> str:
     header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in [grid.header, *grid.rows])
-    longest = [max(map(len, map(_one_line, column))) for column in zip(grid.header, *grid.rows, strict=True)]
+    longest = [max(map(len, map(one_line, column))) for column in zip(grid.header, *grid.rows, strict=True)]
     wide = sum(length > 40 for length in longest)
     columns = "".join(rf"p{{{0.75 / wide:.2f}\linewidth}}" if length > 40 else "l" for length in longest)
     caption = latex_text(" ".join([grid.title.removesuffix(".") + ".", *grid.notes]))
@@ -53,19 +44,3 @@ def to_latex(grid: Grid) -> str:
         r"\end{tabular}",
     ]
     return "\n".join([r"\begin{table}", r"\centering", *tabular, rf"\caption{{{caption}}}", "\\end{table}\n"])
-
-
-def markdown_text(value: Value) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~&$]|^[#+-](?=\s)", r"\\\g<0>", _one_line(value))
-
-
-def latex_text(value: Value) -> str:
-    return "".join(_LATEX.get(character, character) for character in _one_line(value))
-
-
-def _one_line(value: Value) -> str:
-    return "" if value is None else " ".join(str(value).split())
-
-
-def _not_a_formula(value: Value) -> Value:
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value

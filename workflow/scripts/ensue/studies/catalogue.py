@@ -12,7 +12,7 @@ from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.sources import Sources
 from ensue.studies.data.stories import StoryDatasets
 from ensue.studies.data.translations import Translations
-from ensue.studies.data.vectors import published_name, resolve_vectors
+from ensue.studies.data.vectors import Vectors, published_name, resolve_vectors
 from ensue.studies.models import KindSchemas, Model, resolve_models
 from ensue.studies.own_models import users_models
 from ensue.studies.settings.configuration import Bundle
@@ -44,15 +44,16 @@ class Catalogue:
         languages = [each.language for each in self.datasets.values()]
         languages += [each.language for each in self.corpora.by_name.values()]
         self.sources = sources.with_files("fasttext", map(published_name, languages))
-        self.vectors_for = cache(
-            lambda code: resolve_vectors(code, self.preset, config, self.sources, bundle)
-        )
+        self._vectors = cache(lambda code: resolve_vectors(code, self.preset, config, self.sources, bundle))
         kinds = KindSchemas(bundle)
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
         self.models, pair_models = users_models(config, [paper, self.preset["models"]], kinds)
         self.models_by_task: dict[Task, dict[str, Model]] = {"stories": self.models, "pairs": pair_models}
         self.check_skip()
+
+    def vectors_for(self, language: str) -> Vectors:
+        return self._vectors(language)
 
     def check_skip(self) -> None:
         corpora = self.corpora.by_name

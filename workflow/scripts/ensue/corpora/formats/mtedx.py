@@ -18,7 +18,7 @@ from ensue.corpora.reading import Reading
 from ensue.corpora.speech.talk import talk_from_segments
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
-from ensue.sources.resuming_download import ResumingDownload
+from ensue.sources.client import ResumingDownload
 
 # The pair's folder is optional, since users rename it.
 _TEXT_FILE = re.compile(

@@ -1,11 +1,14 @@
 """Dated dumps on a server laid out like dumps.wikimedia.org."""
 
 import re
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from ensue.corpora.wikipedia.multistream import index_beside
 from ensue.errors import EnsueError
+from ensue.records.files import write_json
 from ensue.sources.client import Client, NotFoundError
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
@@ -36,6 +39,16 @@ def pin(url: str) -> str:
     """Replace `latest` in a dump's address by a date, so that no read spans two dumps."""
     latest = _LATEST.fullmatch(url)
     return _newest(latest["base"], latest["wiki"], latest["file"]).url if latest else url
+
+
+def find_dump(wanted: Mapping[str, str], record: Path) -> None:
+    """`wanted` has an `address`; or a `language`, a `date` and a server's `url`."""
+    try:
+        address = wanted.get("address") or find_release(wanted["language"], wanted["date"], wanted["url"]).url
+        write_json(record, {"source": pin(address)})
+    except EnsueError as error:
+        advice = "Give a local dump as the corpus's `path`, or mirror it with its index under wikipedia/."
+        raise EnsueError(f"{error}\n{advice}") from error
 
 
 def date_of(dump: str) -> str | None:

@@ -9,9 +9,9 @@ import pyarrow.parquet
 import yaml
 
 from ensue.records.endings import premise
+from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
-from ensue.reporting.grids import markdown_text
 
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 # A path in a task file counts from the working folder, so a function finds the data instead.

@@ -60,14 +60,14 @@ def group_candidates(items: Sequence[Item], rows: Sequence[Tokens], objective: s
     return groups
 
 
-def summed_loss(logits: torch.Tensor, contests: Sequence[CandidateGroup]) -> torch.Tensor:
+def summed_loss(logits: torch.Tensor, groups: Sequence[CandidateGroup]) -> torch.Tensor:
     """Minus the log of the right candidates' share in each group.
 
     A lone candidate meets a rival whose logit is 0, which makes this binary cross-entropy.
     """
     zero, absent = len(logits), len(logits) + 1
     everyone, right, start = [], [], 0
-    for _, labels in contests:
+    for _, labels in groups:
         own = list(range(start, start + len(labels)))
         everyone.append(own if len(own) > 1 else [*own, zero])
         right.append([place for place, label in zip(own, labels, strict=True) if label] or [zero])

@@ -23,6 +23,9 @@ class GenerationSettings:
             conform(merged(preset, changes), schema, "generation"),
             catalogue.threads,
         )
+        if self["decoding"]["language_token_first"]:
+            # A decoder that starts with the language token must have learnt to.
+            self["generator"].setdefault("language_token_first", True)
         self.models = {
             section: Model(
                 slug(self[section].get("checkpoint", "")), self[section], (), schema["properties"][section]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ensue.corpora.languages import same_language
 from ensue.metrics.endings import bleu, meteor, rouge
@@ -70,10 +70,9 @@ def _lines(label: str, test: GenerationTest, stemmed: bool) -> Iterator[Line]:
 
 
 def _add_bertscore(lines: Sequence[Line], source: CellSource) -> str:
-    from ensue.metrics.endings.bertscore import BertScorer, BertScoreSettings
+    from ensue.models.generation.bertscore import BertScorer
 
-    settings = cast(BertScoreSettings, source["settings"])
-    scorer = BertScorer(checkpoint_folder(Path(source["files"]["checkpoint"])), settings)
+    scorer = BertScorer(checkpoint_folder(Path(source["files"]["checkpoint"])), source["settings"])
     pairs = sorted(
         {(line["ending"], line["right"]) for line in lines if not line["empty"]}, key=lambda pair: pair[::-1]
     )

@@ -1,3 +1,0 @@
-from ensue.sources.client import ResumingDownload
-
-__all__ = ["ResumingDownload"]
