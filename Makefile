@@ -3,7 +3,7 @@ CORES ?= all
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: setup lock demo test lint bench bench-scaling
+.PHONY: setup lock demo test lint bench bench-scaling gpu-check
 
 setup: .venv/installed
 
@@ -46,3 +46,6 @@ bench: setup
 
 bench-scaling: setup
 	$(BIN)/python benchmarks/scaling.py $(ARGS)
+
+gpu-check: $(if $(filter .venv/bin,$(BIN)),setup)
+	PYTHONPATH=workflow/scripts $(BIN)/python benchmarks/gpu_check.py $(ARGS)

@@ -22,7 +22,7 @@ PROFILE = os.getenv("ENSUE_PROFILE")
 IS_MODULE = not workflow.modifier.is_main_snakefile()
 IS_MAIN_PROCESS, IS_SUBMITTED = workflow.is_main_process, workflow.remote_exec
 HAS_CORES = bool(workflow.resource_settings.cores)
-SURVEYS = {workflow.modifier.modify_rulename(name) for name in ("fetch", "estimate")}
+SURVEYS = {workflow.modifier.modify_rulename(name) for name in ("fetch", "estimate", "check")}
 
 if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("results/x", "resources/x")):
     raise WorkflowError("Ensue writes to results/ and resources/. Take the prefix out of the module.")
@@ -61,10 +61,11 @@ def limit_cores(cores):
         workflow.register_resource("_cores", cores)
 
 
-def given_gpus(default):
-    if default and "gpu" not in workflow.global_resources:
-        workflow.register_resource("gpu", default)
-    return workflow.global_resources.get("gpu").value
+def given_gpus(default, shares):
+    gpus = workflow.global_resources.get("gpu").value if "gpu" in workflow.global_resources else default
+    for name in ("gpu", "gpu_shares")[: 1 + (shares > 1)] if gpus is not None else ():
+        workflow.register_resource(name, gpus * shares)
+    return gpus
 
 
 # A resource's function cannot see the site's other resources, and --set-resources would replace it.

@@ -8,7 +8,7 @@ from ensue.execution.cores import usable_cores
 from ensue.execution.gpus import gpu_variables
 from ensue.execution.resources import FITTED, SITE_ONLY, fitted
 from ensue.installation import release
-from ensue.studies.resources import resources_under
+from ensue.studies.resources import gpu_shares, resources_under
 
 # More threads than the machine has make PyTorch many times slower.
 CORES = usable_cores()
@@ -17,7 +17,8 @@ if IS_SUBMITTED:
     CORES = min(CORES, int(os.getenv("SLURM_CPUS_PER_TASK", CORES)))
 if not (PROFILE == "slurm" and IS_MAIN_PROCESS):
     limit_cores(CORES)
-MACHINE_GPUS = None if PROFILE == "slurm" else given_gpus(1 if PROFILE == "gpu" else None)
+SHARES = plan.config["jobs_per_gpu"]
+MACHINE_GPUS = None if PROFILE == "slurm" else given_gpus(1 if PROFILE == "gpu" else None, SHARES)
 
 # Jobs look here for a mirrored model, so that the mirror may move.
 os.environ.update(ENSUE_MIRROR=str(plan.config["mirror"] or ""))
@@ -26,7 +27,7 @@ os.environ.update(ENSUE_EXACT_CPU="1" if catalogue.exact_on_cpu else "")
 if IS_MAIN_PROCESS or IS_SUBMITTED:
     os.environ.update(gpu_variables(MACHINE_GPUS, IS_SUBMITTED, plan.config["gpu_fallback"]))
 if IS_MAIN_PROCESS:
-    os.environ.update(ENSUE_RELEASE=json.dumps(release()))
+    os.environ.update(ENSUE_RELEASE=json.dumps(release()), ENSUE_JOBS_PER_GPU=str(SHARES))
 if IS_SUBMITTED:
     os.environ.setdefault("HF_HUB_OFFLINE", "1")
 
@@ -34,6 +35,10 @@ if IS_SUBMITTED:
 LOCAL = {**dict.fromkeys(SITE_ONLY), "local_jobs": 1}
 # Compute nodes may have no network.
 IS_READ_LOCALLY = bool(streamed_corpora(catalogue))
+
+
+# Before `keep_fitting` has replaced them.
+as_given = cache(site_resources)
 
 
 def is_local(rule):
@@ -46,38 +51,51 @@ def quick(rule):
 
 
 def submitted(rule, script=None, is_planned=True):
-    """The planned job's resources, under the site's settings, grown with each attempt."""
-    chosen, defaults = site_resources(rule), site_resources()
+    def job_of(wildcards):
+        return job_named(script or rule, wildcards) if is_planned else None
 
-    def fitting(name):
-        def resource(wildcards, input, threads, attempt):
-            own = (
-                dict(resources_under(PROFILE, job_named(script or rule, wildcards)))
-                if is_planned
-                else {"mem_mb": 2000}
-            )
-            own["mem_mb"] += threads * own.get("mem_mb_per_thread", 0)
+    as_given(rule)
+    return keep_fitting(rule, resources_of(lambda wildcards: (rule, job_of(wildcards))))
 
-            def declared(name):
-                site = chosen.get(name) or (name not in own and defaults.get(name))
-                return site(wildcards, input, threads) if site else own.get(name)
 
-            return fitted(name, declared, attempt)
+def resources_of(find):
+    """`find` gives the rule and the planned job behind some wildcards."""
 
-        return resource
+    def resource(name):
+        return lambda wildcards, input, threads, attempt: asked(
+            name, *find(wildcards), wildcards, input, threads, attempt
+        )
 
-    return keep_fitting(rule, {**dict.fromkeys(SITE_ONLY), **{name: fitting(name) for name in FITTED}})
+    names = [*FITTED, *["gpu_shares"] * bool(MACHINE_GPUS and SHARES > 1)]
+    return {**dict.fromkeys(SITE_ONLY), **{name: resource(name) for name in names}}
+
+
+def asked(name, rule, job, wildcards, input, threads, attempt):
+    """A planned job's resource, under the site's settings, grown with each attempt."""
+    chosen, defaults = as_given(rule), as_given(None)
+    own = dict(resources_under(PROFILE, job)) if job else {"mem_mb": 2000}
+    own["mem_mb"] += threads * own.get("mem_mb_per_thread", 0)
+
+    def declared(name):
+        site = chosen.get(name) or (name not in own and defaults.get(name))
+        return site(wildcards, input, threads) if site else own.get(name)
+
+    if name == "gpu_shares":
+        return (declared("gpu") or 0) * gpu_shares(job, SHARES)
+    return fitted(name, declared, attempt)
 
 
 def planned_threads(script):
-    def threads(wildcards):
-        """Leave cores for a job on each of the machine's GPUs."""
-        own = resources_under(PROFILE, job_named(script, wildcards))
-        if own.get("gpu") and MACHINE_GPUS and HAS_CORES:
-            return min(own["threads"], max(1, workflow.cores // MACHINE_GPUS))
-        return own.get("threads", 1)
+    return lambda wildcards: threads_of(job_named(script, wildcards))
 
-    return threads
+
+def threads_of(job):
+    """Leave cores for each job that the machine's GPUs run at once."""
+    own = resources_under(PROFILE, job)
+    if own.get("gpu") and MACHINE_GPUS and HAS_CORES:
+        at_once = MACHINE_GPUS * SHARES // gpu_shares(job, SHARES)
+        return min(own["threads"], max(1, workflow.cores // at_once))
+    return own.get("threads", 1)
 
 
 def group_of_run(wildcards):

@@ -97,13 +97,13 @@ class Study:
     def test_stories(self):
         return read_items(self.file("choice", "stories", "stories"))
 
-    def answers(self):
-        collect_answers(Path(ANSWERS), self.ratings.reading())
+    def answers(self, strict=True):
+        collect_answers(Path(ANSWERS), self.ratings.reading(), strict)
         return read_answers(Path(ANSWERS))
 
     def table(self, name):
         product = name if "/" in name else f"cloze/{name}"
-        self.answers()
+        self.answers(strict=False)
         path = Path(f"results/{product}.csv")
         write_rating_table(path, self.ratings.layout(product))
         self.markdown, self.data = path.with_suffix(".md").read_text("utf-8"), read_csv(path)

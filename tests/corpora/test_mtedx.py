@@ -109,7 +109,7 @@ def test_a_server_without_ranges_is_read_again(server):
     ("script", "message"),
     [
         ([{"status": 404}], "404 Not Found"),
-        ([{"status": 503}] * 3, "stopped at byte 0"),
+        ([{"status": 503}] * 3, "HTTP 503"),
         ([{"cut": 2**17}, {"version": "second", "cut": 0}], "changed on the server"),
     ],
 )

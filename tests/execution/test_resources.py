@@ -1,8 +1,10 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 
 from ensue.execution.cores import usable_cores
+from ensue.execution.gpus import gpu_count
 from ensue.execution.resources import FITTED, fitted
 from ensue.studies.resources import DownloadSizes, job_size
 from toys import plan
@@ -31,6 +33,28 @@ def test_only_gpu_jobs_get_the_gpu_settings():
 
 def test_gres_takes_the_place_of_gpus():
     assert asked(gpu=1, gpu_gres="gpu:v100", gpu_model="v100") == {"gres": "gpu:v100:1"}
+
+
+@pytest.mark.parametrize(
+    ("site", "flags"),
+    [
+        ({"gpu_model": "a100"}, "--gpus=a100:2"),
+        ({"gpu_model": "a100-80gb"}, "--gpus-per-node=a100-80gb:2"),
+        ({"gpu_gres": "gpu:a100-80gb", "slurm_extra": "--nice"}, "--nice --gpus-per-node=a100-80gb:2"),
+        ({"gpu_gres": "gpu", "gres": "scratch:10G"}, "--gpus-per-node=2 --gres=scratch:10G"),
+        ({"gpu_gres": "gpu:1g.10gb"}, "--gres=gpu:1g.10gb:2"),
+    ],
+)
+def test_the_slurm_plugin_takes_every_way_to_ask_for_gpus(site, flags):
+    from snakemake.iocontainers import ResourceList
+    from snakemake_executor_plugin_slurm.utils import set_gres_string
+    from snakemake_executor_plugin_slurm.validation import validate_slurm_extra
+
+    resources = asked(gpu=2, **site)
+    job = SimpleNamespace(resources=ResourceList(fromdict=resources))
+    validate_slurm_extra(job)
+    assert (resources.get("slurm_extra", "") + set_gres_string(job)).strip() == flags
+    assert gpu_count(resources) == 2
 
 
 def test_larger_models_get_more_memory_and_more_data_gets_more_time():

@@ -19,6 +19,7 @@ from ensue.metrics.endings.rouge import rouge
 from ensue.metrics.endings.words import is_empty, words
 from ensue.models.generation.bertscore import BertScorer
 from ensue.records.items import Item
+from ensue.reporting.generation.tables import measured
 from ensue.sources.checkpoints import _download
 from tiny_models import tiny_encoder
 from toys import plan
@@ -58,6 +59,10 @@ def test_bleu_agrees_with_the_library(pairs):
     endings, rights = zip(*pairs, strict=True)
     counts = np.sum([bleu_counts(*pair, "en") for pair in pairs], axis=0)
     assert bleu(counts) == pytest.approx(sacrebleu.corpus_bleu(endings, [rights]).score)
+    lines = [{"bleu": bleu_counts(*pair, "en"), "document": pair[0]} for pair in pairs]
+    mean = np.mean([sacrebleu.sentence_bleu(ending, [right]).score for ending, right in pairs])
+    assert measured(lines, "bleu")["value"] == pytest.approx(mean)
+    assert measured(lines, "corpus_bleu")["value"] == pytest.approx(bleu(counts))
 
 
 def test_bleu_worked_out():

@@ -165,7 +165,9 @@ def test_a_rocstories_file_of_another_size_is_no_faithful_cell(elsewhere):
     cells = build(planned, lambda story: "$x$ " + "y" * 900)
     assert "7 ROCStories, not the paper's 45,496" in cells["EN+ID", "EN", "bleu"]["setup"]
     found = [cells[system, "EN", metric]["status"] for system in ("EN", "ID") for metric in scores.METRICS]
-    assert found == [*["substitute"] * 3, "missing", "faithful", "faithful", "substitute", "missing"]
+    assert found[:5] == ["substitute", "substitute", "substitute", "missing", "substitute"]
+    assert found[5:] == ["faithful", "faithful", "substitute", "missing", "substitute"]
+    assert "inferred" in cells["ID", "EN", "bleu"]["note"] and not cells["ID", "EN", "corpus_bleu"]["paper"]
 
 
 def test_skipping_generation_needs_no_file_and_no_model(elsewhere):

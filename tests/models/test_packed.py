@@ -7,6 +7,7 @@ import pytest
 import torch
 import transformers
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from ensue.models import hardware
 from ensue.models.encoders import states
@@ -15,6 +16,7 @@ from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.encoders.tokens import PairTokenizer
 from ensue.models.kernels import cpu as cpu_kernels
+from ensue.models.kernels import packing
 from ensue.models.pairs import labels_of, pairs_of
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
@@ -145,3 +147,41 @@ def test_dropout_keeps_its_share_and_the_mean_and_follows_the_seed():
     assert first.mean().item() == pytest.approx(1, abs=0.002)
     torch.manual_seed(0)
     assert torch.equal(first, cpu_kernels.dropout(torch.ones(999, 1001), 0.1))
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta"])
+def test_the_gpus_single_band_gives_the_same_states_and_gradients(tmp_path, monkeypatch, architecture):
+    tokenizer, encoder = load_encoder(lively_encoder(tmp_path, architecture))
+    inputs = tokenizer([" ".join(story.context) for story in stories(6)], padding=True, return_tensors="pt")
+
+    def measured(first_states):
+        encoder.zero_grad()
+        first_states.sin().sum().backward()
+        return first_states, [each.grad for each in encoder.encoder.parameters()]
+
+    plain = measured(encoder(**inputs).last_hidden_state[:, 0])
+    monkeypatch.setattr(packing, "BANDED_ON", ())
+    torch.testing.assert_close(measured(states.first_states(encoder, inputs)), plain, atol=1e-4, rtol=1e-4)
+
+
+def test_a_gpus_step_takes_fewer_operations_than_the_stock_one():
+    class Counting(TorchDispatchMode):
+        count = 0
+
+        def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+            self.count += 1
+            is_read = operation is torch.ops.aten._local_scalar_dense.default and arguments[0].is_meta
+            return False if is_read else operation(*arguments, **options or {})
+
+    # The meta device takes the GPU's path, and computes nothing.
+    with torch.device("meta"):
+        encoder = transformers.XLMRobertaModel(transformers.XLMRobertaConfig()).train()
+    mask = (torch.arange(30) < torch.arange(16, 31, 2)[:, None]).long()
+    inputs = {"input_ids": 5 * mask, "attention_mask": mask}
+    with Counting() as stock:
+        encoder(**{name: each.to("meta") for name, each in inputs.items()})[0][:, 0].sum().backward()
+    encoder.zero_grad()
+    with Counting() as packed:
+        states.first_states(encoder, inputs).sum().backward()
+    print(stock.count, packed.count)
+    assert packed.count < 0.95 * stock.count

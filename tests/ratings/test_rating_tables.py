@@ -1,9 +1,10 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 from ensue.records.files import read_json_lines, write_json_lines
-from rating_sheets import ENDING_HEADERS, Study, choose, fill, number_in, stories
+from rating_sheets import ENDING_HEADERS, Study, choose, fill, number_in, rows_of, stories, write_csv
 
 PRODUCTS = ["human_accuracy", "table7", "table9", "table10", "table11", "appendix_c"]
 
@@ -26,6 +27,26 @@ def test_without_answers_every_cell_is_missing_and_says_what_to_do(study):
     study.export("endings")
     assert {cell["status"] for cell in study.table("table7").values()} == {"missing"}
     assert study.ratings.table_inputs("cloze/table7") == ["results/ratings/answers.jsonl"]
+
+
+@pytest.mark.parametrize("fault", ["answer", "header", "workbook", "key"])
+def test_a_fault_holds_back_only_its_own_evaluation(study, fault, caplog):
+    fill(study.export("choice")[0], choose)
+    sheet = study.export("endings")[0]
+    fill(sheet, all_yes)
+    if fault == "answer":
+        fill(sheet, lambda row: all_yes(row) | {ENDING_HEADERS[0]: "perhaps"})
+    elif fault == "header":
+        write_csv(sheet.with_name("mine.csv"), [{"code": row["id"], "all": "yes"} for row in rows_of(sheet)])
+    elif fault == "workbook":
+        sheet.write_bytes(sheet.read_bytes()[:200])
+    else:
+        next(Path("ratings/keys/cloze/endings").iterdir()).write_text("{")
+    assert values(study.table("human_accuracy"))["human", "accuracy"] == 100
+    cells = study.table("table7").values()
+    assert all(cell["status"] == "missing" and "Held back" in cell["note"] for cell in cells)
+    assert all("cloze/endings/" in cell["note"] for cell in cells)
+    assert "these have no scores: cloze/endings." in caplog.text
 
 
 def test_only_the_papers_whole_process_is_faithful():

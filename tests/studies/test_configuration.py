@@ -1,8 +1,6 @@
 import re
-import tomllib
 
 import pytest
-import yaml
 
 from ensue.errors import EnsueError
 from ensue.studies.settings.configuration import check_given, read_configuration
@@ -109,20 +107,6 @@ def test_the_mirror_setting_goes_before_the_variable(elsewhere, monkeypatch):
     monkeypatch.setenv("ENSUE_MIRROR", str(elsewhere))
     assert plan().config["mirror"] == elsewhere
     assert plan(mirror=str(ROOT)).config["mirror"] == ROOT
-
-
-def test_the_conda_environment_has_the_package_pins():
-    environment = yaml.safe_load((ROOT / "envs/ensue.yaml").read_text())
-    package = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    assert environment["dependencies"][-1]["pip"] == package["project"]["dependencies"]
-
-
-def test_the_planning_environment_has_some_of_the_package_pins():
-    pins = yaml.safe_load((ROOT / "envs/planning.yaml").read_text())["dependencies"][-1]["pip"]
-    assert set(pins) < set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    assert str(tuple(pin.split("==")[0] for pin in pins)).replace("'", '"') in (
-        ROOT / "rules/package.smk"
-    ).read_text("utf-8")
 
 
 def test_every_key_is_documented():

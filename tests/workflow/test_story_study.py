@@ -30,7 +30,7 @@ def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, 
             project / "results/table5.tex"
         ).read_bytes()
 
-    project.edit(f"{PACKAGE}/models/logistic.py", "is too small", "is too little")
+    project.edit(f"{PACKAGE}/models/scorers/frozen.py", "is too small", "is too little")
     project.edit(f"{PACKAGE}/records/files.py", "Could not write", "Cannot write")
     project.edit("workflow/scripts/encode.py", "with job", "pass\nwith job")
     assert project.jobs("--config", f"mirror={project.folder}", "--", TABLE) == {}

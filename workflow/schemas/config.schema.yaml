@@ -147,6 +147,12 @@ properties:
     type: object
     default: {}
 
+  jobs_per_gpu:
+    description: On one machine, how many jobs of scorers and taggers share a GPU.
+    type: integer
+    minimum: 1
+    maximum: 64
+    default: 1
   gpu_fallback:
     description: Let a job that was given a GPU and finds none compute on the CPU.
     type: boolean

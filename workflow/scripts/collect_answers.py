@@ -8,4 +8,4 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]) as planned:
-    collect_answers(Path(snakemake.output[0]), planned.settings["settings"])
+    collect_answers(Path(snakemake.output[0]), planned.settings["settings"], strict=False)

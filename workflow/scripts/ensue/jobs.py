@@ -28,7 +28,15 @@ def paths(files: Iterable[str]) -> list[Path]:
 
 @contextmanager
 def job(log: str) -> Iterator[Job]:
-    """Yield the planned job. Send progress to the file `log`, and warnings and errors to the terminal too."""
+    """Yield the planned job, with its GPU, and leave its record."""
+    script = getattr(sys.modules["__main__"], "snakemake", None)
+    with logged(log), _as_declared(script) if hasattr(script, "rule") else nullcontext(_NO_JOB) as planned:
+        yield planned
+
+
+@contextmanager
+def logged(log: str) -> Iterator[None]:
+    """Send progress to the file `log`, and warnings and errors to the terminal too."""
     file = logging.FileHandler(log, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     terminal = logging.StreamHandler()
@@ -36,10 +44,8 @@ def job(log: str) -> Iterator[Job]:
     logger.handlers = [file, terminal]
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    script = getattr(sys.modules["__main__"], "snakemake", None)
     try:
-        with _as_declared(script) if hasattr(script, "rule") else nullcontext(_NO_JOB) as planned:
-            yield planned
+        yield
     except EnsueError as error:
         logger.error("Error: %s", error)
         sys.exit(1)

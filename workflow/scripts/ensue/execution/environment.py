@@ -34,8 +34,8 @@ def loaded_source() -> str:
 
 
 def device() -> str:
-    torch = sys.modules.get("torch")
-    if torch and torch.cuda.is_initialized():
+    torch, hardware = sys.modules.get("torch"), sys.modules.get("ensue.models.hardware")
+    if torch and torch.cuda.is_initialized() and (not hardware or hardware.device().type == "cuda"):
         return f"cuda: {torch.cuda.get_device_name()}"
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", details.read_text()) if details.is_file() else None

@@ -31,7 +31,8 @@ def gpu_variables(machine_gpus: int | None, is_submitted: bool, fallback: bool) 
 def gpu_count(resources: Mapping[str, Any]) -> int:
     """Some sites want `gres=gpu:a100:2` in place of `gpu=2`."""
     in_gres = re.search(r"(?:^|,)gpu(?::[^,]*?)??(?::(\d+))?(?:,|$)", resources.get("gres") or "")
-    return int(resources.get("gpu") or (in_gres and (in_gres[1] or 1)) or 0)
+    in_flag = re.search(r"--gpus-per-node=(?:\S*:)?(\d+)", resources.get("slurm_extra") or "")
+    return int(resources.get("gpu") or (in_gres and (in_gres[1] or 1)) or (in_flag and in_flag[1]) or 0)
 
 
 @contextmanager
@@ -41,22 +42,28 @@ def given_gpu(resources: Mapping[str, Any]) -> Iterator[None]:
     wanted = gpu_count(resources) if giver else 0
     if giver.isdigit() and not wanted:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
-    with own_device(int(giver), wanted) if giver.isdigit() and wanted else nullcontext():
+    shares, is_small = int(os.getenv("ENSUE_JOBS_PER_GPU", "1")), resources.get("gpu_shares") == 1
+    with own_device(int(giver), wanted, shares, is_small) if giver.isdigit() and wanted else nullcontext():
         if wanted:
             _check_gpu()
         yield
 
 
 @contextmanager
-def own_device(count: int, wanted: int = 1) -> Iterator[None]:
-    """Show this process `wanted` devices that no other job holds. The system frees a killed job's locks."""
+def own_device(count: int, wanted: int = 1, shares: int = 1, is_small: bool = False) -> Iterator[None]:
+    """Show this process `wanted` devices. A small job holds one of a device's `shares`, and others all.
+
+    The system frees a killed job's locks.
+    """
     listed = os.getenv("CUDA_VISIBLE_DEVICES")
     devices = [str(index) for index in range(count)] if listed is None else listed.split(",")[:count]
+    # Small jobs spread over the devices before any two share one.
+    choices = [[share] for share in range(shares)] if is_small else [list(range(shares))]
     LOCKS.mkdir(parents=True, exist_ok=True)
     while True:
         # All or none, so that two jobs never each hold half of what they need.
         with ExitStack() as locks:
-            free = (device for device in map(str.strip, devices) if _lock(device, locks))
+            free = (each for own in choices for each in map(str.strip, devices) if _lock(each, own, locks))
             held = list(itertools.islice(free, wanted))
             if len(held) == min(wanted, len(devices)):
                 os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(held)
@@ -66,14 +73,17 @@ def own_device(count: int, wanted: int = 1) -> Iterator[None]:
         time.sleep(0.1)
 
 
-def _lock(device: str, locks: ExitStack) -> bool:
+def _lock(device: str, shares: list[int], locks: ExitStack) -> bool:
     import fcntl
 
-    file = locks.enter_context((LOCKS / f"gpu-{device.replace('/', '-')}.lock").open("w"))
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
+    with ExitStack() as own:
+        for share in shares:
+            file = own.enter_context((LOCKS / f"gpu-{device.replace('/', '-')}-{share}.lock").open("w"))
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+        locks.enter_context(own.pop_all())
     return True
 
 

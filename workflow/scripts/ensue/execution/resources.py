@@ -1,5 +1,7 @@
 """What a job asks of a cluster: its rule's resources, grown on each retry and fitted to the site."""
 
+import re
+import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +14,8 @@ FOR_GPU_JOBS = {
     "gpu_constraint": "constraint",
 }
 SITE_ONLY = (*FOR_GPU_JOBS, "gpu_gres", *(f"max_{name}" for name in GROWING))
-FITTED = (*GROWING, *FOR_GPU_JOBS.values(), "gpu", "gpu_model", "gres")
+GPU_REQUEST = ("gpu", "gpu_model", "gres", "slurm_extra")
+FITTED = (*GROWING, *FOR_GPU_JOBS.values(), *GPU_REQUEST)
 
 
 def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
@@ -24,12 +27,22 @@ def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
             return value
         return min(value * attempt, declared(f"max_{name}") or value * attempt)
     gpus = declared("gpu")
-    gres = gpus and declared("gpu_gres")
-    if name == "gres":
-        return ",".join(filter(None, [value, f"{gres}:{gpus}"])) if gres else value
-    if name == "gpu":
-        return None if gres else value
-    if name == "gpu_model":
-        return value if gpus and not gres else None
+    if name in GPU_REQUEST:
+        return _gpu_request(gpus, declared).get(name)
     setting = next(setting for setting, resource in FOR_GPU_JOBS.items() if resource == name)
     return (gpus and declared(setting)) or value
+
+
+def _gpu_request(gpus: int | None, declared: Callable[[str], Any]) -> dict[str, Any]:
+    others = {name: declared(name) for name in ("gres", "slurm_extra")}
+    if not gpus:
+        return others
+    gres, model = declared("gpu_gres"), declared("gpu_model")
+    name, _, card = gres.partition(":") if gres else ("gpu", "", model or "")
+    # The plugin takes neither a second GRES nor a card such as a100-80gb. It lets this flag pass.
+    if name == "gpu" and ((gres and others["gres"]) or not re.fullmatch(r"[\w.]*", card, re.ASCII)):
+        flag = shlex.quote(f"--gpus-per-node={card}{':' * bool(card)}{gpus}")
+        return others | {"slurm_extra": " ".join(filter(None, [others["slurm_extra"], flag]))}
+    if gres:
+        return others | {"gres": ",".join(filter(None, [others["gres"], f"{gres}:{gpus}"]))}
+    return others | {"gpu": gpus, "gpu_model": model}

@@ -32,7 +32,7 @@ def sheet_rows(path: Path, texts: Sequence[str], faults: list[str]) -> list[Row]
     try:
         rows = list(map(_by_question, read_sheet(path, layouts, faults)))
     except NoHeaderError:
-        if path.suffix.lower() == ".txt" and not _ids_in(path):
+        if path.suffix.lower() == ".txt" and not ids_in(path):
             logger.warning("%s is not read: it is no rating sheet.", path)
         else:
             faults.append(
@@ -45,7 +45,7 @@ def sheet_rows(path: Path, texts: Sequence[str], faults: list[str]) -> list[Row]
         return []
     # Rows above the header are not read, and a careless sort puts the header among them.
     read = _ids(cell for row in rows for cell in row.cells.values())
-    if len(faults) == known and (unread := _ids_in(path) - read):
+    if len(faults) == known and (unread := ids_in(path) - read):
         faults.append(
             f"{path}: {len(unread)} rows, such as {min(unread)}, are not under the header. "
             "Move the header to the first row."
@@ -59,7 +59,7 @@ def _by_question(row: Row) -> Row:
     return replace(row, layout=task, cells={names.get(name, name): text for name, text in row.cells.items()})
 
 
-def _ids_in(path: Path) -> set[str]:
+def ids_in(path: Path) -> set[str]:
     raw = sheet_files.read_bytes(path)
     if not raw.startswith(b"PK\x03\x04"):
         # Ids are ASCII, which differs among the encodings only by the zero bytes of UTF-16.

@@ -67,7 +67,7 @@ VERSIONS = {
     "sample_table": Version(1),
     "score_figure": Version(1),
     "describe": Version(1),
-    "show_endings": Version(1),
+    "show_endings": Version(2, "BLEU is a mean over sentences, and corpus BLEU has its own column"),
     "rating_table": Version(1),
     "audit_datasets": Version(1),
     "audit_runs": Version(1),

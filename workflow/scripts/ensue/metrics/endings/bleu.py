@@ -1,4 +1,4 @@
-"""Corpus BLEU-4 by sacrebleu, from counts that add up over stories."""
+"""BLEU-4 by sacrebleu, from each story's counts. They add up to those of the corpus."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -17,9 +17,12 @@ def bleu_counts(ending: str, right: str, language: str) -> list[int]:
     return [score.sys_len, score.ref_len, *score.counts, *score.totals]
 
 
-def bleu(counts: Sequence[float]) -> float:
+def bleu(counts: Sequence[float], of_sentence: bool = False) -> float:
+    """A sentence's score leaves out the orders that it is too short for, as sacrebleu's does."""
     length, right_length, *ngrams = map(round, counts)
-    return float(BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, right_length, "exp").score)
+    return float(
+        BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, right_length, "exp", None, of_sentence).score
+    )
 
 
 def signature(language: str) -> str:

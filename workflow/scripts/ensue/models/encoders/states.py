@@ -8,7 +8,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from ensue.models.encoders.pretrained import first_position
 from ensue.models.kernels.cpu import dropout, linear
-from ensue.models.kernels.packing import Layout, layout, send
+from ensue.models.kernels.packing import Layout, has_one_band, layout, send
 
 # These have BERT's layers, under BERT's names.
 KNOWN = {"bert", "camembert", "roberta", "xlm-roberta"}
@@ -115,6 +115,9 @@ def _attend(
     product: Product,
     for_keys: Product,
 ) -> torch.Tensor:
+    if asking is states and has_one_band(states.device):
+        return _attend_at_once(block, states, layout)
+
     def in_bands(lines: torch.Tensor, places: torch.Tensor, axis: int) -> list[torch.Tensor]:
         shapes = [(len(mask), mask.shape[axis]) for mask in layout.masks]
         bands = lines.index_select(0, places).split([rows * width for rows, width in shapes])
@@ -128,15 +131,26 @@ def _attend(
     bands = [
         _attention(*band, _rate(block)) for band in zip(queries, keys, values, layout.masks, strict=True)
     ]
-    return torch.cat([band.transpose(1, 2).flatten(0, 1).flatten(1) for band in bands]).index_select(
-        0, layout.back
+    lines = [band.transpose(1, 2).reshape(-1, block.all_head_size) for band in bands]
+    return torch.cat(lines).index_select(0, layout.back)
+
+
+def _attend_at_once(block: Any, states: torch.Tensor, layout: Layout) -> torch.Tensor:
+    """At small batches a GPU waits for Python, so queries, keys and values share their operations."""
+    parts, (mask,) = (block.query, block.key, block.value), layout.masks
+    weight, bias = torch.cat([part.weight for part in parts]), torch.cat([part.bias for part in parts])
+    lines = torch.nn.functional.linear(states, weight, bias).index_select(0, layout.keys)
+    query, key, value = lines.view(len(mask), mask.shape[3], 3, block.num_attention_heads, -1).permute(
+        2, 0, 3, 1, 4
     )
+    attended = _attention(query, key, value, mask, _rate(block))
+    return attended.transpose(1, 2).reshape(-1, block.all_head_size).index_select(0, layout.back)
 
 
 def _attention(
     query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor, rate: float
 ) -> torch.Tensor:
-    if query.is_cuda or not rate:
+    if not query.is_cpu or not rate:
         return scaled_dot_product_attention(query, key, value, mask, rate)
     # The CPU's fused kernel has no dropout, and PyTorch would fall back on its slow one.
     with torch.autocast("cpu", enabled=False):

@@ -12,7 +12,7 @@ ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_cap
 
 def dropout(states: torch.Tensor, rate: float) -> torch.Tensor:
     """PyTorch draws a whole number for each element, one by one. This takes 16 bits of a faster stream."""
-    if states.is_cuda or not 0 < rate < 1:
+    if not states.is_cpu or not 0 < rate < 1:
         return nn.functional.dropout(states, rate)
     # Seeded from PyTorch's generator, so that the run's seed and its checkpoints cover it.
     stream = np.random.SFC64(int(torch.randint(2**62, ())))
@@ -25,7 +25,7 @@ def dropout(states: torch.Tensor, rate: float) -> torch.Tensor:
 
 def linear(layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
     """`layer(inputs)` for a matrix of inputs."""
-    if inputs.is_cuda or not layer.weight.requires_grad:
+    if not inputs.is_cpu or not layer.weight.requires_grad:
         return nn.functional.linear(inputs, layer.weight, layer.bias)
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else layer.weight.dtype
     outputs: torch.Tensor = _Linear.apply(inputs.to(dtype), layer.weight, layer.bias)

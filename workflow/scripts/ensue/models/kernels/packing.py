@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 
 # On a CPU, rows attend in bands whose shortest row is at least this share of the longest.
-BAND = 0.8
+BAND, BANDED_ON = 0.8, ("cpu",)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> 
     real = owners >= 0
     query_owners, key_owners = owners[asking], owners[real]
     queries, keys, masks, filled = [], [], [], []
-    for rows in _bands(real.sum(1).tolist(), BAND if device.type == "cpu" else 0):
+    for rows in _bands(real.sum(1).tolist(), 0 if has_one_band(device) else BAND):
         (query, is_query), (key, is_key) = _places(asking, rows), _places(real, rows)
         seen = key_owners[key].where(is_key, -1)[:, None, :]
         masks.append(((seen == 0) | (seen == query_owners[query][:, :, None]))[:, None])
@@ -40,6 +40,10 @@ def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> 
         [send(mask, device) for mask in masks],
         send(back, device),
     )
+
+
+def has_one_band(device: torch.device) -> bool:
+    return device.type not in BANDED_ON
 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:

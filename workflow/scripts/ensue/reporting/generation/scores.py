@@ -1,6 +1,6 @@
 """How near each system's endings come to the right ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from ensue.records.layouts import EndingsTable
 from ensue.reporting.generation.tables import labels_of, lines_by_place, measured, systems_of, write_rows
 from ensue.reporting.table_files import BRACKETS
 
-METRICS = {"rouge_l": "R-L", "bleu": "B", "meteor": "M", "bertscore": "BS"}
+METRICS = {"rouge_l": "R-L", "bleu": "B", "meteor": "M", "bertscore": "BS", "corpus_bleu": "CB"}
 KEY = (
-    "R-L, B, M and BS are ROUGE-L, BLEU-4, METEOR and BERTScore. The last three rows use no model: they "
+    "R-L, B, M and BS are ROUGE-L, BLEU-4, METEOR and BERTScore. B is the mean of smoothed sentence scores, "
+    "which the paper is inferred to use, and CB is corpus BLEU-4. The last three rows use no model: they "
     "give the premise's last sentence, another story's right ending, or the dataset's wrong ending."
 )
 
@@ -45,12 +46,21 @@ def _cells(layout: EndingsTable) -> Iterator[Cell]:
                         deviations.append(f"{drawn:,} ROCStories, not the paper's {layout['rocstories']:,}")
                     if deviations:
                         cell = replace(cell, status="substitute", setup="; ".join([cell.setup, *deviations]))
-                    note = f"{signatures[column][metric]}; empty endings: {empty}"
+                    note = f"{_signature(signatures[column], metric)}; empty endings: {empty}"
                     cell = replace(cell, **measured(own, metric), note=note)
                 yield cell
 
 
+def _signature(measured: Mapping[str, str], metric: str) -> str:
+    if metric == "bleu":
+        method = "mean sentence BLEU-4 (that the paper's is too is inferred from its figures)"
+        return measured["bleu"].replace("corpus BLEU-4", method).replace("eff:no", "eff:yes")
+    return measured[metric.removeprefix("corpus_")]
+
+
 def _deviations(metric: str, layout: EndingsTable) -> list[str]:
+    if metric == "corpus_bleu":
+        return ["CB is not in the paper"]
     if metric == "meteor":
         return ["METEOR without synonyms"]
     if metric == "bertscore" and layout["bertscore"]["labels"]["status"] != "faithful":

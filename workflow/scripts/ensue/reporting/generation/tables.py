@@ -38,12 +38,17 @@ def labels_of(test: GenerationTest, system: str, *needed: CellSource) -> Labels:
 
 def measured(lines: Sequence[Line], metric: str) -> Estimate:
     """Return a cell's numbers, on a scale of 0 to 100. The interval resamples the stories."""
-    is_bleu = metric == "bleu"
-    tallies = np.array([line[metric] if is_bleu else [line[metric], 1] for line in lines], dtype=float)
-    measure = _corpus_bleu if is_bleu else _percent
+    tallies = np.array([_tally(line, metric) for line in lines], dtype=float)
+    measure = _corpus_bleu if metric == "corpus_bleu" else _percent
     low, high = interval(tallies, [line["document"] for line in lines], measure)
     value = measure(tallies.sum(0, keepdims=True))[0]
     return {"value": float(value), "runs": 1, "n": len(lines), "ci_low": float(low), "ci_high": float(high)}
+
+
+def _tally(line: Line, metric: str) -> Sequence[float]:
+    if metric == "corpus_bleu":
+        return list(line["bleu"])
+    return [bleu(line["bleu"], of_sentence=True) / 100 if metric == "bleu" else line[metric], 1]
 
 
 def _percent(sums: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from ensue.errors import EnsueError
 from ensue.metrics.agreement import Measure, mean_over_pairs
 from ensue.metrics.intervals import interval
-from ensue.ratings.answers import Answer
+from ensue.ratings.answers import Answer, Fault
 from ensue.ratings.keys import Entry, Key, read_key
 from ensue.ratings.sampling import pool
 from ensue.ratings.store import Store
@@ -31,6 +31,7 @@ class Round:
     answers: Sequence[Answer]
     changes: Mapping[str, str]
     notes: Sequence[str]
+    faults: Sequence[str] = ()
 
     @property
     def entries(self) -> dict[int, Entry]:
@@ -51,8 +52,10 @@ class Round:
         return dict(ratings)
 
 
-def shown_round(evaluation: Evaluation, answers: Sequence[Answer]) -> Round:
+def shown_round(evaluation: Evaluation, answers: Sequence[Answer], faults: Sequence[Fault] = ()) -> Round:
     """Take the round named in the settings, or else the newest one on these stories that has answers."""
+    if own := [each.fault for each in faults if each.holds_back(evaluation["name"])]:
+        return Round(evaluation, None, [], {}, [], own)
     by_round: dict[str, list[Answer]] = defaultdict(list)
     for answer in answers:
         if answer.evaluation == evaluation["name"]:
@@ -164,6 +167,9 @@ class Subject:
         return replace(cell, setup="; ".join(setup), note="; ".join(notes))
 
     def _to_do(self) -> str:
+        if faults := self.round.faults:
+            others = f" logs/collect_answers.log has all {len(faults)} faults." * (len(faults) > 1)
+            return f"Held back until the sheets are mended. {faults[0]}{others}"
         evaluation = self.round.evaluation
         bring = f"have them filled in, and put them in {Store(Path(evaluation['folder'])).returned}."
         if self.entries:

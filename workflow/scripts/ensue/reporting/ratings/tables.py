@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ensue.ratings.answers import read_answers
+from ensue.ratings.answers import read_answers, read_faults
 from ensue.records.cells import Cell
 from ensue.records.layouts import RatingTable
 from ensue.reporting.ratings.kinds import KINDS, examples
@@ -24,8 +24,9 @@ logger = logging.getLogger(__name__)
 
 
 def write_rating_table(path: Path, layout: RatingTable) -> None:
-    answers = read_answers(Path(layout["answers"])) if layout["answers"] else []
-    rounds = {label: shown_round(evaluation, answers) for label, evaluation in layout["evaluations"].items()}
+    file = layout["answers"]
+    answers, faults = (read_answers(Path(file)), read_faults(Path(file))) if file else ([], [])
+    rounds = {label: shown_round(each, answers, faults) for label, each in layout["evaluations"].items()}
     cells = [
         replace(cell, paper=layout["paper"].get(cell.row, {}).get(cell.column))
         for cell in KINDS[layout["kind"]](rounds)

@@ -24,6 +24,7 @@ class Config(TypedDict):
     translations: dict[str, Settings]
     ratings: Settings
     audit: Settings
+    jobs_per_gpu: int
     gpu_fallback: bool
     keep_models: bool
     origin: Literal["released", "raw"]

@@ -1,0 +1,84 @@
+"""Which trials `check` makes of a request's models: one for each model and language."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from ensue.records.jobs import Job, Jobs
+from ensue.records.trials import STEPS, Trial, model_of
+from ensue.studies.plan import Plan
+
+LAST_STEPS = ("predict", "write_endings", "measure_endings", "translate", "tag")
+TRIAL_MINUTES = 20
+
+
+@dataclass(frozen=True)
+class Checks:
+    """`trials` are by model and language. `untried` models wait for a translation that is still to be made.
+
+    `steps` are the request's jobs that run a model and are not done, and `data` what they read.
+    """
+
+    trials: dict[tuple[str, str], Trial]
+    untried: list[str]
+    steps: list[Job]
+    data: list[str]
+
+
+def plan_checks(plan: Plan, jobs: Jobs, request: Sequence[Job], due: Collection[Job]) -> Checks:
+    """Each job of `request` comes after those that it reads from."""
+    waiting: set[Job | None] = set()
+    for job in request:
+        if job in due and (job.script in STEPS or not waiting.isdisjoint(jobs.producers(job))):
+            waiting.add(job)
+    languages = {each.test.folder: each.test.language for each in plan.request.scorings}
+    possible = [trial_of(jobs, job) for job in request if job.script in LAST_STEPS]
+    possible = [trial for trial in possible if _runs_a_model(trial)]
+    trials: dict[tuple[str, str], Trial] = {}
+    for trial in sorted(possible, key=_preference):
+        if waiting.isdisjoint(map(jobs.making, trial.data)):
+            dataset = trial.steps[-1].wildcards.get("dataset", "")
+            trials.setdefault((model_of(trial.steps[-1]), languages.get(dataset, dataset)), trial)
+    untried = {model_of(trial.steps[-1]) for trial in possible} - {model for model, _ in trials}
+    data = {file for trial in possible for file in trial.data if jobs.making(file) not in waiting}
+    steps = [job for job in request if job in due and job.script in STEPS]
+    return Checks(trials, sorted(untried), steps, sorted(data))
+
+
+def trial_of(jobs: Jobs, last: Job) -> Trial:
+    """It depends on `last` alone, so that a cluster's node, which is told no targets, finds the same."""
+    downloads: dict[Job, None] = {}
+    steps: dict[Job, None] = {}
+    data: dict[str, None] = {}
+
+    def add(job: Job) -> None:
+        for file in replace(job, inputs={**job.inputs, "checks": []}).input_files:
+            producer = jobs.making(file)
+            if producer and producer.script == "fetch_model":
+                downloads[producer] = None
+            elif job.script == "measure_endings":
+                continue
+            elif producer and producer.script in STEPS and producer.script != "translate":
+                add(producer)
+            else:
+                data[file] = None
+        steps[job] = None
+
+    add(last)
+    return Trial(list(steps), list(downloads), list(data))
+
+
+def trial_job(trial: Trial) -> Job:
+    """It asks for what its heaviest step would, but not for as long."""
+    return replace(trial.heaviest, resources=trial.heaviest.resources | {"runtime": TRIAL_MINUTES})
+
+
+def _runs_a_model(trial: Trial) -> bool:
+    """Word overlap, for one, has nothing to load."""
+    needs = {name for job in trial.steps for name in job.inputs}
+    return bool(trial.downloads or needs & {"vectors", "code"} or trial.steps[-1].script == "tag")
+
+
+def _preference(trial: Trial) -> tuple[int, ...]:
+    """Whole contexts, which need most memory, and training on the test set's own data."""
+    folders = {file.rpartition("/")[0] for file in trial.data}
+    return ".context" in trial.file, len(trial.steps), len({each.split(".")[0] for each in folders})

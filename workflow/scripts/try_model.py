@@ -1,0 +1,10 @@
+from typing import TYPE_CHECKING
+
+from ensue.execution.trials import try_model
+from ensue.jobs import logged
+
+if TYPE_CHECKING:
+    from ensue.jobs import snakemake
+
+with logged(snakemake.log[0]):
+    try_model(snakemake.params.trial, dict(snakemake.resources.items()))
