@@ -10,13 +10,13 @@ import transformers
 from nltk.translate.meteor_score import single_meteor_score
 from rouge_score.rouge_scorer import RougeScorer
 
+from ensue.corpora.words import words
 from ensue.errors import EnsueError
 from ensue.metrics.endings.baselines import baseline_endings
 from ensue.metrics.endings.bleu import bleu, bleu_counts
-from ensue.metrics.endings.faults import WordLists, copies_premise, repeats_itself
+from ensue.metrics.endings.faults import WordLists, copies_premise, is_empty, repeats_itself
 from ensue.metrics.endings.meteor import meteor
 from ensue.metrics.endings.rouge import rouge
-from ensue.metrics.endings.words import is_empty, words
 from ensue.models.generation.bertscore import BertScorer
 from ensue.records.items import Item
 from ensue.reporting.generation.tables import measured
@@ -50,7 +50,7 @@ def test_rouge_worked_out():
 
 def test_words_of_any_script():
     assert words("वह घर गई।") == ["वह", "घर", "गई"]
-    assert words("他回家了。OK") == ["他", "回", "家", "了", "ok"]
+    assert words("他回家了。OK") == ["他", "回家", "了", "ok"]
     assert [is_empty(text) for text in ("", " . ", "…!", "7", "家")] == [True, True, True, False, False]
 
 

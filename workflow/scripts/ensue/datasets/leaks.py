@@ -5,8 +5,8 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from ensue.corpora.words import words
 from ensue.errors import EnsueError
-from ensue.metrics.endings.words import words
 from ensue.records.files import write_json
 from ensue.records.items import Item, read_items
 

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-import regex
-
+from ensue.corpora.words import words
 from ensue.metrics.tagging import entities
 from ensue.records.tagged import Tagged
 
@@ -18,9 +17,8 @@ def ngram_counts(sentences: Iterable[str], size: int) -> Counter[str]:
     """Count runs of lower-cased words within a sentence. A hyphen parts words, as in the paper."""
     counts: Counter[str] = Counter()
     for sentence in sentences:
-        # Unlike `re`, `regex` keeps combining marks inside a word.
-        words = regex.findall(r"\w+", sentence.lower())
-        counts.update(" ".join(words[at : at + size]) for at in range(len(words) - size + 1))
+        found = words(sentence)
+        counts.update(" ".join(found[at : at + size]) for at in range(len(found) - size + 1))
     return counts
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ensue.corpora.words import words_and_marks
 from ensue.errors import EnsueError
 from ensue.models.features import Matrix
-from ensue.models.words import words_and_marks
 from ensue.records.files import atomic
 
 logger = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ensue.corpora.words import spaced_words, words_and_marks
 from ensue.errors import EnsueError
 from ensue.models.features import Matrix
-from ensue.models.words import spaced_words, words_and_marks
 from ensue.records.files import atomic
 from ensue.records.items import read_items
 

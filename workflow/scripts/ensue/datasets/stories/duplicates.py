@@ -1,17 +1,13 @@
 """Stories that are the same, or nearly so."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from functools import cache
 
 import numpy as np
 
+from ensue.corpora.words import words_and_marks
 from ensue.records.items import Item
-
-# Thai, Lao, Burmese, Khmer, kana and Chinese characters, which are written without spaces.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{2,}")
 
 
 def duplicate_key(story: Item) -> Hashable:
@@ -70,15 +66,7 @@ def _word_index(vocabularies: Sequence[set[str]]) -> tuple[dict[str, np.ndarray]
 
 
 def _words(text: str) -> tuple[str, ...]:
-    spaced = _UNSPACED.sub(_character_pairs, unicodedata.normalize("NFKC", text).casefold())
-    return tuple(word for token in spaced.split() for word in _without_punctuation(token)) or (text,)
-
-
-def _character_pairs(run: re.Match[str]) -> str:
-    return "".join(f" {run[0][at : at + 2]} " for at in range(len(run[0]) - 1))
-
-
-@cache
-def _without_punctuation(token: str) -> list[str]:
-    # The pattern \w would cut Hindi or Tamil words at their vowel signs.
-    return "".join(" " if unicodedata.category(letter)[0] == "P" else letter for letter in token).split()
+    # NFKC would take apart the vowel "am" of Thai and Lao, which the dictionaries spell as one letter.
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("ํา", "ำ").replace("ໍາ", "ຳ")
+    found = words_and_marks(folded.replace("_", " "))
+    return tuple(word for word in found if unicodedata.category(word[0])[0] != "P") or (text,)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.stories import read_stories
+from ensue.corpora.words import words
 from ensue.datasets.derived import sample
 from ensue.errors import EnsueError
-from ensue.metrics.endings.words import words
 from ensue.records.items import Item, read_items, write_items
 
 logger = logging.getLogger(__name__)

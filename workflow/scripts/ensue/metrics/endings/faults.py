@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ensue.metrics.endings.words import whole_words, words
+from ensue.corpora.words import whole_words, words
 from ensue.records.items import Item
 
 # A word belongs to a language whose stories use it at least so often, and so many times as often.
 LEAST_USES = 3
 LEAST_RATIO = 10
 COPIED_WORDS = 4
+
+
+def is_empty(text: str) -> bool:
+    """A lone full stop is no ending, though BERTScore would give it 74."""
+    return not words(text)
 
 
 def repeats_itself(ending: str) -> bool:

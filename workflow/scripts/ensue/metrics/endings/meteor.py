@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from nltk.stem.porter import PorterStemmer
 from nltk.translate.meteor_score import single_meteor_score
 
-from ensue.metrics.endings.words import words
+from ensue.corpora.words import words
 
 _STEMMERS = {True: SimpleNamespace(stem=cache(PorterStemmer().stem)), False: SimpleNamespace(stem=str)}
 _NO_SYNONYMS = SimpleNamespace(synsets=lambda word: [])

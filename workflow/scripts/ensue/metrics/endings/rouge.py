@@ -6,7 +6,7 @@ from importlib.metadata import version
 from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
-from ensue.metrics.endings.words import words
+from ensue.corpora.words import words
 
 _stem = cache(PorterStemmer().stem)
 

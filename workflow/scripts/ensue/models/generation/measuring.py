@@ -8,8 +8,7 @@ from typing import Any
 from ensue.corpora.languages import same_language
 from ensue.metrics.endings import bleu, meteor, rouge
 from ensue.metrics.endings.baselines import RIGHT, baseline_endings
-from ensue.metrics.endings.faults import WordLists, copies_premise, repeats_itself
-from ensue.metrics.endings.words import is_empty
+from ensue.metrics.endings.faults import WordLists, copies_premise, is_empty, repeats_itself
 from ensue.records.endings import read_endings
 from ensue.records.files import write_json, write_json_lines
 from ensue.records.items import read_items

@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
+from ensue.corpora.words import words_and_marks
 from ensue.models import hardware
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
@@ -17,7 +18,6 @@ from ensue.models.scorers import Kind
 from ensue.models.training.loop import Training, dev_accuracy
 from ensue.models.truncation import counting_cuts, note_cuts
 from ensue.models.word_vectors import read_vectors
-from ensue.models.words import words_and_marks
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item
 from ensue.records.predictions import Scores

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ensue.corpora.words import spaced_words
 from ensue.models.features import Matrix
 from ensue.models.pairs import distinct_pairs, scores_by_item
 from ensue.models.scorer import Scorer
 from ensue.models.scorers import Kind
 from ensue.models.word_vectors import read_vectors
-from ensue.models.words import spaced_words
 from ensue.records.items import Item
 from ensue.records.predictions import Scores
 

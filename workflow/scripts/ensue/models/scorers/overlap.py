@@ -1,10 +1,10 @@
 """The candidate that shares most words with its context."""
 
-import re
 from collections.abc import Sequence
 
 from rouge_score.rouge_scorer import RougeScorer
 
+from ensue.corpora.words import words
 from ensue.models.pairs import distinct_pairs, scores_by_item
 from ensue.models.scorer import Scorer
 from ensue.models.scorers import Kind
@@ -18,7 +18,7 @@ class _AnyScript:
     """rouge-score's own tokenizer keeps only a to z and digits."""
 
     def tokenize(self, text: str) -> list[str]:
-        return re.findall(r"[^\W_]+", text.lower())
+        return words(text)
 
 
 class OverlapScorer(Scorer):
