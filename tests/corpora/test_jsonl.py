@@ -42,7 +42,7 @@ def test_other_field_names(tmp_path):
     ("content", "message"),
     [
         ('{"text": "Hi."}\n{"text": "Hel', "line 2 is not a whole JSON object"),
-        ('[{"text": "Hi."}]', "one object a line"),
+        ('[{"text": "Hi."}', "one object a line"),
         ('{"text": 5}', "line 1: 'text' must be text"),
         ('{"text": "Café."}'.encode("cp1252"), "not UTF-8"),
         ("<html>Too many requests</html>", "HTML page"),

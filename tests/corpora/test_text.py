@@ -95,7 +95,7 @@ def test_a_damaged_archive_in_a_folder_stops_the_reading(tmp_path):
 
 
 def test_nothing_to_read(tmp_path):
-    with pytest.raises(EnsueError, match=r"holds no \.txt files"):
+    with pytest.raises(EnsueError, match=r"holds no \.txt, \.md"):
         read(text, tmp_path)
     with pytest.raises(EnsueError, match="no such file"):
         read(text, tmp_path / "absent")

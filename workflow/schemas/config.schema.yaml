@@ -191,7 +191,8 @@ properties:
           additionalProperties: false
           properties:
             index: *path
-            layout: {enum: [auto, talk, paragraphs, lines]}
+            encoding: {type: string}
+            layout: {enum: [auto, talk, paragraphs, lines, markdown]}
             text_field: {type: string}
             id_field: {type: string}
             title_field: {type: string}

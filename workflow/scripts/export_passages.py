@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ensue.corpora.drops import TextAccount
 from ensue.datasets.export.passages import export_dataset
 from ensue.datasets.passages.stored_corpora import pair_stored_corpus
 from ensue.jobs import job
@@ -19,4 +20,6 @@ with job(snakemake.log[0]) as planned:
         source=record["source"],
         licence=planned.settings["licence"],
         facts=record["facts"],
+        text=TextAccount.from_json(record["text"]),
+        warnings=record["warnings"],
     )

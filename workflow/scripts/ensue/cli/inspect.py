@@ -7,6 +7,7 @@ import sys
 
 from ensue.cli.common import mapping, option, print_records
 from ensue.corpora import formats
+from ensue.corpora.drops import account_of
 from ensue.corpora.languages import language_fault
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
@@ -94,5 +95,18 @@ def _print_documents(args: argparse.Namespace, format: str) -> None:
 
 
 def _print_drops(reading: Reading) -> None:
+    account, lines = account_of(reading.drops), []
+    if account.lengths or account.losses:
+        lines.append(f"kept {account.summary()}")
     for reason, count in reading.drops.most_common():
-        print(f"dropped {count}: {reason}", file=sys.stderr)
+        loss = account.losses.get(reason)
+        lines.append(f"dropped {count}: {reason}" + (f" ({loss})" if loss else ""))
+        lines += [f"    {example}" for example in (loss.examples if loss else ())]
+    if templates := account.costliest_templates():
+        lines.append(
+            "unknown templates, by the sentences that they cost (see `templates` in docs/languages.md):"
+        )
+        lines += [f"    {count:,}: {name}" for name, count in templates]
+    sys.stderr.writelines(f"{line}\n" for line in lines)
+    for warning in account.warnings(reading.segmenter.data.sentence_length):
+        logger.warning("%s", warning)

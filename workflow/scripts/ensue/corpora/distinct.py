@@ -6,6 +6,7 @@ from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
 
+from ensue.corpora.drops import keep, remove
 from ensue.corpora.reading import Reading
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
@@ -18,9 +19,10 @@ def distinct(documents: Iterable[Document], source: str | Path, reading: Reading
     for document in documents:
         if not document.runs:
             continue
-        digest = blake2b(" ".join(chain(*document.runs)).encode(), digest_size=16).digest()
+        text = " ".join(chain(*document.runs))
+        digest = blake2b(text.encode(), digest_size=16).digest()
         if digest in texts:
-            reading.drops["copy of an earlier document"] += 1
+            remove(reading.drops, "copy of an earlier document", text, sum(map(len, document.runs)))
             continue
         texts.add(digest)
         id = document.id
@@ -28,6 +30,7 @@ def distinct(documents: Iterable[Document], source: str | Path, reading: Reading
             uses[document.id] += 1
             id = f"{document.id}#{uses[document.id]}"
         uses[id] = 1
+        keep(reading.drops, document)
         yield replace(document, id=id)
     if not texts:
         reasons = "; ".join(f"{reason}: {count}" for reason, count in reading.drops.most_common())

@@ -8,7 +8,13 @@ import regex
 # Stands where words are missing. A sentence that holds it is dropped.
 LOST = "\ufffd"
 
-SENTENCE_END = r"[\p{Sentence_Terminal}…\u037e](?:\s?[»”]|[\"'’“«)\]」』])*"
+# Unicode's list has Burmese's comma, and lacks Tibetan's full stop. The last three are typed for the Greek
+# question mark, the Armenian full stop and the danda.
+TERMINAL = (
+    r"[\p{Sentence_Terminal}…\u037e།༎](?<!၊)|;(?<=\p{Greek}{2}[^\p{L}\n]{0,8};)"
+    r"|:(?<=\p{Armenian}[\d»)]*:)|\|(?<=[\p{Devanagari}\p{Bengali}\p{Gurmukhi}] ?\|)"
+)
+SENTENCE_END = rf"(?:{TERMINAL})(?:\s?[»”]|[\"'’“«)\]」』）】])*"
 
 _BREAK_TAG = regex.compile(r"<br\s*/?>|</p>", regex.IGNORECASE)
 _TAG = regex.compile(
@@ -22,17 +28,22 @@ _TAG = regex.compile(
 _ESCAPED_STYLE = regex.compile(r"</?[biu]>")
 _ENTITY = regex.compile(r"&(?:amp;)*(#?\w+;)")
 # Joiners are spelling in Persian and Indic scripts, so they stay.
-_INVISIBLE = regex.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = regex.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\p{Bidi_Control}]")
+# Colours and other commands to a terminal, and its links and window titles.
+_TERMINAL_CODE = regex.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]+[0-~])")
 _SPACES = regex.compile(r"[^\S\n]{2,}|[^\S \n]")
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uff65]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uff65ー]"
 _JOIN_WITHOUT_SPACE = regex.compile(
-    rf"\n(?:(?<=\p{{L}}-\n)(?=\p{{Ll}})|(?<={_UNSPACED}\n)(?={_UNSPACED})|(?=[,.]\s))"
+    rf"\n(?:(?<=\p{{L}}-\n)(?=\p{{Ll}})|(?<={_UNSPACED}[”’…]*\n)(?=[“‘]?{_UNSPACED})"
+    r"|(?<=[。，、！？]\n)|(?=[,.]\s))"
 )
-_FINISHED = regex.compile(rf"(?r){SENTENCE_END}\s*\Z")
+# Japanese leaves the full stop out before a closing quotation mark.
+_FINISHED = regex.compile(rf"(?r)(?:{SENTENCE_END}|[」』])\s*\Z")
+_END = regex.compile(rf"{SENTENCE_END}(?:(?!\w)|(?<=\P{{ASCII}})(?<!…))")
 
 
 def plain_lines(text: str) -> list[str]:
-    text = _TAG.sub("", _BREAK_TAG.sub("\n", text))
+    text = _TAG.sub("", _BREAK_TAG.sub("\n", _TERMINAL_CODE.sub("", text)))
     text = _ESCAPED_STYLE.sub("", _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text))
     text = regex.sub(r"\p{Surrogate}", LOST, _INVISIBLE.sub("", text))
     return [_SPACES.sub(" ", line).strip() for line in unicodedata.normalize("NFC", text).splitlines()]
@@ -42,6 +53,10 @@ def unwrap(text: str) -> str:
     """Join lines with a space, except after a hyphen, before a comma and in scripts that use no spaces."""
     lines = "\n".join(filter(None, map(str.strip, text.split("\n"))))
     return _SPACES.sub(" ", _JOIN_WITHOUT_SPACE.sub("", lines).replace("\n", " "))
+
+
+def count_sentence_ends(text: str) -> int:
+    return len(_END.findall(text))
 
 
 def is_finished(text: str) -> bool:

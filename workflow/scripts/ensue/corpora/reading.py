@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ensue.corpora.drops import Drops
 from ensue.corpora.segmentation import Segmenter
 
 
@@ -20,7 +21,7 @@ class Reading:
     seed: int = 0
     workers: int = 1
     options: Mapping[str, Any] = field(default_factory=dict)
-    drops: Counter[str] = field(default_factory=Counter)
+    drops: Counter[str] = field(default_factory=Drops)
     facts: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -2,22 +2,19 @@
 
 from collections import Counter
 
-import regex
-
-from ensue.corpora.plain_text import LOST, SENTENCE_END
+from ensue.corpora.drops import drop
+from ensue.corpora.plain_text import LOST, count_sentence_ends
 
 # Ten times an average sentence: this much text in one piece has lost its punctuation.
 LONGEST_SENTENCE = 1200
 
-_END = regex.compile(rf"{SENTENCE_END}(?!\w)|[。！？]")
 
-
-def has_sentences(text: str, drops: Counter[str]) -> bool:
+def has_sentences(text: str, drops: Counter[str], needs_punctuation: bool = True) -> bool:
     """Tell whether a whole document can be split. Automatic captions often have no punctuation."""
     if not any(map(str.isalnum, text)):
-        drops["document without words"] += 1
-    elif len(_END.findall(text)) * LONGEST_SENTENCE / 2 < len(text):
-        drops["document without punctuation"] += 1
+        drop(drops, "document without words", text, 0)
+    elif needs_punctuation and count_sentence_ends(text) * LONGEST_SENTENCE / 2 < len(text):
+        drop(drops, "document without punctuation", text)
     else:
         return True
     return False
@@ -30,7 +27,11 @@ def usable_sentences(sentences: list[str], drops: Counter[str]) -> list[str | No
         if LOST in sentence or len(sentence) > LONGEST_SENTENCE:
             kept.append(None)
             if sentence != LOST:
-                drops["sentence with words missing" if LOST in sentence else "overlong sentence"] += 1
+                drop(
+                    drops,
+                    "sentence with words missing" if LOST in sentence else "overlong sentence",
+                    sentence,
+                )
         elif any(map(str.isalnum, sentence)):
             kept.append(sentence)
     return kept

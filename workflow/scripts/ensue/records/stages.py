@@ -15,25 +15,26 @@ class Version(NamedTuple):
 
 
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
+_SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
 
 VERSIONS = {
     "story_split": Version(1),
     "split_stories": Version(2, _WORDS),
     "translate": Version(1),
     "import_pairs": Version(1),
-    "read_corpus/iwslt": Version(1),
-    "read_corpus/jsonl": Version(1),
-    "read_corpus/mtedx": Version(1),
-    "read_corpus/subtitles": Version(1),
-    "read_corpus/ted2020": Version(1),
-    "read_corpus/text": Version(1),
-    "read_corpus/wikipedia": Version(1),
+    "read_corpus/iwslt": Version(2, _SENTENCES),
+    "read_corpus/jsonl": Version(2, _SENTENCES),
+    "read_corpus/mtedx": Version(2, _SENTENCES),
+    "read_corpus/subtitles": Version(2, _SENTENCES),
+    "read_corpus/ted2020": Version(2, _SENTENCES),
+    "read_corpus/text": Version(2, _SENTENCES),
+    "read_corpus/wikipedia": Version(2, _SENTENCES),
     "pair_passages": Version(1),
     "shorten_context": Version(1),
     "sample_training": Version(1),
     "check_apart": Version(2, _WORDS),
     "export_dataset": Version(1),
-    "export_passages": Version(1),
+    "export_passages": Version(2, "its data card says how much text was kept"),
     "train_vectors": Version(2, _WORDS),
     "pick_vectors": Version(2, _WORDS),
     "encode/cues": Version(1),

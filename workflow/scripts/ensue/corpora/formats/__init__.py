@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from ensue.corpora.input_files import existing_path, explaining_damage, folder_files, is_clutter
+from ensue.corpora.languages import track_language
 from ensue.corpora.reading import Reading
 from ensue.corpora.sheets import has_header
 from ensue.corpora.story_columns import KNOWN_COLUMNS
@@ -26,13 +27,13 @@ _PATTERNS = {
     "ted2020": r"ted2020[^/]*\.(tsv|xml)$|opus-ted2020/.*\.zip$",
     "iwslt": r"(^|/)(iwslt[^/]*\.xml|train\.tags\.[^/]+)$",
     STORIES: r"\.(csv|tsv|tab|xls[xmb]?|ods|numbers)$",
-    "text": r"\.te?xt$",
+    "text": r"\.(te?xt|conllu)$",
+    "markdown": r"\.(md|markdown)$",
     "jsonl": r"\.(jsonl|ndjson|json)$",
 }
 _NAMED_LANGUAGE = {
     "wikipedia": r"([a-z]{2,3})wik(?:i|tionary)\b.*",
     "mtedx": r"mtedx_([a-z]{2})\..*",
-    "subtitles": r".*\.([a-z]{2})\.(?:srt|vtt)",
 }
 
 
@@ -51,7 +52,8 @@ def infer_format(source: str | Path) -> str:
         found = {
             each for file in (folder_files(path) if path.is_dir() else [path]) for each in _formats(file)
         }
-    formats = sorted(filter(None, found))
+    # Notes in Markdown lie beside corpora of every format.
+    formats = sorted(filter(None, found - {"markdown"})) or ["text"] * ("markdown" in found)
     if len(formats) == 1:
         return formats[0]
     if formats:
@@ -61,6 +63,8 @@ def infer_format(source: str | Path) -> str:
 
 def infer_language(source: str | Path, format: str) -> str | None:
     """Return the language that a file's name states in its format's usual way, as in `itwiki-…`."""
+    if format == "subtitles":
+        return track_language(_uncompressed(Path(source).name))
     named = format in _NAMED_LANGUAGE and re.fullmatch(_NAMED_LANGUAGE[format], Path(source).name)
     return named[1] if named else None
 
@@ -79,5 +83,9 @@ def _formats(file: Path) -> set[str | None]:
 
 
 def _by_name(path: str) -> str | None:
-    name = re.sub(r"\.(gz|bz2|xz)$", "", path.lower())
+    name = _uncompressed(path.lower())
     return next((format for format, pattern in _PATTERNS.items() if re.search(pattern, name)), None)
+
+
+def _uncompressed(name: str) -> str:
+    return re.sub(r"\.(gz|bz2|xz)$", "", name)

@@ -1,4 +1,4 @@
-"""JSON Lines, one document a line."""
+"""JSON Lines, one document a line, or one JSON array of documents."""
 
 import json
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     options = reading.options
     fields = (options["text_field"],) if "text_field" in options else _TEXT_FIELDS
     has_text_field, other_fields = False, None
-    for number, record in _records(file):
+    for unit, number, record in _records(file):
         present = [field for field in fields if field in record]
         has_text_field = has_text_field or bool(present)
         field = next((field for field in present if record[field]), None)
@@ -39,7 +39,9 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         id = f"{file.id}:{number}" if id in (None, "") else str(id)
         document = _document(id, id if title in (None, "") else str(title), field, record[field], reading)
         if document is None:
-            raise EnsueError(f"{file.place}, line {number}: '{field}' must be text, or a list of sentences.")
+            raise EnsueError(
+                f"{file.place}, {unit} {number}: '{field}' must be text, or a list of sentences."
+            )
         yield document
     if other_fields and not has_text_field:
         raise EnsueError(
@@ -48,22 +50,42 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         )
 
 
-def _records(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(file: InputFile) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    """Yield each record with its place, which is a line or an entry of the array."""
     with file.open() as stream:
-        for number, line in enumerate(TextIOWrapper(stream, encoding="utf-8-sig"), start=1):
+        text, is_first = TextIOWrapper(stream, encoding="utf-8-sig"), True
+        for number, line in enumerate(text, start=1):
             if not line.strip():
                 continue
-            try:
-                record = json.loads(line.removeprefix("\ufeff"))
-                problem = "" if isinstance(record, dict) else "it is a list or a bare value"
-            except (ValueError, RecursionError) as error:
-                problem = getattr(error, "msg", str(error))
-            if problem:
-                raise EnsueError(
-                    f"{file.place}, line {number} is not a whole JSON object ({problem}). Check that the "
-                    "file is complete and has one object a line; jq -c '.[]' converts a list."
+            if is_first and line.lstrip().startswith("["):
+                entries = _parsed("\n" * (number - 1) + line + text.read(), file, 0)
+                yield from (_record(each, "entry", at, file) for at, each in enumerate(entries, start=1))
+            else:
+                yield _record(
+                    _parsed(line.removeprefix("\ufeff").rstrip(), file, number), "line", number, file
                 )
-            yield number, record
+            is_first = False
+
+
+def _parsed(text: str, file: InputFile, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = f"line {line or getattr(error, 'lineno', 1)}"
+        raise _refusal(file, place, getattr(error, "msg", str(error))) from error
+
+
+def _record(value: Any, unit: str, number: int, file: InputFile) -> tuple[str, int, dict[str, Any]]:
+    if not isinstance(value, dict):
+        raise _refusal(file, f"{unit} {number}", "it is a list or a bare value")
+    return unit, number, value
+
+
+def _refusal(file: InputFile, place: str, problem: str) -> EnsueError:
+    return EnsueError(
+        f"{file.place}, {place} is not a whole JSON object ({problem}). Check that the file is complete, "
+        "and has one object a line or one array of objects."
+    )
 
 
 def _document(id: str, title: str, field: str, content: Any, reading: Reading) -> Document | None:

@@ -1,23 +1,37 @@
 """What the line breaks of a text mean, and the document that follows from that."""
 
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
+from statistics import median
 
 import regex
 
+from ensue.corpora.drops import drop, remove
+from ensue.corpora.formats.books import is_chapter_heading, without_notices
+from ensue.corpora.formats.markdown import is_markdown, markdown_paragraphs
+from ensue.corpora.languages.data import LanguageData
 from ensue.corpora.plain_text import SENTENCE_END, is_finished, plain_lines, unwrap
 from ensue.corpora.reading import Reading
+from ensue.corpora.segmentation.sentence_ends import continues
 from ensue.corpora.speech.markers import has_sound_marker
+from ensue.corpora.speech.position import BREAK
 from ensue.corpora.speech.talk import talk_from_captions
 from ensue.corpora.usable import has_sentences, usable_sentences
+from ensue.corpora.words import UNSPACED
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 
-LAYOUTS = ("auto", "talk", "paragraphs", "lines")
+LAYOUTS = ("auto", "talk", "paragraphs", "lines", "markdown")
 
 _INNER_END = regex.compile(rf"(?<=\w{{4}}){SENTENCE_END} \P{{Ll}}|。.")
 _HEADING_OR_ITEM = regex.compile(r"#{1,6} |[*•▪◦] |[-=*_]{3,}$")
+_FRAGMENT = "heading or fragment"
+_SPOKEN_LINE = regex.compile(r"[「『].*[」』]")
+_MAY_OPEN = regex.compile(r"[\p{Lu}\p{Lo}「]")
+_WORD_END = regex.compile(r"[\p{L}\p{M}\p{N}]")
+_FIRST_WORD = regex.compile(rf"[{UNSPACED}]|\S+")
 _WIDEST_WRAP = 130
 _FEWEST_CAPTION_BREAKS = 8
+_FEWEST_WHOLE_LINES = 4
 
 
 def chosen_layout(reading: Reading) -> str:
@@ -27,21 +41,38 @@ def chosen_layout(reading: Reading) -> str:
     return layout
 
 
-def document_from_text(id: str, title: str, text: str, reading: Reading) -> Document:
+def document_from_text(id: str, title: str, text: str, reading: Reading, usual: str = "auto") -> Document:
+    """`usual` is the layout that the file's name suggests."""
+    data, drops = reading.segmenter.data, reading.drops
+    text = without_notices(text, drops)
     lines = plain_lines(text)
-    layout = chosen_layout(reading)
-    if layout == "auto":
-        layout = guess_layout(lines)
+    layout = next((each for each in (chosen_layout(reading), usual) if each != "auto"), "")
+    layout = layout or _likely_layout(text, lines, data)
     if layout == "talk":
         return talk_from_captions(id, title, text.splitlines(), reading)
-    if not has_sentences("\n".join(lines), reading.drops):
+    if layout == "markdown":
+        lines = markdown_paragraphs(text, drops)
+    if not has_sentences("\n".join(lines), drops, data.full_stops):
         return Document(id, title, (), ())
-    paragraphs = list(filter(None, lines)) if layout == "lines" else _blocks(lines)
-    prose = [paragraph for paragraph in paragraphs if not _HEADING_OR_ITEM.match(paragraph)]
-    if len(prose) < len(paragraphs):
-        reading.drops["heading or fragment"] += len(paragraphs) - len(prose)
-    split = reading.segmenter.split(prose)
-    return Document.from_paragraphs(id, title, [_finished(sentences, reading) for sentences in split])
+    prose = []
+    for paragraph in _blocks(lines, data) if layout == "paragraphs" else filter(None, lines):
+        if _HEADING_OR_ITEM.match(paragraph) or is_chapter_heading(paragraph, data.vocabulary):
+            remove(drops, _FRAGMENT, paragraph)
+        else:
+            prose.append(paragraph.split(BREAK))
+    split = iter(reading.segmenter.split([part for parts in prose for part in parts]))
+    paragraphs = ([sentence for part in islice(split, len(parts)) for sentence in part] for parts in prose)
+    return Document.from_paragraphs(id, title, [_finished(sentences, reading) for sentences in paragraphs])
+
+
+def _likely_layout(text: str, lines: list[str], data: LanguageData) -> str:
+    layout = guess_layout(lines)
+    if layout != "talk" and is_markdown(text):
+        return "markdown"
+    if layout == "talk" or data.full_stops:
+        return layout
+    is_long = median([len(line) for line in lines if line] or [0]) > 2 * data.sentence_length
+    return "lines" if is_long else "paragraphs"
 
 
 def guess_layout(lines: list[str]) -> str:
@@ -60,25 +91,43 @@ def guess_layout(lines: list[str]) -> str:
     return "lines" if whole > len(neighbours) / 3 and several_sentences > whole / 2 else "paragraphs"
 
 
-def _blocks(lines: list[str]) -> list[str]:
-    """Join the lines between blank ones. A heading stands apart even with no blank line under it."""
+def _blocks(lines: list[str], data: LanguageData) -> list[str]:
+    """Join the lines between blank ones, with BREAK where a line's end is a sentence's.
+
+    A heading stands apart even with no blank line under it.
+    """
     width = min(max(map(len, lines)), _WIDEST_WRAP)
+    inner = [line for line, following in pairwise(lines) if line and following]
+    is_wrapped = len(inner) < _FEWEST_WHOLE_LINES or sum(map(is_finished, inner)) < 0.8 * len(inner)
     spaced = []
     for previous, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        stands_free = (not previous or is_finished(previous)) and following[:1].isupper()
-        is_title = stands_free and line[-1:].isalnum() and _had_room(line, following, width)
+        may_open = bool(_MAY_OPEN.match(following)) and not continues(following, 0, data)
+        stands_free = not previous or is_finished(previous) or is_chapter_heading(previous, data.vocabulary)
+        is_short = stands_free and may_open and data.full_stops and _had_room(line, following, width)
+        is_title = is_short and (_WORD_END.match(line[-1:]) or is_chapter_heading(line, data.vocabulary))
         is_rule = line[:1] in "#-=_" and bool(_HEADING_OR_ITEM.match(line))
-        spaced += ["", line, ""] if is_title or is_rule else [line]
-    return [unwrap("\n".join(block)) for filled, block in groupby(spaced, key=bool) if filled]
+        is_whole = (
+            not data.full_stops or _SPOKEN_LINE.fullmatch(line) or (is_finished(line) and not is_wrapped)
+        )
+        if is_title or is_rule:
+            spaced += ["", line, ""]
+        else:
+            spaced.append(line + BREAK if line and is_whole and (may_open or not data.full_stops) else line)
+    blocks = ("\n".join(block) for filled, block in groupby(spaced, key=bool) if filled)
+    return [BREAK.join(filter(None, map(unwrap, block.split(BREAK)))) for block in blocks]
 
 
 def _had_room(line: str, following: str, width: int) -> bool:
-    return len(line) + 1 + len(following.split()[0]) < 0.8 * width
+    word = _FIRST_WORD.match(following)
+    return len(line) + 1 + len(word[0] if word else "") < 0.8 * width
 
 
 def _finished(sentences: list[str], reading: Reading) -> list[str | None]:
-    if not sentences or is_finished(sentences[-1]):
+    if not sentences or is_finished(sentences[-1]) or not reading.segmenter.data.full_stops:
         return usable_sentences(sentences, reading.drops)
-    reading.drops["heading or fragment"] += 1
+    if len(sentences) == 1 and len(sentences[0]) < reading.segmenter.data.sentence_length / 2:
+        remove(reading.drops, _FRAGMENT, sentences[0])
+    else:
+        drop(reading.drops, "unfinished sentence", sentences[-1], 1)
     # A heading is no sentence, so it does not count towards distances.
     return [*usable_sentences(sentences[:-1], reading.drops), None] if len(sentences) > 1 else []

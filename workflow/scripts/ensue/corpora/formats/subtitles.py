@@ -8,9 +8,10 @@ from pathlib import Path, PurePosixPath
 from ensue.corpora.distinct import distinct
 from ensue.corpora.formats.saved_text import one_document_each
 from ensue.corpora.input_files import InputFile, input_files
-from ensue.corpora.languages import same_language, two_letter_code
+from ensue.corpora.languages import same_language, track_language
 from ensue.corpora.plain_text import plain_lines
 from ensue.corpora.reading import Reading
+from ensue.corpora.speech.scripts import in_own_script, in_reading_order
 from ensue.corpora.speech.talk import talk_from_captions
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
@@ -23,7 +24,6 @@ _WEBVTT_CUE_NAME = re.compile(r"\n[^\S\n]*\n.+\n\Z")
 _CUE_NUMBER = re.compile(r"^[^\S\n]*\d+\s*\Z", re.MULTILINE)
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 _DECLARED_LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE | re.IGNORECASE)
-_NAMED_LANGUAGE = re.compile(r"\.([a-z]{2,3}(?:[-_]\w+)?)(?:\.(?:sdh|cc|hi|forced))?\.\w+$")
 
 
 def read(source: str | Path, reading: Reading) -> Iterator[Document]:
@@ -37,23 +37,18 @@ def _talk(file: InputFile, text: str, reading: Reading) -> Document | None:
         raise EnsueError(f"{file.place} has no cues: no line like '00:00:01,000 --> 00:00:04,000'.")
     if _HALF_A_TIMING.search(bodies[-1]):
         raise EnsueError(f"{file.place} is cut short: it ends in the middle of a cue's times.")
-    language = _track_language(header, file.name)
+    declared = _DECLARED_LANGUAGE.search(header)
+    language = declared[1] if declared else track_language(file.name.name)
     if language and not same_language(language, reading.language):
         reading.drops[f"track in another language ({language})"] += 1
         return None
     cues = [list(filter(None, plain_lines(body))) for body in _cue_texts(header, bodies)]
     cues = list(filter(None, cues))
     if _WORD_TIME.search(text) or _mostly_repeated(cues):
-        cues = [cue[_overlap(previous, cue) :] for previous, cue in pairwise([[], *cues])]
-    lines = [line for cue in cues for line in cue]
-    return talk_from_captions(file.id, PurePosixPath(file.id).name, lines, reading)
-
-
-def _track_language(header: str, name: PurePosixPath) -> str | None:
-    if declared := _DECLARED_LANGUAGE.search(header):
-        return declared[1]
-    named = _NAMED_LANGUAGE.search(name.name)
-    return two_letter_code(named[1]) if named else None
+        # A program cut these wherever the screen was full, so their ends say nothing.
+        cues = [[line for last, cue in pairwise([[], *cues]) for line in cue[_overlap(last, cue) :]]]
+    cues = in_reading_order(in_own_script(cues, reading.segmenter.data.script, reading.drops))
+    return talk_from_captions(file.id, PurePosixPath(file.id).name, map("\n".join, cues), reading)
 
 
 def _cue_texts(header: str, bodies: list[str]) -> list[str]:

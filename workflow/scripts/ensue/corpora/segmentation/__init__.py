@@ -1,14 +1,16 @@
 """Paragraphs to sentences."""
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from ensue.corpora.segmentation import sentencex_splitter, stanza_tokenizer
+from ensue.corpora.languages import primary_language
+from ensue.corpora.languages.data import OWN_FOLDER, LanguageData, has_file, language_data
+from ensue.corpora.segmentation import sentencex_splitter, stanza_tokenizer, thai_splitter
+from ensue.corpora.segmentation.sentence_ends import abbreviated
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
@@ -32,13 +34,20 @@ class Segmenter:
             raise EnsueError(f"Unknown sentence splitter '{self.splitter}'. Choose sentencex or stanza.")
         if self.splitter == "stanza" and self.models is None:
             raise EnsueError("The stanza splitter needs the folder that holds its models.")
-        has_rules = self.abbreviations or sentencex_splitter.has_rules(self.language)
+        has_rules = (
+            self.abbreviations or sentencex_splitter.has_rules(self.language) or has_file(self.language)
+        )
         if self.splitter == "sentencex" and not has_rules:
             logger.warning(
                 "sentencex has no rules for the language '%s', so it may end sentences at abbreviations. "
-                "List the common ones in the `abbreviations` setting.",
+                "List the common ones under `abbreviations`, in the configuration or in %s.",
                 self.language,
+                OWN_FOLDER / f"{primary_language(self.language)}.yaml",
             )
+
+    @cached_property
+    def data(self) -> LanguageData:
+        return language_data(self.language)
 
     def split(self, paragraphs: Sequence[str]) -> list[list[str]]:
         """Return each paragraph's sentences, stripped, with no character lost or changed."""
@@ -48,21 +57,12 @@ class Segmenter:
     def _sentence_starts(self, paragraphs: Sequence[str]) -> list[list[int]]:
         if self.splitter == "stanza" and self.models is not None:
             return stanza_tokenizer.sentence_starts(paragraphs, self.language, Path(self.models))
-        return [sentencex_splitter.sentence_starts(paragraph, self.language) for paragraph in paragraphs]
+        if self.data.script == "Thai" and not self.data.full_stops:
+            return [thai_splitter.sentence_starts(paragraph, self.data) for paragraph in paragraphs]
+        return [sentencex_splitter.sentence_starts(each, self.language, self.data) for each in paragraphs]
 
     def _cut(self, paragraph: str, starts: list[int]) -> list[str]:
-        cuts = starts[1:]
-        if self.abbreviations:
-            pattern = _abbreviation_pattern(tuple(self.abbreviations))
-            inside = {at for found in pattern.finditer(paragraph) for at in range(found.start(), found.end())}
-            cuts = [cut for cut in cuts if cut - 1 not in inside]
+        held = abbreviated(paragraph, self.abbreviations)
+        cuts = [cut for cut in starts[1:] if cut - 1 not in held]
         pieces = (paragraph[start:end].strip() for start, end in pairwise([0, *cuts, len(paragraph)]))
         return [piece for piece in pieces if piece]
-
-
-@cache
-def _abbreviation_pattern(abbreviations: tuple[str, ...]) -> re.Pattern[str]:
-    # Case is kept apart, so that "No." does not swallow "I said no."; a sentence may still open with one.
-    stems = {abbreviation.strip().removesuffix(".") for abbreviation in abbreviations} - {""}
-    forms = sorted(stems | {stem[0].upper() + stem[1:] for stem in stems}, key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, forms)) or '(?!)'})\.\s*")

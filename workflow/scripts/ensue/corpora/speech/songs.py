@@ -4,6 +4,7 @@ from collections import Counter
 
 import regex
 
+from ensue.corpora.drops import remove
 from ensue.corpora.plain_text import LOST
 from ensue.corpora.speech.position import BREAK, goes_on_in_lower_case, is_between_sentences
 
@@ -20,15 +21,14 @@ def remove_songs(text: str, drops: Counter[str]) -> str:
     def leave_gap(song: regex.Match[str]) -> str:
         if not any(map(str.isalpha, song[0])):
             return " "
-        drops["song"] += 1
+        remove(drops, "song", song[0], 1)
         announced = text[max(song.start() - 3, 0) : song.start()].rstrip().endswith(":")
         before = BREAK if announced or is_between_sentences(text, song.start()) else ""
         return f"{before}{LOST}{' ' if goes_on_in_lower_case(text, song.end()) else BREAK}"
 
-    text, count = _NOTES_ALONE.subn("", text)
-    if count:
-        drops["sound marker"] += count
-    return _SONG.sub(leave_gap, text)
+    for notes in _NOTES_ALONE.findall(text):
+        remove(drops, "sound marker", notes)
+    return _SONG.sub(leave_gap, _NOTES_ALONE.sub("", text))
 
 
 def rejoin_closing_notes(text: str) -> str:

@@ -1,12 +1,15 @@
 """A talk's lines to its document. A talk has no paragraphs: only lost words break a run."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import regex
 
+from ensue.corpora.drops import account_of
 from ensue.corpora.plain_text import LOST, SENTENCE_END, plain_lines, unwrap
 from ensue.corpora.reading import Reading
 from ensue.corpora.speech.credits import remove_credits
+from ensue.corpora.speech.cue_ends import unmarked_ends
 from ensue.corpora.speech.markers import remove_markers
 from ensue.corpora.speech.position import BREAK
 from ensue.corpora.speech.songs import rejoin_closing_notes, remove_songs
@@ -21,36 +24,44 @@ _SEGMENT_END = regex.compile(
 )
 # What "so — (Laughter) — we left" becomes once its marker is gone.
 _DOUBLED_PAUSE = regex.compile(r"(--|[—–]|\.\.\.|…)(?: \1)+")
-_CONTINUATION = regex.compile(r"(?:--|[—–]|\.\.\.|…)? ?\p{Ll}+\b")
+_CONTINUATION = regex.compile(r"(?:--|[—–]|\.\.\.|…)? ?(?!\p{Georgian})\p{Ll}+\b")
+_MARGIN = regex.compile(r"(?m)^ +| +$")
 
 
 def talk_from_captions(id: str, title: str, captions: Iterable[str], reading: Reading) -> Document:
-    """Captions break anywhere, so the splitter alone finds the sentences."""
-    text = _speech(_without_credits(captions, reading), reading)
-    return _document(id, title, text, reading)
+    """Captions break anywhere, so the splitter alone finds the sentences, unless it has no marks to go by."""
+    text = _joined(captions, reading)
+    return _document(id, title, _speech(text, reading), reading, BREAK not in text)
 
 
 def talk_from_segments(id: str, title: str, segments: Iterable[str], reading: Reading) -> Document:
     """A corpus's segments are mostly whole sentences, so their ends are trusted."""
-    lines = (" ".join(segment.splitlines()) for segment in segments)
-    text = _speech(rejoin_closing_notes(_without_credits(lines, reading)), reading)
-    return _document(id, title, _SEGMENT_END.sub(BREAK, text), reading)
+    text = _joined((" ".join(segment.splitlines()) for segment in segments), reading)
+    speech = _speech(rejoin_closing_notes(text), reading)
+    return _document(id, title, _SEGMENT_END.sub(BREAK, speech), reading, BREAK not in text)
 
 
-def _without_credits(lines: Iterable[str], reading: Reading) -> str:
-    return "\n".join(remove_credits(list(filter(None, plain_lines("\n".join(lines)))), reading.drops))
+def _joined(captions: Iterable[str], reading: Reading) -> str:
+    """Return the lines without credits, and with a line of BREAK at each unmarked end of a sentence."""
+    lines = [line for caption in captions for line in (*filter(None, plain_lines(caption)), "")]
+    lines = remove_credits(lines, reading.drops, reading.segmenter.data)
+    cues = ["\n".join(cue) for filled, cue in groupby(lines, key=bool) if filled]
+    ends = unmarked_ends(cues, reading.segmenter.data)
+    account_of(reading.drops).cut_at_cues += bool(ends)
+    return "\n".join(f"{cue}\n{BREAK}" if at in ends else cue for at, cue in enumerate(cues))
 
 
 def _speech(text: str, reading: Reading) -> str:
-    for remove in (remove_markers, remove_songs, remove_speakers):
-        text = regex.sub(r"(?m)^ +| +$", "", remove(text, reading.drops))
-    return text
+    drops, data = reading.drops, reading.segmenter.data
+    text = _MARGIN.sub("", remove_markers(text, drops, data))
+    text = _MARGIN.sub("", remove_songs(text, drops))
+    return _MARGIN.sub("", remove_speakers(text, drops, data))
 
 
-def _document(id: str, title: str, text: str, reading: Reading) -> Document:
+def _document(id: str, title: str, text: str, reading: Reading, needs_punctuation: bool) -> Document:
     turns = (
         [_DOUBLED_PAUSE.sub(r"\1", unwrap(turn)) for turn in text.split(BREAK)]
-        if has_sentences(text, reading.drops)
+        if has_sentences(text, reading.drops, needs_punctuation and reading.segmenter.data.full_stops)
         else []
     )
     sentences = [sentence for turn in reading.segmenter.split(turns) for sentence in _rejoined(turn)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice, repeat
 
+from ensue.corpora.drops import Drops, keep
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
 from ensue.corpora.wikipedia import wikiextractor
@@ -49,31 +50,39 @@ class Extraction:
             replace(page, skipped="page nested too deeply") if is_overnested(page.text) else page
             for page in batch.pages
         ]
-        texts = self._paragraphs([page for page in pages if not page.skipped], batch.namespaces)
+        wanted = [page for page in pages if not page.skipped]
+        unknown: list[list[str]] = [[] for _ in wanted]
+        texts = self._paragraphs(wanted, batch.namespaces, unknown)
         # One call for the whole batch, which is what a neural splitter needs.
         split = iter(self.segmenter.split([paragraph for text in texts for paragraph in text or ()]))
-        remaining = iter(texts)
+        remaining = zip(texts, unknown, strict=True)
         outcomes = []
         for page in pages:
-            text = None if page.skipped else next(remaining)
+            text, names = (None, []) if page.skipped else next(remaining)
             if text is None:
                 outcomes.append(Outcome(None, Counter([page.skipped or "disambiguation page"])))
             else:
-                outcomes.append(self._outcome(page, text, list(islice(split, len(text)))))
+                outcomes.append(self._outcome(page, text, list(islice(split, len(text))), names))
         return outcomes
 
-    def _paragraphs(self, pages: list[Page], namespaces: dict[int, str]) -> list[list[str] | None]:
+    def _paragraphs(
+        self, pages: list[Page], namespaces: dict[int, str], unknown: list[list[str]]
+    ) -> list[list[str] | None]:
         if self.extractor == "wikiextractor":
             return list(wikiextractor.extract(pages))
-        return [paragraphs.extract(page, namespaces, self.table) for page in pages]
+        return [
+            paragraphs.extract(page, namespaces, self.table, names)
+            for page, names in zip(pages, unknown, strict=True)
+        ]
 
-    def _outcome(self, page: Page, text: list[str], split: list[list[str]]) -> Outcome:
-        drops: Counter[str] = Counter()
+    def _outcome(self, page: Page, text: list[str], split: list[list[str]], unknown: list[str]) -> Outcome:
+        drops, names = Drops(), iter(unknown)
         kept: Iterable[Iterable[str | None]] = split
         if self.extractor == "clean":
             mended = map(boundaries.mend, text, split, repeat(self.table.cues))
-            kept = [sentences.sift(paragraph, self.segmenter.language, drops) for paragraph in mended]
+            kept = [sentences.sift(paragraph, self.segmenter.data, drops, names) for paragraph in mended]
         document = Document.from_paragraphs(page.id, page.title, kept)
+        keep(drops, document)
         if not document.runs:
             drops["page with no usable sentence"] += 1
         return Outcome(document if document.runs else None, drops)

@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from ensue.corpora.drops import add_drops
 from ensue.corpora.reading import Reading
 from ensue.corpora.wikipedia import multistream, releases, sequential
 from ensue.corpora.wikipedia.extraction import Extraction, Outcome
@@ -51,6 +52,6 @@ def _documents(
         for outcomes in results:
             for outcome in outcomes:
                 # Counted page by page, so that work done ahead by other processes never shows.
-                reading.drops.update(outcome.drops)
+                add_drops(reading.drops, outcome.drops)
                 if outcome.document:
                     yield outcome.document

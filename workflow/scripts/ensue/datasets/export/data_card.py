@@ -1,9 +1,10 @@
 """A page that says what a coherence dataset holds and where it came from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 
+from ensue.corpora.drops import TextAccount
 from ensue.datasets.passages.configurations import PAIR_SPLITS, configurations
 from ensue.datasets.passages.pairs import Dataset
 
@@ -11,7 +12,15 @@ from ensue.datasets.passages.pairs import Dataset
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def data_card(dataset: Dataset, name: str, source: str, licence: str, facts: Mapping[str, str]) -> str:
+def data_card(
+    dataset: Dataset,
+    name: str,
+    source: str,
+    licence: str,
+    facts: Mapping[str, str],
+    text: TextAccount | None = None,
+    warnings: Sequence[str] = (),
+) -> str:
     """Markdown. `facts` are the reader's, such as the date of a dump."""
     kinds = configurations(dataset.settings.distances)
     origin = [("source", source), ("licence", licence or "not stated"), ("language", dataset.language)]
@@ -34,10 +43,25 @@ def data_card(dataset: Dataset, name: str, source: str, licence: str, facts: Map
         _table(("configuration", "folder"), [(kind.name, kind.released_folder) for kind in kinds]),
         "## Settings",
         _table(("setting", "value"), [row for row in settings.items() if row[1] is not None]),
+        *(_text_kept(text, warnings) if text else ()),
         "## Left out",
         _table(("reason", "count"), [(why, f"{count:,}") for why, count in drops]) if drops else "Nothing.",
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _text_kept(text: TextAccount, warnings: Sequence[str]) -> Iterator[str]:
+    yield "## Text kept"
+    yield f"The reader kept {text.summary()}. The pairs were drawn from these."
+    yield from (f"**Warning.** {_plain(warning)}" for warning in warnings)
+    if losses := sorted(text.losses.items(), key=lambda entry: (-entry[1].characters, entry[0])):
+        rows = (
+            (reason, f"{loss.sentences:,}", f"{loss.characters:,}", " ¶ ".join(loss.examples))
+            for reason, loss in losses
+        )
+        yield _table(("reason", "sentences", "characters", "examples"), rows)
+    if templates := text.costliest_templates():
+        yield _table(("unknown template", "sentences lost"), templates)
 
 
 def _table(header: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:

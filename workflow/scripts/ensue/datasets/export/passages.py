@@ -1,8 +1,9 @@
 """A dataset in the authors' layout, for use outside Ensue."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ensue.corpora.drops import TextAccount
 from ensue.corpora.released_pairs import write_pairs
 from ensue.datasets.export.data_card import data_card
 from ensue.datasets.passages.configurations import Configuration
@@ -11,7 +12,15 @@ from ensue.records.files import write_text
 
 
 def export_dataset(
-    folder: Path, dataset: Dataset, *, name: str, source: str, licence: str, facts: Mapping[str, str]
+    folder: Path,
+    dataset: Dataset,
+    *,
+    name: str,
+    source: str,
+    licence: str,
+    facts: Mapping[str, str],
+    text: TextAccount | None = None,
+    warnings: Sequence[str] = (),
 ) -> None:
     """Write `forward/10/train.tsv` and the others, then the data card as `README.md`."""
     card = folder / "README.md"
@@ -19,4 +28,4 @@ def export_dataset(
     card.unlink(missing_ok=True)
     for (configuration, split), items in dataset.items.items():
         write_pairs(folder / Configuration.named(configuration).released_folder / f"{split}.tsv", items)
-    write_text(card, data_card(dataset, name, source, licence, facts))
+    write_text(card, data_card(dataset, name, source, licence, facts, text, warnings))

@@ -7,6 +7,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
+from ensue.corpora.drops import account_of
 from ensue.corpora.formats import document_reader
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
@@ -40,15 +41,20 @@ def store_corpus(
     if selection:
         documents = select_documents(documents, reading, PassageSettings(**selection))
     write_documents(folder / "documents.jsonl", documents)
-    record = {
+    account = account_of(reading.drops)
+    record: dict[str, Any] = {
         "source": source if "://" in source else Path(source).name,
         "language": spec["language"],
         "selected": bool(selection),
         "facts": {**reading.facts, "format": spec["format"], "sentence splitter": spec["splitter"]},
         "drops": dict(sorted(reading.drops.items())),
+        "text": account.as_json(),
+        "warnings": account.warnings(segmenter.data.sentence_length),
     }
     write_json(folder / "reading.json", record)
-    logger.info("Done. Dropped: %s", record["drops"])
+    logger.info("Kept %s. Dropped: %s", account.summary(), record["drops"])
+    for warning in record["warnings"]:
+        logger.warning("%s: %s", record["source"], warning)
 
 
 def _with_progress(documents: Iterable[Document]) -> Iterator[Document]:

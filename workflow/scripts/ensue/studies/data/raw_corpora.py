@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.languages import primary_language
+from ensue.corpora.languages.data import own_files
 from ensue.records.digests import digest
 from ensue.records.jobs import Job, Settings
 from ensue.studies.data.sources import Sources
@@ -90,6 +91,7 @@ def resolve_raw(
     source, inputs, dump = _source(spec, f"corpora.{name}", config, sources)
     if isinstance(templates := reading["options"].get("templates"), str):
         inputs += user_files(templates, f"templates.{spec['language']}")
+    inputs += map(str, own_files(spec["language"]))
     selection = settings if spec["format"] == "wikipedia" else None
     origin = Path(spec["path"]).name if "path" in spec else spec["format"]
     folder = f"{name}-{digest([origin, dump, reading, selection])}"

@@ -35,13 +35,13 @@ def mend(paragraph: str, pieces: list[str], cues: Cues) -> list[str]:
 
 
 def open_brackets(text: str) -> int:
-    return text.count("(") + text.count("[") - text.count(")") - text.count("]")
+    return sum(map(text.count, "([（")) - sum(map(text.count, ")]）"))
 
 
 def starts_midway(text: str) -> bool:
     # By title case, since Georgian has only small letters. "iPhone" may open a sentence.
     has_small_start = text[0].title() != text[0] and text.split(maxsplit=1)[0].islower()
-    return has_small_start or text[0] in ",;:)]" or (text[0] == "." and text[:3] != "...")
+    return has_small_start or text[0] in ",;:)]，、；：）،؛၊" or (text[0] == "." and text[:3] != "...")
 
 
 def _is_cut(before: str, after: str, is_spaced: bool, cues: Cues) -> bool:

@@ -7,7 +7,16 @@ from mwparserfromhell.nodes import ExternalLink, Heading, Node, Template, Wikili
 from mwparserfromhell.wikicode import Wikicode
 
 from ensue.corpora.wikipedia.clean import patterns, quantities
-from ensue.corpora.wikipedia.clean.marks import ASIDE, BREAK, IMAGE, MARKUP, NOTHING, UNKNOWN_TEMPLATE
+from ensue.corpora.wikipedia.clean.marks import (
+    ASIDE,
+    BREAK,
+    FIRST_NUMBERED,
+    IMAGE,
+    LAST_NUMBERED,
+    MARKUP,
+    NOTHING,
+    UNKNOWN_TEMPLATE,
+)
 from ensue.corpora.wikipedia.clean.table import Table, normalise
 
 _FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
@@ -15,6 +24,8 @@ _MEDIA_FILE = re.compile(r"(?i)\.(jpe?g|png|svg|gif|tiff?|webp|og[gva]|webm|mid|
 _OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 _WORDS = r"[^][{}|=:#_\n]+"
 _PLAIN_LINK = re.compile(rf"\[\[ *+(?:({_WORDS})(?<! )|{_WORDS}\|({_WORDS}))\]\]")
+# These are categories or files, under a name of their namespace that the dump's header does not list.
+_LINE_OF_PREFIXED_LINKS = re.compile(r"(?m)^(?:\[\[[^][|:\n]{1,30}:(?! )[^][\n]*\]\] *)+$")
 _MARK_OF_RULE = {"@aside": ASIDE, "@block": BREAK, "": NOTHING}
 
 
@@ -23,6 +34,8 @@ class Renderer:
 
     def __init__(self, title: str, namespaces: dict[int, str], table: Table) -> None:
         self.is_disambiguation = False
+        # The mark that stands for each unknown template, by name.
+        self.unknown: dict[str, str] = {}
         self._title = title
         self._table = table
         self._files = {normalise(namespaces.get(_FILE, "file")), "file", "image", *table.files}
@@ -30,6 +43,7 @@ class Renderer:
         self._templates = {normalise(namespaces.get(_TEMPLATE, "template")), "template"}
 
     def render(self, wikitext: str) -> str:
+        wikitext = _LINE_OF_PREFIXED_LINKS.sub(IMAGE, wikitext)
         # Most of the parser's time would go into building nodes for plain links.
         wikitext = _PLAIN_LINK.sub(lambda link: link[1] or NOTHING + link[2] + NOTHING, wikitext)
         return self._code(mwparserfromhell.parse(wikitext, skip_style_tags=True))
@@ -86,7 +100,11 @@ class Renderer:
             return NOTHING + text + NOTHING
         # One that is laid out over several lines is a box, even if text follows on its last line.
         is_box = any("\n" in part for part in (template.name, *(p.value for p in template.params[:3])))
-        return f"\n{UNKNOWN_TEMPLATE}\n{NOTHING}" if is_box else UNKNOWN_TEMPLATE
+        number = FIRST_NUMBERED + len(self.unknown)
+        mark = self.unknown.setdefault(
+            normalise(name), chr(number) if number <= LAST_NUMBERED else UNKNOWN_TEMPLATE
+        )
+        return f"\n{mark}\n{NOTHING}" if is_box else mark
 
     def _arguments(self, template: Template, name: str, first: list[str]) -> dict[str, str]:
         named = [(str(parameter.name).strip(), self._code(parameter.value)) for parameter in template.params]

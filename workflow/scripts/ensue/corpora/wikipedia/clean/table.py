@@ -1,15 +1,14 @@
-"""A language's table of templates: `templates.yaml` and the user's additions."""
+"""A language's table of templates: those of its data files, and the user's additions."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from ensue.corpora.languages import primary_language
+from ensue.corpora.languages.data import language_data, number_separators
 from ensue.corpora.wikipedia.clean import patterns, quantities
 from ensue.corpora.wikipedia.clean.boundaries import Cues
 from ensue.corpora.wikipedia.clean.conventions import Locale
@@ -41,6 +40,7 @@ class Table:
     files: tuple[str, ...]
     categories: tuple[str, ...]
     cues: Cues
+    script: str = "Latn"
 
     def rule(self, name: str) -> Rule:
         """Return what to do with a template; an empty rule means that it is unknown."""
@@ -57,11 +57,13 @@ def normalise(name: str) -> str:
 def load_table(
     language: str, additions: Mapping[str, Any] | str | Path | None = None, abbreviations: Iterable[str] = ()
 ) -> Table:
-    """`additions` is a mapping shaped like one language of `templates.yaml`, or a YAML file with one."""
+    """`additions` is a mapping shaped like the `templates` of a language's file, or a YAML file with one."""
     names: dict[str, Rule] = {}
     families: list[tuple[re.Pattern[str], Rule]] = []
+    data = language_data(language)
     settings: dict[str, Any] = {"_units": {}, **{key: [] for key in _WORD_LISTS}}
-    for layer in (_bundled()["all"], _bundled().get(primary_language(language), {}), _users(additions)):
+    settings["_thousands"], settings["_decimal"] = number_separators(language)
+    for layer in (*data.templates, _users(additions)):
         for key, value in ((str(key), value) for key, value in layer.items()):
             if key.startswith("_"):
                 _check_setting(key, value)
@@ -74,14 +76,12 @@ def load_table(
                 names |= dict.fromkeys(map(normalise, key.split("|")), _rule(key, value))
     locale = Locale(**{key[1:]: settings[key] for key in _LOCALE_SETTINGS if key in settings})
     files, categories = (tuple(map(normalise, settings[key])) for key in ("_files", "_categories"))
-    stems = {word.strip().removesuffix(".") for word in (*settings["_abbreviations"], *abbreviations)}
-    cues = Cues(frozenset(settings["_openers"]), frozenset(stems))
-    return Table(names, tuple(families), locale, files, categories, cues)
-
-
-@cache
-def _bundled() -> Any:
-    return yaml.safe_load(Path(__file__).with_name("templates.yaml").read_bytes())
+    stems = {
+        word.strip().removesuffix(".")
+        for word in (*settings["_abbreviations"], *data.abbreviations, *abbreviations)
+    }
+    cues = Cues(data.openers | frozenset(settings["_openers"]), frozenset(stems))
+    return Table(names, tuple(families), locale, files, categories, cues, data.script)
 
 
 def _users(additions: Any) -> Mapping[Any, Any]:

@@ -8,6 +8,7 @@ from langcodes.registry_parser import parse_registry
 
 # A code starts with two or three letters. The others are a private one, and Simple English's on Wikipedia.
 _PRIMARY = re.compile("[a-z]{2,3}|x|simple")
+_TRACK_NAME = re.compile(r"\.([a-z]{2,3}(?:[-_]\w+)*)(?:\.(?:sdh|cc|hi|forced))?\.\w+$")
 
 
 def language_fault(code: str) -> str:
@@ -42,6 +43,12 @@ def two_letter_code(tag: str) -> str | None:
     if not re.fullmatch("[a-z]{2,3}", primary) or not tag_is_valid(primary):
         return None
     return next((code for code in (Language.get(primary).language, primary) if code and len(code) == 2), None)
+
+
+def track_language(name: str) -> str | None:
+    """Return the language that ends a subtitle file's name, as in `talk.pt-BR.srt` or `talk.fre.sdh.srt`."""
+    named = _TRACK_NAME.search(name)
+    return two_letter_code(named[1]) if named else None
 
 
 def same_language(first: str, second: str) -> bool:
