@@ -48,7 +48,8 @@ def test_documents_with_abbreviations_options_and_drops(inspect):
     text = '{"id": "d", "title": "T", "maandishi": "Dk. Amina alifika mapema. Watu walifurahi sana."}\n{}\n'
     flags = ["--language", "sw", "--abbreviations", "Bw.,Dk.", "--option", "text_field=maandishi"]
     document = {"id": "d", "title": "T", "runs": [["Dk. Amina alifika mapema.", "Watu walifurahi sana."]]}
-    assert inspect("a.jsonl", text, *flags) == (0, [document], "dropped 1: record without text\n")
+    told = "kept 100% of the text: 2 sentences, 46 characters\ndropped 1: record without text\n"
+    assert inspect("a.jsonl", text, *flags) == (0, [document], told)
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ _ENTITY = regex.compile(r"&(?:amp;)*(#?\w+;)")
 _INVISIBLE = regex.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\p{Bidi_Control}]")
 # Colours and other commands to a terminal, and its links and window titles.
 _TERMINAL_CODE = regex.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]+[0-~])")
+_SURROGATE = regex.compile(r"\p{Surrogate}")
 _SPACES = regex.compile(r"[^\S\n]{2,}|[^\S \n]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uff65ー]"
 _JOIN_WITHOUT_SPACE = regex.compile(
@@ -45,7 +46,7 @@ _END = regex.compile(rf"{SENTENCE_END}(?:(?!\w)|(?<=\P{{ASCII}})(?<!…))")
 def plain_lines(text: str) -> list[str]:
     text = _TAG.sub("", _BREAK_TAG.sub("\n", _TERMINAL_CODE.sub("", text)))
     text = _ESCAPED_STYLE.sub("", _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text))
-    text = regex.sub(r"\p{Surrogate}", LOST, _INVISIBLE.sub("", text))
+    text = _SURROGATE.sub(LOST, _INVISIBLE.sub("", text))
     return [_SPACES.sub(" ", line).strip() for line in unicodedata.normalize("NFC", text).splitlines()]
 
 

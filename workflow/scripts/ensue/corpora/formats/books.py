@@ -6,7 +6,7 @@ import regex
 
 from ensue.corpora.drops import remove
 from ensue.corpora.languages.data import Vocabulary
-from ensue.corpora.plain_text import count_sentence_ends
+from ensue.corpora.plain_text import count_sentence_ends, is_finished
 
 _START = regex.compile(
     r"(?im)^(?:[* ]*\*\s*START OF (?:THE |THIS )?(?:\w+ )?PROJECT GUTENBERG(?:[^*]{0,200}\*+|.*)"
@@ -14,6 +14,7 @@ _START = regex.compile(
     r"(?:\s*^(?:Produced by|E-?text prepared by|This e-?(?:book|text) was p).*(?:\n.*\S.*)*)?"
 )
 _END = regex.compile(r"(?im)^[* ]*END OF (?:THE |THIS )?(?:\w+ )?PROJECT GUTENBERG")
+_ITALICS = regex.compile(r"(?<!\w)_([^\s_][^_]{0,300})_(?!_)")
 _NUMBER = r"(?:\d{1,3}|[IVXLC]+)"
 _NUMBERED = regex.compile(
     rf"""(?:(?P<word>\p{{L}}[\p{{L}}\p{{M}}]*)\ )?(?P<number>{_NUMBER}|[\p{{L}}\p{{M}}-]+)
@@ -27,13 +28,14 @@ _LONGEST_HEADING = 100
 
 
 def without_notices(text: str, drops: Counter[str]) -> str:
+    """A book that has them also loses the underscores that stand for its italics."""
     start = _START.search(text)
     opening = start.end() if start else 0
     end = _END.search(text, opening)
     closing = end.start() if end else len(text)
     for notice in filter(None, (text[:opening], text[closing:])):
         remove(drops, "Project Gutenberg's notice", notice, count_sentence_ends(notice))
-    return text[opening:closing]
+    return _ITALICS.sub(r"\1", text[opening:closing]) if start or end else text
 
 
 def is_chapter_heading(paragraph: str, vocabulary: Vocabulary) -> bool:
@@ -49,4 +51,5 @@ def is_chapter_heading(paragraph: str, vocabulary: Vocabulary) -> bool:
     word, is_numeral = found["word"] or "", bool(regex.fullmatch(_NUMBER, found["number"]))
     if not word:
         return is_numeral and not found["title"]
-    return word.lower() in vocabulary.headings or (is_numeral and word.isupper() and len(word) > 3)
+    looks_like_one = word.isupper() or not (word.islower() or is_finished(found["title"] or ""))
+    return word.lower() in vocabulary.headings or (is_numeral and len(word) > 3 and looks_like_one)

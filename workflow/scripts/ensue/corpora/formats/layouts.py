@@ -25,6 +25,9 @@ LAYOUTS = ("auto", "talk", "paragraphs", "lines", "markdown")
 _INNER_END = regex.compile(rf"(?<=\w{{4}}){SENTENCE_END} \P{{Ll}}|。.")
 _HEADING_OR_ITEM = regex.compile(r"#{1,6} |[*•▪◦] |[-=*_]{3,}$")
 _FRAGMENT = "heading or fragment"
+_UNFINISHED = "unfinished sentence"
+_BROKEN_OFF = regex.compile(r"(?r)[,;:—-]|\b\p{Ll}+")
+_GOES_ON = regex.compile(r"""["'‘“«(]?(?!\p{Georgian})\p{Ll}+\b""")
 _SPOKEN_LINE = regex.compile(r"[「『].*[」』]")
 _MAY_OPEN = regex.compile(r"[\p{Lu}\p{Lo}「]")
 _WORD_END = regex.compile(r"[\p{L}\p{M}\p{N}]")
@@ -61,8 +64,10 @@ def document_from_text(id: str, title: str, text: str, reading: Reading, usual: 
         else:
             prose.append(paragraph.split(BREAK))
     split = iter(reading.segmenter.split([part for parts in prose for part in parts]))
-    paragraphs = ([sentence for part in islice(split, len(parts)) for sentence in part] for parts in prose)
-    return Document.from_paragraphs(id, title, [_finished(sentences, reading) for sentences in paragraphs])
+    paragraphs = [[sentence for part in islice(split, len(parts)) for sentence in part] for parts in prose]
+    return Document.from_paragraphs(
+        id, title, [_whole(*pair, reading) for pair in pairwise([[], *paragraphs])]
+    )
 
 
 def _likely_layout(text: str, lines: list[str], data: LanguageData) -> str:
@@ -122,12 +127,20 @@ def _had_room(line: str, following: str, width: int) -> bool:
     return len(line) + 1 + len(word[0] if word else "") < 0.8 * width
 
 
+def _whole(previous: list[str], sentences: list[str], reading: Reading) -> list[str | None]:
+    """A sentence that runs on over a paragraph's end, as into verse, is lost on both sides."""
+    if previous and sentences and _BROKEN_OFF.match(previous[-1]) and _GOES_ON.match(sentences[0]):
+        drop(reading.drops, _UNFINISHED, sentences[0], 0)
+        return _finished(sentences[1:], reading)
+    return _finished(sentences, reading)
+
+
 def _finished(sentences: list[str], reading: Reading) -> list[str | None]:
     if not sentences or is_finished(sentences[-1]) or not reading.segmenter.data.full_stops:
         return usable_sentences(sentences, reading.drops)
     if len(sentences) == 1 and len(sentences[0]) < reading.segmenter.data.sentence_length / 2:
         remove(reading.drops, _FRAGMENT, sentences[0])
     else:
-        drop(reading.drops, "unfinished sentence", sentences[-1], 1)
+        drop(reading.drops, _UNFINISHED, sentences[-1], 1)
     # A heading is no sentence, so it does not count towards distances.
     return [*usable_sentences(sentences[:-1], reading.drops), None] if len(sentences) > 1 else []

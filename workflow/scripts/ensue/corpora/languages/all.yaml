@@ -24,7 +24,7 @@ templates:
   "/ipac?(-[a-z-]+)?/": "@aside"
   audio | coord: "@aside"
   flagicon: ""
-  reflist | clear | - | main | see also | quote | blockquote | cquote: "@block"
+  reflist | clear | - | main | see also | seealso | quote | blockquote | cquote: "@block"
   "/infobox\\b.*/": "@block"
   "/d[ie]sambig\\w*/": "@disambiguation"
   "'": "&#39;"

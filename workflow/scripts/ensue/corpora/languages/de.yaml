@@ -1,9 +1,9 @@
 # German
 
 abbreviations: [Dr, Prof, Hr, Fr, St, Hl, bzw, ca, vgl, sog, ggf, evtl, inkl, geb, gest, ehem, z. B, d. h,
-  u. a, z. T, v. a, Mio, Mrd]
+  u. a, z. T, v. a, Ing, gegr]
 number_abbreviations: [Nr, Abs, Art, Bd, Kap, S, Jan, Feb, Aug, Sept, Okt, Nov, Dez, rd]
-ambiguous_abbreviations: [Chr, Jh, Jhd, usw, etc, Str]
+ambiguous_abbreviations: [Chr, Jh, Jhd, usw, etc, Str, Mio, Mrd]
 openers: [Der, Die, Das, Den, Dem, Des, Ein, Eine, Einen, Einem, Einer, Einige, Er, Sie, Es, Ich, Wir, Man,
   Sein, Seine, Ihr, Ihre, Dies, Diese, Dieser, Dieses, Im, In, Am, An, Auf, Aus, Bei, Beim, Bis, Mit, Nach,
   Seit, Von, Vom, Vor, Zu, Zum, Zur, Für, Durch, Um, Über, Unter, Ab, Als, Wenn, Weil, Da, Doch, Aber, Und,

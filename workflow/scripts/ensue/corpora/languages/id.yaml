@@ -2,9 +2,9 @@
 
 abbreviations: [Tn, Ny, Nn, Bpk, Sdr, Sdri, Dr, dr, drg, Drs, Dra, Ir, Prof, Hj, K.H, Yth, Alm, Jl, Jln, Gg,
   Kab, Kec, Kel, Prov, Kep, Jend, Letjen, Mayjen, Brigjen, Kol, Letkol, Kapt, Mr, Mrs, Ms, St, a.n, u.p,
-  s.d, vs]
+  s.d, vs, Bp, Moh, Muh, Pdt, Ust]
 number_abbreviations: ["No", Rp, hlm, hal, tgl, Telp, thn]
-ambiguous_abbreviations: [dll, dsb, dst, dkk, Tbk, PT, CV, A.S, Jr, Inc, S.H, S.E, S.Pd]
+ambiguous_abbreviations: [dkk, Tbk, PT, CV, A.S, Jr, Inc, S.H, S.E, S.Pd]
 openers: [Ia, Dia, Mereka, Saya, Aku, Kami, Kita, Ini, Itu, Di, Ke, Dari, Pada, Dalam, Dengan, Untuk, Oleh,
   Namun, Tetapi, Tapi, Dan, Setelah, Sebelum, Ketika, Saat, Karena, Jika, Kalau, Meskipun, Selain, Selama,
   Sejak, Seperti, Sebagai, Menurut, Kemudian, Lalu, Setiap, Semua, Banyak, Beberapa, Para, Hal, Ada, Tidak,

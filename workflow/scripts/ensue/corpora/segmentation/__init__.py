@@ -34,6 +34,7 @@ class Segmenter:
             raise EnsueError(f"Unknown sentence splitter '{self.splitter}'. Choose sentencex or stanza.")
         if self.splitter == "stanza" and self.models is None:
             raise EnsueError("The stanza splitter needs the folder that holds its models.")
+        self.data  # noqa: B018  A fault in a language's file is no fault of one text, to be skipped with it.
         has_rules = (
             self.abbreviations or sentencex_splitter.has_rules(self.language) or has_file(self.language)
         )
@@ -62,7 +63,8 @@ class Segmenter:
         return [sentencex_splitter.sentence_starts(each, self.language, self.data) for each in paragraphs]
 
     def _cut(self, paragraph: str, starts: list[int]) -> list[str]:
-        held = abbreviated(paragraph, self.abbreviations)
+        known = self.data.abbreviations if self.splitter == "stanza" else ()
+        held = abbreviated(paragraph, (*self.abbreviations, *known))
         cuts = [cut for cut in starts[1:] if cut - 1 not in held]
         pieces = (paragraph[start:end].strip() for start, end in pairwise([0, *cuts, len(paragraph)]))
         return [piece for piece in pieces if piece]

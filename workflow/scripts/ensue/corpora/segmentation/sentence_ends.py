@@ -32,6 +32,10 @@ _LONG_WORD = regex.compile(r"(?r)\p{L}{6}\.\s+")
 _ORDINAL = regex.compile(
     r"(?r)(?:(?P<name>\p{Lu}\p{Ll}+ )|(?P<first>\A\W*))?(?<![\w.,:])(?:\d{1,3}|(?P<roman>[IVXL]+))"
 )
+# As in the name "Straße des 17. Juni" within an Arabic sentence.
+_FOREIGN_ORDINAL = regex.compile(r"(?<=\p{Latin} \d\d?)\. \p{Latin}")
+# Either half of "we waited... ...and left".
+_RESUMED = regex.compile(rf"[.…]+\s+(?:\.\.|…)|(?<=(?:\.\.|…)\s+)[.…]+\w|[.…]+(?![{UNSPACED}])\p{{Lo}}")
 _CLAUSE = regex.compile(r"[-–—\s]*([\w\s'’-]{1,40})(?:[.!。।]|\Z|[,;，،](?!\s*[\"“«「]\p{Lu}))")
 # A few letters before a dot are no whole word, unless a space follows.
 _ABBREVIATED_LETTERS = 2
@@ -58,6 +62,8 @@ def sentence_starts(paragraph: str, proposed: list[int], marks: Enclosures, data
         else:
             is_end = _mark_ends(paragraph, end, closed, cut, is_proposed or (opens and cut > closed))
             is_quoted = closed > end.end() or _DASH.match(paragraph, cut)
+            if is_end and end[0][-1] in "?!？！" and continues(paragraph, cut, data):
+                continue
             if is_end and is_quoted and _goes_on(paragraph, end[0], cuts[-1], cut, opens, data):
                 continue
         is_doubtful = closed > end.end() or (end[0].isascii() and not _LONG_WORD.match(paragraph, 0, cut))
@@ -86,7 +92,8 @@ def _after_closing_marks(paragraph: str, at: int, marks: Enclosures) -> int:
     while (mark := _MARK.match(paragraph, at)) and mark.start(1) not in marks.opening:
         before_word = paragraph[mark.end() : mark.end() + 1].isalnum()
         if mark.start(1) > at:  # French leaves a space before its closing mark.
-            closes = mark.start(1) in marks.opened_at or (mark[1] in "»”" and not before_word)
+            is_loose = mark[1] in '"“' and not paragraph[mark.end() : mark.end() + 1].strip()
+            closes = mark.start(1) in marks.opened_at or is_loose or (mark[1] in "»”" and not before_word)
         else:
             closes = mark.start(1) in marks.opened_at or mark[1] not in "“‘«\"'" or not before_word
         if not closes:
@@ -107,7 +114,7 @@ def _dot_ends(
     before, after = paragraph[max(start, dot - _LOOK_BACK) : dot], paragraph[dot + 1 : dot + 3]
     word: str = _LAST_WORD.match(before)[0]  # type: ignore[index]
     if not after[0].isspace():
-        is_between_words = len(word) > _ABBREVIATED_LETTERS and not after[0].isdigit()
+        is_between_words = len(word) > _ABBREVIATED_LETTERS and not (after[0].isdigit() or after[0] == "-")
         return bool(_UNSPACED.match(word[-1:]) and _UNSPACED.match(after)) or (
             is_proposed and is_between_words
         )
@@ -115,6 +122,8 @@ def _dot_ends(
         return False
     if _ending_pattern(data.ambiguous_abbreviations).match(before):
         return opens
+    if data.script != "Latn" and _FOREIGN_ORDINAL.match(paragraph, dot):
+        return False
     if data.ordinal_dot and (number := _ORDINAL.match(before)):
         if number["first"] is not None and dot - start < _LOOK_BACK:
             return False
@@ -130,6 +139,8 @@ def _mark_ends(paragraph: str, end: regex.Match[str], closed: int, cut: int, is_
     if paragraph[closed - 1] in "》〉" or _DECIMAL.match(paragraph, end.start()):
         return False
     if set(end[0]) <= set(".…"):
+        if _RESUMED.match(paragraph, end.start()):
+            return False
         return is_likely and (cut > closed or closed == end.end() or bool(_UNSPACED.match(paragraph, cut)))
     if set(end[0]) <= set(".…?!") and not _UNSPACED.match(paragraph, max(end.start() - 1, 0)):
         # A word that is joined to a quotation, as in Korean, belongs to its sentence.
@@ -180,6 +191,7 @@ def _continuation_pattern(data: LanguageData) -> regex.Pattern[str]:
 
 @cache
 def _speech_tag_pattern(verbs: frozenset[str]) -> regex.Pattern[str]:
-    return regex.compile(
-        rf"(?:\S+ ){{0,4}}(?:[{UNSPACED}]{{1,15}})?\L<verbs>(?: \S+){{0,3}}\s*", verbs=verbs or "\0"
-    )
+    """With capitals, a tag is a name and a verb. Without them, a few words must do."""
+    cased = r"(?:\p{Lu}\S* ){1,3}\L<verbs>(?: \S+)?"
+    caseless = rf"(?=\p{{Lo}})(?:\S+ ){{0,4}}(?:[{UNSPACED}]{{1,15}})?\L<verbs>(?: \S+){{0,3}}"
+    return regex.compile(rf"(?:{cased}|{caseless})\s*", verbs=verbs or "\0")

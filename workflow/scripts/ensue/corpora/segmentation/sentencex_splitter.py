@@ -22,6 +22,9 @@ _PAIRED_MARK = regex.compile(r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}"`<>](?<!\w’(?=\w))|
 _SPACE_BEFORE_STOP = regex.compile(r"(?<=[^\s.]) +(?=\.(?! ?\.)(?!\w))")
 # In some languages it takes any number for the sentence going on.
 _OPENING_NUMBER = regex.compile(r"""\d(?<=(?:\p{L}{5}|\d{4}|[)"”“»])\.\s\d|[^\W\d]{2}\.\s\d(?=\d{3}\b))""")
+_NUMBER_AFTER_SHORT_WORD = regex.compile(r"\d(?<=\p{Ll}{2}\.\s\d)")
+# A letter that makes no abbreviation in any language.
+_FILLER = "ʒ"
 
 
 def has_rules(language: str) -> bool:
@@ -33,8 +36,10 @@ def sentence_starts(paragraph: str, language: str, data: LanguageData | None = N
     marks = Enclosures(paragraph, data.sentence_length)
     # `sentence_ends` keeps the short pairs together, so sentencex need see none.
     text = _PAIRED_MARK.sub(" ", _OPENING_NUMBER.sub("Z", paragraph))
-    text = _SPACE_BEFORE_STOP.sub(lambda space: "z" * len(space[0]), text)
-    text = _misread_words(language, data).sub(lambda word: "z" * (len(word[0]) - 1) + ".", text)
+    if data.ordinal_dot and data.number_abbreviations:
+        text = _NUMBER_AFTER_SHORT_WORD.sub("Z", text)
+    text = _SPACE_BEFORE_STOP.sub(lambda space: _FILLER * len(space[0]), text)
+    text = _misread_words(language, data).sub(lambda word: _FILLER * (len(word[0]) - 1) + ".", text)
     starts = [each["start_index"] for each in sentencex.get_sentence_boundaries(_code(language), text)]
     return sentence_ends.sentence_starts(paragraph, starts[1:], marks, data)
 

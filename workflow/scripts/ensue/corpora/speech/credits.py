@@ -14,6 +14,7 @@ from ensue.corpora.words import UNSPACED
 
 _NAME = r"\p{Lu}[\p{L}'’.-]*"
 _NAMES_ONLY = regex.compile(rf"{_NAME}(?:,? (?:\p{{Ll}}{{1,3}} |& )?{_NAME}){{1,5}}\W*")
+_CASELESS_NAME = regex.compile(rf"(?![{UNSPACED}])[\p{{Lo}}\p{{M}}]+ [\p{{Lo}}\p{{M}}]+")
 _ANY_LABEL = regex.compile(r"(?P<label>\w+(?: \w+){0,2}) ?[:：] ?(?P<who>.*\w)")
 _SITE = regex.compile(r"(?i)\b(?:amara|opensubtitles|addic7ed|subscene)\.(?:org|com)")
 _LONGEST_CREDIT = 12
@@ -79,7 +80,7 @@ def _is_vague_credit(line: str, patterns: _Patterns, vocabulary: Vocabulary) -> 
         return not is_finished(line) or (is_short and byline["work"].lower() not in vocabulary.credits)
     if (label := _ANY_LABEL.fullmatch(line)) and not label["label"].isupper():
         is_speaker = label["label"].lower() in vocabulary.roles | vocabulary.not_speakers
-        if not is_speaker and _NAMES_ONLY.fullmatch(label["who"]):
+        if not is_speaker and (_NAMES_ONLY.fullmatch(label["who"]) or _CASELESS_NAME.fullmatch(label["who"])):
             return True
     return bool(patterns.label.match(line) or patterns.subtitles.match(line)) and not is_finished(line)
 

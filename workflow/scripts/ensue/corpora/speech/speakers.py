@@ -35,14 +35,17 @@ _SENTENCE_START = regex.compile(rf"[¿¡.…]* ?[\p{{Lu}}\p{{Lo}}\d{LOST}]")
 
 
 def remove_speakers(text: str, drops: Counter[str], data: LanguageData = ANY_LANGUAGE) -> str:
+    text = _TURN.sub(BREAK, text)
+    once = _remove_labels(text, drops, data)
     # The second pass finds the inner label of "Video: Girl: Hello."
-    return _remove_labels(_remove_labels(_TURN.sub(BREAK, text), drops, data), drops, data)
+    return once if once == text else _remove_labels(once, drops, data)
 
 
 @cache
 def _label(known: Vocabulary) -> regex.Pattern[str]:
     return regex.compile(
-        rf"(?m)(?:(?=\p{{Lu}})(?:^|{BETWEEN_SENTENCES}(?<!\p{{Lu}}\.)|{_INTERRUPTED.pattern})"
+        rf"(?m)(?=[\p{{Lu}}\p{{Lo}}])(?=[^\n:：]{{1,150}}+[:：])"
+        rf"(?:(?=\p{{Lu}})(?:^|{BETWEEN_SENTENCES}(?<!\p{{Lu}}\.)|{_INTERRUPTED.pattern})"
         rf"(?P<name>(?i:\L<roles>)|{_NAME})"
         rf"|(?=\p{{Lo}})(?:^|{BETWEEN_SENTENCES})(?P<caseless>(?P<name>{_CASELESS_NAME})))"
         r"(?: ?#?\d{1,2})?(?: ?[(（][^()（）\n]{1,30}[)）])? ?(?::(?:\s+|\Z|(?=[\p{Lu}\p{Lo}]))|：\s*)",

@@ -43,8 +43,7 @@ def talk_from_segments(id: str, title: str, segments: Iterable[str], reading: Re
 
 def _joined(captions: Iterable[str], reading: Reading) -> str:
     """Return the lines without credits, and with a line of BREAK at each unmarked end of a sentence."""
-    lines = [line for caption in captions for line in (*filter(None, plain_lines(caption)), "")]
-    lines = remove_credits(lines, reading.drops, reading.segmenter.data)
+    lines = remove_credits(plain_lines("\n\n".join(captions)), reading.drops, reading.segmenter.data)
     cues = ["\n".join(cue) for filled, cue in groupby(lines, key=bool) if filled]
     ends = unmarked_ends(cues, reading.segmenter.data)
     account_of(reading.drops).cut_at_cues += bool(ends)

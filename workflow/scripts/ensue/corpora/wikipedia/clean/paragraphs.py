@@ -35,7 +35,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 # Not the joiners U+200C and U+200D, which are spelling in Persian and Indic scripts.
 _INVISIBLE = re.compile(f"[{NOTHING}\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _LOOSE_PUNCTUATION = re.compile(
-    r" (?=[.,](?: |$)|[)、。，）])|(?<=[(、，（]) |, ?(?=[,)]|\.(?!\.))|(?<=[^.]\.)\.(?= |$)"
+    r" (?=[.,](?: |$)|[)、。，）])|(?<=[(、，（]) |, ?(?=[,)]|\.(?!\.))|(?<=[^.]\.)\.(?= |$)|(?<=。)。"
 )
 _FOOTNOTE_BETWEEN_SENTENCES = regex.compile(
     rf"{NOTHING}(?<=\w\w[.!?]{NOTHING}){NOTHING}*+(?=\p{{Lu}}|(?![{UNSPACED}])\p{{Lo}})|(?<=[.!?。।])(?:\[\d+\])+"
