@@ -72,7 +72,7 @@ def run(job, config):
     )
     logger = logging.getLogger("ensue")
     with mock.patch.dict(os.environ), mock.patch.multiple(logger, handlers=[], propagate=True, level=0):
-        runpy.run_path(ROOT / f"workflow/scripts/{job.script}.py", {"snakemake": snakemake}, "__main__")
+        runpy.run_path(f"{ROOT}/workflow/scripts/{job.script}.py", {"snakemake": snakemake}, "__main__")
 
 
 def _output_names(job):
