@@ -58,3 +58,25 @@ rule compare_runs:
         job=planned_job,
     script:
         "../workflow/scripts/compare_runs.py"
+
+
+rule keep_neutral:
+    """Keep the items on which a stack of cues is at chance."""
+    input:
+        planned_inputs("keep_neutral"),
+    output:
+        "results/datasets/{dataset}/{split}.jsonl",
+        "results/datasets/{dataset}/{split}.kept.md",
+    log:
+        "logs/keep_neutral/{dataset}/{split}.log",
+    wildcard_constraints:
+        dataset=planned("keep_neutral", "dataset"),
+    conda:
+        "../envs/ensue.yaml"
+    threads: planned_threads("keep_neutral")
+    resources:
+        **submitted("keep_neutral"),
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/keep_neutral.py"

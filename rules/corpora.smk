@@ -43,29 +43,38 @@ rule read_corpus:
         "../workflow/scripts/read_corpus.py"
 
 
-rule pair_passages:
-    """Draw the prompts and targets of every configuration."""
-    input:
-        planned_inputs("pair_passages"),
-    output:
-        **{
-            f"{each.name}/{split}": f"results/datasets/{{corpus}}.{each.name}/{split}.jsonl"
-            for each in configurations(catalogue.corpora.distances)
-            for split in PAIR_SPLITS
-        },
-    log:
-        "logs/pair_passages/{corpus}.log",
-    wildcard_constraints:
-        corpus=planned("pair_passages", "corpus"),
-    localrule: is_local("pair_passages")
-    conda:
-        "../envs/ensue.yaml"
-    resources:
-        **quick("pair_passages"),
-    params:
-        job=planned_job,
-    script:
-        "../workflow/scripts/pair_passages.py"
+# A rule's outputs are fixed, so corpora with other distances need a rule of their own.
+OWN_DISTANCES = [corpus.settings["distances"] for corpus in catalogue.corpora.built.values()]
+
+for number, distances in enumerate(dict.fromkeys([catalogue.corpora.distances, *OWN_DISTANCES])):
+
+    rule:
+        """Draw the prompts and targets of every configuration."""
+        name:
+            "pair_passages" + f"_{number}" * bool(number)
+        input:
+            planned_inputs("pair_passages"),
+        output:
+            **{
+                f"{each.name}/{split}": f"results/datasets/{{corpus}}.{each.name}/{split}.jsonl"
+                for each in configurations(distances)
+                for split in PAIR_SPLITS
+            },
+        log:
+            "logs/pair_passages/{corpus}.log",
+        wildcard_constraints:
+            corpus=planned(
+                "pair_passages", "corpus", lambda job: job.settings["settings"]["distances"] == distances
+            ),
+        localrule: is_local("pair_passages")
+        conda:
+            "../envs/ensue.yaml"
+        resources:
+            **quick("pair_passages"),
+        params:
+            job=planned_job,
+        script:
+            "../workflow/scripts/pair_passages.py"
 
 
 rule export_passages:

@@ -14,6 +14,16 @@ properties:
     minimum: 0
     maximum: 50
     default: 5
+  encoder:
+    description: The model that encodes a candidate without its context. A Hugging Face name or a folder.
+    type: string
+    minLength: 1
+    default: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  cues:
+    description: What the cue-neutral column neutralises. By default, every context-free cue.
+    type: array
+    default: []
+    items: {type: string}
   compare:
     description: Groups of runs to test against one another. A run is TABLE/ROW/COLUMN or a file of predictions.
     type: array

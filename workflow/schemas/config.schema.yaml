@@ -97,8 +97,12 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [language]
+      if: {not: {anyOf: [{required: [from]}, {required: [keep]}]}}
+      then: {required: [language]}
       properties:
+        from: &from {type: string, description: The dataset whose items it keeps.}
+        keep: &keep {enum: [cue_neutral]}
+        cues: &cues {type: array, items: {type: string}, description: "What `keep` neutralises."}
         language: *language
         path: {<<: *path, description: "A file, or a folder with a file for each writer, to be split."}
         train: *path
@@ -182,6 +186,11 @@ properties:
         language: *language
         size: *size
         test_size: *count
+        prompt_length: *count
+        distances: &distances {type: array, items: {type: integer}}
+        from: *from
+        keep: *keep
+        cues: *cues
         negatives: &negatives {type: string, description: "A sampler, such as exact or length_matched."}
         models: *table_models
         licence: {type: string, description: For the data card.}
@@ -207,7 +216,7 @@ properties:
       size: *size
       test_size: *count
       prompt_length: *count
-      distances: {type: array, items: {type: integer}}
+      distances: *distances
       usual_per_document: *count
       max_per_document: *count
       negatives: *negatives

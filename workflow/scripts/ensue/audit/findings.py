@@ -4,22 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ensue.audit.store import Audit
 from ensue.records.cells import Estimate
+from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
 
-# With fewer items, a cue of ten points would usually go unseen.
-FEW_ITEMS = 200
 # A bootstrap over a handful of items that were all answered alike has no width.
 FEWEST_FOR_AN_INTERVAL = 30
 MANY_TIES = 0.05
+NOT_ENCODED = (
+    "The baseline that encodes the candidate was left out, so a cue may be missed. "
+    f"It needs an audit's target, and no {ENCODER_NAME} in `skip`."
+)
 
 
 def headline(audit: Audit) -> str:
+    shallow = ""
+    if OVERLAP in cues_with(audit, "found"):
+        shallow = f"Can be partly solved by the words shared with the context. {_score(OVERLAP, audit)}"
     if cue := _strongest(audit):
-        return f"Can be partly solved without the context. {_score(cue, audit)}"
+        return f"Can be partly solved without the context. {_score(cue, audit)} {shallow}".strip()
+    if shallow:
+        return shallow
     if weak := cues_with(audit, "weak"):
         return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
-    if (size := audit["sizes"][audit["judged_on"]]) < FEW_ITEMS:
-        return f"No cue was found, but {size:,} items are too few to rule one out."
-    return "No cue was found: without the context, no baseline clearly beats chance."
+    if cues_with(audit, "too few"):
+        size = f"{_items(audit['sizes'][audit['judged_on']])} from {audit['documents']:,} documents"
+        return f"Too few items to tell whether there is a cue: {size}."
+    return "No cue was found: no shallow baseline clearly beats chance."
 
 
 def cues_with(audit: Audit, verdict: str) -> list[str]:
@@ -27,7 +36,12 @@ def cues_with(audit: Audit, verdict: str) -> list[str]:
 
 
 def cue_findings(audit: Audit) -> list[str]:
-    verdicts = {"found": "A cue.", "weak": "A weak cue.", "none": "No clear cue."}
+    verdicts = {
+        "found": "A cue.",
+        "weak": "A weak cue.",
+        "none": "No clear cue.",
+        "too few": "Too few items to tell.",
+    }
     return [
         f"{verdicts[cue['verdict']]} {_score(name, audit, told_ties=0)}"
         for name, cue in audit["cues"].items()
@@ -37,7 +51,8 @@ def cue_findings(audit: Audit) -> list[str]:
 def basis(audit: Audit) -> str:
     split, fitted = audit["judged_on"], audit["fitted_on"]
     how = f"learnt from {fitted}" if fitted else "were cross-validated, as there is no training set"
-    return f"The baselines {how}. They are judged on {_items(audit['sizes'][split])} of {split}."
+    text = f"The baselines {how}. They are judged on {_items(audit['sizes'][split])} of {split}."
+    return text if ENCODED in audit["cues"] else f"{text} {NOT_ENCODED}"
 
 
 def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str]]]]:
@@ -64,12 +79,19 @@ def reliance(score: Mapping[str, Estimate], audit: Audit, metric: str) -> str:
         return ""
     chance, fails = audit["chance"] if metric == "accuracy" else 0.5, score[f"{cue} fails"]
     shown = {name: number(each["value"], metric) for name, each in score.items() if each["n"]}
-    named = "the candidate alone" if cue == "candidate alone" else cue
+    named = {
+        "candidate alone": "the candidate alone",
+        ENCODED: "the encoded candidate",
+        STACK: "the stack of cues",
+    }.get(cue, cue)
     text = f"scores {shown['all']} overall: {shown[f'{cue} holds']} where {named} points to the answer, "
     text += f"and {shown[f'{cue} fails']} on the {_items(fails['n'])} where it does not, "
     text += f"which is {_against_chance(fails, chance)}."
-    balanced = shown.get("length-balanced")
-    return f"{text} With length balanced out, it scores {balanced}." if balanced else text
+    if balanced := shown.get("length-balanced"):
+        text += f" With length balanced out, it scores {balanced}."
+    if neutral := shown.get(NEUTRAL):
+        text += f" On the {_items(score[NEUTRAL]['n'])} that are cue-neutral, it scores {neutral}."
+    return text
 
 
 def number(value: float, metric: str, sign: str = "") -> str:
@@ -89,9 +111,9 @@ def _against_chance(score: Estimate, chance: float) -> str:
 
 
 def _strongest(audit: Audit) -> str:
-    return max(
-        cues_with(audit, "found"), key=lambda name: audit["cues"][name]["guessing_ties"][0], default=""
-    )
+    """A single cue says more than the stack, which is named only where it alone finds something."""
+    found = [name for name in cues_with(audit, "found") if name != OVERLAP]
+    return max(found, key=lambda name: (name != STACK, audit["cues"][name]["guessing_ties"][0]), default="")
 
 
 def _score(name: str, audit: Audit, told_ties: float = MANY_TIES) -> str:
@@ -110,8 +132,10 @@ def _score(name: str, audit: Audit, told_ties: float = MANY_TIES) -> str:
 
 def _method(name: str, audit: Audit) -> str:
     is_story, length = audit["kind"] == "stories", audit["cues"]["length"]
+    if name in (STACK, OVERLAP):
+        return "A stack of the context-free baselines" if name == STACK else "Word overlap"
     if name != "length":
-        seen = "punctuation" if name == "punctuation" else "text"
+        seen = {"punctuation": "punctuation", ENCODED: "encoded text"}.get(name, "text")
         return f"A classifier that sees only the {'ending' if is_story else 'target'}'s {seen}"
     if is_story:
         return f"Picking the {'longer' if length['longer'] else 'shorter'} ending"

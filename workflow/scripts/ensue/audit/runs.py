@@ -10,16 +10,19 @@ from typing import cast
 
 import numpy as np
 
-from ensue.audit.cues import length_lead
+from ensue.audit.baselines import length_lead, stacked
 from ensue.audit.datasets import audit_dataset
+from ensue.audit.neutral import cue_neutral
 from ensue.audit.store import PairedTest, RunFindings, remembered
 from ensue.metrics.accuracy import is_right
 from ensue.metrics.classification import estimates
 from ensue.metrics.significance import Runs, holm, paired_test, resamples_for
+from ensue.records.cues import CONTEXT_FREE, NEUTRAL, OVERLAP, STACK
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items
 from ensue.records.layouts import AuditedRun, RunAudit
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
+from ensue.sources.checkpoints import model_identity
 
 # The names and predictions of two models, and the metric.
 Pair = tuple[str, str, Runs, Runs, str]
@@ -33,7 +36,8 @@ def audit_runs(layout: RunAudit) -> RunFindings:
     runs = [run for run in layout["runs"] if run["predictions"]]
     files = [file for run in runs for file in run["predictions"]]
     files += [file for dataset in layout["datasets"].values() for file in dataset["files"].values()]
-    identity = [runs, layout["metric"], layout["settings"]]
+    encoder = Path(layout["settings"].get("encoder", ""))
+    identity = [runs, layout["metric"], layout["settings"], encoder.is_file() and model_identity(encoder)]
     return remembered(Path(layout["store"]), files, identity, lambda: _audit(runs, layout))
 
 
@@ -57,15 +61,22 @@ def predictions_in(files: Sequence[str]) -> Runs:
 def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
     metric, settings = layout["metric"], layout["settings"]
 
+    neutralised: dict[str, None] = {}
+
     @cache
     def cues_of(folder: str) -> tuple[dict[str, list[int]], str, Runs]:
         dataset = layout["datasets"][folder]
-        cues, items = audit_dataset(dataset, settings)["cues"], read_items(Path(dataset["files"]["test"]))
-        baselines = {
-            name: predictions_of(items, list(map(tuple, cue["scores"]))) for name, cue in cues.items()
-        }
-        best = max(cues, key=lambda name: cues[name]["guessing_ties"][0])
-        return subsets(items, baselines), best, _guessing(baselines[best])
+        audit, items = audit_dataset(dataset, settings), read_items(Path(dataset["files"]["test"]))
+        scores = {name: list(map(tuple, cue["scores"])) for name, cue in audit["cues"].items()}
+        chosen = {name: scores[name] for name in settings.get("cues", CONTEXT_FREE) if name in scores}
+        neutralised.update(dict.fromkeys(chosen))
+        baselines = {name: predictions_of(items, each) for name, each in scores.items()}
+        neutral = cue_neutral(items, stacked(chosen, items, audit["held_out"]) if chosen else scores[STACK])
+        best = max(
+            (name for name in scores if name != OVERLAP),
+            key=lambda name: audit["cues"][name]["guessing_ties"][0],
+        )
+        return {**subsets(items, baselines), NEUTRAL: neutral}, best, _guessing(baselines[best])
 
     predictions = {run["label"]: predictions_in(run["predictions"]) for run in runs}
     scores = {}
@@ -78,7 +89,7 @@ def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
         }
         pairs.append((label, f"cue: {cue}", predictions[label], baseline, metric))
     pairs += [(one, other, predictions[one], predictions[other], metric) for one, other in _neighbours(runs)]
-    return {"scores": scores, "comparisons": compare(pairs, settings["alpha"])}
+    return {"cues": list(neutralised), "scores": scores, "comparisons": compare(pairs, settings["alpha"])}
 
 
 def _guessing(baseline: Sequence[Prediction]) -> Runs:

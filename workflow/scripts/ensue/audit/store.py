@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from ensue.records.cells import Estimate
 from ensue.records.digests import digest, file_digest
 from ensue.records.files import read_json, write_json
+from ensue.records.predictions import Scores
 
 FORMAT = 1
 
@@ -33,7 +34,15 @@ class Cue(TypedDict, total=False):
     words: dict[str, list[str]]
 
 
+class HeldOut(TypedDict):
+    """Training items' labels, and by cue the scores that they got from the other documents."""
+
+    labels: list[tuple[int, ...]]
+    scores: dict[str, Scores]
+
+
 class Cues(TypedDict):
+    held_out: HeldOut | None
     chance: float
     cues: dict[str, Cue]
 
@@ -63,8 +72,9 @@ class PairedTest(TypedDict):
 
 
 class RunFindings(TypedDict):
-    """`scores` is keyed by run, then by subset."""
+    """`scores` is keyed by run, then by subset. `cues` are those that the cue-neutral subset neutralises."""
 
+    cues: list[str]
     scores: dict[str, dict[str, Estimate]]
     comparisons: list[PairedTest]
 

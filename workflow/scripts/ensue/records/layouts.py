@@ -189,6 +189,10 @@ class AnswerReading(TypedDict):
 
 
 class AuditSettings(TypedDict):
+    """`encoder` is a model's record, and `cues` are those that a cue-neutral subset neutralises."""
+
+    encoder: NotRequired[str]
+    cues: NotRequired[list[str]]
     alpha: float
     margin: float
     code: list[int]

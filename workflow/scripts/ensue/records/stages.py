@@ -72,8 +72,9 @@ VERSIONS = {
     "describe": Version(2, _WORDS),
     "show_endings": Version(2, "BLEU is a mean over sentences, and corpus BLEU has its own column"),
     "rating_table": Version(1),
-    "audit_datasets": Version(2, _WORDS),
-    "audit_runs": Version(1),
+    "audit_datasets": Version(2, "it has stronger baselines, and finds words in every script"),
+    "audit_runs": Version(2, "it gives each score on cue-neutral items too"),
+    "keep_neutral": Version(1),
     "compare_runs": Version(1),
     "write_report": Version(2, "it marks every stale table and figure"),
 }

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from ensue.audit.cues import BASELINES
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.findings import MANY_TIES, basis, cues_with, headline
+from ensue.audit.findings import MANY_TIES, NOT_ENCODED, basis, cues_with, headline
 from ensue.audit.store import Audit, Cue
 from ensue.records.cells import Cell
+from ensue.records.cues import CUES, ENCODED
 from ensue.records.layouts import DatasetAudit, Labels
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
@@ -18,14 +18,16 @@ from ensue.reporting.table_files import write_table
 logger = logging.getLogger(__name__)
 
 FLAWS = ("repeated", "overlap", "damaged")
-COLUMNS = (*BASELINES, *FLAWS)
+COLUMNS = (*CUES, *FLAWS)
 NOTES = [
-    "The first three columns give the accuracy (%) of baselines that never see the context. A tie is wrong.",
+    "The first five columns give the accuracy (%) of baselines that never see the context. The stack combines them.",
+    "Word overlap sees the context, but only counts shared words. A tie is wrong.",
     "Where ties are many, the accuracy with a guess at each is in brackets.",
     "** marks a cue, which beats chance significantly and by a margin, and * a weak one.",
+    "? marks too few items to tell.",
     "The last three count items: repeated in a split, overlapping an earlier split, and with damaged text.",
 ]
-_MARKS = {"found": "**", "weak": "*", "none": ""}
+_MARKS = {"found": "**", "weak": "*", "none": "", "too few": "?"}
 
 
 def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
@@ -36,15 +38,21 @@ def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
     for dataset in layout["datasets"]:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
-            cells += [Cell(row=name, column=column, metric="accuracy", **labels) for column in BASELINES]
+            cells += [Cell(row=name, column=column, metric="accuracy", **labels) for column in CUES]
             cells += [Cell(row=name, column=column, metric="count", **labels) for column in FLAWS]
-            data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(BASELINES)])
+            data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(CUES)])
             named[f"Missing. {labels['note']}"].append(name)
             continue
         audit = audit_dataset(dataset, layout["settings"])
         cells += _cells(name, audit, labels)
-        values = [round(cue["accuracy"][0], 1) for cue in audit["cues"].values()]
-        guessed = [round(cue["guessing_ties"][0], 1) for cue in audit["cues"].values()]
+        cues = list(map(audit["cues"].get, CUES))
+        values = [round(cue["accuracy"][0], 1) if cue else None for cue in cues]
+        guessed = [round(cue["guessing_ties"][0], 1) if cue else None for cue in cues]
+        if ENCODED not in audit["cues"]:
+            cells.append(
+                Cell(row=name, column=ENCODED, metric="accuracy", status="missing", note=NOT_ENCODED)
+            )
+            named[NOT_ENCODED].append(name)
         data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
         readable.append(audit_row(name, audit))
         named[headline(audit)].append(name)
@@ -52,12 +60,13 @@ def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
         logger.log(level, "Audit of %s: %s", name, headline(audit))
     title, header = layout["title"], ["dataset", *COLUMNS]
     notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in named.items())]
-    columns = [*header, "setup", *(f"{name} guessing ties" for name in BASELINES)]
+    columns = [*header, "setup", *(f"{name} guessing ties" for name in CUES)]
     write_table(path, Grid(title, columns, data), Grid(title, header, readable, notes), cells)
 
 
 def audit_row(name: str, audit: Audit) -> list[Value]:
-    return [name, *(shown_cue(cue, audit) for cue in audit["cues"].values()), *flaw_counts(audit).values()]
+    cues = (shown_cue(audit["cues"][cue], audit) if cue in audit["cues"] else "-" for cue in CUES)
+    return [name, *cues, *flaw_counts(audit).values()]
 
 
 def flaw_counts(audit: Audit) -> dict[str, int | None]:

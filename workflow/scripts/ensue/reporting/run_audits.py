@@ -4,21 +4,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ensue.audit.cues import BASELINES
+from ensue.audit.baselines import BASELINES
 from ensue.audit.findings import number, p_value
 from ensue.audit.runs import BALANCED, Pair, audit_runs, compare
-from ensue.audit.store import PairedTest
+from ensue.audit.store import PairedTest, RunFindings
 from ensue.errors import EnsueError
-from ensue.records.cells import Cell, Estimate, Status
+from ensue.records.cells import Cell, Status
+from ensue.records.cues import ENCODED, NEUTRAL
 from ensue.records.layouts import ComparedRun, Labels, RunAudit, RunComparisons
 from ensue.records.predictions import read_given
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
 
-SUBSETS = ("all", BALANCED, *(f"{cue} {outcome}" for cue in BASELINES for outcome in ("holds", "fails")))
+SUBSETS = (
+    "all",
+    BALANCED,
+    NEUTRAL,
+    *(f"{cue} {outcome}" for cue in BASELINES for outcome in ("holds", "fails")),
+)
 SUBSET_NOTES = [
     "A cue holds where its context-free baseline is right, and fails elsewhere, ties included.",
     "On the length-balanced items, length says nothing of the answer.",
+    "On the cue-neutral items, a stack of cues is at chance.",
 ]
 TEST_NOTES = [
     "The difference is the first score minus the second.",
@@ -30,7 +37,7 @@ CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at it
 
 def write_run_audits(cues: Path, significance: Path, layout: RunAudit) -> None:
     audit, labels = audit_runs(layout), {run["label"]: run["labels"] for run in layout["runs"]}
-    _write_subsets(cues, layout, audit["scores"])
+    _write_subsets(cues, layout, audit)
     _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], labels)
 
 
@@ -50,8 +57,8 @@ def _pair(one: ComparedRun, other: ComparedRun) -> Pair:
     return one["label"], other["label"], first, second, "f1" if len(first[0][0].labels) == 1 else "accuracy"
 
 
-def _write_subsets(path: Path, layout: RunAudit, scores: Mapping[str, dict[str, Estimate]]) -> None:
-    metric, cells = layout["metric"], []
+def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
+    metric, scores, cells = layout["metric"], audit["scores"], []
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
     for run in layout["runs"]:
@@ -69,7 +76,10 @@ def _write_subsets(path: Path, layout: RunAudit, scores: Mapping[str, dict[str, 
             )
     title, header = f"{layout['title']}: with and without cues", ["run", *SUBSETS]
     absences = _absences(run["labels"] for run in layout["runs"])
-    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *absences]
+    stack = f"Its cues are: {', '.join(audit['cues'])}."
+    if ENCODED not in audit["cues"]:
+        stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."
+    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *[stack] * bool(scores), *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
 

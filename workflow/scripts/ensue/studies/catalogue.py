@@ -5,10 +5,12 @@ from functools import cache
 
 from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
+from ensue.records.cues import ENCODER_NAME
 from ensue.records.layouts import CellSource
 from ensue.studies.cell_sources import missing
 from ensue.studies.data.corpora import Corpora
 from ensue.studies.data.datasets import Dataset
+from ensue.studies.data.neutral import NeutralData
 from ensue.studies.data.sources import Sources
 from ensue.studies.data.stories import StoryDatasets
 from ensue.studies.data.translations import Translations
@@ -41,6 +43,9 @@ class Catalogue:
         self.datasets = self.stories.by_name | {
             name: data for name, (_, data) in self.translations.pairs.items()
         }
+        self.neutral = NeutralData(self)
+        self.datasets |= self.neutral.stories
+        self.corpora.by_name |= self.neutral.corpora
         languages = [each.language for each in self.datasets.values()]
         languages += [each.language for each in self.corpora.by_name.values()]
         self.sources = sources.with_files("fasttext", map(published_name, languages))
@@ -59,7 +64,7 @@ class Catalogue:
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]
         names = [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES, *GENERATION_NAMES]
-        known = {name.lower() for name in names}
+        known = {ENCODER_NAME, *(name.lower() for name in names)}
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
 

@@ -92,6 +92,7 @@ class Plan:
                 *catalogue.stories.jobs(),
                 *catalogue.corpora.jobs(),
                 *self.translations.jobs(),
+                *catalogue.neutral.jobs(),
                 *export_jobs(catalogue),
                 *(check.job() for check in request.leak_checks.values()),
                 *scoring_jobs(request, catalogue),

@@ -92,5 +92,6 @@ def _pair_up(
         for passage in passages:
             id = passage.id
             target, label = (wrong[id], 0) if id in wrong else (passage.true_target(side), 1)
-            items.append(Item(id, passage.prompt, (target,), (label,), passage.document, language, side))
+            prompt, target = (passage.prompt, target) if isinstance(target, str) else target
+            items.append(Item(id, prompt, (target,), (label,), passage.document, language, side))
         yield configuration.name, items

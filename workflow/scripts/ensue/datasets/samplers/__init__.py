@@ -2,7 +2,8 @@
 
 stories  wrong_endings(stories) returns a split's stories with the candidates that they are to have.
 pairs    wrong_targets(negatives, split, configuration, settings) returns a sentence for the id of
-         each of the `negatives`, which are half the passages of their `split`.
+         each of the `negatives`, which are half the passages of their `split`. In place of a
+         sentence, it may give a new prompt and a sentence.
 """
 
 from typing import Literal

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ensue.datasets.passages.configurations import Configuration
 from ensue.datasets.passages.negatives import foreign_targets
@@ -18,18 +19,23 @@ SAMPLES = ["stories", "pairs"]
 def wrong_endings(stories: Sequence[Item]) -> list[Item]:
     """Stories of like length swap their right endings, so each is as often right as it is wrong."""
     by_length = sorted(stories, key=lambda story: (len(right_ending(story)), digest(story.context, 16)))
-    lenders = {}
+    swapped = {}
     for place, story in enumerate(by_length):
-        partner = min(place ^ 1, len(by_length) - 1)
+        size, partner, lenders = max(2, len(story.candidates)), min(place ^ 1, len(by_length) - 1), [story]
+        group = range(place - place % size, place - place % size + size)
         nearest = (partner + way * step for step in range(len(by_length)) for way in (1, -1))
-        others = (by_length[at] for at in nearest if 0 <= at < len(by_length))
-        lenders[story] = next((other for other in others if _differs(story, other)), story)
-        if lenders[story] is story:
-            raise EnsueError("Length-matched endings need two stories with different endings in each split.")
-    return [
-        replace(story, candidates=(right_ending(story), right_ending(lenders[story])), labels=(1, 0))
-        for story in stories
-    ]
+        for other in (by_length[at] for at in chain(group, nearest) if 0 <= at < len(by_length)):
+            lenders += [other] * all(_differs(each, other) for each in lenders)
+            if len(lenders) == size:
+                break
+        else:
+            count = "two" if size == 2 else size
+            raise EnsueError(
+                f"Length-matched endings need {count} stories with different endings in each split."
+            )
+        endings = tuple(map(right_ending, lenders))
+        swapped[story] = replace(story, candidates=endings, labels=(1,) + (0,) * (size - 1))
+    return [swapped[story] for story in stories]
 
 
 def wrong_targets(

@@ -21,6 +21,7 @@ from ensue.studies.settings.types import Config, Preset
 
 # The cross-language and cross-domain tables need this one alone.
 SHARED_CONFIGURATION = "FW+10"
+PER_CORPUS = ("size", "test_size", "negatives", "prompt_length", "distances")
 _WIKIPEDIA_NAME = re.compile(r"wiki-([a-z]{2,12}(?:-[a-z]+)*)")
 
 
@@ -37,11 +38,13 @@ class Corpus:
     licence: str = ""
     deviation: str = ""
     disjoint_groups: frozenset[int] = frozenset()
+    # A table needs just one of these configurations, so each is encoded by itself.
+    singled_out: frozenset[str] = frozenset([SHARED_CONFIGURATION])
 
     def dataset(self, configuration: str) -> Dataset:
         folder = f"{self.folder}.{configuration}"
         # The other configurations are encoded together, as they share their prompts and positives.
-        group = folder if configuration == SHARED_CONFIGURATION else f"{self.folder}.others"
+        group = folder if configuration in self.singled_out else f"{self.folder}.others"
         absent = configuration not in self.configurations
         reason = f"Add {configuration[2:]} to `passages.distances`."
         lacking = dict.fromkeys(PAIR_SPLITS, reason) if absent else {}
@@ -70,13 +73,23 @@ class Corpora:
         self.by_name: dict[str, Corpus] = {}
         for name in {**study, **config["corpora"]}:
             given, bundled = config["corpora"].get(name), preset.get("corpora", {}).get(name)
+            if given and given.keys() & {"from", "keep"}:
+                if name in study:
+                    raise EnsueError(f"corpora.{name}: a built-in corpus has this name. Choose another.")
+                continue
             if bundled and "path" not in (given or {}):
                 given = {**bundled, "path": bundle.path(bundled["path"]), **(given or {})}
             if given is None and config["origin"] == "released" and "released" in study[name]:
                 corpus = Corpus(name, study[name]["language"], _names(), study[name]["released"])
             else:
                 corpus = self._built(name, study.get(name) or _implied(name), given or {})
-            self.by_name[name] = replace(corpus, disjoint_groups=files.disjoint_groups(name))
+            tables = (each for each in config["tables"].values() if name in _datasets_of(each))
+            singled_out = corpus.singled_out | {
+                each["configuration"] for each in tables if "configuration" in each
+            }
+            self.by_name[name] = replace(
+                corpus, disjoint_groups=files.disjoint_groups(name), singled_out=singled_out
+            )
         self.released = {corpus.folder: corpus for corpus in self.by_name.values() if not corpus.raw}
         self.built = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.raw}
         self.raw = {corpus.raw.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
@@ -84,7 +97,7 @@ class Corpora:
         self.distances = next((corpus.settings["distances"] for corpus in self.built.values()), DISTANCES)
 
     def jobs(self) -> Iterator[Job]:
-        for corpus in self.by_name.values():
+        for corpus in [*self.released.values(), *self.built.values()]:
             yield from self._building_jobs(corpus, corpus.raw) if corpus.raw else self._import_jobs(corpus)
 
     def _import_jobs(self, corpus: Corpus) -> Iterator[Job]:
@@ -110,7 +123,10 @@ class Corpora:
         spec = {**usual, **given}
         is_usual = all(spec.get(key) == usual.get(key) for key in ("format", "language")) and bool(usual)
         needed = ["format", "language"] + ([] if is_usual or spec.get("format") == "wikipedia" else ["path"])
-        sizes: dict[str, Any] = {key: spec[key] for key in ("size", "test_size", "negatives") if key in spec}
+        sizes: dict[str, Any] = {key: spec[key] for key in PER_CORPUS if key in spec}
+        if {**self._config["passages"], **sizes}.get("negatives") == "shuffled":
+            # Its negatives stand at no distance.
+            sizes["distances"] = ()
         # The papers' corpora should have the papers' sizes, and so should one whose size was chosen.
         sizes["shrink"] = "released" not in usual and "size" not in {**self._config["passages"], **sizes}
         try:
@@ -134,6 +150,10 @@ class Corpora:
             licence=(spec if is_usual else given).get("licence", ""),
             deviation=spec.get("departure", f"pairs built from {raw.origin}") + matched,
         )
+
+
+def _datasets_of(table: Settings) -> list[str]:
+    return [name.strip() for names in (*table["test"], *table.get("train", [])) for name in names.split("+")]
 
 
 def _names(distances: Iterable[int] = DISTANCES) -> tuple[str, ...]:

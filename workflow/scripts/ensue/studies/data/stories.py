@@ -42,6 +42,8 @@ class StoryDatasets:
                 self._built_in(name, folder, spec), disjoint_groups=study.disjoint_groups(name)
             )
         for name, spec in config["stories"].items():
+            if spec.keys() & {"from", "keep"}:
+                continue
             folder, needed = (
                 (f"own-{name}", self.by_name[name].splits) if name in self.by_name else (name, ())
             )

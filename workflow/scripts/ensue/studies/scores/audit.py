@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ensue.records.cues import ENCODED
 from ensue.records.jobs import Job
 from ensue.records.layouts import (
     AuditedDataset,
@@ -18,10 +19,11 @@ from ensue.records.stages import VERSIONS
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of, missing, missing_for
 from ensue.studies.data.datasets import Dataset
+from ensue.studies.data.neutral import audit_config, audit_encoder, chosen_cues
+from ensue.studies.models import slug
 from ensue.studies.requests import Request, joined, product, product_files
 from ensue.studies.scores.comparisons import plan_comparisons
 from ensue.studies.scores.tables import ScoreTables
-from ensue.studies.settings.schema import conform
 
 STORE = "results/audits"
 COMPARISONS = "audits/comparisons"
@@ -35,11 +37,18 @@ class Audit:
     def __init__(self, catalogue: Catalogue, scores: ScoreTables) -> None:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
         self._tests = {each.run.predictions(each.test): each.test for each in scores.request.scorings}
-        schema = catalogue.bundle.read("workflow/schemas/audit.schema.yaml")
-        self.config = conform(catalogue.config["audit"], schema, "audit")
+        self.config = audit_config(catalogue)
         # Stored audits are found by these, so a new version makes them anew.
         code = [VERSIONS[each].number for each in STAGES]
+        self.encoder = audit_encoder(catalogue)
+        self._under_test = {
+            each.run.predictions(each.test)
+            for each in scores.request.scorings
+            if any(slug(own.name) == slug(self.config["encoder"]) for own in each.run.model.checkpoints)
+        }
         self.settings: AuditSettings = {
+            "encoder": self.encoder.file if self.encoder else "",
+            "cues": chosen_cues("audit.cues", self.config["cues"], catalogue),
             "alpha": self.config["alpha"],
             "margin": self.config["margin"],
             "code": code,
@@ -72,14 +81,18 @@ class Audit:
         self.comparisons = {COMPARISONS: compared} if pairs else {}
         built_in = {*catalogue.files.stories, *catalogue.files.corpora} - studies.keys()
         on_request = Request(on_request=tuple(f"{name}/audit" for name in sorted(built_in)))
-        self.request = joined([on_request, *self._products()])
+        self.request = joined(
+            [on_request, Request(checkpoints=tuple(filter(None, [self.encoder]))), *self._products()]
+        )
 
     def dataset_inputs(self, product: str) -> list[str]:
-        return files_of(self.of_datasets[product]["datasets"])
+        files = files_of(self.of_datasets[product]["datasets"])
+        return [*files, self.encoder.file] if files and self.encoder else files
 
     def run_inputs(self, table: str) -> list[str]:
         layout = self.of_runs[table]
-        return [*_predictions(layout["runs"]), *files_of(layout["datasets"].values())]
+        encoder = filter(None, [layout["settings"]["encoder"]] if layout["datasets"] else [])
+        return [*_predictions(layout["runs"]), *files_of(layout["datasets"].values()), *encoder]
 
     def comparison_inputs(self, product: str) -> list[str]:
         return _predictions([run for pair in self.comparisons[product]["pairs"] for run in pair])
@@ -136,7 +149,17 @@ class Audit:
             "runs": runs,
             "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
             "store": f"{STORE}/tables/{self._preset}/{name}.json",
-            "settings": self.settings,
+            "settings": self._settings_for(runs),
+        }
+
+    def _settings_for(self, runs: Sequence[AuditedRun]) -> AuditSettings:
+        """A model under test must not help to choose the items that it is scored on."""
+        if self._under_test.isdisjoint(_predictions(runs)) and ENCODED in self.settings["cues"]:
+            return self.settings
+        return {
+            **self.settings,
+            "encoder": "",
+            "cues": [each for each in self.settings["cues"] if each != ENCODED],
         }
 
     def _run(self, planned: ScoredCell) -> AuditedRun:

@@ -20,7 +20,8 @@ def own_tables(catalogue: Catalogue) -> Iterator[tuple[str, TableSpec]]:
     config = catalogue.config
     for name, given in config["stories"].items():
         if "test" in catalogue.datasets[name].splits:
-            yield f"{name}/table", _contexts(name, given, catalogue)
+            source = config["stories"].get(given.get("from"), {"language": catalogue.datasets[name].language})
+            yield f"{name}/table", _contexts(name, {**source, **given}, catalogue)
     for name, given in config["corpora"].items():
         yield f"{name}/table", _configurations(name, given, catalogue)
     for name, given in config["tables"].items():

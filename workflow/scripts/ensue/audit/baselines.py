@@ -1,0 +1,209 @@
+"""Shallow ways to answer an item, and the stack that combines them."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ensue.audit.store import HeldOut
+from ensue.datasets.derived import sample
+from ensue.metrics.endings.rouge import rouge
+from ensue.models.features import Matrix
+from ensue.records.cues import ENCODED, OVERLAP
+from ensue.records.items import Item
+from ensue.records.predictions import Scores
+
+FOLDS = 4
+# More would take minutes and reveal no other cue.
+TRAINING_ITEMS, ENCODED_ITEMS = 20_000, 2000
+# Enough to weigh a handful of cues.
+STACKING_ITEMS = 1000
+
+# It learns from the first items, and scores the candidates of the second.
+Baseline = Callable[[Sequence[Item], Sequence[Item]], Scores]
+
+
+def length_rule(train: Sequence[Item]) -> tuple[int, float]:
+    """Return 1 if longer candidates win and -1 if shorter ones do, and for pairs the best cut."""
+    if any(len(item.candidates) > 1 for item in train):
+        return (1 if sum(np.sign(length_lead(item)) for item in train) >= 0 else -1), 0.0
+    lengths, places = np.unique([len(item.candidates[0]) for item in train], return_inverse=True)
+    up_to = np.cumsum(np.bincount(places, [2 * item.labels[0] - 1 for item in train]))
+    gains = up_to[-1] - 2 * up_to
+    best = int(np.argmax(abs(gains)))
+    return (1 if gains[best] >= 0 else -1), float(lengths[best]) + 0.5
+
+
+def length_lead(item: Item) -> int:
+    """By how many characters the right candidate is longer than the longest wrong one."""
+    pairs = list(zip(item.candidates, item.labels, strict=True))
+    right, wrong = (max(len(text) for text, label in pairs if label == wanted) for wanted in (1, 0))
+    return right - wrong
+
+
+def by_length(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    sign, cut = length_rule(train)
+    return [tuple(sign * (len(text) - cut) for text in item.candidates) for item in test]
+
+
+def by_punctuation(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    return _regression(train, test, analyzer=_marks, binary=True, use_idf=False, norm=None)
+
+
+def by_candidate(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    # Characters serve every script, with or without spaces.
+    return _regression(train, test, analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True)
+
+
+def by_overlap(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    def overlaps(items: Sequence[Item]) -> list[Matrix]:
+        return [np.array([[_overlap(item.context, text)] for text in item.candidates]) for item in items]
+
+    return _linear(overlaps(train), [item.labels for item in train], overlaps(test))
+
+
+def by_encoding(record: Path, known: Collection[Item], train: Sequence[Item], test: Sequence[Item]) -> Scores:
+    """It learns only from `known` items, so that folds share what is encoded."""
+    train = [item for item in train if item in known] or train
+    learnt, judged = _encoder(record)(train), _encoder(record)(test)
+    return _linear(learnt, [item.labels for item in train], judged, strength=100)
+
+
+# These need no model.
+BASELINES: dict[str, Baseline] = {
+    "length": by_length,
+    "punctuation": by_punctuation,
+    "candidate alone": by_candidate,
+}
+
+
+def baselines_for(train: Sequence[Item], encoder: Path | None) -> dict[str, Baseline]:
+    """`encoder` is the record of a pretrained model."""
+    encoded = {ENCODED: partial(by_encoding, encoder, set(sample(train, ENCODED_ITEMS)))} if encoder else {}
+    return {**BASELINES, **encoded, OVERLAP: by_overlap}
+
+
+def bounded(items: Sequence[Item]) -> Sequence[Item]:
+    return items if len(items) <= TRAINING_ITEMS else sample(items, TRAINING_ITEMS)
+
+
+def folds_of(items: Sequence[Item]) -> Iterator[tuple[list[int], list[int]]]:
+    """Yield the positions to hold out and those to learn from. A document stays together."""
+    folds = np.unique([item.document for item in items], return_inverse=True)[1] % FOLDS
+    for fold in np.unique(folds):
+        if rest := np.flatnonzero(folds != fold).tolist():
+            yield np.flatnonzero(folds == fold).tolist(), rest
+
+
+def cross_validated(baseline: Baseline, items: Sequence[Item]) -> Scores:
+    """Score each document from the other documents."""
+    scores: Scores = [(0.0,) * len(item.candidates) for item in items]
+    for held, rest in folds_of(items):
+        found = baseline(bounded([items[at] for at in rest]), [items[at] for at in held])
+        for at, values in zip(held, found, strict=True):
+            scores[at] = values
+    return scores
+
+
+def held_out(baselines: Mapping[str, Baseline], train: Sequence[Item]) -> HeldOut:
+    """What the stack learns from: the baselines' scores on training items that they have not seen."""
+    found: HeldOut = {"labels": [], "scores": {name: [] for name in baselines}}
+    for held, rest in folds_of(train):
+        if (room := STACKING_ITEMS - len(found["labels"])) > 0:
+            items = sample([train[at] for at in held], room)
+            found["labels"] += [item.labels for item in items]
+            for name, baseline in baselines.items():
+                found["scores"][name] += baseline([train[at] for at in rest], items)
+    return found
+
+
+def stacked(scores: Mapping[str, Scores], items: Sequence[Item], learnt: HeldOut | None = None) -> Scores:
+    """Combine the cues' `scores` of `items`. With nothing `learnt`, each document is scored from the others."""
+
+    def side_by_side(by_cue: Mapping[str, Scores]) -> list[Matrix]:
+        return [np.array(each).T for each in zip(*(by_cue[name] for name in scores), strict=True)]
+
+    features = side_by_side(scores)
+    if learnt:
+        return _linear(side_by_side(learnt["scores"]), learnt["labels"], features)
+    own = dict(zip(items, features, strict=True))
+
+    def by_stack(train: Sequence[Item], test: Sequence[Item]) -> Scores:
+        return _linear(
+            [own[item] for item in train], [item.labels for item in train], [own[item] for item in test]
+        )
+
+    return cross_validated(by_stack, items)
+
+
+def _linear(
+    train: Sequence[Matrix], labels: Sequence[Sequence[int]], test: Sequence[Matrix], strength: float = 1
+) -> Scores:
+    """Logistic regression on a row of features for each candidate. Rivals are learnt from their differences."""
+    from sklearn.linear_model import LogisticRegression  # A remembered audit does not wait for this.
+    from sklearn.preprocessing import StandardScaler
+
+    if len({label for own in labels for label in own}) < 2:
+        return [(0.0,) * len(each) for each in test]
+    if len(labels[0]) == 1:
+        inputs, targets = np.concatenate(train), np.ravel(labels)
+    else:
+        rights = (np.array(own, dtype=bool) for own in labels)
+        leads = [
+            a - b
+            for each, right in zip(train, rights, strict=True)
+            for a in each[right]
+            for b in each[~right]
+        ]
+        inputs, targets = np.concatenate([leads, np.negative(leads)]), np.repeat([1, 0], len(leads))
+    scaler = StandardScaler().fit(inputs)
+    regression = LogisticRegression(C=1 / strength, max_iter=1000).fit(scaler.transform(inputs), targets)
+    return _by_item(
+        regression.decision_function(scaler.transform(np.concatenate(test))), list(map(len, test))
+    )
+
+
+def _regression(train: Sequence[Item], test: Sequence[Item], **features: Any) -> Scores:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    labels = [label for item in train for label in item.labels]
+    if len(set(labels)) < 2:
+        return [(0.0,) * len(item.candidates) for item in test]
+    vectorizer = TfidfVectorizer(**features)
+    regression = LogisticRegression(solver="liblinear", random_state=0)
+    regression.fit(vectorizer.fit_transform(_texts(train)), labels)
+    scores = regression.decision_function(vectorizer.transform(_texts(test)))
+    return _by_item(scores, [len(item.candidates) for item in test])
+
+
+def _by_item(scores: Matrix, counts: Sequence[int]) -> Scores:
+    """Rounded, so that equal candidates tie."""
+    rounded = scores.round(6).tolist()
+    return [tuple(rounded[start:end]) for start, end in pairwise(accumulate(counts, initial=0))]
+
+
+def _texts(items: Sequence[Item]) -> list[str]:
+    return [text for item in items for text in item.candidates]
+
+
+def _marks(text: str) -> list[str]:
+    marks = [letter for letter in text if unicodedata.category(letter)[0] in "PS"]
+    ends = {"opens": text[:1], "closes": text[-1:]}
+    return [*marks, *(f"{end} {letter if letter in marks else 'bare'}" for end, letter in ends.items())]
+
+
+@cache
+def _overlap(context: tuple[str, ...], candidate: str) -> float:
+    return rouge(candidate, " ".join(context), "rouge1")
+
+
+@cache
+def _encoder(record: Path) -> Callable[[Sequence[Item]], list[Matrix]]:
+    from ensue.models.encoders.candidates import CandidateEncoder
+
+    return CandidateEncoder(record)

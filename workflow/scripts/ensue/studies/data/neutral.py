@@ -1,0 +1,114 @@
+"""Datasets that keep only the cue-neutral items of another, and the audit's settings that they share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ensue.errors import EnsueError
+from ensue.records.cues import CHOICES, CONTEXT_FREE, ENCODED, ENCODER_NAME
+from ensue.records.jobs import Job, Settings
+from ensue.studies.data.datasets import Dataset
+from ensue.studies.models import Checkpoint
+from ensue.studies.settings.schema import check_known, conform
+
+if TYPE_CHECKING:
+    from ensue.studies.catalogue import Catalogue
+
+KEYS = ("from", "keep", "cues", "models")
+
+
+def audit_config(catalogue: "Catalogue") -> Settings:
+    schema = catalogue.bundle.read("workflow/schemas/audit.schema.yaml")
+    config: Settings = conform(catalogue.config["audit"], schema, "audit")
+    return config
+
+
+def audit_encoder(catalogue: "Catalogue") -> Checkpoint | None:
+    return None if ENCODER_NAME in catalogue.skip else Checkpoint(audit_config(catalogue)["encoder"])
+
+
+def chosen_cues(key: str, given: Sequence[str], catalogue: "Catalogue") -> list[str]:
+    names = [name.lower().replace("_", " ").replace("-", " ") for name in given] or list(CONTEXT_FREE)
+    check_known(key, "cue", names, CHOICES)
+    cues = [
+        name for name in CHOICES if name in names and (name != ENCODED or ENCODER_NAME not in catalogue.skip)
+    ]
+    if not cues:
+        raise EnsueError(f"{key}: its only cue needs the encoder. Take {ENCODER_NAME} out of `skip`.")
+    return cues
+
+
+def card_of(dataset: Dataset, split: str) -> str:
+    return dataset.file(split).replace(".jsonl", ".kept.md")
+
+
+class NeutralData:
+    """`stories` and `corpora` are those that the configuration makes `from` another."""
+
+    def __init__(self, catalogue: "Catalogue") -> None:
+        self._catalogue, self.stories, self.corpora = catalogue, {}, {}
+        self._derived: list[tuple[Dataset, Dataset, list[str]]] = []
+        for name, source, cues, text in self._entries(
+            "stories", catalogue.config["stories"], catalogue.datasets
+        ):
+            data = catalogue.datasets[source]
+            self.stories[name] = replace(
+                data, folder=name, origin=name, group="", deviation=_joined(data.deviation, text)
+            )
+            self._derived.append((data, self.stories[name], cues))
+        corpora = catalogue.corpora.by_name
+        for name, source, cues, text in self._entries("corpora", catalogue.config["corpora"], corpora):
+            corpus = corpora[source]
+            own = replace(
+                corpus, folder=name, released="", raw=None, deviation=_joined(corpus.deviation, text)
+            )
+            self.corpora[name] = own
+            self._derived += [(corpus.dataset(each), own.dataset(each), cues) for each in own.configurations]
+
+    def _entries(
+        self, section: str, given: Settings, known: Settings
+    ) -> Iterator[tuple[str, str, list[str], str]]:
+        for name, spec in given.items():
+            key = f"{section}.{name}"
+            if spec.keys() & {"from", "keep", "cues"}:
+                if not spec.keys() >= {"from", "keep"} or spec.keys() - KEYS:
+                    raise EnsueError(
+                        f"{key}: give `from` and `keep`, with no other keys but `cues` and `models`."
+                    )
+                if name in known:
+                    raise EnsueError(f"{key}: a built-in dataset has this name. Choose another.")
+                check_known(f"{key}.from", "dataset", [spec["from"]], known)
+                cues = chosen_cues(f"{key}.cues", spec.get("cues", []), self._catalogue)
+                yield (
+                    name,
+                    spec["from"],
+                    cues,
+                    f"the items of {spec['from']} that are neutral to {', '.join(cues)}",
+                )
+
+    def cards(self, datasets: Sequence[Dataset]) -> list[str]:
+        own = [kept for _, kept, _ in self._derived if kept in datasets]
+        return [card_of(kept, split) for kept in own for split in kept.splits]
+
+    def jobs(self) -> Iterator[Job]:
+        encoder = audit_encoder(self._catalogue) if self._derived else None
+        for source, kept, cues in self._derived:
+            for split in kept.splits:
+                # As in the audit, the cues learn from the first split that there is.
+                inputs = {
+                    "train": source.files()[:1],
+                    "split": source.file(split),
+                    "checkpoint": [encoder.file] if encoder and ENCODED in cues else [],
+                }
+                yield Job(
+                    "keep_neutral",
+                    {"dataset": kept.folder, "split": split},
+                    inputs,
+                    [kept.file(split), card_of(kept, split)],
+                    {"cues": cues},
+                    resources={"threads": self._catalogue.threads, "mem_mb": 4000, "runtime": 60},
+                )
+
+
+def _joined(*deviations: str) -> str:
+    return "; ".join(filter(None, deviations))
