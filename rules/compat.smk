@@ -15,6 +15,7 @@ if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
 
 from snakemake.io import is_callable
 from snakemake.jobs import Reason
+from snakemake.logging import logger as snakemake_logger
 from snakemake.resources import GroupResources, Resource
 
 # A workflow is not told how it was called: by which profile, in which process, or with which targets.
@@ -119,6 +120,16 @@ onstart:
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
+
+
+# Snakemake prints each input of a job, and a corpus may be thousands of files.
+def with_few_inputs(record, most=50):
+    if len(files := getattr(record, "input", None) or ()) > most:
+        record.input = [*files[:5], f"and {len(files) - 5:,} more"]
+    return True
+
+
+snakemake_logger.addFilter(with_few_inputs)
 
 
 snakemake_workflow = sys.modules[type(workflow).__module__]
