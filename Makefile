@@ -26,9 +26,8 @@ lock:
 	mv envs/new envs/planning.yaml
 
 demo: setup
-	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
-	@cat results/demo/table5.md
-	@echo; echo "All tables and figures are in results/demo/cloze and results/demo/coherence. Open results/report.html."
+	$(BIN)/ensue run demo --cores $(CORES) --config preset=demo
+	@echo; cat results/demo/table5.md
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal

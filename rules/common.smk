@@ -12,10 +12,17 @@ from ensue.datasets.passages.configurations import NAME_PATTERN, PAIR_SPLITS, co
 from ensue.errors import EnsueError
 from ensue.execution.call import Call
 from ensue.execution.fingerprint import fingerprint
+from ensue.studies.commentary import Commentary, plain_errors
 from ensue.studies.estimate import estimate, fetched_files, streamed_corpora
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 from ensue.studies.report import Report
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
+from ensue.studies.targets import BUNDLE, NO_STUDY, REPORT, demo_files, names_of, study_files
+
+# A module's messages are its host's affair.
+IS_COMMENTED = IS_MAIN_PROCESS and not IS_MODULE
+if IS_COMMENTED:
+    logger.addFilter(plain_errors)
 
 # So far, `config` holds just the command line. A profile's preset yields to that, but not to the file.
 profile_preset = {"preset": config.get("preset", "paper")} if PROFILE else {}
@@ -78,6 +85,20 @@ def planned_jobs():
 @cache
 def call():
     return Call(planned_jobs(), is_judge=IS_MAIN_PROCESS)
+
+
+commentary = Commentary(plan, lambda: [] if is_survey() else target_files(), planned_jobs)
+if IS_COMMENTED:
+    logger.addFilter(commentary)
+
+
+onsuccess:
+    commentary.conclude()
+
+
+def is_survey():
+    """Whether `estimate` or the like has taken the other targets for itself."""
+    return surveyed.cache_info().currsize > 0
 
 
 def job_named(script, wildcards):

@@ -9,7 +9,7 @@ from ensue.reporting.score_tables import write_score_table
 from toys import plan
 
 STORIES = {"preset": "demo", "skip": ["en", "en-to-id"]}
-PAIRS = {"preset": "demo", "skip": ["wiki"]}
+PAIRS = {"preset": "demo", "skip": ["wiki", "ted-es"]}
 
 
 def by_length(item):
@@ -33,5 +33,5 @@ def build(table, config, splits=None):
             scorer = perfect if run["row"] == "ID" or "/xlmr-" in file else by_length
             write_items(Path(run["test"]), splits["test"])
             write_predictions(Path(file), splits["test"], list(map(scorer, splits["test"])))
-    write_score_table(Path(f"results/demo/{table}.csv"), planned.score_tables[table])
+    write_score_table(Path(f"results/{planned.preset}/{table}.csv"), planned.score_tables[table])
     return planned

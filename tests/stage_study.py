@@ -16,8 +16,8 @@ from tiny_models import lively_encoder, tiny_causal
 from tiny_writers import tiny_mbart
 from toys import ROOT, pairs
 
-# It gives the tags of a published model, which cannot be had in a test.
-UNCOVERED = {"tag/stanza"}
+# The model behind the tags cannot be had in a test. A bundle only packs other files.
+UNCOVERED = {"tag/stanza", "write_bundle"}
 
 SPOKEN = ["(Laughter) I mend clocks for Dr. Ito.", "It is slow work, e.g. on Mondays.", "Anna: Thank you."]
 FORMATS = {
@@ -32,7 +32,10 @@ ENCODER = {"checkpoint": "./encoder", **EXACT}
 BRIEF = {"epochs": 2, "seeds": [1]}
 CONFIG = {
     "preset": "demo",
-    "skip": ["en", "en-to-id", "wiki", "FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"],
+    "skip": [
+        *("en", "en-to-id", "wiki", "ted-es"),
+        *("FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"),
+    ],
     "models": {
         "mbert": {**ENCODER, "layers": 2},
         "indobert": {"kind": "finetune", **ENCODER, **BRIEF, "check_tokenizer": False, "train_items": 20},
@@ -79,6 +82,7 @@ PRODUCTS = [
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
     *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),
     *("coherence/table1.csv", "coherence/figure1.png", "audits/comparisons.csv"),
+    *("kinds/table-plot.png", "kinds/table.bib"),
 ]
 SHEETS = "results/cloze/sheets/choice.md"
 

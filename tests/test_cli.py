@@ -93,8 +93,35 @@ def test_version(capsys):
 
 def test_run_hands_every_argument_to_snakemake(monkeypatch):
     monkeypatch.setattr(os, "execv", lambda program, command: sys.exit(command))
-    arguments = ["--help", "--version", "--config", "a=b c", "--", "table.csv"]
+    arguments = ["--version", "--config", "a=b c", "--", "table.csv"]
     with pytest.raises(SystemExit) as exit:
         cli.main(["run", *arguments])
     assert exit.value.code[-len(arguments) :] == arguments
     assert exit.value.code[:5] == [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+
+
+def listed(capsys, *arguments):
+    assert cli.main(["list", *arguments]) == 0
+    return {line.split()[0]: " ".join(line.split()[1:]) for line in capsys.readouterr().out.splitlines()}
+
+
+def test_a_new_study_lists_its_own_tables_first(elsewhere, capsys):
+    assert cli.main(["init"]) == 0
+    capsys.readouterr()
+    tables = listed(capsys)
+    assert next(iter(tables)) == "results/comparison/table.csv"
+    assert tables["results/table5.csv"] == "Test accuracy (%) across languages"
+    assert all(tables.values())
+    assert not [name for name in tables if "-cues" in name]
+    assert listed(capsys, "datasets")["mine"].startswith("stories en train dev test")
+    assert "cs.rochester.edu" in listed(capsys, "datasets")["en"]
+    assert listed(capsys, "models", "--config", "skip=gpt2")["gpt2"].startswith("likelihood Skipped")
+    (elsewhere / "results/runs/a/b/seed-0/model").mkdir(parents=True)
+    assert listed(capsys, "runs") == {"results/runs/a/b/seed-0": "model tested on nothing"}
+
+
+def test_init_overwrites_nothing(elsewhere, capsys):
+    (elsewhere / "stories.csv").write_text("mine")
+    assert cli.main(["init"]) == 1
+    assert "stories.csv is there already" in capsys.readouterr().err
+    assert [(file.name, file.read_text()) for file in elsewhere.iterdir()] == [("stories.csv", "mine")]

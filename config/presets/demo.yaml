@@ -10,9 +10,10 @@ models:
 corpora:
   wiki-en: {path: resources/demo/corpora/wiki-en.xml, size: max, departure: &corpus model-written demo corpus, licence: ""}
   ted-en: {path: resources/demo/corpora/talks-en, format: subtitles, size: max, departure: *corpus}
+  ted-es: {path: resources/demo/corpora/talks-es, format: text, size: max, departure: *corpus}
 left_out:
-  names: [wiki-es, wiki-fr, wiki-it, wiki-pt, ted-es, ted-fr, ted-it, ted-pt, mono-en]
-  note: The demo skips all languages but English, and the monolingual models. Use another preset.
+  names: [wiki-es, wiki-fr, wiki-it, wiki-pt, ted-fr, ted-it, ted-pt, mono-en, mono-es]
+  note: The demo has only English Wikipedia, English and Spanish talks, and no monolingual model. Use another preset.
 vectors:
   id: {text: resources/demo/stories/id/train.csv, dimensions: 32, epochs: 50, min_count: 1}
 stories:

@@ -12,7 +12,10 @@ from planted import longer, splits
 from toys import plan
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
-FEW_PAIRS = {**PAIRS, "skip": ["wiki", "FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"]}
+FEW_PAIRS = {
+    **PAIRS,
+    "skip": ["wiki", "ted-es", "FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"],
+}
 
 
 def rows(name):

@@ -152,7 +152,19 @@ def test_a_setting_that_a_later_release_adds_trains_nothing(config):
 
 def test_skipping_a_configuration_encodes_and_trains_nothing(config):
     kept = {"preset": "demo", "models": {"xlmr": {"checkpoint": "./tiny"}}}
-    others = ["wiki", "baseline", "FW-10", "FW-5", "FW+10", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"]
+    others = [
+        "wiki",
+        "ted-es",
+        "baseline",
+        "FW-10",
+        "FW-5",
+        "FW+10",
+        "BW-10",
+        "BW-5",
+        "BW+5",
+        "BW+10",
+        "BW_OUT",
+    ]
     build({**kept, "skip": others}, "results/coherence/table7.csv")
     assert stages(build({**kept, "skip": [*others, "FW+5"]}, "results/coherence/table7.csv")) == []
 

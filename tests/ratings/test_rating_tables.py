@@ -24,6 +24,8 @@ def test_without_answers_every_cell_is_missing_and_says_what_to_do(study):
         "results/cloze/sheets/" in cell["note"] and "ratings/returned" in cell["note"] for cell in cells
     )
     assert sum(bool(cell["paper"]) for cell in cells) == 1 + 16 + 2 + 8 + 6 + 6
+    study.table("table9")
+    assert "disputes" not in study.markdown
     study.export("endings")
     assert {cell["status"] for cell in study.table("table7").values()} == {"missing"}
     assert study.ratings.table_inputs("cloze/table7") == ["results/ratings/answers.jsonl"]
@@ -60,7 +62,8 @@ def test_only_the_papers_whole_process_is_faithful():
     assert "only 199 of 200 answers" in cell["setup"]
     fill(second, lambda row: choose(row, wrong_on=[1, 2, 3]))
     cells = study.table("human_accuracy")
-    assert list(values(cells).values()) == [98, 99, 97]
+    assert list(values(cells).values()) == [98, 99, 97, 0.92]
+    assert "Agreement between raters on answer: Cohen's kappa is 0.92, over 100 rows." in study.markdown
     assert {(cell["status"], cell["n"], cell["note"]) for cell in cells.values()} == {("faithful", "100", "")}
     assert 94 < float(cells["human", "accuracy"]["ci_low"]) < 98
     assert "| human | 98.0 (99) |" in study.markdown

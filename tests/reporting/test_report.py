@@ -17,6 +17,7 @@ from ensue.reporting.grids import Grid
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.page import write_report
+from ensue.reporting.report.pictures import Audited, picture_of
 from ensue.reporting.table_files import read_table, write_table
 from ensue.studies.report import Report
 from toys import plan
@@ -90,9 +91,24 @@ def test_a_run_is_read_against_the_cue_that_its_test_set_has(elsewhere):
     )
 
 
+def test_the_picture_sets_the_cue_neutral_score_and_the_baseline_beside_each_run():
+    cell = Cell(
+        row="a", column="b", metric="accuracy", value=80, ci_low=78, ci_high=82, paper=75, status="faithful"
+    )
+    neutral = {"value": 59, "ci_low": 54, "ci_high": 63, "n": 448}
+    picture = picture_of([cell], {("a", "b"): Audited(neutral, 73)})
+    assert list(map(picture.told, picture.panels["a"]["b"])) == [
+        "all items: 80.0 (78.0 to 82.0)",
+        "cue-neutral items: 59.0 (54.0 to 63.0)",
+        "the paper: 75.0",
+        "best context-free baseline: 73.0",
+    ]
+    assert [picture.percent(value) for value in (50, 80, 90)] == ["0.0%", "75.0%", "100.0%"]
+
+
 def test_many_datasets_without_a_cue_are_folded_away(elsewhere):
     splits = {split: planted.items(8, seed, pairs=True) for seed, split in enumerate(["train", "test"])}
-    config = {"preset": "demo", "skip": ["baseline", "BW_OUT", "BW+5", "BW-5"]}
+    config = {"preset": "demo", "skip": ["ted-es", "baseline", "BW_OUT", "BW+5", "BW-5"]}
     build("coherence/table6", config, splits)
     text = page(build("coherence/table7", config, splits))
     assert "No clear cue was found in any of the 14 datasets." in text
@@ -103,7 +119,7 @@ def test_tables_with_no_value_share_one_line_of_the_summary(elsewhere):
     config = {**STORIES, "skip": ["id", "en"]}
     build("cloze/table4", config)
     summary = re.sub(r"<[^>]+>", "", page(build(TABLE, config)))
-    assert "Missing altogether: Stories, Table 4; Stories, Table 5." in summary
+    assert "Missing altogether: Table 4; Table 5." in summary
 
 
 def test_no_listed_errors_leaves_no_story_text(elsewhere):
@@ -128,7 +144,7 @@ def test_runs_share_a_bounded_list_of_their_most_confident_errors(elsewhere):
 
 def test_a_difference_is_marked_when_the_papers_figure_is_outside_the_interval():
     cell = Cell(row="a", column="x", metric="f1", value=0.7, ci_low=0.664, ci_high=0.736, status="substitute")
-    cells = [replace(cell, column=str(paper), paper=paper) for paper in (0.74, 0.75, 0.6)]
+    cells = [replace(cell, column=str(paper), paper=paper, n=800) for paper in (0.74, 0.75, 0.6)]
     table = describe_table(Grid("T", ["corner"], []), cells, is_scores=True)
     shown = table["panels"][0]["rows"][0][1]
     assert [(each["difference"], each["differs"]) for each in shown] == [
@@ -138,6 +154,8 @@ def test_a_difference_is_marked_when_the_papers_figure_is_outside_the_interval()
     ]
     assert shown[0]["interval"] == "0.66 to 0.74"
     assert "within the 95% interval in 1 of 3 cells" in table["summary"]
+    few = [replace(each, n=20) for each in cells]
+    assert "paper" not in describe_table(Grid("T", ["corner"], []), few, is_scores=True)["summary"]
 
 
 TEXTS = st.text("ab \\|*_'=<>-#\n", max_size=8).map(lambda text: " ".join(text.split()))

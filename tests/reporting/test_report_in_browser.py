@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import chdir
 from dataclasses import replace
@@ -55,7 +56,7 @@ def page(browser, report):
     page, faults = browser.new_page(offline=True), []
     page.on("pageerror", lambda error: faults.append(error.message))
     page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.url == report.as_uri() or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith(report.as_uri()) or faults.append(request.url))
     page.goto(report.as_uri())
     yield page
     page.close()
@@ -66,16 +67,21 @@ def test_a_score_stands_beside_the_papers_with_its_meaning(page):
     table = page.locator("[id='cloze/table5']")
     row = table.locator("table").first.locator("tbody tr").nth(1).inner_text()
     assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 100.0 to 100.0 paper 78.2 (+21.8)"
-    assert "Missing (4 cells in ID', ID+ID'): Skipped: take en-to-id out of `skip`" in table.inner_text()
+    assert "Missing (ID', ID+ID'): Skipped: take en-to-id out of `skip`" in table.inner_text()
+    assert "ensue run results/table5.csv --config preset=demo 'skip=[]'" in table.inner_text()
+    assert "EN'\nthe Indonesian stories, machine-translated" in table.inner_text()
+    assert table.locator(".warning").inner_text().startswith("Stale: results/datasets/demo-id/test.jsonl")
     assert "Runs that significantly beat the best context-free baseline: 1 of 2." in table.inner_text()
     assert "Picking the longer ending scores" in page.locator("main > ul").first.inner_text()
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0
-    assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
+    assert page.evaluate(
+        "[...document.links].every(a => a.download || document.getElementById(a.hash.slice(1)))"
+    )
 
 
 def test_errors_can_be_chosen_searched_and_paged(page):
     entries = page.locator("#list li")
-    assert page.inner_text("#count").startswith("Stories, Table 5: wrong on 0 of 300")
+    assert page.inner_text("#count").startswith("Stories, Table 5: ID / ID is wrong on 0 of 300")
     assert entries.count() == 0
     page.select_option("#run", label="EN' / ID")
     assert entries.count() == 20
@@ -84,6 +90,8 @@ def test_errors_can_be_chosen_searched_and_paged(page):
     assert page.locator("#more").is_hidden()
     page.fill("#search", "CAFE planted")
     assert entries.count() == 1
+    assert set(entries.locator("mark").all_inner_texts()) == {"Café", "planted"}
+    assert entries.locator(".chosen").inner_text() == f"Wrong, and chosen: {'x' * 400}"
     page.fill("#search", "nothing (like this")
     assert entries.count() == 0
     assert "Matches: 0" in page.inner_text("#count")
@@ -93,7 +101,7 @@ def test_users_text_stays_text(page):
     page.select_option("#run", label="EN' / ID")
     assert f"Right: {MARKUP}" in page.locator("#list li").first.inner_text()
     assert page.locator("[id='cloze/table2']").inner_text().count(MARKUP) == 6
-    assert page.locator("#planted, i").count() == 0
+    assert page.locator("#planted").count() == 0
 
 
 def test_a_phone_never_scrolls_the_page_sideways(page):
@@ -101,3 +109,57 @@ def test_a_phone_never_scrolls_the_page_sideways(page):
     page.select_option("#run", label="EN' / ID")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.click("nav >> text=Provenance")
+    assert page.locator("nav").bounding_box()["y"] == 0
+
+
+def test_the_address_keeps_the_selection_through_back_and_reload(page):
+    def state():
+        run = page.locator("#run option:checked").inner_text()
+        assert f": {run} is wrong" in page.inner_text("#count")
+        return run, page.input_value("#search"), page.locator("#list li").count()
+
+    page.select_option("#run", label="EN' / ID")
+    page.fill("#search", "planted")
+    page.goto("about:blank")
+    for go in (page.go_back, page.reload):
+        go()
+        assert state() == ("EN' / ID", "planted", 1)
+    page.click("nav >> text=Tables")
+    page.select_option("#run", label="ID / ID")
+    page.go_back()
+    page.locator("#list li").wait_for()
+    assert state() == ("EN' / ID", "planted", 1)
+
+
+def test_a_reader_picks_two_runs(page):
+    page.click("text=Compare two runs")
+    one, other = page.locator(".pairs select").all()
+    one.select_option("EN' / ID")
+    assert "(length) is +0.0" in page.inner_text(".pairs [role=status]")
+    other.select_option("ID / ID")
+    assert re.match(
+        r"ID / ID minus EN' / ID is \+\d.*That is significant", page.inner_text(".pairs [role=status]")
+    )
+
+
+def test_a_table_downloads_as_it_lies_on_disk(page, report):
+    for name, ending in (("CSV", "csv"), ("LaTeX", "tex")):
+        with page.expect_download() as download:
+            page.locator("[id='cloze/table5']").get_by_role("link", name=name).click()
+        stored = report.parent / f"results/demo/cloze/table5.{ending}"
+        assert download.value.path().read_bytes() == stored.read_bytes()
+
+
+def test_faithful_cells_with_several_seeds_give_a_verdict_unless_they_are_stale(browser, elsewhere):
+    layout = Report(build("cloze/table5", {"preset": "paper", "skip": ["en", "en-to-id"]}), []).layout()
+    page = browser.new_page(offline=True)
+    for stale, word in (({}, "Differs"), ({"cloze/table5": "its data has changed"}, "Cannot tell")):
+        write_report(Path("report.html"), Path("files"), layout | {"stale": stale})
+        page.goto((elsewhere / "report.html").as_uri())
+        assert page.inner_text(".verdict b") == word
+    assert "Koto, Baldwin and Lau" in page.inner_text(".study")
+    assert page.locator(".scores td:has(b)").first.inner_text().startswith("100.0 ± 0.0 ")
+    page.select_option("#run", label="EN' / ID")
+    assert "wrong with 3 of 3 seeds" in page.locator("#list li").first.inner_text()
+    page.close()

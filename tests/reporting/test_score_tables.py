@@ -39,8 +39,13 @@ def test_cells_hold_the_mean_and_population_spread_and_never_the_papers_value(ta
 
 
 def test_the_table_has_the_papers_shape(table):
-    assert table.read_text() == "train,EN,ID,setup\nID,,70.0,ID: toy. EN: missing\n"
+    assert table.read_text() == 'train,EN,ID,setup\nID,,70.0,"ID: toy; ties, counted wrong: 3. EN: missing"\n'
     assert "| ID | missing (78.2) | 70.0 ± 10.0† (78.2) |" in table.with_suffix(".md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("ending", [".md", ".tex"])
+def test_ties_show_in_every_form(table, ending):
+    assert "Ties, counted wrong: 3 of 10 in ID." in table.with_suffix(ending).read_text("utf-8")
 
 
 def test_a_score_that_is_no_number_is_an_error(tmp_path):

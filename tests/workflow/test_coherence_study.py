@@ -23,7 +23,7 @@ def test_tables_in_separate_calls_train_nothing_twice_and_spare_models_are_delet
         "check_tokenizer": False,
     }
     project.configure(
-        preset="demo", skip=["wiki", "baseline", *all_but("FW+10", "BW_OUT")], models={"xlmr": tiny}
+        preset="demo", skip=["wiki", "ted-es", "baseline", *all_but("FW+10", "BW_OUT")], models={"xlmr": tiny}
     )
     project.run(table(7))
     runs = {run.name.split(".")[1]: run for run in (project / "results/runs").glob("*/*")}

@@ -9,7 +9,7 @@ from tiny_writers import tiny_mbart
 
 # More of the same jobs.
 SKIP = ["en-to-id", "id-to-en", "en", "indobert", "lstm", "ngram", "baseline", "wiki", "FW_OUT", "BW_OUT"]
-SKIP += ["FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10"]
+SKIP += ["FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "ted-es"]
 
 
 def test_the_default_target_runs_every_rule_of_the_demo(project):

@@ -1,6 +1,8 @@
 """The guard of both promises: a study that the released code built opens whole under today's."""
 
+import csv
 import json
+import re
 import shutil
 import sys
 
@@ -24,6 +26,11 @@ def snakemake(checkout):
 def contents(study):
     files = (file for name in ("results", "ratings") for file in (study / name).rglob("*") if file.is_file())
     return {file.relative_to(study): file.read_bytes() for file in files if "provenance" not in file.parts}
+
+
+def values(table):
+    """All but the setup, which is in words."""
+    return [row[:-1] for row in csv.reader(table.decode().splitlines())]
 
 
 def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, monkeypatch, capsys):
@@ -52,22 +59,22 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     change_weights(old / "tiny", 1)
     before = contents(study)
     monkeypatch.chdir(study)
-    assert main(["status"]) == 0
-    assert capsys.readouterr().out.split() == [
-        word for table in sorted(TABLES) for word in (table, "current")
-    ]
+    assert main(["status"]) == 1
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[0] for line in lines] == sorted(TABLES)
+    assert all(re.search(r"stale: the stage \w+_table was corrected", line) for line in lines)
     output = project.run(*TABLES, SHEETS, program=snakemake(ROOT), cwd=study)
     assert "Adopted the results of" in output
-    assert "Nothing to be done" in output
-    assert contents(study) == before
+    assert project.count(output).keys() <= {"score_table", "rating_table", "collect_answers", "copy_table"}
+    assert main(["status"]) == 0
 
-    # Today's code makes the same tables of the stored predictions and ratings.
-    output = project.run(
-        *TABLES, "--forcerun", "score_table", "collect_answers", program=snakemake(ROOT), cwd=study
-    )
-    assert not any(f"rule {rule}" in output for rule in ("encode", "train", "predict", "read_corpus"))
+    # Today's code gives the stored predictions and ratings the same values, and sets them in other ways.
     after = contents(study)
-    assert [name for name in before if after[name] != before[name] and "provenance" not in name.name] == []
+    changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
+    assert {"".join(name.suffixes) for name in changed} <= {".csv", ".md", ".tex"}
+    for name in (name for name in changed if name.suffix == ".csv"):
+        assert values(after[name]) == values(before[name])
+    capsys.readouterr()
 
     for run in study.glob("results/runs/*-f*/mine/seed-*"):
         assert (

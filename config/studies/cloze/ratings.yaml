@@ -47,7 +47,7 @@ tables:
     corner: train
     legend: >-
       code-mixed is the share (%) of endings rated as mixing languages, and natural the share (%) of those that
-      do it naturally. No rater disputes an example.
+      do it naturally.
     paper:
       EN: {code-mixed: 41, natural: 75}
 

@@ -12,6 +12,7 @@ from ensue.errors import EnsueError
 from ensue.execution import provenance
 from ensue.execution.environment import loaded_source
 from ensue.execution.gpus import given_gpu
+from ensue.execution.terminal import use_display
 from ensue.records import precision
 from ensue.records.jobs import PROVENANCE, Job
 
@@ -39,6 +40,7 @@ def logged(log: str) -> Iterator[None]:
     """Send progress to the file `log`, and warnings and errors to the terminal too."""
     file = logging.FileHandler(log, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    use_display(log)
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     logger.handlers = [file, terminal]

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ensue.cli import inspect, run, score, status
+from ensue.cli import init, inspect, listing, run, score, status
 from ensue.errors import EnsueError
 
 
@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ensue", description="Can language models tell what follows?")
     parser.add_argument("--version", action="version", version=f"ensue {version('ensue')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's arguments")
-    for command in (status, inspect, score):
+    commands.add_parser("run", help="build tables, figures and the report in this folder")
+    for command in (listing, status, init, inspect, score):
         command.add_to(commands)
     return parser

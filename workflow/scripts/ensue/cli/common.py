@@ -4,6 +4,8 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable, Mapping
+from functools import partial, reduce
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -29,6 +31,20 @@ def setting(text: str) -> dict[str, Any]:
     """Snakemake reads these as text, which the schema then gives its types."""
     key, _ = option(text)
     return {key: _yaml(text.partition("=")[2], yaml.BaseLoader)}
+
+
+def add_settings(command: argparse.ArgumentParser) -> None:
+    add_list = partial(command.add_argument, nargs="+", action="extend", default=[])
+    add_list("--configfile", "--configfiles", type=Path, metavar="FILE", help="as you give it to `ensue run`")
+    add_list("--config", "-C", type=setting, metavar="KEY=VALUE", help="likewise")
+
+
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The configuration that `ensue run` would have with the same options."""
+    from ensue.studies.settings.configuration import CONFIG_FILE, merged, read_configuration
+
+    files = [*filter(Path.exists, [CONFIG_FILE]), *args.configfile]
+    return reduce(merged, [*map(read_configuration, files), *args.config], {})
 
 
 def _yaml(text: str, loader: Any = yaml.SafeLoader) -> Any:

@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,11 +12,49 @@ from ensue.installation import ROOT
 from ensue.studies.settings.configuration import read_configuration
 
 SNAKEFILE = ROOT / "Snakefile"
+FULL_OUTPUT = "--full-output"
+HELP = f"""usage: ensue run [TARGET ...] [OPTION ...]
+
+Build tables, figures and the report in this folder, as config/config.yaml says.
+
+targets:
+  results/NAME/table.csv  one table or figure; `ensue list` names them all
+  study                   your own tables, with their plots, references and report
+  results/study.zip       a bundle from which others rebuild them
+  cloze, coherence        everything of one paper. With no target, everything of both
+  estimate TARGET         what it would take: jobs, downloads and disk
+
+options:
+  -c, --cores N           how many cores to use (default: all)
+  -n, --dry-run           list the jobs, and run none
+  --config KEY=VALUE ...  change settings, such as preset=demo. Put targets before it
+  --configfile FILE       read more settings from a file
+  --profile FOLDER        profiles/gpu or profiles/slurm, for the papers' own models
+  {FULL_OUTPUT}           print all that Snakemake says, as .snakemake/log/ keeps it
+
+Any other option goes to Snakemake: see `ensue run {FULL_OUTPUT} --help`."""
+# With any of these, the number of cores is chosen already, or is of no account.
+_SETS_CORES = re.compile(r"-[a-zA-Z]*[cjn]|--(cor|jobs|dry|exec|(workflow-)?prof)")
 
 
 def run(arguments: Sequence[str]) -> NoReturn:
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
-    os.execv(sys.executable, [*snakemake, *map(_with_bundled_profile, _without_empty_files(arguments))])
+    options = list(takewhile("--".__ne__, arguments))
+    if {"-h", "--help"} & set(options) and FULL_OUTPUT not in options:
+        print(HELP)
+        sys.exit()
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *_defaults(options)]
+    given = _without_empty_files([argument for argument in arguments if argument != FULL_OUTPUT])
+    os.execv(sys.executable, [*snakemake, *map(_with_bundled_profile, given)])
+
+
+def _defaults(options: Sequence[str]) -> Iterator[str]:
+    if FULL_OUTPUT not in options:
+        yield "--logger=ensue"
+    has_profile = os.getenv("SNAKEMAKE_PROFILE") or (
+        Path("profiles/default").is_dir() and not ROOT.samefile(Path.cwd())
+    )
+    if not (has_profile or any(map(_SETS_CORES.match, options))):
+        yield "--cores=all"
 
 
 def _without_empty_files(arguments: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$", "†": r"\dag{}"},
+    **{"`": r"\textasciigrave{}", "−": "$-$"},
     # A row that opens with one of these would be read as an argument of the line break before it.
     **{"[": "{[}", "]": "{]}", "*": "{*}"},
 }
@@ -18,7 +19,9 @@ def markdown_text(value: Value) -> str:
 
 
 def latex_text(value: Value) -> str:
-    return "".join(_LATEX.get(character, character) for character in one_line(value))
+    text = "".join(_LATEX.get(character, character) for character in one_line(value))
+    # Two hyphens would become a dash.
+    return re.sub("-(?=-)", "-{}", text)
 
 
 def one_line(value: Value) -> str:

@@ -252,6 +252,7 @@ class ReportLayout(TypedDict):
 
     preset: str
     description: str
+    skip: list[str]
     folder: str
     tables: list[str]
     told: list[str]

@@ -16,6 +16,7 @@ class Version(NamedTuple):
 
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
+_BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 
 VERSIONS = {
     "story_split": Version(1),
@@ -66,15 +67,17 @@ VERSIONS = {
     "measure_endings": Version(2, _WORDS),
     "export_sheets": Version(1),
     "collect_answers": Version(1),
-    "score_table": Version(1),
-    "sample_table": Version(1),
-    "score_figure": Version(1),
-    "describe": Version(2, _WORDS),
-    "show_endings": Version(2, "BLEU is a mean over sentences, and corpus BLEU has its own column"),
-    "rating_table": Version(1),
+    "score_table": Version(2, "it shows ties, and its LaTeX has intervals and significance marks"),
+    "sample_table": Version(2, _BOOKTABS),
+    "score_figure": Version(2, "it names each setup once, and the heatmap leaves out what is missing"),
+    "describe": Version(3, f"{_WORDS}, and {_BOOKTABS}"),
+    "show_endings": Version(3, "BLEU is a mean over sentences, and the LaTeX uses booktabs"),
+    "rating_table": Version(2, "it gives the raters' agreement, and its LaTeX uses booktabs"),
     "audit_datasets": Version(2, "it has stronger baselines, and finds words in every script"),
     "audit_runs": Version(2, "it gives each score on cue-neutral items too"),
     "keep_neutral": Version(1),
-    "compare_runs": Version(1),
-    "write_report": Version(2, "it marks every stale table and figure"),
+    "compare_runs": Version(2, _BOOKTABS),
+    "write_report": Version(3, "it gives each paper a verdict, and draws the scores"),
+    "cite": Version(1),
+    "write_bundle": Version(1),
 }

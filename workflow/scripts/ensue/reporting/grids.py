@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ensue.records.escaping import Value, latex_text, markdown_text, not_a_formula, one_line
+from ensue.records.escaping import Value, markdown_text, not_a_formula
+from ensue.reporting.latex import Typeset, latex_table
 
 
 @dataclass(frozen=True)
@@ -28,19 +29,5 @@ def to_markdown(grid: Grid) -> str:
     return "\n\n".join([f"**{markdown_text(grid.title)}**", table, *map(markdown_text, grid.notes)]) + "\n"
 
 
-def to_latex(grid: Grid) -> str:
-    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in [grid.header, *grid.rows])
-    longest = [max(map(len, map(one_line, column))) for column in zip(grid.header, *grid.rows, strict=True)]
-    wide = sum(length > 40 for length in longest)
-    columns = "".join(rf"p{{{0.75 / wide:.2f}\linewidth}}" if length > 40 else "l" for length in longest)
-    caption = latex_text(" ".join([grid.title.removesuffix(".") + ".", *grid.notes]))
-    tabular = [
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\hline",
-        header,
-        r"\hline",
-        *rows,
-        r"\hline",
-        r"\end{tabular}",
-    ]
-    return "\n".join([r"\begin{table}", r"\centering", *tabular, rf"\caption{{{caption}}}", "\\end{table}\n"])
+def to_latex(grid: Grid, label: str = "") -> str:
+    return latex_table(Typeset(grid.title, grid.header, grid.rows, grid.notes), label)

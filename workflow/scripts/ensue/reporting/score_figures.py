@@ -14,15 +14,23 @@ from matplotlib.typing import ColorType
 from ensue.records.jobs import CELLS
 from ensue.records.layouts import ScoreFigure
 from ensue.reporting.figure_files import figure_files
-from ensue.reporting.table_files import read_cells
+from ensue.reporting.score_plots import write_score_plot
+from ensue.reporting.table_files import read_cells, read_table
 
 
 def write_score_figure(path: Path, spec: ScoreFigure, files: Sequence[Path]) -> None:
+    if spec["kind"] == "intervals":
+        write_score_plot(path, spec["title"], read_table(str(files[0]).removesuffix(CELLS))[1])
+        return
     tables = [read_cells(str(file).removesuffix(CELLS)) for file in files]
     cells = pd.concat(tables, keys=list(spec["tables"]))
-    substitutes = cells.query("status == 'substitute' and metric == 'f1'")["setup"].unique()
-    notes = [f"Not the paper's setup: {' | '.join(substitutes)}."] if len(substitutes) else []
+    setups = cells.query("status == 'substitute' and metric == 'f1'")["setup"]
+    clauses = "; ".join(dict.fromkeys(clause for setup in setups for clause in setup.split("; ")))
+    opening = "Not the paper's setup" if cells["paper"].notna().any() else "Setup"
+    notes = [f"{opening}: {clauses}."] if clauses else []
     if spec["kind"] == "heatmap":
+        if cells["value"].isna().any():
+            notes.append("Languages and rows that are missing altogether are left out.")
         domains = cells.groupby(cells["row"].str.split().str[0], sort=False)
         with figure_files(path, spec["title"], (8, 4.2), notes) as figure:
             for place, (domain, own) in enumerate(domains, 1):
@@ -72,6 +80,8 @@ def _bars(axes: Axes, title: str, cells: pd.DataFrame) -> None:
 
 def _heat_map(axes: Axes, title: str, cells: pd.DataFrame) -> None:
     values = _pivot(cells, "f1")
+    if values.notna().any(axis=None):
+        values = values.dropna(how="all").dropna(how="all", axis="columns")
     axes.imshow(values, cmap="Blues", vmin=0.5, vmax=0.85, aspect="auto")
     for (row, column), value in np.ndenumerate(values):
         colour = "0.5" if np.isnan(value) else "white" if value > 0.73 else "black"

@@ -13,7 +13,9 @@ from ensue.records.cells import Cell, Estimate
 from ensue.records.layouts import ScoreTable
 from ensue.records.predictions import read_predictions
 from ensue.reporting.grids import Grid
-from ensue.reporting.table_files import BRACKETS, STATUS_LABELS, Shown, shown, warn_of_missing, write_table
+from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
+from ensue.reporting.table_notes import as_shown, setup_notes, tie_notes, with_ties
+from ensue.reporting.typeset_scores import typeset
 
 FEW_DOCUMENTS = 20
 _SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
@@ -22,7 +24,10 @@ _SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
 def write_score_table(path: Path, layout: ScoreTable) -> None:
     cells = measured_cells(layout)
     warn_of_missing(path, cells)
-    write_table(path, _data(layout, cells), _readable(layout, cells), cells)
+    printed = typeset(
+        layout["title"], layout["corner"], cells, [each["predictions"] for each in layout["cells"]]
+    )
+    write_table(path, _data(layout, cells), _readable(layout, cells), cells, printed)
 
 
 def measured_cells(layout: ScoreTable) -> list[Cell]:
@@ -52,16 +57,14 @@ def _data(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:
     rows = []
     for label in layout["rows"]:
         own = {(cell.column, cell.metric): cell for cell in cells if cell.row == label}
-        setup = _by_column([(cell, cell.setup or "missing") for cell in own.values()])
+        setup = _by_column([(cell, with_ties(cell)) for cell in own.values()])
         rows.append([label, *(_shown(own.get(place)).data for place in places), setup])
     return Grid(layout["title"], [layout["corner"], *header, "setup"], rows)
 
 
 def _readable(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:
     """A baseline gets a row of its own, under the row that it belongs to."""
-    if all(cell.paper is None for cell in cells):
-        # There is no paper's setup to deviate from.
-        cells = [replace(cell, status="faithful") if cell.status == "substitute" else cell for cell in cells]
+    cells = as_shown(cells)
     by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
     metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
     places = [(column, metric) for column in layout["columns"] for metric in metrics]
@@ -88,10 +91,7 @@ def _notes(cells: Sequence[Cell]) -> list[str]:
         widest = max(spans, key=spans.__getitem__)
         items, width = " to ".join(f"{size:,}" for size in sizes), f"{spans[widest]:.{_digits(widest)}f}"
         notes.append(f"Test items: {items}. The widest 95% interval spans {width}.")
-    for status, label in STATUS_LABELS.items():
-        if own := [(cell, cell.setup or cell.note) for cell in cells if cell.status == status]:
-            notes.append(f"{label}: {_by_column(own)}.")
-    return notes
+    return [*notes, *tie_notes(cells), *setup_notes(cells)]
 
 
 def _digits(cell: Cell) -> int:

@@ -14,11 +14,12 @@ from ensue.records.cells import Cell, Status
 from ensue.records.files import write_text
 from ensue.records.jobs import CELLS
 from ensue.reporting.grids import Grid, Value, to_csv, to_latex, to_markdown
+from ensue.reporting.latex import Typeset, latex_table
+from ensue.reporting.table_notes import STATUS_LABELS as STATUS_LABELS
 
 logger = logging.getLogger(__name__)
 
 BRACKETS = "The paper's figure is in brackets."
-STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
 _COLUMNS = [field.name for field in fields(Cell)]
 _NUMBERS = dict.fromkeys(["value", "std", "ci_low", "ci_high", "paper"], "float64")
 _NUMBERS |= dict.fromkeys(["runs", "n"], "Int64")
@@ -61,11 +62,19 @@ def write_grid(
     write_table(path, Grid(title, data[0], data[1:]), Grid(title, text[0], text[1:], notes), cells)
 
 
-def write_table(path: Path, data: Grid, readable: Grid, cells: Sequence[Cell]) -> None:
-    """Write `data` to the CSV `path`; beside it, `readable` as Markdown and LaTeX, and the cells."""
+def write_table(
+    path: Path, data: Grid, readable: Grid, cells: Sequence[Cell], typeset: Typeset | None = None
+) -> None:
+    """Write `data` to the CSV `path`; beside it the cells, and `readable` as Markdown and as LaTeX.
+
+    `typeset` takes its place in the LaTeX.
+    """
+    label = f"{path.parent.name}-{path.stem}"
     write_text(path, to_csv([data.header, *data.rows]))
     write_text(path.with_suffix(".md"), to_markdown(readable))
-    write_text(path.with_suffix(".tex"), to_latex(readable))
+    write_text(
+        path.with_suffix(".tex"), latex_table(typeset, label) if typeset else to_latex(readable, label)
+    )
     rows = [[round(each, 4) if isinstance(each, float) else each for each in astuple(cell)] for cell in cells]
     write_text(path.with_suffix(CELLS), to_csv([_COLUMNS, *rows]))
 

@@ -18,6 +18,7 @@ from ensue.studies.scores.jobs import scoring_jobs
 from ensue.studies.scores.tables import ScoreTables
 from ensue.studies.settings.configuration import Bundle, check_configuration
 from ensue.studies.settings.study_files import StudyFiles
+from ensue.studies.table_plots import plot_requests
 
 # The two papers.
 STUDIES = ("cloze", "coherence")
@@ -48,7 +49,8 @@ class Plan:
         self.ratings = Ratings(catalogue, self.generation, self.translations, self.score_tables)
         self.audit = Audit(catalogue, self.scores)
         planners = (self.scores, self.description, self.generation, self.ratings, self.audit)
-        self.request = joined(planner.request for planner in planners)
+        plots = plot_requests(self.preset, self.score_tables, STUDIES)
+        self.request = joined([*(planner.request for planner in planners), *plots])
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
         self.on_request = set(self.request.on_request)
@@ -133,9 +135,7 @@ class Plan:
         ]
         if idle := catalogue.idle_settings({run.model.name for run in self.request.runs.values()}):
             lines.append(f"No table uses these settings: {', '.join(idle)}.")
-        datasets = [data for name, data in catalogue.datasets.items() if name not in catalogue.skip]
-        lacking = dict.fromkeys(reason for dataset in datasets for reason in dataset.lacking.values())
-        return lines + [f"Some story cells will be missing. {reason}" for reason in lacking]
+        return lines
 
 
 def copies_of(preset: str, product: str) -> dict[str, str]:

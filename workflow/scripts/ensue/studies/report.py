@@ -5,8 +5,6 @@ input, one that is outdated or was built with other settings would be trained an
 """
 
 import os
-import re
-import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -15,8 +13,12 @@ from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.records.layouts import ReportLayout
-from ensue.studies.plan import STUDIES, Plan
-from ensue.studies.scores.audit import COMPARISONS, RUN_TABLES
+from ensue.studies.bundle import bundle_job
+from ensue.studies.plan import Plan
+from ensue.studies.references import citing_jobs
+from ensue.studies.scores.audit import RUN_TABLES
+from ensue.studies.table_plots import PLOT
+from ensue.studies.targets import BUNDLE, REPORT, in_order, products_among, study_files
 
 
 class Report:
@@ -24,24 +26,21 @@ class Report:
         self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
         targets = list(map(os.path.relpath, targets))
         self._jobs = plan.jobs_for(targets)
-        results = Path("results").resolve()
-        products = {
-            results / f"{name}{end}": product
-            for product, ends in self._ends.items()
-            for name in (f"{plan.preset}/{product}", *plan.copies([product]))
-            for end in (*ends, PROVENANCE)
-        }
-        named = (products.get(Path(target).parent.resolve() / Path(target).name) for target in targets)
-        self.asked = {each for product in filter(None, named) for each in (product, *self._behind(product))}
+        self._is_bundled = BUNDLE in targets
+        named = products_among(plan, [*targets, *(study_files(plan) if self._is_bundled else [])])
+        self.asked = {each for product in named for each in (product, *self._behind(product))}
 
     def all_jobs(self) -> Jobs:
-        """The plan's jobs, and the report's own."""
+        """The plan's jobs, and those that show or share what they made."""
         page, files = f"{self._folder}/report.html", f"{self._folder}/report.files"
         inputs = {"files": self.inputs()}
         write = Job(
             "write_report", {}, inputs, [page, files], late_settings=lambda: {"layout": self.layout()}
         )
-        return Jobs([*self._jobs, write, Job("copy", {}, {"files": [page]}, ["results/report.html"])])
+        copy = Job("copy", {}, {"files": [page]}, [REPORT])
+        jobs = Jobs([*self._jobs, write, copy, *citing_jobs(self._plan, self._jobs)])
+        # Planning it looks at each of the user's files, which other calls are spared.
+        return Jobs([*jobs, bundle_job(self._plan, jobs)]) if self._is_bundled else jobs
 
     def inputs(self) -> list[str]:
         return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
@@ -55,21 +54,22 @@ class Report:
         datasets += [
             each for name in shown & set(audit.of_datasets) for each in audit.of_datasets[name]["datasets"]
         ]
-        # The page tells these in words instead.
-        told = {*audit.of_datasets, *(name + end for name in of_runs for end in RUN_TABLES)}
+        # The page tells these in words, or draws them itself.
+        told = {*audit.of_datasets, *(name + end for name in of_runs for end in (*RUN_TABLES, PLOT))}
         read = [file for name in found for file in plan.files(name)]
         read += [f"{self._folder}/{name}{PROVENANCE}" for name in sorted(shown)]
         datasets = [each for each in audit.datasets.values() if each["files"] and each in datasets]
         return {
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],
+            "skip": plan.config["skip"],
             "folder": self._folder,
-            "tables": sorted(shown & set(plan.tables), key=_order),
+            "tables": in_order(shown & set(plan.tables)),
             "told": sorted(told & shown),
-            "figures": sorted(shown & set(plan.figures), key=_order),
+            "figures": in_order(shown & set(plan.figures) - told),
             "not_built": [
-                f"results/{name}{ends[0]}"
-                for name, ends in sorted(self._ends.items(), key=lambda entry: _order(entry[0]))
+                f"results/{name}{self._ends[name][0]}"
+                for name in in_order(self._ends)
                 if name not in {*shown, *plan.on_request, *audit.request.tables}
             ],
             "runs": of_runs,
@@ -92,15 +92,8 @@ class Report:
         """The tables that come with a product at no further cost."""
         if product in self._plan.scores.figures:
             return list(self._plan.scores.figures[product]["tables"].values())
-        return [table for table in self._plan.score_tables if product in (table + end for end in RUN_TABLES)]
-
-
-def _order(product: str) -> tuple[int, str, int, str]:
-    """A user's own data comes first, and then each paper's products by their numbers."""
-    study, _, name = product.partition("/")
-    number = re.fullmatch(r"(?:table|figure)(\d*)", name)
-    place = STUDIES.index(study) if study in STUDIES else len(STUDIES) if product == COMPARISONS else -1
-    return place, study, int(number[1] or 0) if number else sys.maxsize, name
+        tables = (product.removesuffix(end) for end in (*RUN_TABLES, PLOT))
+        return [table for table in tables if table in self._plan.score_tables]
 
 
 def _exist(files: Iterable[str]) -> bool:

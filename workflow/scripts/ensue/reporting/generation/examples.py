@@ -34,9 +34,8 @@ def write(path: Path, layout: EndingsFigure) -> None:
     rows = [["Premise", "Right ending", *(f"{label} model" for label in systems)]]
     for story in _chosen(read_items(Path(layout["stories"]["files"]["test"])), layout):
         rows.append([premise(story), right_ending(story), *(each[story.id] or "(empty)" for each in written)])
-    is_faithful = all(labels[label]["status"] == "faithful" for label in systems)
     setup = clauses(labels[label]["setup"] for label in systems)
-    notes = [f"{'Setup' if is_faithful else 'Substitute'}: {setup}."]
+    notes = [f"Setup: {setup}."]
     notes += [f"Missing: {', '.join(absent)}.", *dict.fromkeys(absent.values())] if absent else []
     _draw(path, rows, notes)
 

@@ -14,6 +14,7 @@ from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json_lines
 from ensue.records.layouts import CellSource, EndingsTable, GenerationTest, Labels
 from ensue.reporting.table_files import STATUS_LABELS, Row, Shown, shown, warn_of_missing, write_grid
+from ensue.reporting.table_notes import as_shown
 
 Line = Mapping[str, Any]
 
@@ -64,13 +65,15 @@ def write_rows(
 ) -> None:
     """`cells` come row by row, and `names` has each metric's heading."""
     warn_of_missing(path, cells)
-    groups = [list(own) for _, own in groupby(cells, lambda cell: cell.row)]
+    groups = [list(own) for _, own in groupby(as_shown(cells), lambda cell: cell.row)]
     header = [Shown(f"{c.column}_{c.metric}", f"{c.column} {names[c.metric]}") for c in groups[0]]
     rows: list[Row] = [
         [own[0].row, *(shown(cell, 1) for cell in own), clauses(cell.setup or "missing" for cell in own)]
         for own in groups
     ]
-    write_grid(path, title, ["train", *header], rows, [*notes, *_sizes(cells), *_setups(cells)], cells)
+    write_grid(
+        path, title, ["train", *header], rows, [*notes, *_sizes(cells), *_setups(as_shown(cells))], cells
+    )
 
 
 def clauses(texts: Iterable[str]) -> str:

@@ -1,26 +1,23 @@
 """A table of ratings, in the paper's shape."""
 
 import logging
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ensue.metrics.agreement import cohen_kappa, pearson
 from ensue.ratings.answers import read_answers, read_faults
+from ensue.ratings.tasks import TASKS
 from ensue.records.cells import Cell
 from ensue.records.layouts import RatingTable
 from ensue.reporting.ratings.kinds import KINDS, examples
-from ensue.reporting.ratings.rounds import shown_round
-from ensue.reporting.table_files import (
-    BRACKETS,
-    STATUS_LABELS,
-    Row,
-    Shown,
-    shown,
-    warn_of_missing,
-    write_grid,
-)
+from ensue.reporting.ratings.rounds import Round, Subject, shown_round
+from ensue.reporting.table_files import BRACKETS, Row, Shown, shown, warn_of_missing, write_grid
+from ensue.reporting.table_notes import as_shown, remarks, setup_notes
 
 logger = logging.getLogger(__name__)
+
+# The tasks whose raters' agreement has no table of its own.
+UNCOMPARED = ("choice", "analysis")
 
 
 def write_rating_table(path: Path, layout: RatingTable) -> None:
@@ -32,18 +29,46 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
         for cell in KINDS[layout["kind"]](rounds)
     ]
     warn_of_missing(path, cells)
-    for change in _remarks([cell for cell in cells if cell.status != "missing"], "note"):
+    changes = remarks(cells, lambda cell: [cell.note] * (cell.status != "missing"))
+    for change in changes:
         logger.warning("%s: %s", path.name, change)
     texts = examples(*rounds.values()) if layout["kind"] == "code_mixing" else {}
     header = [layout["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
     rows: list[Row] = []
     for row in dict.fromkeys(cell.row for cell in cells):
-        own, beside = [cell for cell in cells if cell.row == row], [each[row] for each in texts.values()]
-        setup = " ".join(_remarks([replace(cell, setup=_full_setup(cell)) for cell in own], "setup"))
+        own, beside = (
+            [cell for cell in as_shown(cells) if cell.row == row],
+            [each[row] for each in texts.values()],
+        )
+        setup = " ".join(map(str, remarks(own, lambda cell: [_full_setup(cell)])))
         rows.append([row, *map(_shown, own), *beside, setup.removesuffix(".")])
-    notes = [layout["legend"], *_notes(cells)]
+    agreement = _agreement(*rounds.values()) if layout["task"] in UNCOMPARED else []
+    notes = [
+        layout["legend"],
+        *["No rater disputes an example."] * any(text for each in texts.values() for text in each.values()),
+        *[BRACKETS] * any(cell.paper is not None for cell in cells),
+        *map(_told, agreement),
+        *setup_notes(cells),
+        *[f"Note: {' '.join(map(str, changes))}"] * bool(changes),
+    ]
     notes += [f"{label}: {note}" if label else note for label, each in rounds.items() for note in each.notes]
-    write_grid(path, layout["title"], header, rows, notes, cells)
+    write_grid(path, layout["title"], header, rows, notes, [*cells, *agreement])
+
+
+def _agreement(round: Round) -> list[Cell]:
+    """A cell for each question on which it is defined. Counts are compared as numbers, and not as classes."""
+    subject, cells = Subject(round, round.entries, *round.sources[:1]), []
+    for question in TASKS[round.evaluation["task"]].questions:
+        metric, measure = ("pearson", pearson) if question.name == "sentences" else ("kappa", cohen_kappa)
+        cells.append(
+            subject.agreement(("agreement", question.name, metric), subject.ratings(question.name), measure)
+        )
+    return [cell for cell in cells if cell.value is not None]
+
+
+def _told(cell: Cell) -> str:
+    measure = "Cohen's kappa" if cell.metric == "kappa" else "Pearson's r"
+    return f"Agreement between raters on {cell.column}: {measure} is {cell.value:.2f}, over {cell.n:,} rows."
 
 
 def _full_setup(cell: Cell) -> str:
@@ -52,34 +77,3 @@ def _full_setup(cell: Cell) -> str:
 
 def _shown(cell: Cell) -> Shown:
     return shown(cell, 1, paper_format="g") if cell.metric in ("accuracy", "percent") else shown(cell, 2)
-
-
-def _notes(cells: Sequence[Cell]) -> Iterator[str]:
-    if any(cell.paper is not None for cell in cells):
-        yield BRACKETS
-    for status, label in STATUS_LABELS.items():
-        own = [cell for cell in cells if cell.status == status]
-        if remarks := _remarks(own, "note" if status == "missing" else "setup", cells):
-            yield f"{label}: {' '.join(remarks)}"
-    if remarks := _remarks([cell for cell in cells if cell.status != "missing"], "note", cells):
-        yield f"Note: {' '.join(remarks)}"
-
-
-def _remarks(cells: Sequence[Cell], field: str, among: Sequence[Cell] = ()) -> list[str]:
-    """Say each thing once, naming its rows or columns unless it holds for all cells."""
-    among = among or cells
-    by_text: dict[str, list[Cell]] = {}
-    for cell in cells:
-        if text := getattr(cell, field):
-            by_text.setdefault(text.removesuffix("."), []).append(cell)
-    return [f"{_places(own, among)}{text}." for text, own in by_text.items()]
-
-
-def _places(cells: Sequence[Cell], among: Sequence[Cell]) -> str:
-    if len(cells) == len(among):
-        return ""
-    for side in ("row", "column"):
-        names = dict.fromkeys(getattr(cell, side) for cell in cells)
-        if sum(getattr(cell, side) in names for cell in among) == len(cells):
-            return f"{', '.join(names)}: "
-    return f"{', '.join(f'{cell.row} {cell.column}' for cell in cells)}: "

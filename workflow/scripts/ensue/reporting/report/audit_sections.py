@@ -12,7 +12,7 @@ from ensue.audit import findings
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import number
 from ensue.audit.runs import BALANCED, audit_runs, predictions_in
-from ensue.audit.store import Audit, PairedTest
+from ensue.audit.store import Audit, PairedTest, RunFindings
 from ensue.metrics.classification import estimates
 from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json_lines
@@ -20,9 +20,13 @@ from ensue.records.items import read_items
 from ensue.records.layouts import AuditedDataset, AuditedRun, AuditSettings, RunAudit
 from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_counts
 from ensue.reporting.grids import Grid
+from ensue.reporting.report.explanations import CUE, paired_test_in_words, run_name
+from ensue.reporting.report.pictures import Audited
 from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES, paired_tests_grid
 
 TOLD_AT_MOST = 4
+NEUTRAL = "cue-neutral"
+INTERVAL_NOTE = "The intervals are not corrected, so one may leave out 0 where the test says no."
 
 
 def on_disk(dataset: AuditedDataset) -> AuditedDataset:
@@ -93,18 +97,40 @@ def describe_runs(layout: RunAudit) -> dict[str, Any]:
     cues = dict.fromkeys(
         ["length", *(cue for each in datasets.values() for cue in findings.cues_with(each, "found"))]
     )
-    columns = ["all", BALANCED, *(f"{cue} {outcome}" for cue in cues for outcome in ("holds", "fails"))]
+    neutral = [NEUTRAL] * all(NEUTRAL in score for score in audit["scores"].values())
+    columns = [
+        "all",
+        *neutral,
+        BALANCED,
+        *(f"{cue} {outcome}" for cue in cues for outcome in ("holds", "fails")),
+    ]
     rows = [
         (label, [_shown(score[name], metric) for name in columns]) for label, score in audit["scores"].items()
     ]
-    tests = audit["comparisons"]
+    tests, alpha = audit["comparisons"], layout["settings"]["alpha"]
     return {
         "meanings": _reliance(layout, audit["scores"], datasets),
         "tested": _tested(tests),
         "subsets": {"corner": "run", "columns": columns, "rows": rows},
         "subset_notes": SUBSET_NOTES,
-        "tests": paired_tests_grid("", tests, [*TEST_NOTES, CUE_NOTE]),
+        "tests": paired_tests_grid("", tests, [*TEST_NOTES, CUE_NOTE, INTERVAL_NOTE]),
+        "pairs": [
+            [test["first"], run_name(test["second"]), paired_test_in_words(test, len(tests), alpha)]
+            for test in tests
+        ],
+        "audited": _audited(layout, audit),
     }
+
+
+def _audited(layout: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audited]:
+    """A run's lead over the context-free baseline gives that baseline's score in the table's own metric."""
+    leads = {test["first"]: test["value"] for test in audit["comparisons"] if test["second"].startswith(CUE)}
+    found = {}
+    for run in (run for run in layout["runs"] if not run["is_baseline"]):
+        score, lead = audit["scores"][run["label"]], leads.get(run["label"])
+        context_free = None if lead is None else score["all"]["value"] - lead
+        found[run["row"], run["column"]] = Audited(score.get(NEUTRAL), context_free)
+    return found
 
 
 def _reliance(
@@ -120,8 +146,8 @@ def _reliance(
 
 
 def _tested(tests: Sequence[PairedTest]) -> str:
-    against_cues = [test for test in tests if test["second"].startswith("cue: ")]
-    others = [test for test in tests if not test["second"].startswith("cue: ")]
+    against_cues = [test for test in tests if test["second"].startswith(CUE)]
+    others = [test for test in tests if not test["second"].startswith(CUE)]
     ahead = sum(test["significant"] and test["value"] > 0 for test in against_cues)
     text = f"Runs that significantly beat the best context-free baseline: {ahead} of {len(against_cues)}."
     if others:

@@ -1,18 +1,19 @@
 """A table's cells beside the paper's, with differences and intervals."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 from ensue.records.cells import Cell
 from ensue.reporting.grids import Grid
+from ensue.reporting.report.verdicts import comparable, comparison, is_outside, published
+from ensue.reporting.table_notes import main_metric, setups, ties_of
 
 MAIN_METRIC = "f1"
-NAMED_PLACES = 5
-# These explain the Markdown table's brackets and marks, or say what `_remarks` says.
-_REPLACED_NOTES = re.compile(r"The paper's figure is in brackets|± is|†|(Setup|Missing|Substitute[^:]*):")
+# These explain the Markdown table's brackets and marks, or say what the page's own legend and cells say.
+_REPLACED_NOTES = re.compile(
+    r"The paper's figure is in brackets|± is|†|Test items|Ties, counted|(Setup|Missing|Substitute[^:]*):"
+)
 
 
 def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[str, Any]:
@@ -29,13 +30,39 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
     return {
         "title": grid.title,
         "grid": None if is_replaced else grid,
-        "notes": [note for note in grid.notes if not (is_replaced and _REPLACED_NOTES.match(note))],
+        "notes": [note for note in grid.notes if not _is_told_anew(note, is_replaced)],
         "panels": _panels(compared, str(grid.header[0]) if is_replaced else ""),
         "has_paper": has_paper,
         "is_missing": {cell.status for cell in cells} == {"missing"},
-        "remarks": _remarks(cells),
-        "summary": _summary(cells, has_paper),
+        "setups": {
+            status: own for status, own in setups(cells).items() if is_replaced or status == "missing"
+        },
+        "legend": _legend(compared),
+        "summary": _summary(cells),
     }
+
+
+def _is_told_anew(note: str, is_replaced: bool) -> bool:
+    return bool(_REPLACED_NOTES.match(note)) if is_replaced else note.startswith("Missing")
+
+
+def _legend(cells: Sequence[Cell]) -> list[str]:
+    """Just what these cells show."""
+    measured = [cell for cell in cells if cell.value is not None]
+    sizes = sorted({cell.n for cell in measured if cell.n and cell.ci_low is not None})
+    items = " to ".join(dict.fromkeys(f"{size:,}" for size in sizes[:1] + sizes[-1:]))
+    entries = {
+        f"The range with a value is its 95% interval, on {items} items.": sizes,
+        "± is the standard deviation over seeds.": [cell for cell in cells if cell.std is not None],
+        "The difference from the paper is in brackets.": [
+            cell for cell in measured if cell.paper is not None
+        ],
+        "It is marked where the paper's figure lies outside the interval.": [
+            cell for cell in measured if is_outside(cell, _digits([cell]))
+        ],
+        "A tie counts as wrong.": list(filter(ties_of, cells)),
+    }
+    return [text for text, applies in entries.items() if applies]
 
 
 def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
@@ -88,62 +115,24 @@ def _shown(cell: Cell, digits: int) -> dict[str, str | bool]:
         "interval": f"{text(cell.ci_low)} to {text(cell.ci_high)}" if cell.ci_low is not None else "",
         "paper": text(cell.paper),
         "difference": text(difference, "+"),
-        "differs": _is_outside(cell, digits),
+        "differs": is_outside(cell, digits),
+        "ties": ties_of(cell),
         "status": cell.status,
         "note": cell.note,
     }
 
 
-def _is_outside(cell: Cell, digits: int) -> bool:
-    """The paper's figure is rounded, so the interval is too."""
-    if cell.paper is None or cell.ci_low is None or cell.ci_high is None:
-        return False
-    return not round(cell.ci_low, digits) <= cell.paper <= round(cell.ci_high, digits)
-
-
-def _remarks(cells: Sequence[Cell]) -> list[dict[str, str]]:
-    """How the cells were made, and then what the missing ones need."""
-    groups: dict[tuple[str, str], list[Cell]] = defaultdict(list)
-    for cell in sorted(cells, key=lambda cell: cell.status == "missing"):
-        groups[cell.status, cell.note if cell.status == "missing" else cell.setup].append(cell)
-    return [
-        {"status": status, "text": text, "where": _where(own, cells)}
-        for (status, text), own in groups.items()
-        if text
-    ]
-
-
-def _where(own: Sequence[Cell], cells: Sequence[Cell]) -> str:
-    rows, columns = (dict.fromkeys(getattr(cell, axis) for cell in own) for axis in ("row", "column"))
-    axes = [(rows, {cell.row for cell in cells}), (columns, {cell.column for cell in cells})]
-    named = [", ".join(some) for some, every in axes if len(some) < len(every) and len(some) <= NAMED_PLACES]
-    count = "all cells" if len(own) == len(cells) else f"{len(own):,} cell{'s' * (len(own) > 1)}"
-    return f"{count} in {' × '.join(named)}" if named else count
-
-
-def _summary(cells: Sequence[Cell], has_paper: bool) -> str:
-    counts, sentences = Counter(cell.status for cell in cells), []
-    if counts["missing"] == len(cells):
+def _summary(cells: Sequence[Cell]) -> str:
+    absent = sum(cell.status == "missing" for cell in cells)
+    if absent == len(cells):
         return "All of it is missing." if cells else ""
-    if counts["missing"]:
-        sentences.append(f"{counts['missing']:,} of {len(cells):,} cells are missing.")
-    if has_paper and counts["substitute"]:
-        share = "All" if not counts["faithful"] else f"{counts['substitute']:,} of the"
-        sentences.append(f"{share} measured cells are substitutes for the paper's setup.")
-    main = next((name for name in (MAIN_METRIC, "accuracy") if any(c.metric == name for c in cells)), None)
-    own = [cell for cell in cells if cell.metric == main and cell.ci_low is not None]
-    if gaps := [cell.value - cell.paper for cell in own if cell.value is not None and cell.paper is not None]:
-        digits, gap = _digits(own), fmean(gaps)
-        inside = sum(cell.paper is not None and not _is_outside(cell, digits) for cell in own)
-        distance = (
-            f"{abs(gap):.{digits}f} {'below' if gap < 0 else 'above'}" if round(gap, digits) else "level with"
-        )
-        sentences.append(
-            f"On average, {'F1' if main == MAIN_METRIC else main} is {distance} the paper's, "
-            f"whose figure lies within the 95% interval in {inside} of {len(gaps)} cells."
-        )
-    if own and not has_paper:
-        sentences.append(_range(own, "F1" if main == MAIN_METRIC else "Accuracy"))
+    main = main_metric(cells)
+    scores = [c for c in cells if c.metric == main and main in ("f1", "accuracy") and c.ci_low is not None]
+    sentences = [f"{absent:,} of {len(cells):,} cells are missing."] * bool(absent)
+    if usable := comparable(published(scores)):
+        sentences.append(comparison(usable))
+    elif scores:
+        sentences.append(_range(scores, "F1" if main == MAIN_METRIC else "Accuracy"))
     return " ".join(sentences)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Any
 
 from ensue.audit.runs import predictions_in
@@ -18,8 +18,9 @@ from ensue.reporting.description.sources import running_text
 BYTES = 4_000_000
 CHARACTERS = 1000
 
-# The item's place in its test set, how many seeds got it wrong, and whether all of them tied.
-Error = tuple[int, int, bool]
+# The item's place in its test set, how many seeds got it wrong, whether all of them tied, and the candidate
+# that most of them put first.
+Error = tuple[int, int, bool, int]
 
 
 def list_errors(runs: Sequence[tuple[str, AuditedRun]], limit: int, budget: int = BYTES) -> dict[str, Any]:
@@ -37,12 +38,12 @@ def list_errors(runs: Sequence[tuple[str, AuditedRun]], limit: int, budget: int 
         for (_, run), entry, error in zip(runs, listed, turn, strict=True):
             if error is None or budget <= 0:
                 continue
-            at, seeds, tied = error
+            at, seeds, tied, chosen = error
             if (run["test"], at) not in places:
                 places[run["test"], at] = len(texts)
                 texts.append(_text(items_in(run["test"])[at]))
                 budget -= len(as_script(texts[-1]).encode())
-            entry["errors"].append([places[run["test"], at], seeds, int(tied)])
+            entry["errors"].append([places[run["test"], at], seeds, int(tied), chosen])
             budget -= len(as_script(entry["errors"][-1])) + 1
     return {"items": texts, "runs": listed}
 
@@ -57,8 +58,19 @@ def _errors(run: AuditedRun) -> list[Error]:
     for at, seeds in enumerate(zip(*predictions_in(run["predictions"]), strict=True)):
         if wrong := [each for each in seeds if not is_right(each)]:
             tied = all(map(is_tie, wrong))
-            ranked.append((-len(wrong), -fmean(map(_confidence, wrong)), (at, len(wrong), tied)))
+            ranked.append(
+                (
+                    -len(wrong),
+                    -fmean(map(_confidence, wrong)),
+                    (at, len(wrong), tied, mode(map(_choice, wrong))),
+                )
+            )
     return [error for *_, error in sorted(ranked)]
+
+
+def _choice(prediction: Prediction) -> int:
+    """Where it ties with the right one, the wrong one."""
+    return max(range(len(prediction.scores)), key=lambda at: (prediction.scores[at], -prediction.labels[at]))
 
 
 def _confidence(prediction: Prediction) -> float:

@@ -5,7 +5,8 @@ import hashlib
 import logging
 import re
 import shutil
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -17,12 +18,15 @@ from ensue.records.layouts import ReportLayout
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
+from ensue.reporting.report.explanations import explained, filling_commands
+from ensue.reporting.report.pictures import picture_of
+from ensue.reporting.report.verdicts import PAPERS, Paper, ingredients, verdict
 from ensue.reporting.table_files import read_table
 
 logger = logging.getLogger(__name__)
 
 TEMPLATES = Path(__file__).parent / "templates"
-_STUDIES = {"cloze": "Stories", "coherence": "Coherence", "audits": "Audit"}
+_STUDIES = {"audits": "Audit"} | {study: paper.name for study, paper in PAPERS.items()}
 LINES = 20
 
 
@@ -40,10 +44,12 @@ def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     runs = [(table["heading"], run) for table in tables for run in table["runs"]]
-    script, limit = (TEMPLATES / "errors.js").read_text("utf-8"), layout["listed_errors"]
+    script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("pairs.js", "errors.js"))
+    limit, shown = layout["listed_errors"], [table for table in tables if table["name"] not in layout["told"]]
     page = templates.get_template("page.html").render(
         layout=layout,
-        tables=[table for table in tables if table["name"] not in layout["told"]],
+        studies=_studies(shown, figures, layout),
+        tables=shown,
         figures=figures,
         datasets=describe_datasets(layout["datasets"], layout["settings"]),
         errors=as_script(list_errors(runs, limit)) if runs and limit else "",
@@ -63,19 +69,57 @@ def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
     grid, cells = read_table(product["stem"])
     record = Path(f"{product['stem']}.provenance.json")
     matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
+    audit = describe_runs(matched) if matched and matched["runs"] else None
+    target, notes = f"results/{name.removeprefix('cloze/')}.csv", [cell.note for cell in cells]
     return {
         **product,
         **describe_table(grid, cells, is_scores=planned is not None),
+        "scores": cells if planned else [],
+        "picture": picture_of(cells, audit["audited"] if audit else {}) if planned else None,
+        "labels": explained(label for cell in cells for label in (cell.row, cell.column)),
+        "commands": lambda note: filling_commands(note, notes, target, layout["preset"], layout["skip"]),
+        "downloads": {end: _encoded(f"{product['stem']}.{end}") for end in ("csv", "tex")},
         "runs": matched["runs"] if matched else [],
         "unmatched": unmatched,
-        "audit": describe_runs(matched) if matched and matched["runs"] else None,
+        "audit": audit,
         "provenance": describe_origin(record),
     }
 
 
 def _figure(name: str, layout: ReportLayout) -> dict[str, str]:
     product = _product(name, ".png", layout)
-    return {**product, "image": base64.b64encode(Path(f"{product['stem']}.png").read_bytes()).decode()}
+    return {**product, "image": _encoded(f"{product['stem']}.png")}
+
+
+def _encoded(file: str) -> str:
+    return base64.b64encode(Path(file).read_bytes()).decode()
+
+
+def _studies(
+    tables: Sequence[Mapping[str, Any]], figures: Sequence[Mapping[str, str]], layout: ReportLayout
+) -> list[dict[str, Any]]:
+    """Each paper that the page has something of, after the user's own tables as one study."""
+    groups: dict[Paper | None, list[Mapping[str, Any]]] = defaultdict(list)
+    for product in [*tables, *figures]:
+        groups[PAPERS.get(product["name"].partition("/")[0])] += [product] if "scores" in product else []
+    studies = []
+    for paper, own in groups.items():
+        scores = {table["name"]: table["scores"] for table in own}
+        current = [table["scores"] for table in own if not table["stale"]]
+        tested = {name: size for table in own for name, size in _tested(table, layout)}
+        studies.append(
+            {"paper": paper, "tables": own, "about": ingredients(scores, tested)}
+            | {"verdict": verdict(current) if paper else None}
+        )
+    return studies
+
+
+def _tested(table: Mapping[str, Any], layout: ReportLayout) -> Iterator[tuple[str, int]]:
+    """A corpus is named once, and not for each of its configurations."""
+    sizes = {(cell.row, cell.column): cell.n for cell in table["scores"] if cell.n}
+    for run in table["runs"]:
+        dataset = layout["runs"][table["name"]]["datasets"][run["dataset"]]
+        yield dataset["name"].split()[0], sizes[run["row"], run["column"]]
 
 
 def _product(name: str, suffix: str, layout: ReportLayout) -> dict[str, str]:

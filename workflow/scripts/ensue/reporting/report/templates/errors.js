@@ -1,43 +1,67 @@
-"use strict";
+// The list of errors. The address holds its run and its search, as in #errors?run=NAME&search=WORDS.
 const PAGE = 20;
+const ADDRESS = "#errors?";
 const [data, chooser, search, count, list, more] = ["data", "run", "search", "count", "list", "more"].map((id) =>
   document.getElementById(id),
 );
-const { items, runs } = JSON.parse(data.textContent);
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const { items, runs } = data ? JSON.parse(data.textContent) : {};
+// Letter by letter, so that a match can be found again in the text. A final sigma is a sigma.
+const plain = (letter) => letter.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace("ς", "σ");
+const folded = (text) => Array.from(text, plain).join("");
+const nameOf = (run) => `${run.table}: ${run.label}`;
 const searchable = [];
 let shown = PAGE;
 
-// Text only ever enters the page as textContent.
+// Text only ever enters the page as text.
 function add(parent, tag, text, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, ...properties }));
 }
 
-function line(entry, label, text, lang) {
-  const paragraph = add(entry, "p", "");
+function highlight(element, words) {
+  const letters = Array.from(new Intl.Segmenter().segment(element.textContent), (each) => each.segment);
+  const owners = letters.flatMap((letter, at) => Array(folded(letter).length).fill(at));
+  const [text, marked] = [folded(element.textContent), new Set()];
+  for (const word of words) {
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+      owners.slice(at, at + word.length).forEach((owner) => marked.add(owner));
+    }
+  }
+  element.replaceChildren();
+  letters.forEach((letter, at) => {
+    const parent = !marked.has(at) ? element : marked.has(at - 1) ? element.lastChild : add(element, "mark", "");
+    parent.append(letter);
+  });
+  element.normalize();
+}
+
+function line(entry, label, text, lang, className = "") {
+  const paragraph = add(entry, "p", "", { className });
   add(paragraph, "b", `${label}: `);
   add(paragraph, "bdi", text, { lang });
 }
 
-function show([at, seeds, tied], run) {
+function show([at, seeds, tied, chosen], run) {
   const [id, context, candidates, labels, side, lang] = items[at];
   const entry = add(list, "li", "");
-  const remarks = [id, run.seeds > 1 && `wrong with ${seeds} of ${run.seeds} seeds`, tied && "a tie"];
-  add(entry, "small", remarks.filter(Boolean).join(" · "));
-  if (context) add(entry, "p", context, { dir: "auto", lang });
+  const remarks = [run.seeds > 1 && `wrong with ${seeds} of ${run.seeds} seeds`, tied && "a tie"];
+  const heading = add(entry, "small", "");
+  add(heading, "bdi", id);
+  heading.append(...remarks.filter(Boolean).map((remark) => ` · ${remark}`));
+  if (context) add(add(entry, "p", "", { dir: "auto" }), "span", context, { lang });
   if (candidates.length === 1) {
     const verdict = labels[0] ? "Rejected, but comes" : "Accepted, but does not come";
     line(entry, `${verdict} ${side}`, candidates[0], lang);
     return;
   }
-  for (const wanted of [1, 0]) {
-    const texts = candidates.filter((_, place) => labels[place] === wanted);
-    texts.forEach((text) => line(entry, wanted ? "Right" : "Wrong", text, lang));
-  }
+  candidates.forEach((text, place) => labels[place] && line(entry, "Right", text, lang));
+  candidates.forEach((text, place) => {
+    const label = place !== chosen ? "Wrong" : tied ? "Wrong, and tied for first" : "Wrong, and chosen";
+    if (!labels[place]) line(entry, label, text, lang, place === chosen ? "chosen" : "");
+  });
 }
 
 function draw() {
-  const run = runs[chooser.value];
+  const run = runs[chooser.selectedIndex];
   const words = folded(search.value).split(/\s+/).filter(Boolean);
   const found = run.errors.filter(([at]) => {
     searchable[at] ??= folded(items[at].slice(0, 3).flat().join(" "));
@@ -45,7 +69,7 @@ function draw() {
   });
   const number = (value) => value.toLocaleString("en");
   count.textContent = [
-    `${run.table}: wrong on ${number(run.wrong)} of ${number(run.tested)} items${run.seeds > 1 ? " with at least one seed" : ""}.`,
+    `${nameOf(run)} is wrong on ${number(run.wrong)} of ${number(run.tested)} items${run.seeds > 1 ? " with at least one seed" : ""}.`,
     run.errors.length < run.wrong
       ? `This page holds the ${number(run.errors.length)} most confident errors.`
       : "The most confident errors come first.",
@@ -53,22 +77,40 @@ function draw() {
   ].join(" ");
   list.replaceChildren();
   found.slice(0, shown).forEach((error) => show(error, run));
+  if (words.length) list.querySelectorAll("bdi, span").forEach((element) => highlight(element, words));
   more.hidden = found.length <= shown;
 }
 
-let group;
-runs.forEach((run, value) => {
-  if (group?.label !== run.table) group = add(chooser, "optgroup", "", { label: run.table });
-  add(group, "option", run.label, { value });
-});
-for (const control of [chooser, search]) {
-  control.addEventListener("input", () => {
-    shown = PAGE;
+function followAddress() {
+  if (location.hash.startsWith(ADDRESS)) {
+    const asked = new URLSearchParams(location.hash.slice(ADDRESS.length));
+    chooser.selectedIndex = Math.max(0, runs.map(nameOf).indexOf(asked.get("run")));
+    search.value = asked.get("search") ?? "";
+  }
+  draw();
+  if (location.hash.startsWith(ADDRESS)) document.getElementById("errors").scrollIntoView();
+}
+
+function select() {
+  const asked = new URLSearchParams({ run: chooser.value, ...(search.value && { search: search.value }) });
+  shown = PAGE;
+  draw();
+  history.replaceState(null, "", ADDRESS + asked);
+}
+
+if (data) {
+  let group;
+  for (const run of runs) {
+    if (group?.label !== run.table) group = add(chooser, "optgroup", "", { label: run.table });
+    add(group, "option", run.label, { value: nameOf(run) });
+  }
+  chooser.addEventListener("input", select);
+  search.addEventListener("input", select);
+  more.addEventListener("click", () => {
+    shown += 5 * PAGE;
     draw();
   });
+  addEventListener("hashchange", followAddress);
+  // After a browser has put back what the controls held.
+  addEventListener("pageshow", followAddress);
 }
-more.addEventListener("click", () => {
-  shown += 5 * PAGE;
-  draw();
-});
-draw();

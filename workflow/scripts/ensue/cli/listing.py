@@ -1,0 +1,76 @@
+"""`ensue list`: what can be asked for here."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ensue.cli.common import add_settings, given_settings
+from ensue.installation import ROOT
+
+if TYPE_CHECKING:
+    from ensue.studies.plan import Plan
+
+Rows = Iterator[tuple[str, ...]]
+
+
+def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "list the tables that can be asked for here, or the datasets, models or trained runs"
+    listing = commands.add_parser("list", help=summary, description=summary)
+    listing.set_defaults(command=_list)
+    listing.add_argument("what", nargs="?", choices=_KINDS, default="tables")
+    add_settings(listing)
+
+
+def _list(args: argparse.Namespace) -> None:
+    from ensue.cli.printed_tables import print_columns
+    from ensue.studies.plan import Plan
+
+    rows, footnote = _KINDS[args.what]
+    print_columns(rows(Plan(given_settings(args), ROOT)))
+    sys.stdout.flush()
+    print(footnote, file=sys.stderr)
+
+
+def _tables(plan: "Plan") -> Rows:
+    from ensue.studies.targets import companions, in_order, short_name, title_of
+
+    jobs, left_out = plan.jobs_for(), companions(plan)
+    for product in in_order(plan.endings.keys() - left_out):
+        file = plan.files(product)[0]
+        yield short_name(plan, product), "built" * Path(file).exists(), title_of(jobs.making(file))
+
+
+def _datasets(plan: "Plan") -> Rows:
+    catalogue = plan.catalogue
+    for name, data in catalogue.datasets.items():
+        note = catalogue.why_left_out(name) or next(iter(data.lacking.values()), data.deviation)
+        yield name, "stories", data.language, " ".join(data.splits), note
+    for name, corpus in catalogue.corpora.by_name.items():
+        note, count = catalogue.why_left_out(name) or corpus.deviation, len(corpus.configurations)
+        yield name, "pairs", corpus.language, f"{count} configuration{'s' * (count != 1)}", note
+
+
+def _models(plan: "Plan") -> Rows:
+    for name, model in plan.catalogue.models.items():
+        yield name, model.settings["kind"], plan.catalogue.why_left_out(name) or model.describe(None)
+
+
+def _runs(plan: "Plan") -> Rows:
+    for run in sorted(Path("results/runs").glob("*/*/seed-*")):
+        tests = sorted(file.stem for file in run.glob("predictions/[!.]*.jsonl"))
+        if (has_model := (run / "model").is_dir()) or tests:
+            yield str(run), "model" if has_model else "no model", f"tested on {', '.join(tests) or 'nothing'}"
+
+
+_KINDS: dict[str, tuple[Callable[["Plan"], Rows], str]] = {
+    "tables": (
+        _tables,
+        "Build one with `ensue run TARGET`. A table of scores also has TABLE-plot.png, TABLE-cues.csv and\n"
+        "TABLE-significance.csv, any table its TABLE.bib, and any dataset its results/NAME/audit.csv.",
+    ),
+    "datasets": (_datasets, "Add your own under `stories` or `corpora` in config/config.yaml."),
+    "models": (_models, "Add your own under `models` in config/config.yaml."),
+    "runs": (_runs, "A run that has its model scores new text with `ensue score RUN FILE`."),
+}

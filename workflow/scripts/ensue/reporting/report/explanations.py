@@ -1,0 +1,89 @@
+"""A table's labels, paired tests and missing cells, in words that need no other page."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+
+from ensue.audit.findings import number, p_value
+from ensue.audit.store import PairedTest
+
+CUE = "cue: "
+_LANGUAGES = {"EN": "English", "ES": "Spanish", "FR": "French", "IT": "Italian", "PT": "Portuguese"}
+_LANGUAGES["ID"] = "Indonesian"
+_SIDES = {"FW": "after", "BW": "before"}
+# A pattern of the papers' labels, and its meaning. The first that fits a label counts.
+_MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
+    r"s(\d+)-s(\d+)": lambda m: f"the model sees sentences {m[1]} to {m[2]} of the story",
+    r"s(\d+)": lambda m: f"the model sees only sentence {m[1]} of the story",
+    r"none": lambda m: "the model sees the endings alone",
+    r"([FB]W)([+-])(\d+)": lambda m: (
+        f"the true sentence comes just {_SIDES[m[1]]} the passage, and the false one "
+        f"{m[3]} sentences {'after' if m[2] == '+' else 'before'} it"
+    ),
+    r"([FB]W)_OUT": lambda m: (
+        f"the true sentence comes just {_SIDES[m[1]]} the passage, and the false one from another document"
+    ),
+    r"EN'": lambda m: "the Indonesian stories, machine-translated into English",
+    r"ID'": lambda m: "the English stories, machine-translated into Indonesian",
+    "|".join(_LANGUAGES): lambda m: _LANGUAGES[m[0]],
+    r"WIKI": lambda m: "Wikipedia articles",
+    r"TED": lambda m: "transcripts of TED talks",
+    r"ALL": lambda m: "one model, trained on all five languages",
+    r"MONO": lambda m: "a monolingual model, trained and tested on the column's language",
+    r"Gold": lambda m: "the story's own ending",
+}
+
+
+def explained(labels: Iterable[str]) -> dict[str, str]:
+    """The meaning of each word of these labels that has one."""
+    found = {}
+    for word in (word for label in labels for word in label.split()):
+        # The plus of FW+10 joins nothing.
+        parts = re.split(r"\+(?=\D)", word)
+        for part in parts:
+            matches = ((re.fullmatch(pattern, part), meaning) for pattern, meaning in _MEANINGS.items())
+            found |= next(({part: meaning(match)} for match, meaning in matches if match), {})
+        found |= {"+": "the training sets are joined"} if parts[1:] else {}
+    return found
+
+
+def paired_test_in_words(test: PairedTest, tests: int, alpha: float) -> str:
+    first, second = (run_name(label) for label in (test["first"], test["second"]))
+    value, low, high = (number(test[key], test["metric"], "+z") for key in ("value", "low", "high"))
+    text = f"{first} minus {second} is {value} (95% interval {low} to {high}), on {test['n']:,} items. "
+    alone, corrected = (f"p {'= ' * (p >= 0.001)}{p_value(p)}" for p in (test["p"], test["p_holm"]))
+    correction = f"corrected for this table's {tests:,} test{'s' * (tests > 1)}"
+    if test["significant"]:
+        return f"{text}That is significant: {corrected}, {correction}."
+    if test["p"] < alpha:
+        return (
+            f"{text}That is not significant. By itself it would be ({alone}), and the interval is of this "
+            f"pair alone. But among so many tests some come out like that by luck: {corrected}, {correction}."
+        )
+    if test["low"] > 0 or test["high"] < 0:
+        return (
+            f"{text}That is not significant ({alone} before any correction). The interval leaves out 0, "
+            "but it is too narrow where few items or documents differ, and the test is not."
+        )
+    return f"{text}That is not significant: it could be luck ({alone} before any correction)."
+
+
+def run_name(label: str) -> str:
+    return f"the context-free baseline ({label.removeprefix(CUE)})" if label.startswith(CUE) else label
+
+
+def filling_commands(
+    note: str, notes: Sequence[str], target: str, preset: str, skip: Sequence[str]
+) -> list[str]:
+    """What to run for the cells with this `note`, once its words are followed. `notes` are the table's."""
+    if note.startswith(("Not defined", "The sample holds")) or "cannot go from" in note:
+        return []
+    if other := re.search(r"preset=(\w+)|another preset", note):
+        preset = other[1] or "laptop"
+    settings = [f"preset={preset}"]
+    # A cell names just one of the things that it is skipped for.
+    if "out of `skip`" in note:
+        wanted = re.findall(r"take (\S+) out of `skip`", " ".join(notes))
+        settings.append(f"skip={','.join(name for name in skip if name not in wanted) or '[]'}")
+    targets = [*re.findall(r"with the target (\S+),", note), target]
+    return [shlex.join(["ensue", "run", each, "--config", *settings]) for each in targets]

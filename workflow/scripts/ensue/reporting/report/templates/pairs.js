@@ -1,0 +1,23 @@
+"use strict";
+// Each table's choice of two runs. A pair is [first, second, sentence], and can be chosen either way round.
+for (const chooser of document.querySelectorAll(".pairs")) {
+  const pairs = JSON.parse(chooser.dataset.pairs);
+  const [one, other] = chooser.querySelectorAll("select");
+  const rivals = () => pairs.filter((pair) => pair.slice(0, 2).includes(one.value));
+  const rival = ([first, second]) => (first === one.value ? second : first);
+  const offer = (select, names) => select.replaceChildren(...names.map((name) => new Option(name, name)));
+
+  const tell = () => {
+    chooser.querySelector("[role=status]").textContent = rivals().find((pair) => rival(pair) === other.value)[2];
+  };
+  const choose = () => {
+    const [before, names] = [other.value, rivals().map(rival)];
+    offer(other, names);
+    if (names.includes(before)) other.value = before;
+    tell();
+  };
+  offer(one, [...new Set(pairs.map(([first]) => first))]);
+  one.addEventListener("input", choose);
+  other.addEventListener("input", tell);
+  choose();
+}

@@ -1,0 +1,102 @@
+"""What a table's notes say of its cells. Each thing is said once, with the cells that it holds for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from ensue.records.cells import Cell, Status
+
+STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
+BASELINE = "baseline_"
+MOST_NAMES = 12
+_TIES = re.compile(r"ties, counted wrong: ([\d.e+]+)")
+
+# Whether it is a baseline's, then its column and its row.
+Place = tuple[str, str, str]
+
+
+class Remark(NamedTuple):
+    """`where` is empty for what holds throughout."""
+
+    where: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.text}." if self.where else f"{self.text}."
+
+
+def as_shown(cells: Sequence[Cell]) -> list[Cell]:
+    """A table without a paper's figures has no paper's setup to depart from."""
+    if any(cell.paper is not None for cell in cells):
+        return list(cells)
+    return [replace(cell, status="faithful") if cell.status == "substitute" else cell for cell in cells]
+
+
+def main_metric(cells: Sequence[Cell]) -> str:
+    metrics = [cell.metric.removeprefix(BASELINE) for cell in cells]
+    return next((each for each in ("f1", "accuracy", *metrics) if each in metrics), "")
+
+
+def setup_notes(cells: Sequence[Cell]) -> list[str]:
+    return [f"{STATUS_LABELS[status]}: {' '.join(map(str, own))}" for status, own in setups(cells).items()]
+
+
+def setups(cells: Sequence[Cell]) -> dict[Status, list[Remark]]:
+    """How the measured cells were made, clause by clause, and what the missing ones need."""
+    cells = as_shown(cells)
+    measured = [cell for cell in cells if cell.status != "missing"]
+    found: dict[Status, list[Remark]] = {
+        "faithful": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "faithful")),
+        "substitute": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "substitute")),
+        "missing": remarks(cells, lambda cell: [cell.note] * (cell.status == "missing")),
+    }
+    return {status: own for status, own in found.items() if own}
+
+
+def remarks(cells: Sequence[Cell], texts: Callable[[Cell], Iterable[str]]) -> list[Remark]:
+    places: dict[str, dict[Place, None]] = defaultdict(dict)
+    for cell in cells:
+        for text in filter(None, texts(cell)):
+            places[text.removesuffix(".")][_place(cell)] = None
+    by_place, among = defaultdict(list), set(map(_place, cells))
+    for text, own in places.items():
+        by_place[tuple(own)].append(text)
+    found = [Remark(_where(own, among), "; ".join(said)) for own, said in by_place.items()]
+    return sorted(found, key=lambda remark: bool(remark.where))
+
+
+def ties_of(cell: Cell) -> str:
+    """How many items had two best candidates, as a mean over seeds."""
+    return found[1] if (found := _TIES.search(cell.note)) else ""
+
+
+def tie_notes(cells: Sequence[Cell]) -> list[str]:
+    tied = {_place(cell): f"{ties_of(cell)} of {cell.n:,}" for cell in cells if ties_of(cell)}
+    among = set(map(_place, cells))
+    counts = [" in ".join(filter(None, [count, _where([place], among)])) for place, count in tied.items()]
+    return [f"Ties, counted wrong: {'; '.join(counts)}."] if counts else []
+
+
+def with_ties(cell: Cell) -> str:
+    """For the `setup` column of a CSV file, which has no notes."""
+    return (cell.setup or "missing") + f"; ties, counted wrong: {ties_of(cell)}" * bool(ties_of(cell))
+
+
+def _place(cell: Cell) -> Place:
+    return "baseline" * cell.metric.startswith(BASELINE), cell.column, cell.row
+
+
+def _where(own: Sequence[Place], among: set[Place]) -> str:
+    """By as few of a place's parts as single them out."""
+    values = [dict.fromkeys(place[axis] for place in own) for axis in range(3)]
+    for axes in (axes for size in range(4) for axes in combinations(range(3), size)):
+        if sum(all(place[axis] in values[axis] for axis in axes) for place in among) == len(own):
+            names = [", ".join(values[axis]) for axis in reversed(axes)]
+            if sum(len(values[axis]) for axis in axes) <= MOST_NAMES:
+                return " / ".join(filter(None, names)) or "all but the baseline" * bool(axes)
+    if len(own) <= MOST_NAMES // 2:
+        return ", ".join(f"{row} / {column} {baseline}".strip() for baseline, column, row in own)
+    return f"{len(own):,} cells"

@@ -1,0 +1,149 @@
+"""What goes into the bundle of a user's own study, and what must stay out of it."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict
+
+from ensue.records.jobs import TRAININGS, Job, Jobs
+from ensue.sources.checksums import checksum
+from ensue.studies.plan import STUDIES, Plan
+from ensue.studies.settings.configuration import check_configuration, read_configuration
+from ensue.studies.settings.study_files import FOLDERS
+from ensue.studies.targets import BUNDLE, NO_STUDY, study_files
+
+# These say where this machine has things, and who its user is.
+PRIVATE_KEYS = ("mirror", "supplied", "contact")
+# What they make holds none of their inputs' text.
+_KEEP_NO_TEXT = (*TRAININGS, "check_apart")
+
+
+class BundleLayout(TypedDict):
+    """`data` has the name in the bundle of each file of the user's, and `moved` of each path that changes.
+
+    `recorded` are the first outputs of the jobs whose records go with it.
+    """
+
+    config: dict[str, Any]
+    study_files: list[str]
+    data: dict[str, str]
+    moved: dict[str, str]
+    results: list[str]
+    recorded: list[str]
+    models: list[str]
+    withheld: list[str]
+
+
+def bundle_job(plan: Plan, jobs: Jobs) -> Job:
+    if not (products := study_files(plan)):
+        return Job("write_bundle", {}, {}, [BUNDLE], refusal=NO_STUDY)
+    behind = jobs.behind(products)
+    usual = dict(check_configuration({}, plan.bundle))
+    chosen = (entry for entry in plan.config.items() if entry[0] == "preset" or entry not in usual.items())
+    config = {key: value for key, value in chosen if key not in PRIVATE_KEYS}
+    files = [file for folder in FOLDERS for file in sorted(Path(folder).glob("[!.]*.y*ml"))]
+    studies = [
+        str(each)
+        for each in files
+        if each.stem not in STUDIES and str(each) not in plan.catalogue.files.unread
+    ]
+    named = list(_texts([config, *(read_configuration(Path(file)) for file in studies)]))
+    own, moved = _own_files(jobs, named)
+    is_gated = _gate(plan)
+    gated = {file for file in own if is_gated(file)}
+    gated |= {job.outputs[0] for job in behind if job.script == "take_supplied"}
+    results = _results(behind, gated)
+    data = {file: name for file, name in own.items() if file not in gated}
+    layout: BundleLayout = {
+        "config": config,
+        "study_files": studies,
+        "data": data,
+        "moved": moved,
+        "results": results,
+        "recorded": [job.outputs[0] for job in behind if job.version],
+        "models": [job.outputs[0] for job in behind if job.script == "fetch_model"],
+        "withheld": sorted({Path(file).name for file in gated}),
+    }
+    return Job("write_bundle", {}, {"files": [*results, *data, *studies]}, [BUNDLE], {"layout": layout})
+
+
+def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
+    """Predictions quote their test set. Downloaded data is not the user's to pass on."""
+    quoting_gated = _quoting(behind, gated)
+    downloaded = _quoting(behind, {job.outputs[0] for job in behind if job.script == "download"})
+    results = []
+    for job in behind:
+        for file in job.outputs:
+            is_own_data = file.startswith("results/datasets/") and file not in downloaded
+            is_shown = job.tables or job.script in ("score_figure", "copy", "cite")
+            if is_shown or (file not in quoting_gated and (job.script == "predict" or is_own_data)):
+                results.append(file)
+    return results
+
+
+def _quoting(behind: Sequence[Job], sources: Collection[str]) -> set[str]:
+    files = set(sources)
+    for job in behind:
+        if job.script not in _KEEP_NO_TEXT and files.intersection(job.input_files):
+            files.update(job.outputs)
+    return files
+
+
+def _own_files(jobs: Jobs, named: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Those of every planned job, as planning refuses a configuration whose files are not all there.
+
+    A file from outside the study goes under `data/`, where its folder keeps its name.
+    """
+    here, roots = Path.cwd(), {absolute(text) for text in named if text}
+    own: dict[str, str] = {}
+    moved: dict[str, str] = {}
+    folders: dict[Path, Path] = {}
+
+    def new_name(path: Path, root: Path) -> str:
+        if path.is_relative_to(here):
+            return str(path.relative_to(here))
+        folder = folders.setdefault(root.parent, Path(f"data/outside-{len(folders) + 1}"))
+        return str(folder / path.relative_to(root.parent))
+
+    for job in jobs:
+        read = [file for file in job.input_files if not jobs.making(file) and Path(file).is_file()]
+        found = {file: _root(absolute(file), roots) for file in read}
+        for file, root in found.items():
+            # A dump's index lies beside it, and a scorer's code is found by its name.
+            beside = (each for each in found.values() if each and each.parent == absolute(file).parent)
+            if root := root or next(beside, absolute(file) if file in job.inputs.get("code", ()) else None):
+                own[file] = new_name(absolute(file), root)
+                if own[file] != os.path.normpath(file):
+                    moved |= {str(absolute(file)): own[file], str(root): new_name(root, root)}
+    return own, moved
+
+
+def absolute(name: str) -> Path:
+    return Path(os.path.normpath(Path(os.path.expanduser(name)).absolute()))  # noqa: PTH111
+
+
+def _root(path: Path, roots: Collection[Path]) -> Path | None:
+    return next((each for each in (path, *path.parents) if each in roots), None)
+
+
+def _gate(plan: Plan) -> Callable[[str], bool]:
+    """A file of the user's is gated if it has a gated file's name or bytes, or lies in their folder."""
+    sources = plan.catalogue.sources
+    names = {Path(name).name for name in sources.gated}
+    copies = [*sources.supplied.values(), *filter(Path.is_file, map(Path, map(sources.path, sources.gated)))]
+
+    def is_gated(file: str) -> bool:
+        path, folder = absolute(file), absolute(str(sources.folder))
+        alike = (copy for copy in copies if copy.stat().st_size == path.stat().st_size)
+        is_among_them = path.is_relative_to(folder) and not Path.cwd().is_relative_to(folder)
+        return path.name in names or is_among_them or any(checksum(copy) == checksum(path) for copy in alike)
+
+    return is_gated
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(part)

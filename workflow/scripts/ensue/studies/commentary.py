@@ -1,0 +1,134 @@
+"""What Ensue adds to Snakemake's messages, with any logger: what is coming, where it is, and plain errors."""
+
+import atexit
+import logging
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ensue.records.jobs import Jobs
+from ensue.studies.plan import Plan
+from ensue.studies.targets import BUNDLE, REPORT, products_among, short_name
+
+NAMED = 3
+NAMED_TARGETS = ("all", "study", "cloze", "coherence", "demo", "check", "estimate", "fetch", "sheets")
+# Snakemake wraps what the rules raise, in an input function or anywhere else.
+_OURS = re.compile(
+    r'\w+ in .*?[/"]rules/\w+\.smk", line \d+:\n'
+    r"(?:Error:\n  (?:Workflow|Ensue)Error:\s(?P<in_function>.*?)\nWildcards:"
+    r'|(?!Error:)(?P<elsewhere>.*?)(?=\n  File "|\Z))',
+    re.S,
+)
+
+
+def plain_errors(record: logging.LogRecord) -> bool:
+    """A logging filter that leaves the cause alone. A fault in the code keeps its traceback."""
+    if getattr(record, "exception", "") in ("WorkflowError", "InputFunctionException", "EnsueError") and (
+        found := _OURS.match(record.getMessage())
+    ):
+        record.msg = f"error: {textwrap.dedent(found['in_function'] or found['elsewhere']).strip()}"
+    return True
+
+
+class Commentary(logging.Filter):
+    """`targets` and `jobs` can be had only once Snakemake has read all rules."""
+
+    def __init__(self, plan: Plan, targets: Callable[[], list[str]], jobs: Callable[[], Jobs]) -> None:
+        super().__init__()
+        self._plan, self._targets, self._jobs = plan, targets, jobs
+        self._has_begun = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        text, is_start = str(record.msg), getattr(record, "event", None) == "run_info"
+        if unknown := re.match(
+            r"MissingRuleException.*\nNo rule to produce (.+?)( \(if you .*)?$", text, re.S
+        ):
+            record.msg = f"error: No rule to produce {unknown[1]}. {self._advice(unknown[1])}"
+        elif (is_start or text.startswith("Nothing to be done")) and not self._has_begun:
+            self._has_begun = True
+            # For the progress display, which ends by printing them.
+            record.ensue_tables = self._printed_tables()
+            if is_start:
+                _say(self._overview())
+            else:
+                self.conclude()
+        return True
+
+    def conclude(self) -> None:
+        """At the very end, as Snakemake has more to say after its last hook."""
+        atexit.register(_say, list(self._places()))
+
+    @cached_property
+    def _asked(self) -> dict[str, str]:
+        return products_among(self._plan, self._targets())
+
+    def _files(self) -> list[str]:
+        return [stem + self._plan.endings[product][0] for product, stem in self._asked.items()]
+
+    def _overview(self) -> Iterator[str]:
+        if files := [*self._files(), *(each for each in (REPORT, BUNDLE) if each in self._targets())]:
+            more = f", and {len(files) - NAMED:,} more" * (len(files) > NAMED)
+            yield f"To build: {', '.join(files[:NAMED])}{more}."
+        jobs = (self._jobs().making(self._plan.files(product)[0]) for product in self._asked)
+        notes = list(dict.fromkeys(note for job in jobs if job for note in _missing_notes(job.settings)))
+        # A cell that needs two files has both their notes.
+        notes = [note for note in notes if sum(other in note for other in notes) < 3]
+        yield from (f"Some cells will be missing. {note}" for note in notes[:NAMED])
+        if notes[NAMED:]:
+            yield "Others will be missing too. Each table says why."
+
+    def _places(self) -> Iterator[str]:
+        files = [file for file in self._files() if Path(file).exists()]
+        if len(files) > NAMED:
+            folders = sorted({"/".join(Path(file).parts[:-1][:2]) + "/" for file in files})
+            where = ", ".join(folders) if len(folders) <= NAMED and "results/" not in folders else "results/"
+            yield f"The {len(files):,} tables and figures are under {where}"
+        for file in files if len(files) <= NAMED else []:
+            is_table = file.endswith(".csv")
+            forms = ".md, .tex and .cells.csv" if is_table else ".pdf"
+            yield f"The {'table' if is_table else 'figure'} is {file}, and lies beside it as {forms}."
+        for what, file in (("report", REPORT), ("bundle", BUNDLE)):
+            if file in self._targets() and Path(file).exists():
+                yield f"The {what} is {file}"
+
+    def _printed_tables(self) -> list[str]:
+        tables = [product for product in self._asked if product in self._plan.tables]
+        if len(tables) > NAMED:
+            tables = [product for product in tables if product in self._plan.score_tables]
+        return [self._asked[product] for product in tables] if len(tables) <= NAMED else []
+
+    def _advice(self, target: str) -> str:
+        plan, ending = self._plan, "".join(Path(target).suffixes)
+        known = {name: name for name in NAMED_TARGETS} | {_bare(file): file for file in (REPORT, BUNDLE)}
+        for product, ends in plan.endings.items():
+            file = short_name(plan, product)
+            if ending in ends or (ending == ".bib" and product in plan.tables):
+                file = file.removesuffix(ends[0]) + ending
+            known |= dict.fromkeys([product, _bare(file)], file)
+        name = _bare(target)
+        close = get_close_matches(f"{name}/table" if f"{name}/table" in known else name, known, n=1)
+        return f"Did you mean {known[close[0]]}?" if close else "`ensue list` shows the targets."
+
+
+def _bare(target: str) -> str:
+    return target.lower().rpartition("results/")[2].partition(".")[0].strip("/")
+
+
+def _missing_notes(settings: Any) -> Iterator[str]:
+    if isinstance(settings, Mapping):
+        if settings.get("status") == "missing":
+            yield settings["note"]
+        settings = list(settings.values())
+    if isinstance(settings, Sequence) and not isinstance(settings, str):
+        for part in settings:
+            yield from _missing_notes(part)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)

@@ -1,0 +1,25 @@
+"""The plot that each table of scores has."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from ensue.records.jobs import CELLS
+from ensue.records.layouts import ScoreFigure, ScoreTable
+from ensue.studies.requests import Request, product
+
+PLOT = "-plot"
+
+
+def plot_requests(
+    preset: str, tables: Mapping[str, ScoreTable], papers: Collection[str]
+) -> Iterator[Request]:
+    """The `papers` have figures of their own, so the plots of their tables are no default."""
+    for name, layout in tables.items():
+        spec: ScoreFigure = {
+            "kind": "intervals",
+            "title": layout["title"],
+            "tables": {layout["corner"]: name},
+        }
+        cells = [f"results/{preset}/{name}{CELLS}"]
+        yield product(preset, name + PLOT, "score_figure", cells, {"spec": spec}, is_figure=True)
+        if name.partition("/")[0] in papers:
+            yield Request(on_request=(name + PLOT,))
