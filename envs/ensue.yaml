@@ -9,9 +9,10 @@ dependencies:
       - accelerate==1.16.0
       - annotated-doc==0.0.7
       - annotated-types==0.8.0
-      - anyio==4.16.0 ; sys_platform != 'emscripten'
+      - anyio==4.16.0
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
+      - babel==2.19.0
       - bert-score==0.3.13
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
@@ -20,10 +21,13 @@ dependencies:
       - colorama==0.4.6
       - conda-inject==1.3.2
       - configargparse==1.10.2
+      - conllu==6.1.1
       - connection-pool==0.0.3
       - contourpy==1.3.3
       - cycler==0.12.1
+      - datasets==5.2.0
       - defusedxml==0.7.1
+      - dill==0.4.1
       - docutils==0.22.4
       - dpath==2.2.0
       - emoji==2.16.0
@@ -44,9 +48,11 @@ dependencies:
       - httpx2-jsfetch==1.0 ; python_full_version >= '3.12' and sys_platform == 'emscripten'
       - huggingface-hub==2.8.0
       - humanfriendly==10.1
+      - icu4py==1.2.0
       - idna==3.22
       - immutables==0.21
       - jinja2==3.1.6
+      - jiter==0.21.0
       - joblib==1.6.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
@@ -60,16 +66,19 @@ dependencies:
       - matplotlib==3.11.2
       - mdurl==0.1.2
       - mpmath==1.3.0
+      - multiprocess==0.70.19
       - mwparserfromhell==0.7.2
       - narwhals==2.31.0
       - nbformat==5.11.1
       - networkx==3.6.1
       - nltk==3.10.4
       - numpy==2.4.6
+      - openai==3.76.1
       - openpyxl==3.1.5
       - orjson==3.13.0
       - packaging==25.0
       - pandas==3.1.2
+      - peft==0.22.0
       - pillow==13.0.0
       - platformdirs==4.16.0
       - portalocker==4.5.0
@@ -111,6 +120,7 @@ dependencies:
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
+      - sniffio==1.3.1
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - stanza==1.15.1
@@ -136,4 +146,5 @@ dependencies:
       - urllib3==2.8.1
       - wikiextractor==3.1.0
       - wrapt==2.5.2
+      - xxhash==4.1.0
       - yte==1.9.4

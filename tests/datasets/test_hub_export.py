@@ -1,8 +1,10 @@
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from ensue.datasets.export.hub import export_dataset
+from ensue.records.endings import as_prompt
 from ensue.records.items import write_items
 from toys import pairs, stories
 
@@ -16,14 +18,15 @@ def export(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
 
-    def write(items_by_configuration):
+    def write(items_by_configuration, place="moved elsewhere"):
         files = {}
         for configuration, items in items_by_configuration.items():
             write_items(tmp_path / configuration, items)
             files[configuration] = dict.fromkeys(["train", "dev", "test"], tmp_path / configuration)
         layout = {"name": "mine", "language": "no", "origin": "a test", "licence": "", "files": files}
         export_dataset(tmp_path / "first", layout)
-        return (tmp_path / "first").rename(tmp_path / "moved elsewhere")
+        shutil.rmtree(tmp_path / place, ignore_errors=True)
+        return shutil.move(tmp_path / "first", tmp_path / place)
 
     return write
 
@@ -59,7 +62,7 @@ def test_stories_load_in_both_libraries(export):
     ]
     result = evaluate(folder, "ensue_mine")
     assert result["results"]["ensue_mine"]["acc,none"] == 1
-    assert result["samples"]["ensue_mine"][0]["arguments"][0][0] == f"{TEMPLATE}."
+    assert result["samples"]["ensue_mine"][0]["arguments"][0][0] == TEMPLATE
 
 
 def test_each_configuration_is_a_task_of_its_own(export):
@@ -70,3 +73,25 @@ def test_each_configuration_is_a_task_of_its_own(export):
     result = evaluate(folder, "ensue_mine_fw_plus5")
     assert result["results"]["ensue_mine_fw_plus5"]["acc,none"] == 1
     assert result["n-samples"]["ensue_mine_fw_plus5"]["effective"] == 8
+
+
+def test_exports_of_one_name_and_a_new_export_each_load_their_own_rows(export):
+    import datasets
+
+    for seed, place in enumerate(["one/export", "other/export", "one/export"]):
+        items = stories(3, seed)
+        folder, ids = export({"default": items}, place), [item.id for item in items]
+        assert list(datasets.load_dataset(str(folder))["test"]["id"]) == ids
+        assert [each["doc"]["id"] for each in evaluate(folder, "ensue_mine")["samples"]["ensue_mine"]] == ids
+
+
+@pytest.mark.parametrize(
+    ("context", "prompt"),
+    [
+        (["A man sits on a roof. he"], "A man sits on a roof. he"),
+        (["A man sits on a roof.", "he"], "A man sits on a roof. he"),
+        (["Ani lapar", "Dia ke pasar"], "Ani lapar. Dia ke pasar."),
+    ],
+)
+def test_a_context_may_end_in_the_middle_of_a_sentence(context, prompt):
+    assert as_prompt(context) == prompt

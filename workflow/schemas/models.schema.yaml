@@ -45,4 +45,35 @@ recurrent_l2: {type: number, minimum: 0, description: A penalty on the squares o
 layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
 share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
 next_sentence: {type: [string, "null"], default: null, description: A BERT with its next-sentence head.}
-measure: {enum: [plain, per_token, against_alone], default: per_token}
+measure: {enum: [plain, per_token, acc_norm, against_alone], default: per_token}
+start_token: {type: boolean, default: false, description: true adds one where the tokenizer does not.}
+shots: {type: integer, minimum: 0, default: 0, description: Solved training items that go before each question.}
+lora: {type: integer, minimum: 1, description: Train only LoRA adapters of this rank.}
+templates:
+  description: The wording of a question, or a list of them. One with {candidate} is for coherence pairs.
+  type: [string, array, "null"]
+  default: null
+  <<: &template
+    pattern: ^(?![\s\S]*\{(?!(context|options|candidate|side)\})\w+\})[\s\S]*\{options\}
+    x-message: "a template needs {options}, and its other fields are {context}, {candidate} and {side}"
+  items: {type: string, <<: *template}
+system: {type: [string, "null"], default: null, description: A system message.}
+reply_tokens: {type: integer, minimum: 1, default: 2048, description: "The longest reply, with its reasoning."}
+parameters: {type: object, default: {}, description: More fields for each request. null leaves one of Ensue's out.}
+endpoint:
+  type: string
+  pattern: ^https?://[^@?#\s]+$
+  x-message: "give an address such as http://localhost:8000/v1, with no key or password in it"
+model: {type: string, minLength: 1, description: Its name on the server.}
+key_variable:
+  type: string
+  pattern: ^[A-Z_][A-Z0-9_]*$
+  x-message: give the name of the environment variable that holds the key, such as OPENAI_API_KEY
+concurrency: {type: integer, minimum: 1, maximum: 512, description: Requests under way at once.}
+timeout: {type: number, exclusiveMinimum: 0, description: Seconds to wait for a reply.}
+retries: {type: integer, minimum: 0}
+files:
+  description: By test set, the file of answers. NAME.CONFIGURATION names one configuration of a corpus.
+  type: object
+  minProperties: 1
+  additionalProperties: {type: string, minLength: 1}

@@ -8,6 +8,7 @@ from ensue.models.scorer import Assets
 if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0]) as planned:
     files, awaited = snakemake.input, snakemake.params.submission.predictions
-    predict(Path(files.model), Path(files.test[0]), Assets.among(files), Path(snakemake.output[0]), awaited)
+    model, test, output = Path(files.model), Path(files.test[0]), Path(snakemake.output[0])
+    predict(model, test, Assets.among(files), output, awaited, planned.access)

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ from ensue.errors import EnsueError
 from ensue.execution.job_records import JobRecord, record_file, stored_record
 from ensue.installation import ROOT
 from ensue.models.features import write_features
+from ensue.models.language.shots import stored_shots
 from ensue.models.pairs import distinct_pairs
 from ensue.models.runs import load_scorer
 from ensue.models.scorer import Assets, Scorer
@@ -55,6 +57,10 @@ class TrainedRun:
         self._encoder: Any = None
         self._scorer: Scorer | None = None
 
+    @cached_property
+    def _fetched(self) -> "TemporaryDirectory[str]":
+        return TemporaryDirectory()
+
     def score(self, context: Sequence[str], candidates: Sequence[str]) -> tuple[float, ...]:
         """Return a score for each candidate. Higher means that it belongs."""
         if isinstance(context, str) or isinstance(candidates, str) or not candidates:
@@ -82,20 +88,25 @@ class TrainedRun:
             write_items(scratch / "items.jsonl", items)
             pick_vectors(self._vectors, [scratch / "items.jsonl"], file)
             return Assets(vectors=[file])
+        if self._model.kind.get("reopens"):
+            return Assets(checkpoint=[self._pretrained(self._model.checkpoints[0])])
         if "features" not in self._model.kind["needs"]:
             return Assets()
         if self._encoder is None:
-            folders = [self._pretrained(checkpoint, scratch) for checkpoint in self._model.checkpoints]
-            self._encoder = import_module(self._model.kind["encoder"]).ENCODER(folders, self._encoding())
+            folders = [checkpoint_folder(self._pretrained(each)) for each in self._model.checkpoints]
+            shots = filter(None, [stored_shots(self.folder)])
+            self._encoder = import_module(self._model.kind["encoder"]).ENCODER(
+                folders, self._encoding(), *shots
+            )
         pairs = distinct_pairs(items)
         write_features(file, pairs, self._encoder(pairs))
         return Assets(features=[file])
 
-    def _pretrained(self, checkpoint: Checkpoint, scratch: Path) -> Path:
-        """The study that holds the run recorded which weights it used. A run that was moved fetches them."""
+    def _pretrained(self, checkpoint: Checkpoint) -> Path:
+        """The record of the weights that the run used, from its study. A run that was moved fetches them."""
         records = (folder / checkpoint.file for folder in self.folder.absolute().parents)
-        record = next(filter(Path.is_file, records), scratch / "model.json")
-        if record.parent == scratch:
+        record = next(filter(Path.is_file, records), Path(self._fetched.name) / f"{checkpoint.record}.json")
+        if not record.is_file():
             mirror = os.getenv("ENSUE_MIRROR")
             pin = checkpoint.pin(self._bundle.read("config/sources.yaml"))
             fetch_checkpoint(checkpoint.name, pin, Path(mirror) if mirror else None, record)
@@ -105,7 +116,7 @@ class TrainedRun:
             raise EnsueError(
                 f"The model {checkpoint.name} has changed since this run learnt from it. Train it again."
             )
-        return checkpoint_folder(record)
+        return record
 
     def _encoding(self) -> dict[str, Any]:
         """A head suits features in the precision that it learnt from. Only a GPU computes in fp16."""

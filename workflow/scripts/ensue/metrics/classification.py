@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ensue.metrics.accuracy import is_right
+from ensue.metrics.accuracy import credit
 from ensue.metrics.intervals import Array, interval
 from ensue.records.cells import Estimate
 from ensue.records.predictions import Prediction
@@ -13,12 +13,12 @@ METRICS = ("accuracy", "precision", "recall", "f1")
 
 
 def tally(runs: Sequence[Sequence[Prediction]]) -> Array:
-    """Return 1 at `[item, run, true class, predicted class]`. A ranked item's true class is 1."""
+    """Share 1 out at `[item, run, true class, predicted class]`. A ranked item's true class is 1."""
     tallies = np.zeros((len(runs[0]), len(runs), 2, 2))
     for run, predictions in enumerate(runs):
         for item, prediction in enumerate(predictions):
-            truth = max(prediction.labels)
-            tallies[item, run, truth, truth if is_right(prediction) else 1 - truth] = 1
+            truth, right = max(prediction.labels), credit(prediction)
+            tallies[item, run, truth, truth], tallies[item, run, truth, 1 - truth] = right, 1 - right
     return tallies
 
 
@@ -27,7 +27,7 @@ def measures(confusion: Array) -> Array:
     hits = np.diagonal(confusion, axis1=-2, axis2=-1)
     true, predicted = confusion.sum(-1), confusion.sum(-2)
     shares = [(hits, predicted), (hits, true), (2 * hits, true + predicted)]
-    macro = [(part / np.maximum(whole, 1)).mean(-1) for part, whole in shares]
+    macro = [(part / np.where(whole, whole, 1)).mean(-1) for part, whole in shares]
     return np.stack([100 * hits.sum(-1) / true.sum(-1), *macro], axis=-1)
 
 

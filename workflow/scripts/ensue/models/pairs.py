@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ensue.records.endings import as_prompt
 from ensue.records.items import Item, Side
 from ensue.records.predictions import Scores
 
@@ -11,6 +12,12 @@ class Pair(NamedTuple):
     context: tuple[str, ...]
     candidate: str
     side: Side
+
+
+def in_reading_order(pair: Pair) -> tuple[str, str]:
+    """The earlier text and the later one. With no context, the candidate is the later."""
+    context = as_prompt(pair.context)
+    return (pair.candidate, context) if pair.side == "before" and context else (context, pair.candidate)
 
 
 def pairs_of(items: Iterable[Item]) -> list[Pair]:

@@ -11,7 +11,7 @@ from ensue.models.scorers import KINDS
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, Side, read_items
 from ensue.records.jobs import Settings
-from ensue.records.predictions import write_predictions
+from ensue.records.predictions import save_predictions
 
 FORMAT = 1
 
@@ -86,7 +86,15 @@ def _task(train: Sequence[Item]) -> Task:
     }
 
 
-def predict(folder: Path, test: Path, assets: Assets, output: Path, awaited: Sequence[str] = ()) -> None:
-    items = read_items(test)
-    write_predictions(output, items, load_scorer(folder, assets).score(items))
+def predict(
+    folder: Path,
+    test: Path,
+    assets: Assets,
+    output: Path,
+    awaited: Sequence[str] = (),
+    access: Settings | None = None,
+) -> None:
+    items, scorer = read_items(test), load_scorer(folder, assets)
+    scorer.access = access or {}
+    save_predictions(output, items, scorer.predictions_for(items))
     drop_spare(folder, awaited)

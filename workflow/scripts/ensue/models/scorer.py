@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from types import MappingProxyType
 
 from ensue.records.items import Item
 from ensue.records.jobs import Settings
-from ensue.records.predictions import Scores
+from ensue.records.predictions import Prediction, Scores, predictions_of
 
 # What training chose, such as the best epoch. A run stores it as JSON.
 Chosen = Mapping[str, object]
@@ -15,11 +16,16 @@ Chosen = Mapping[str, object]
 
 @dataclass(frozen=True)
 class Assets:
-    """What other jobs prepared: a pretrained model's record, and features or word vectors of the items."""
+    """What other jobs prepared: a pretrained model's record, and features or word vectors of the items.
+
+    A file of `answers` is the user's own, and speaks of the items as they are `listed`.
+    """
 
     checkpoint: Sequence[Path] = ()
     features: Sequence[Path] = ()
     vectors: Sequence[Path] = ()
+    answers: Sequence[Path] = ()
+    listed: Sequence[Path] = ()
 
     @classmethod
     def among(cls, files: Mapping[str, Sequence[str]]) -> "Assets":
@@ -31,11 +37,12 @@ class Scorer(ABC):
     """A kind of model. Its module in `scorers/` names its subclass `SCORER`.
 
     A kind that learns nothing implements only `score`. One that `resumes` may be given a folder,
-    `progress`, in which `fit` keeps its checkpoints.
+    `progress`, in which `fit` keeps its checkpoints. `access` has the settings that no run stores.
     """
 
     resumes = False
     progress: Path | None = None
+    access: Settings = MappingProxyType({})
 
     def __init__(self, settings: Settings, assets: Assets, seed: int = 0) -> None:
         self.settings = settings
@@ -49,6 +56,10 @@ class Scorer(ABC):
     @abstractmethod
     def score(self, items: Sequence[Item]) -> Scores:
         """Return a score for each candidate of each item. Higher means that it belongs."""
+
+    def predictions_for(self, items: Sequence[Item]) -> list[Prediction]:
+        """For a kind that has more to keep than its scores."""
+        return predictions_of(items, self.score(items))
 
     def save(self, folder: Path) -> None:
         """Write what `fit` learnt into an existing folder."""

@@ -16,6 +16,16 @@ def as_prose(sentences: Sequence[str]) -> str:
     return " ".join(f"{text}." if text[-1:].isalnum() else text for text in sentences)
 
 
+def as_prompt(sentences: Sequence[str]) -> str:
+    """A context that a language model is to continue.
+
+    It may end in the middle of a sentence, so it gets a last full stop only if its writer leaves them out.
+    """
+    if any(text[-1:].isalnum() for text in sentences[:-1]):
+        return as_prose(sentences)
+    return " ".join(sentences)
+
+
 def right_ending(story: Item) -> str:
     return story.candidates[story.labels.index(1)]
 

@@ -48,6 +48,8 @@ class Job:
     refusal: str = ""
     resources: Resources = field(default_factory=Resources)
     is_temporary: bool = False
+    # How a model is reached. This changes no result, and is in no record.
+    access: Settings = field(default_factory=dict)
 
     @property
     def stage(self) -> str:

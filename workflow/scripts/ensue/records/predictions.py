@@ -7,13 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import TypedDict
+from typing import Literal, NotRequired, TypedDict, get_args
 
 from ensue.errors import EnsueError
 from ensue.records.files import read_json_lines, write_json_lines
 from ensue.records.items import Item
 
 Scores = list[tuple[float, ...]]
+Failure = Literal["refused", "unreadable"]
+# What one reply of a prompted model came to.
+Answer = tuple[float, ...] | Failure
 _LAYOUT = "Each line is a JSON object with `item`, `document`, a `label` of 0 or 1, and a finite `score`."
 
 
@@ -23,16 +26,21 @@ class PredictionLine(TypedDict):
     candidate: str | None
     label: int
     score: float
+    rotations: NotRequired[list[float | Failure]]
 
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """An item's labels and scores, in the order of its candidates. Higher means that it belongs."""
+    """An item's labels and scores, in the order of its candidates. Higher means that it belongs.
+
+    A prompted model also has the scores of each of its `rotations`. In the first the candidates are in order.
+    """
 
     item: str
     document: str
     labels: tuple[int, ...]
     scores: tuple[float, ...]
+    rotations: tuple[Answer, ...] = ()
 
 
 def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
@@ -46,20 +54,37 @@ def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
 
 
 def write_predictions(path: Path, items: Sequence[Item], scores: Scores) -> None:
-    lines = (
-        PredictionLine(item=item.id, document=item.document, candidate=text, label=label, score=score)
-        for item, prediction in zip(items, predictions_of(items, scores), strict=True)
-        for text, label, score in zip(item.candidates, item.labels, prediction.scores, strict=True)
-    )
-    write_json_lines(path, lines)
+    save_predictions(path, items, predictions_of(items, scores))
+
+
+def save_predictions(path: Path, items: Sequence[Item], predictions: Sequence[Prediction]) -> None:
+    def lines() -> Iterator[PredictionLine]:
+        for item, found in zip(items, predictions, strict=True):
+            for at, (text, label, score) in enumerate(
+                zip(item.candidates, item.labels, found.scores, strict=True)
+            ):
+                line = PredictionLine(
+                    item=item.id, document=item.document, candidate=text, label=label, score=score
+                )
+                if found.rotations:
+                    line["rotations"] = [
+                        each if isinstance(each, str) else each[at] for each in found.rotations
+                    ]
+                yield line
+
+    write_json_lines(path, lines())
 
 
 def read_predictions(path: Path) -> list[Prediction]:
-    predictions = []
-    for (item, document), group in groupby(read_json_lines(path), lambda row: (row["item"], row["document"])):
-        labels, scores = zip(*((row["label"], row["score"]) for row in group), strict=True)
-        predictions.append(Prediction(item, document, labels, scores))
-    return predictions
+    groups = groupby(read_json_lines(path), lambda line: (line["item"], line["document"]))
+    return [_prediction(list(lines)) for _, lines in groups]
+
+
+def _prediction(lines: Sequence[PredictionLine]) -> Prediction:
+    labels, scores = zip(*((line["label"], line["score"]) for line in lines), strict=True)
+    turns = zip(*(line.get("rotations", []) for line in lines), strict=False)
+    rotations = tuple(turn[0] if isinstance(turn[0], str) else turn for turn in turns)
+    return Prediction(lines[0]["item"], lines[0]["document"], labels, scores, rotations)
 
 
 def given_lines(path: Path) -> Iterator[PredictionLine]:
@@ -75,23 +100,25 @@ def given_lines(path: Path) -> Iterator[PredictionLine]:
             label, score = float(row["label"]), float(row["score"])
             if label not in (0, 1) or not math.isfinite(score):
                 raise ValueError
+            turns = [each if each in get_args(Failure) else float(each) for each in row.get("rotations", [])]
         except (ValueError, KeyError, TypeError) as error:
             raise EnsueError(f"{path}, line {number}: this is no prediction. {_LAYOUT}") from error
         text = row.get("candidate")
-        yield PredictionLine(item=item, document=document, candidate=text, label=int(label), score=score)
+        given = PredictionLine(item=item, document=document, candidate=text, label=int(label), score=score)
+        yield {**given, "rotations": turns} if turns else given
 
 
 def read_given(path: Path) -> list[Prediction]:
     """Lines may come in any order. The result has one order, so that two files can be paired."""
     candidates = defaultdict(list)
     for line in given_lines(path):
-        candidates[line["item"], line["document"]].append((line["label"], line["score"]))
+        candidates[line["item"], line["document"]].append(line)
     predictions = []
-    for (item, document), own in sorted(candidates.items()):
-        labels, scores = zip(*sorted(own), strict=True)
+    for (item, _), own in sorted(candidates.items()):
+        predictions.append(_prediction(sorted(own, key=lambda line: (line["label"], line["score"]))))
+        labels = predictions[-1].labels
         if len(labels) > 1 and len(set(labels)) == 1:
             raise EnsueError(
                 f"{path}: the {len(labels)} lines of item {item} all have the label {labels[0]}."
             )
-        predictions.append(Prediction(item, document, labels, scores))
     return predictions

@@ -16,13 +16,16 @@ class Version(NamedTuple):
 
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
+_HARNESS = "likelihoods now equal those of lm-evaluation-harness"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 
 VERSIONS = {
     "story_split": Version(1),
     "split_stories": Version(2, _WORDS),
+    "list_stories": Version(1),
     "translate": Version(1),
     "import_pairs": Version(1),
+    "read_pairs": Version(1),
     "read_corpus/iwslt": Version(2, _SENTENCES),
     "read_corpus/jsonl": Version(2, _SENTENCES),
     "read_corpus/mtedx": Version(2, _SENTENCES),
@@ -33,21 +36,24 @@ VERSIONS = {
     "pair_passages": Version(1),
     "shorten_context": Version(1),
     "sample_training": Version(1),
+    "limit_test": Version(1),
     "check_apart": Version(2, _WORDS),
-    "export_dataset": Version(1),
+    "export_dataset": Version(2, "`datasets` took one export for another, and prompts had a stray full stop"),
     "export_passages": Version(2, "its data card says how much text was kept"),
     "train_vectors": Version(2, _WORDS),
     "pick_vectors": Version(2, _WORDS),
     "encode/cues": Version(1),
     "encode/frozen": Version(1),
-    "encode/likelihood": Version(1),
+    "encode/likelihood": Version(2, _HARNESS),
     "train/bilstm": Version(1),
     "train/cosine": Version(2, _WORDS),
     "train/cues": Version(1),
     "train/finetune": Version(1),
     "train/frozen": Version(1),
-    "train/likelihood": Version(1),
+    "train/likelihood": Version(2, _HARNESS),
     "train/overlap": Version(2, _WORDS),
+    "train/predictions": Version(1),
+    "train/prompt": Version(1),
     "predict/bilstm": Version(1),
     "predict/cosine": Version(2, _WORDS),
     "predict/cues": Version(1),
@@ -55,6 +61,8 @@ VERSIONS = {
     "predict/frozen": Version(1),
     "predict/likelihood": Version(1),
     "predict/overlap": Version(2, _WORDS),
+    "predict/predictions": Version(1),
+    "predict/prompt": Version(1),
     "tagged_data": Version(1),
     "train_tagger/finetune": Version(1),
     "train_tagger/frozen": Version(1),

@@ -10,7 +10,7 @@ from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
 from ensue.sources.checksums import checksum, matches
 
-SMALL_FILES = ["*.json", "*.txt", "*.model"]
+SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 # A repository often holds the same weights in several formats. The first one found is taken.
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 # What transformers reads beside the weights. A test compares this with the files that its tokenizers name.

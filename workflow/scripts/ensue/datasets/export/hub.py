@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow.parquet
 import yaml
 
-from ensue.records.endings import premise
+from ensue.records.digests import digest, file_digest
+from ensue.records.endings import as_prompt
 from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
@@ -48,7 +49,9 @@ def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
             with atomic(folder / path) as scratch:
                 pyarrow.parquet.write_table(table, scratch)
         data_files = [{"split": split, "path": path} for split, path in paths.items()]
-        configs.append({"config_name": configuration, "data_files": data_files})
+        # `datasets` caches a local folder by its name and this entry, and never looks at the files again.
+        content = f"Content {digest([file_digest(folder / path) for path in paths.values()], 16)}"
+        configs.append({"config_name": configuration, "description": content, "data_files": data_files})
         tasks.append(f"ensue_{layout['name']}" + ("" if configuration == "default" else f"_{plain}"))
         task = _task(tasks[-1], configuration, list(paths))
         write_text(folder / "lm_eval" / f"{tasks[-1]}.yaml", yaml.dump(task, Dumper=_TaskDumper))
@@ -58,7 +61,7 @@ def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
 
 def _row(item: Item) -> dict[str, Any]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
-    context = premise(item)
+    context = as_prompt(item.context)
     if len(item.candidates) > 1:
         question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
     else:

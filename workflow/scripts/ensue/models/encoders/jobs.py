@@ -10,6 +10,7 @@ import torch
 
 from ensue.models import hardware
 from ensue.models.features import write_features
+from ensue.models.language.shots import right_texts
 from ensue.models.pairs import Pair, distinct_pairs
 from ensue.models.progress import job_progress
 from ensue.models.training.checkpoints import resumable_map
@@ -30,15 +31,21 @@ def encode_items(
     settings: Settings,
     output: Path,
     code: str | None = None,
+    train: Sequence[Path] = (),
+    seed: int = 0,
 ) -> None:
-    """`module` names its encoder `ENCODER`: made from folders and settings, and called with pairs."""
+    """`module` names its encoder `ENCODER`: made from folders and settings, and called with pairs.
+
+    One that has `shots` is given them too, drawn from `train` by the `seed`.
+    """
     chunks = _chunks(distinct_pairs(read_items(*items)))
     pairs = [pair for chunk in chunks for pair in chunk]
-    encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings)
+    shots = [right_texts(read_items(*train), settings["shots"], seed)] if train else []
+    encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings, *shots)
     precision = encoder.precision
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
     identity = [module, settings, precision]
-    with job_progress(output, items, checkpoints, identity, code) as progress, counting_cuts():
+    with job_progress(output, [*items, *train], checkpoints, identity, code) as progress, counting_cuts():
         vectors = resumable_map(lambda chunk: torch.from_numpy(encoder(chunk)), chunks, precision, progress)
         write_features(output, pairs, torch.cat(vectors).numpy())
     logger.info("Done")

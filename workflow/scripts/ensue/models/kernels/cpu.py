@@ -32,7 +32,7 @@ def linear(layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
     return outputs
 
 
-def _product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+def product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
     """In 32 bits PyTorch calls MKL, which is slower than oneDNN on AMD's processors with AVX-512."""
     if inputs.dtype == torch.float32 and ONEDNN:
         outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
@@ -48,7 +48,7 @@ class _Linear(torch.autograd.Function):
         cast = weight.to(inputs.dtype)
         context.save_for_backward(inputs, cast)
         context.weight = weight
-        return _product(inputs, cast, bias.to(inputs.dtype))
+        return product(inputs, cast, bias.to(inputs.dtype))
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
@@ -59,4 +59,4 @@ class _Linear(torch.autograd.Function):
             weight.grad.addmm_(gradient.T, inputs)
         else:
             weight.grad.add_(gradient.T @ inputs)
-        return _product(gradient, cast.T), None, gradient.sum(0)
+        return product(gradient, cast.T), None, gradient.sum(0)

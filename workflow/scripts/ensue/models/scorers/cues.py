@@ -10,6 +10,7 @@ KIND: Kind = {
     "setup": "logistic regression on cues from frozen {checkpoint}",
     "needs": ["features"],
     "trains": True,
+    "learns_from_dev": True,
     "encoder": "ensue.models.encoders.cues",
     "encoding": [
         "checkpoint",

@@ -56,9 +56,10 @@ def cross_validated_losses(
 
 
 KIND: Kind = {
-    "setup": "frozen {checkpoint} with a linear head fitted on train and dev",
+    "setup": "frozen {checkpoint} with a linear head fitted on {splits}",
     "needs": ["features"],
     "trains": True,
+    "learns_from_dev": True,
     "encoder": "ensue.models.encoders.frozen",
     "encoding": [
         "checkpoint",

@@ -1,15 +1,16 @@
-"""Zero-shot judgement by a causal language model's likelihood. Nothing here imports PyTorch."""
+"""Judgement by a causal language model's likelihood. Nothing here imports PyTorch."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
 from ensue.models.features import read_features
-from ensue.models.pairs import distinct_pairs, scores_by_item
+from ensue.models.language import shots
+from ensue.models.pairs import distinct_pairs, in_reading_order, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.records.files import read_json, write_json
-from ensue.records.items import Item
+from ensue.records.items import Item, write_items
 from ensue.records.predictions import Scores
 
 KIND: Kind = {
@@ -17,14 +18,29 @@ KIND: Kind = {
     "needs": ["features"],
     "calibrates": True,
     "encoder": "ensue.models.encoders.likelihood",
-    "encoding": ["checkpoint", "revision", "precision", "context_tokens", "candidate_tokens"],
+    "encoding": [
+        "checkpoint",
+        "revision",
+        "precision",
+        "context_tokens",
+        "candidate_tokens",
+        "start_token",
+        "shots",
+    ],
+    "when": {
+        "shots": {"setup": "few-shot likelihood under {checkpoint}", "trains": True, "random": True},
+        "measure=against_alone": {"encoding": ["measure"]},
+    },
     "settings": {
         "checkpoint": {},
         "revision": {},
         "precision": {"default": "fp32"},
-        "context_tokens": {},
-        "candidate_tokens": {"default": 128},
+        "context_tokens": {"type": ["integer", "null"], "default": None},
+        "candidate_tokens": {"type": ["integer", "null"], "default": None},
+        "start_token": {},
         "measure": {},
+        "shots": {},
+        "seeds": {"default": [0]},
         "train_items": {"default": 200},
     },
 }
@@ -32,24 +48,30 @@ KIND: Kind = {
 
 class LikelihoodScorer(Scorer):
     threshold = 0.0
+    shots: Sequence[Item] = ()
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         """A lone candidate needs a threshold. Half of all pairs belong, so the median needs no labels."""
-        if train:
+        self.shots = shots.right_texts(train, self.settings.get("shots", 0), self.seed)
+        if train and len(train[0].candidates) == 1:
             self.threshold = median(score for scores in self.score(train) for score in scores)
         return {"threshold": self.threshold}
 
     def score(self, items: Sequence[Item]) -> Scores:
-        in_context, alone, tokens = read_features(self.assets.features, distinct_pairs(items)).T
+        pairs = distinct_pairs(items)
+        in_context, alone, tokens = read_features(self.assets.features, pairs).T
         measures = {
             "plain": in_context,
             "per_token": in_context / tokens,
+            "acc_norm": in_context / [max(1, len(in_reading_order(pair)[1])) for pair in pairs],
             "against_alone": in_context - alone,
         }
         return scores_by_item(items, measures[self.settings["measure"]] - self.threshold)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "threshold.json", self.threshold)
+        if self.shots:
+            write_items(folder / shots.FILE, self.shots)
 
     def load(self, folder: Path) -> None:
         self.threshold = read_json(folder / "threshold.json")
