@@ -12,7 +12,7 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
 
-PLANNING := langcodes|mwparserfromhell|regex|sentencex
+PLANNING := langcodes|mwparserfromhell|openpyxl|pyarrow|regex|sentencex
 RESOLVE = $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --fork-strategy fewest --no-annotate
 
 # Snakemake moves an environment's file before conda reads it, and rebuilds the environment only when that

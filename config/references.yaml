@@ -15,7 +15,7 @@
       booktitle = {Proceedings of the First Workshop on Commonsense Representation and Reasoning},
       year = {2022}
     }
-- for: [storycloze, rocstories, xstorycloze]
+- for: [storycloze, rocstories, juletxara/xstory_cloze]
   bibtex: |
     @inproceedings{mostafazadeh-etal-2016-corpus,
       author = {Mostafazadeh, Nasrin and Chambers, Nathanael and He, Xiaodong and Parikh, Devi and Batra,
@@ -42,7 +42,7 @@
       booktitle = {Proceedings of EMNLP},
       year = {2020}
     }
-- for: [xstorycloze]
+- for: [juletxara/xstory_cloze]
   bibtex: |
     @inproceedings{lin-etal-2022-shot,
       author = {Lin, Xi Victoria and Mihaylov, Todor and Artetxe, Mikel and others},
@@ -50,7 +50,7 @@
       booktitle = {Proceedings of EMNLP},
       year = {2022}
     }
-- for: [hellaswag]
+- for: [Rowan/hellaswag]
   bibtex: |
     @inproceedings{zellers-etal-2019-hellaswag,
       author = {Zellers, Rowan and Holtzman, Ari and Bisk, Yonatan and Farhadi, Ali and Choi, Yejin},

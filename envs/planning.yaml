@@ -7,5 +7,7 @@ dependencies:
   - pip:
       - langcodes==3.5.1
       - mwparserfromhell==0.7.2
+      - openpyxl==3.1.5
+      - pyarrow==27.0.0
       - regex==2026.12.23
       - sentencex==1.0.32

@@ -13,7 +13,7 @@ from ensue.errors import EnsueError
 from ensue.execution.call import Call
 from ensue.execution.fingerprint import fingerprint
 from ensue.studies.commentary import Commentary, plain_errors
-from ensue.studies.estimate import estimate, fetched_files, streamed_corpora
+from ensue.studies.estimate import estimate, fetched_files, prompted, streamed_corpora
 from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
 from ensue.studies.report import Report
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
@@ -142,12 +142,24 @@ def files_to_fetch(wildcards):
 
 
 @cache
+def due_jobs():
+    jobs = planned_jobs().behind(surveyed())
+    return call().due(jobs, surveyed(), filter(is_forced, jobs))
+
+
+@cache
 def print_estimate():
     """Printed while Snakemake plans, so that it needs no environment and shows in a dry run too."""
-    jobs = planned_jobs().behind(surveyed())
-    due = call().due(jobs, surveyed(), filter(is_forced, jobs))
-    print(estimate(jobs, catalogue, due, PROFILE), flush=True)
-    return []
+    print(estimate(planned_jobs().behind(surveyed()), catalogue, due_jobs(), PROFILE), flush=True)
+    return ["logs/estimate/requests"] if prompted_jobs() else []
+
+
+def prompted_jobs(wildcards=None):
+    return prompted(plan.request, due_jobs())
+
+
+def prompted_data(wildcards):
+    return [file for each in prompted_jobs() for file in (*each["train"], each["test"])]
 
 
 # Released names, for a module's host and for rules that users have added.

@@ -99,3 +99,24 @@ rule export_passages:
         job=planned_job,
     script:
         "../workflow/scripts/export_passages.py"
+
+
+rule read_pairs:
+    """Read coherence pairs that a user has ready."""
+    input:
+        planned_inputs("read_pairs"),
+    output:
+        "results/datasets/{dataset}/{split}.jsonl",
+    log:
+        "logs/read_pairs/{dataset}/{split}.log",
+    wildcard_constraints:
+        dataset=planned("read_pairs", "dataset"),
+    localrule: is_local("read_pairs")
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **quick("read_pairs"),
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/read_pairs.py"

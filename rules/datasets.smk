@@ -55,3 +55,24 @@ rule check_apart:
         job=planned_job,
     script:
         "../workflow/scripts/check_apart.py"
+
+
+rule select_items:
+    """Draw a smaller test set, or hold out data on which a sweep chooses."""
+    input:
+        planned_inputs("select_items"),
+    output:
+        "results/datasets/{dataset}.{selection}/{split}.jsonl",
+    log:
+        "logs/select_items/{dataset}.{selection}/{split}.log",
+    wildcard_constraints:
+        selection=r"limit\d+|fit|held",
+    localrule: is_local("select_items")
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **quick("select_items"),
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/select_items.py"

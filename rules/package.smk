@@ -56,7 +56,7 @@ os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("P
 if os.path.exists(sys.executable) and re.search(r"[^\w./+@-]", sys.executable):
     sys.executable = shlex.quote(sys.executable)
 
-PLANNING_NEEDS = ("langcodes", "mwparserfromhell", "regex", "sentencex")
+PLANNING_NEEDS = ("langcodes", "mwparserfromhell", "openpyxl", "pyarrow", "regex", "sentencex")
 
 if not all(map(find_spec, PLANNING_NEEDS)):
 

@@ -22,3 +22,22 @@ rule estimate:
     """Print how many jobs, downloads and gigabytes the preset needs, or the other targets given."""
     input:
         lambda wildcards: print_estimate(),
+
+
+rule count_requests:
+    """Read the test sets of prompted models, to count the requests and tokens that they will take."""
+    input:
+        prompted_data,
+    output:
+        temp(touch("logs/estimate/requests")),
+    log:
+        "logs/estimate/requests.log",
+    localrule: True
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
+    params:
+        prompted=prompted_jobs,
+    script:
+        "../workflow/scripts/count_requests.py"

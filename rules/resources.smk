@@ -100,8 +100,13 @@ def threads_of(job):
 
 def group_of_run(wildcards):
     """Predictions take seconds, so a cluster gets them with their training. Light models go many at a time."""
-    if PROFILE == "slurm":
-        return "run" if "job" in plan.request.runs[wildcards.run].model.kind else "quick"
+    kind = plan.request.runs[wildcards.run].model.kind
+    if PROFILE == "slurm" and not kind.get("network"):
+        return "run" if "job" in kind else "quick"
+
+
+def uses_network(job):
+    return plan.request.runs[job.wildcards["run"]].model.kind.get("network")
 
 
 def same_submission(wildcards):

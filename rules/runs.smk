@@ -41,7 +41,7 @@ rule predict:
     log:
         "logs/predict/{run}/{dataset}.log",
     wildcard_constraints:
-        run=planned("predict", "run"),
+        run=planned("predict", "run", lambda job: not uses_network(job)),
     # Before the next training, so that temporary models do not pile up.
     priority: 1
     group:
@@ -56,3 +56,36 @@ rule predict:
         submission=same_submission,
     script:
         "../workflow/scripts/predict.py"
+
+
+use rule predict as predict_by_server with:
+    # Compute nodes may have no network.
+    wildcard_constraints:
+        run=planned("predict", "run", uses_network),
+    group:
+        None
+    localrule: True
+    resources:
+        **LOCAL,
+
+
+rule choose:
+    """Take the predictions of the settings that score best on dev."""
+    input:
+        planned_inputs("choose"),
+    output:
+        predictions="results/runs/{run}/{dataset}.jsonl",
+        choice="results/runs/{run}/{dataset}.choice.json",
+    log:
+        "logs/choose/{run}/{dataset}.log",
+    wildcard_constraints:
+        run=planned("choose", "run"),
+    localrule: is_local("choose")
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **quick("choose"),
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/choose.py"

@@ -41,3 +41,24 @@ rule split_stories:
         job=planned_job,
     script:
         "../workflow/scripts/split_stories.py"
+
+
+rule list_stories:
+    """Keep a user's stories in their own order, which a file of answers counts by."""
+    input:
+        planned_inputs("list_stories"),
+    output:
+        "results/datasets/{dataset}/listed.jsonl",
+    log:
+        "logs/list_stories/{dataset}.log",
+    wildcard_constraints:
+        dataset=planned("list_stories", "dataset"),
+    localrule: is_local("list_stories")
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **quick("list_stories"),
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/list_stories.py"

@@ -14,6 +14,11 @@ stories:
     train: &validation
       source: storycloze/cloze_test_val__spring2016 - cloze_test_ALL_val.csv
       ids: resources/english_split.csv
+      otherwise:
+        dataset: juletxara/xstory_cloze
+        subset: en
+        split: train+eval
+        departure: English train and dev from XStoryCloze
     dev: *validation
     test:
       source: storycloze/cloze_test_test__spring2016 - cloze_test_ALL_test.csv

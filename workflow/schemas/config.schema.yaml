@@ -49,6 +49,12 @@ properties:
     items: {type: string}
     default: []
 
+  limit:
+    description: Score only a seeded sample of this many items of each test set.
+    type: [integer, "null"]
+    minimum: 1
+    default: null
+
   models:
     description: Your own models, and changes to the preset's. models.schema.yaml has the settings.
     type: object
@@ -69,10 +75,12 @@ properties:
       additionalProperties: false
       required: [test]
       properties:
-        test: {<<: *names, description: Story datasets or corpora.}
+        test: {<<: *names, description: "Story datasets, their families, or corpora."}
         train: {<<: *names, description: "One for each row; a+b joins two. By default, each test set's own."}
         models: *table_models
         configuration: {type: string, description: "For corpora; FW+10 by default."}
+        limit: *count
+        chance: {type: boolean, description: "Add a row for guessing. By default, where a benchmark is tested."}
 
   vectors:
     description: Word vectors by language, in place of fastText's published ones.
@@ -105,6 +113,13 @@ properties:
         cues: &cues {type: array, items: {type: string}, description: "What `keep` neutralises."}
         language: *language
         path: {<<: *path, description: "A file, or a folder with a file for each writer, to be split."}
+        dataset:
+          description: A dataset on Hugging Face. `train`, `dev` and `test` then name its splits.
+          type: string
+          pattern: ^\w[\w.-]*(/\w[\w.-]*)?$
+          x-message: give a name such as Rowan/hellaswag
+        subset: *path
+        revision: *path
         train: *path
         dev: *path
         test: *path
@@ -181,7 +196,11 @@ properties:
       type: object
       additionalProperties: false
       properties:
-        format: {enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl]}
+        format: {enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl, pairs]}
+        train: {<<: *path, description: "For the format pairs, as are the next three."}
+        test: *path
+        columns: {type: object}
+        side: {enum: [after, before], description: Where a candidate stands.}
         path: {<<: *path, description: "A file or folder; for wikipedia and mtedx, also a URL."}
         language: *language
         size: *size

@@ -13,12 +13,16 @@ $defs:
   task: &task {enum: [stories, pairs]}
   language: &language {type: string, format: language}
   split: &split
-    description: A `file`, or a `source` of the manifest. `ids` is a CSV that picks the split's stories.
+    description: >-
+      A `file`, a `source` of the manifest, or a `split` of a `dataset` on Hugging Face. With a gated source,
+      that stands in `otherwise`. `ids` is a CSV that picks the split's stories.
     type: object
     additionalProperties: false
-    properties: {file: *text, source: *text, ids: *text, ids_digest: *text}
-    oneOf: [{required: [file]}, {required: [source]}]
-    x-message: "give {file: PATH} or {source: NAME}"
+    properties:
+      {file: *text, source: *text, dataset: *text, subset: *text, split: *text, revision: *text, ids: *text,
+       ids_digest: *text, otherwise: {type: object, required: [dataset, split, departure]}}
+    oneOf: [{required: [file]}, {required: [source]}, {required: [dataset, split]}]
+    x-message: "give {file: PATH}, {source: NAME} or {dataset: NAME, split: NAME}"
   choice: &choice
     type: object
     properties:
@@ -28,6 +32,7 @@ $defs:
       test: *text
       context: {type: integer, minimum: 0, description: How many sentences of it are kept.}
       configuration: *text
+      limit: {type: integer, minimum: 1, description: How many test items are kept.}
       keep_model: {type: boolean}
       except: {<<: *names, description: The rows in which a column has no cell.}
   choices: &choices {type: object, minProperties: 1, additionalProperties: *choice}
@@ -43,9 +48,12 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [language]
+      if: {not: {required: [languages]}}
+      then: {required: [language]}
       properties:
         language: *language
+        languages: {type: object, description: "For a family: what each language changes.", propertyNames: *language}
+        departure: {<<: *text, description: "What a table's setup says of the data."}
         translates: *text
         columns: {type: object}
         negatives: *text
@@ -73,6 +81,8 @@ properties:
         corner: {type: string, default: ""}
         metrics: {type: array, minItems: 1, items: {enum: [accuracy, precision, recall, f1]}}
         all: {<<: *choice, default: {}}
+        means: {type: object, additionalProperties: *names, description: Further columns that average others.}
+        chance: {type: boolean, description: Add a row for guessing.}
         rows: *choices
         columns: *choices
         paper: {type: object, description: "Published figures: by metric and row, one for each column."}

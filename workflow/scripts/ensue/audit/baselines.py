@@ -122,7 +122,7 @@ def held_out(baselines: Mapping[str, Baseline], train: Sequence[Item]) -> HeldOu
 
 
 def stacked(scores: Mapping[str, Scores], items: Sequence[Item], learnt: HeldOut | None = None) -> Scores:
-    """Combine the cues' `scores` of `items`. With nothing `learnt`, each document is scored from the others."""
+    """Combine the cues' `scores` of `items`. With nothing `learnt`, they are cross-validated."""
 
     def side_by_side(by_cue: Mapping[str, Scores]) -> list[Matrix]:
         return [np.array(each).T for each in zip(*(by_cue[name] for name in scores), strict=True)]
@@ -143,7 +143,7 @@ def stacked(scores: Mapping[str, Scores], items: Sequence[Item], learnt: HeldOut
 def _linear(
     train: Sequence[Matrix], labels: Sequence[Sequence[int]], test: Sequence[Matrix], strength: float = 1
 ) -> Scores:
-    """Logistic regression on a row of features for each candidate. Rivals are learnt from their differences."""
+    """Logistic regression on each candidate's features, or on the differences between rivals."""
     from sklearn.linear_model import LogisticRegression  # A remembered audit does not wait for this.
     from sklearn.preprocessing import StandardScaler
 

@@ -93,7 +93,7 @@ def keep_neutral(
             f"{len(items):,} items. Choose fewer `cues`, or add items on which they fail."
         )
     summary = (
-        f"{split.stem}: {len(kept):,} of {len(items):,} items are kept, and {len(items) - len(kept):,} dropped. "
+        f"{split.stem}: {len(kept):,} of {len(items):,} items are kept. "
         f"A stack of the cues ({', '.join(baselines)}) scores {credits.mean():.1f} on all, and "
         f"{credits[kept].mean():.1f} on those kept."
     )

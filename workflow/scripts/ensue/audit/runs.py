@@ -64,7 +64,7 @@ def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
     neutralised: dict[str, None] = {}
 
     @cache
-    def cues_of(folder: str) -> tuple[dict[str, list[int]], str, Runs]:
+    def cues_of(folder: str) -> tuple[dict[str, set[str]], str, list[Prediction]]:
         dataset = layout["datasets"][folder]
         audit, items = audit_dataset(dataset, settings), read_items(Path(dataset["files"]["test"]))
         scores = {name: list(map(tuple, cue["scores"])) for name, cue in audit["cues"].items()}
@@ -76,18 +76,24 @@ def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
             (name for name in scores if name != OVERLAP),
             key=lambda name: audit["cues"][name]["guessing_ties"][0],
         )
-        return {**subsets(items, baselines), NEUTRAL: neutral}, best, _guessing(baselines[best])
+        places = {**subsets(items, baselines), NEUTRAL: neutral}
+        return {name: {items[at].id for at in kept} for name, kept in places.items()}, best, baselines[best]
 
     predictions = {run["label"]: predictions_in(run["predictions"]) for run in runs}
     scores = {}
     pairs: list[Pair] = []
     for run in runs:
-        label, (places, cue, baseline) = run["label"], cues_of(run["dataset"])
+        label, (ids, cue, baseline) = run["label"], cues_of(run["dataset"])
         scores[label] = {
-            name: estimates([[seed[at] for at in kept] for seed in predictions[label]])[metric]
-            for name, kept in places.items()
+            name: estimates([[each for each in seed if each.item in kept] for seed in predictions[label]])[
+                metric
+            ]
+            for name, kept in ids.items()
         }
-        pairs.append((label, f"cue: {cue}", predictions[label], baseline, metric))
+        # Under `limit`, a run has answered only some.
+        answered = {each.item for each in predictions[label][0]}
+        guessed = _guessing([each for each in baseline if each.item in answered])
+        pairs.append((label, f"cue: {cue}", predictions[label], guessed, metric))
     pairs += [(one, other, predictions[one], predictions[other], metric) for one, other in _neighbours(runs)]
     return {"cues": list(neutralised), "scores": scores, "comparisons": compare(pairs, settings["alpha"])}
 

@@ -11,8 +11,7 @@ from ensue.corpora.drops import account_of
 from ensue.corpora.languages import language_fault
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
-from ensue.corpora.stories import with_unique_ids
-from ensue.datasets.stories.collection import read_collection
+from ensue.datasets.stories.collection import listed_stories
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
@@ -70,10 +69,9 @@ def _inspect(args: argparse.Namespace) -> None:
 
 
 def _print_stories(args: argparse.Namespace) -> None:
-    writers = read_collection(args.path, args.language or "en", args.columns)
     print_records(
         {"id": each.id, "context": each.context, "candidates": each.candidates, "label": each.labels.index(1)}
-        for each in with_unique_ids([story for stories in writers.values() for story in stories])
+        for each in listed_stories(args.path, args.language or "en", args.columns)
     )
 
 

@@ -1,7 +1,6 @@
 """Another program's answers: lines with an id and a choice or scores, or lm-evaluation-harness's samples."""
 
 import json
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

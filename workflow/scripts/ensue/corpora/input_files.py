@@ -18,7 +18,7 @@ from zipfile import BadZipFile, ZipFile
 from ensue.corpora.reading import Reading
 from ensue.errors import EnsueError
 
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _DAMAGE = (EOFError, BadZipFile, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zlib.error)
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "$recycle.bin", "@eadir", "desktop.ini", "thumbs.db"}
 _PAPERWORK = re.compile(r"(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
@@ -44,7 +44,7 @@ class InputFile:
     def open(self) -> Iterator[IO[bytes]]:
         with explaining_damage(self.place), self.opener() as stream:
             refuse_web_page(stream, self.place)
-            yield _DECOMPRESSORS[self.compression](stream) if self.compression else stream
+            yield DECOMPRESSORS[self.compression](stream) if self.compression else stream
 
     def read(self) -> bytes:
         with self.open() as stream:
@@ -150,5 +150,5 @@ def _open_member(archive: ZipFile, name: str) -> IO[bytes]:
 
 
 def _file(name: PurePosixPath, place: str, opener: Callable[[], IO[bytes]], alone: bool) -> InputFile:
-    compression = name.suffix.lower() if name.suffix.lower() in _DECOMPRESSORS else ""
+    compression = name.suffix.lower() if name.suffix.lower() in DECOMPRESSORS else ""
     return InputFile(name.with_suffix("") if compression else name, place, opener, compression, alone)

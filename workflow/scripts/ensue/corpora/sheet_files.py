@@ -1,32 +1,40 @@
-"""The cells of a CSV, TSV, XLSX or JSON Lines file, before anything is known about its columns."""
+"""The cells of a CSV, TSV, XLSX, Parquet or JSON Lines file, before anything is known about its columns."""
 
+import ast
 import csv
 import io
 import json
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from ensue.corpora.input_files import DECOMPRESSORS, explaining_damage
 from ensue.errors import EnsueError
 
 MAX_MEGABYTES = 64
 MAX_UNPACKED_MEGABYTES = 256
 MAX_COLUMNS = 256  # A worksheet may be formatted all the way to its 16,384th.
 DELIMITERS = (",", "\t", ";", "|")
+_PYTHON_TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 
 # A row's cells, or why it has none.
 Cells = list[str] | ValueError
+# The place of each record, and its cells by name or why it has none.
+Objects = Iterator[tuple[str, dict[str, str] | ValueError]]
+
+
+def suffix_of(path: Path) -> str:
+    """That of the file within, if it is compressed."""
+    return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise EnsueError(f"Could not read {path}: {error.strerror}.") from error
+    with explaining_damage(str(path)), DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as file:
+        raw: bytes = file.read(MAX_MEGABYTES * 2**20 + 1)
     if len(raw) > MAX_MEGABYTES * 2**20:
         raise EnsueError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB. Split it into several files.")
     return raw
@@ -76,7 +84,23 @@ def workbook_rows(raw: bytes, path: Path) -> dict[str, list[Cells]]:
         raise EnsueError(f"{path}: not a readable Excel workbook. Save it as .xlsx or CSV.") from error
 
 
-def json_objects(text: str) -> Iterator[tuple[str, dict[str, str] | ValueError]]:
+def parquet_objects(raw: bytes, path: Path) -> Objects:
+    from pyarrow import ArrowException, parquet
+
+    try:
+        file, size = parquet.ParquetFile(io.BytesIO(raw)), 0
+        rows: list[dict[str, Any]] = []
+        for batch in file.iter_batches(1024):
+            if (size := size + batch.nbytes) > MAX_UNPACKED_MEGABYTES * 2**20:
+                raise EnsueError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB.")
+            rows += batch.to_pylist()
+    except (ArrowException, OSError) as error:
+        raise EnsueError(f"{path}: not a readable Parquet file. It may be cut short.") from error
+    for number, row in enumerate(rows, 1):
+        yield f"row {number}", {key: as_text(cell) for key, cell in row.items()}
+
+
+def json_objects(text: str) -> Objects:
     """Yield the place and cells of each object, on its own line or in one array. Lists stay JSON text."""
     if re.match(r"\s*\[", text) and isinstance(array := _parsed(text), list):
         values = ((f"record {number}", value) for number, value in enumerate(array, 1))
@@ -98,9 +122,31 @@ def _parsed(text: str) -> Any:
         return ValueError(getattr(error, "msg", error))
 
 
+def whole_number(cell: str) -> int | None:
+    """A spreadsheet may show 2 as 2.0, 2,00 or 2.00E+00."""
+    match = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?:[eE]\+0+)?", cell)
+    return int(match[1]) if match else None
+
+
+def texts_in(cell: str) -> list[str] | None:
+    """The texts of a cell that holds a list, as JSON or as pandas writes one into a CSV file."""
+    if not re.fullmatch(r"""\[\s*(['"].*)?\]""", cell, re.S):
+        return None
+    value = _parsed(cell)
+    if not isinstance(value, list):
+        # NumPy leaves out the commas, and Python would then join the texts.
+        texts = re.findall(_PYTHON_TEXT, cell)
+        with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+            if not re.sub(_PYTHON_TEXT, "", cell).strip("[], \r\n"):
+                value = list(map(ast.literal_eval, texts))
+    return value if isinstance(value, list) and all(isinstance(each, str) for each in value) else None
+
+
 def as_text(value: Any) -> str:
     if value is None or value != value:  # pandas writes an empty cell as NaN.
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+    return (
+        json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+    )

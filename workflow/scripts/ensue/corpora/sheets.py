@@ -4,19 +4,19 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from ensue.corpora import sheet_files
 from ensue.corpora.decoding import decode
-from ensue.corpora.sheet_files import Cells
+from ensue.corpora.sheet_files import Cells, Objects
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json", ".parquet")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers", ".gsheet")
 HEADER_WITHIN_ROWS = 50
 MAX_LISTED_FAULTS = 1000
@@ -34,11 +34,15 @@ class Columns:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`place` names the file and row, `layout` the set of columns. `cells` lacks any missing column."""
+    """`place` names the file and row, `layout` the set of columns. `cells` lacks any missing column.
+
+    `untidied` has them with their line breaks and spaces.
+    """
 
     place: str
     layout: str
     cells: Mapping[str, str]
+    untidied: Mapping[str, str] = field(default_factory=dict)
 
 
 class SheetError(EnsueError):
@@ -72,8 +76,12 @@ def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) ->
         raise EnsueError(f"{path}: the file is empty.")
     if raw.startswith(b"PK\x03\x04") or path.suffix.lower() in (".xlsx", ".xlsm"):
         return _workbook(path, sheet_files.workbook_rows(raw, path), layouts, faults)
+    if raw.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+        return _records(path, sheet_files.parquet_objects(raw, path), layouts, faults)
     text = decode(raw, str(path))
-    return (_json_lines if _is_json(path, text) else _delimited)(path, text, layouts, faults)
+    if _is_json(path, text):
+        return _records(path, sheet_files.json_objects(text), layouts, faults)
+    return _delimited(path, text, layouts, faults)
 
 
 def has_header(path: Path, layouts: Mapping[str, Columns]) -> bool:
@@ -120,10 +128,8 @@ class _Header:
                 yield f"{place}: the column '{name}' occurs {len(self.positions[name])} times. Keep one."
 
     def row(self, place: str, cells: Sequence[str]) -> Row:
-        values = {
-            name: tidy(cells[at]) if at < len(cells) else "" for name, (at, *_) in self.positions.items()
-        }
-        return Row(place, self.layout, values)
+        values = {name: cells[at] if at < len(cells) else "" for name, (at, *_) in self.positions.items()}
+        return Row(place, self.layout, {name: tidy(cell) for name, cell in values.items()}, values)
 
 
 def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Header | None:
@@ -166,7 +172,7 @@ def _body(
 
 
 def _is_json(path: Path, text: str) -> bool:
-    return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith('{"')
+    return sheet_files.suffix_of(path) in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith('{"')
 
 
 def _headers_by_delimiter(text: str, layouts: Mapping[str, Columns]) -> dict[str, _Header]:
@@ -213,9 +219,11 @@ def _workbook(
         yield from _body(source, sheets[name], header, faults, ragged=True)
 
 
-def _json_lines(path: Path, text: str, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+def _records(
+    path: Path, records: Objects, layouts: Mapping[str, Columns], faults: list[str]
+) -> Iterator[Row]:
     headers: dict[tuple[str, ...], _Header | None] = {}
-    for where, record in sheet_files.json_objects(text):
+    for where, record in records:
         place = f"{path}, {where}"
         if isinstance(record, ValueError):
             faults.append(f"{place}: {record}")

@@ -5,12 +5,16 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet, tidy
+from ensue.corpora.cell_templates import Rewording, headers_in
+from ensue.corpora.sheet_files import texts_in, whole_number
+from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet
 from ensue.corpora.story_columns import KNOWN_COLUMNS, StoryColumns, from_setting
 from ensue.errors import EnsueError
 from ensue.records.items import Item
@@ -18,6 +22,7 @@ from ensue.records.items import Item
 logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_CHARACTERS = 5000
+FIRST_STORIES = 200
 # What is left of a sentence that starts with "-" or "=" once a spreadsheet has taken it for a formula.
 _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!|DIV/0!|NUM!|N/A)")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -55,6 +60,18 @@ def read_stories(
     return with_unique_ids([story for _, story in placed])
 
 
+def context_length(path: Path, columns: Mapping[str, Any] | None) -> int | None:
+    """The most sentences that a file's first stories have. Its faults are for `read_stories` to report."""
+    with suppress(EnsueError):
+        layouts = {"columns": from_setting(columns)} if columns else KNOWN_COLUMNS
+        rows = islice(
+            read_sheet(path, {name: each.headers for name, each in layouts.items()}, []), FIRST_STORIES
+        )
+        stories = filter(None, (_story(row, layouts[row.layout], "", []) for row in rows))
+        return max((len(story.context) for story in stories), default=None)
+    return None
+
+
 def content_id(story: Item) -> str:
     """A short hash of the text, which the order of the endings does not change."""
     endings = sorted(zip(story.labels, story.candidates, strict=True))
@@ -79,55 +96,72 @@ def with_unique_ids(stories: list[Item]) -> list[Item]:
 
 def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) -> Item | None:
     problems: list[str] = []
-    context = _sentences(row, columns.context, columns.lists, problems)
-    endings = _sentences(row, columns.endings, columns.lists, problems)
+    context, endings = (
+        sentences_in(row, [*names, *filter(row.cells.get, more)], columns.rewording, problems, columns.lists)
+        for names, more in ((columns.context, columns.more_context), (columns.endings, columns.more_endings))
+    )
+    if columns.is_one_series:
+        context, endings = context + endings[:-1], endings[-1:]
     right = 0
     if columns.answer and not columns.labelled and not row.cells.get(columns.answer):
         right = -1
-    elif columns.answer and columns.answer in row.cells:
-        values = tuple(map(str, range(len(endings)))) if columns.lists else columns.answer_values
-        if len(endings) == 1 and not columns.labelled:
-            values = ("1", "0")  # A lone candidate belongs or does not.
-        answer = row.cells[columns.answer]
+    elif columns.answer and columns.answer in row.cells and not problems:
+        values, answer = _answer_values(row, columns, len(endings)), row.cells[columns.answer]
         try:
-            right = list(map(_plain_answer, values)).index(_plain_answer(answer))
+            right = list(map(plain_answer, values)).index(plain_answer(answer))
         except ValueError:
-            if values:
-                problems.append(f"'{columns.answer}' must be {' or '.join(values)}, not {answer[:50]!r}.")
+            problems.append(f"'{columns.answer}' must be {' or '.join(values)}, not {answer[:50]!r}.")
     faults.extend(f"{row.place}: {problem}" for problem in problems)
     if problems:
         return None
     story = Item("", context, endings, tuple(int(at == right) for at in range(len(endings))), "", language)
-    id = next(filter(None, map(row.cells.get, columns.ids)), None) or content_id(story)
+    id = id_in(row, columns.ids) or content_id(story)
     return replace(story, id=id, document=id)
 
 
-def _plain_answer(answer: str) -> str:
-    """A spreadsheet may show 2 as 2.0, 2,00 or 2.00E+00."""
-    match = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?:[eE]\+0+)?", answer)
-    return str(int(match[1])) if match else answer.casefold()
+def _answer_values(row: Row, columns: StoryColumns, count: int) -> Sequence[str]:
+    if count == 1 and not columns.labelled:
+        return ("1", "0")  # A lone candidate belongs or does not.
+    if columns.answer_values:
+        return columns.answer_values[:count]
+    if columns.lists or (len(columns.endings) == 1 and texts_in(row.cells.get(columns.endings[0], ""))):
+        return list(map(str, range(count)))
+    # A further ending that is left empty keeps its number.
+    further = (at for at, name in enumerate(columns.more_endings) if row.cells.get(name))
+    return [
+        str(at + 1) for at in (*range(len(columns.endings)), *(len(columns.endings) + at for at in further))
+    ]
 
 
-def _sentences(row: Row, headers: tuple[str, ...], lists: bool, problems: list[str]) -> tuple[str, ...]:
-    sentences = []
-    for header in filter(row.cells.__contains__, headers):
-        cell = _json_list(row.cells[header]) if lists else [row.cells[header]]
-        if not cell:
-            problems.append(f"'{header}' must be a JSON list of sentences.")
-        for number, sentence in enumerate(cell, 1):
+def plain_answer(answer: str) -> int | str:
+    return answer.casefold() if (number := whole_number(answer)) is None else number
+
+
+def id_in(row: Row, names: Sequence[str]) -> str:
+    present = (name for name in names if all(map(row.cells.get, headers_in([name]))))
+    return next((Rewording().text(row, name) for name in present), "")
+
+
+def sentences_in(
+    row: Row, names: Sequence[str], rewording: Rewording, problems: list[str], only_lists: bool = False
+) -> tuple[str, ...]:
+    """A missing column is a fault of the header, and not of each row."""
+    sentences: list[str] = []
+    for name in (name for name in names if row.cells.keys() >= set(headers_in([name]))):
+        listed = rewording.listed(row, name)
+        if listed == [] or (only_lists and not listed):
+            problems.append(f"'{name}' must be a JSON list of sentences.")
+            continue
+        try:
+            own = listed or [rewording.text(row, name)]
+        except ValueError as error:
+            problems.append(str(error))
+            continue
+        for number, sentence in enumerate(own, 1):
             if problem := _sentence_problem(sentence):
-                problems.append(f"{f'sentence {number} of ' if lists else ''}'{header}' {problem}.")
-        sentences += cell
+                problems.append(f"{f'sentence {number} of ' if listed else ''}'{name}' {problem}.")
+        sentences += own
     return tuple(sentences)
-
-
-def _json_list(cell: str) -> list[str]:
-    try:
-        value = json.loads(cell)
-    except (ValueError, RecursionError):
-        return []
-    is_text = isinstance(value, list) and all(isinstance(sentence, str) for sentence in value)
-    return list(map(tidy, value)) if is_text else []
 
 
 def _sentence_problem(sentence: str) -> str | None:

@@ -1,77 +1,112 @@
 """Which column holds what, in the published story files and in a user's own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from ensue.corpora.cell_templates import TEMPLATE_KEYS, Rewording, headers_in, is_template
 from ensue.corpora.sheets import Columns, header_key
 from ensue.errors import EnsueError
 
 _KEYS = ("id", "context", "right", "wrong", "endings", "answer", "answer_values")
-_USUAL_IDS = ("InputStoryid", "story_id", "id")
+USUAL_IDS = ("InputStoryid", "story_id", "id")
+LONGEST_SERIES = 99
 
 
 @dataclass(frozen=True)
 class StoryColumns:
-    """Without an `answer` column, the first ending is the right one.
+    """Each name is a header or a template. Without an `answer` column, the first ending is the right one.
 
-    `answer_values` holds what that column says for each ending. With `lists`, a cell is a JSON list
-    of sentences, and the answer counts from 0. Unless `labelled`, the answer may be absent or empty.
+    `answer_values` holds what that column says for each ending. By default it counts columns from 1, and
+    the endings in one list from 0. With `lists`, every cell must be a list. Unless `labelled`, the answer
+    may be absent or empty. `more_context` and `more_endings` continue a series, and may be absent or empty.
+    If `is_one_series`, the last sentence that is there is the ending.
     """
 
     context: tuple[str, ...]
     endings: tuple[str, ...]
     answer: str | None = None
-    answer_values: tuple[str, ...] = ("1", "2")
-    ids: tuple[str, ...] = _USUAL_IDS
+    answer_values: tuple[str, ...] = ()
+    ids: tuple[str, ...] = USUAL_IDS
     lists: bool = False
     labelled: bool = True
+    more_context: tuple[str, ...] = ()
+    more_endings: tuple[str, ...] = ()
+    is_one_series: bool = False
+    rewording: Rewording = field(default_factory=Rewording)
 
     @property
     def headers(self) -> Columns:
-        texts, answer = (*self.context, *self.endings), (self.answer,) if self.answer else ()
-        return Columns(texts + answer, self.ids) if self.labelled else Columns(texts, self.ids + answer)
+        texts = tuple(dict.fromkeys(headers_in([*self.context, *self.endings])))
+        answer = (self.answer,) if self.answer else ()
+        optional = (*headers_in(self.ids), *self.more_context, *self.more_endings)
+        return Columns(texts + answer, optional) if self.labelled else Columns(texts, optional + answer)
 
 
-def _numbered(stem: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{stem}{number}" for number in range(1, count + 1))
+def _numbered(stem: str, last: int = LONGEST_SERIES, first: int = 1) -> tuple[str, ...]:
+    return tuple(f"{stem}{number}" for number in range(first, last + 1))
+
+
+def _quiz(sentence: str, ending: str, answer: str) -> StoryColumns:
+    return StoryColumns(
+        _numbered(sentence, 4),
+        _numbered(ending, 2),
+        answer,
+        more_context=_numbered(sentence, first=5),
+        more_endings=_numbered(ending, first=3),
+    )
 
 
 KNOWN_COLUMNS = {
-    "IndoCloze": StoryColumns(_numbered("Kalimat-", 4), ("Correct Ending", "Incorrect Ending")),
-    "Story Cloze": StoryColumns(
-        _numbered("InputSentence", 4), _numbered("RandomFifthSentenceQuiz", 2), "AnswerRightEnding"
+    "IndoCloze": StoryColumns(
+        _numbered("Kalimat-", 4),
+        ("Correct Ending", "Incorrect Ending"),
+        more_context=_numbered("Kalimat-", first=5),
+        more_endings=_numbered("Incorrect Ending "),
     ),
-    "XStoryCloze": StoryColumns(
-        _numbered("input_sentence_", 4), _numbered("sentence_quiz", 2), "answer_right_ending"
+    "Story Cloze": _quiz("InputSentence", "RandomFifthSentenceQuiz", "AnswerRightEnding"),
+    "XStoryCloze": _quiz("input_sentence_", "sentence_quiz", "answer_right_ending"),
+    "ROCStories": StoryColumns(
+        _numbered("sentence", 4),
+        ("sentence5",),
+        more_endings=_numbered("sentence", first=6),
+        is_one_series=True,
     ),
-    "ROCStories": StoryColumns(_numbered("sentence", 4), ("sentence5",)),
     "ensue inspect": StoryColumns(("context",), ("candidates",), "label", lists=True),
 }
 
 
 def from_setting(setting: Mapping[str, Any]) -> StoryColumns:
     """Read the `columns` setting: `context` with `right` and `wrong`, or with `endings` and `answer`."""
-    if not isinstance(setting, Mapping):
-        raise EnsueError("columns: give a mapping, such as {context: [S1, S2], right: Good, wrong: Bad}.")
-    if unknown := [key for key in setting if key not in _KEYS]:
-        raise EnsueError(f"columns: unknown key '{unknown[0]}'. The keys are {', '.join(_KEYS)}.")
-    given = {key: _names(key, value) for key, value in setting.items()}
-    keys = given.keys() - {"id"}
-    ids = given.get("id", _USUAL_IDS)
+    given, rewording = named_columns(setting, _KEYS, "{context: [S1, S2], right: Good, wrong: Bad}")
+    keys, values = given.keys() - {"id"}, given.get("answer_values", ())
     if keys - {"wrong"} == {"context", "right"}:
-        columns = StoryColumns(given["context"], given["right"] + given.get("wrong", ()), ids=ids)
+        endings, answer = given["right"] + given.get("wrong", ()), None
     elif keys - {"answer_values"} == {"context", "endings", "answer"}:
-        values = given.get("answer_values", _numbered("", len(given["endings"])))
-        if not len(values) == len({value.casefold() for value in values}) == len(given["endings"]):
+        endings, (answer,) = given["endings"], given["answer"]
+        is_each_own = len(values) == len({value.casefold() for value in values})
+        if values and not (is_each_own and len(endings) in (1, len(values))):
             raise EnsueError("columns: `answer_values` needs one value of its own for each of `endings`.")
-        columns = StoryColumns(given["context"], given["endings"], given["answer"][0], values, ids)
     else:
         raise EnsueError("columns: give `context` with `right` and `wrong`, or with `endings` and `answer`.")
-    required = columns.headers.required
-    if len(set(map(header_key, required))) < len(required):
-        raise EnsueError(f"columns: a header is named twice among {', '.join(required)}.")
-    return columns
+    plain = [name for name in (*given["context"], *endings, answer) if name and not is_template(name)]
+    if len(set(map(header_key, plain))) < len(plain):
+        raise EnsueError(f"columns: a header is named twice among {', '.join(plain)}.")
+    ids = given.get("id", USUAL_IDS)
+    return StoryColumns(given["context"], endings, answer, values, ids, rewording=rewording)
+
+
+def named_columns(
+    setting: Mapping[str, Any], keys: tuple[str, ...], example: str
+) -> tuple[dict[str, tuple[str, ...]], Rewording]:
+    if not isinstance(setting, Mapping):
+        raise EnsueError(f"columns: give a mapping, such as {example}.")
+    if unknown := [key for key in setting if key not in keys + TEMPLATE_KEYS]:
+        raise EnsueError(
+            f"columns: unknown key '{unknown[0]}'. The keys are {', '.join(keys + TEMPLATE_KEYS)}."
+        )
+    given = {key: _names(key, value) for key, value in setting.items() if key in keys}
+    return given, Rewording.of(setting, [name for names in given.values() for name in names])
 
 
 def _names(key: str, value: Any) -> tuple[str, ...]:
@@ -79,6 +114,6 @@ def _names(key: str, value: Any) -> tuple[str, ...]:
     # YAML reads a header such as 1 as a number, which is harmless, and one such as No as false, which is not.
     if not values or any(type(name) not in (str, int) or not str(name).strip() for name in values):
         raise EnsueError(f"columns: `{key}` must be text or a list of it, not {value!r}. Put it in quotes.")
-    if len(values) > 1 and key in ("id", "right", "answer"):
+    if len(values) > 1 and key in ("id", "right", "answer", "candidate", "label", "document"):
         raise EnsueError(f"columns: `{key}` takes one header, not {len(values)}.")
     return tuple(str(name).strip() for name in values)

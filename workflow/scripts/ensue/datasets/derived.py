@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items, write_items
+
+HELD_OUT_ONE_IN = 5
 
 
 def shorten(item: Item, sentences: int) -> Item:
@@ -27,3 +30,17 @@ def sample(items: Sequence[Item], size: int) -> list[Item]:
         by_label[sum(item.labels)].append(item)
     turns = zip_longest(*(by_label[label] for label in sorted(by_label)))
     return list(filter(None, chain.from_iterable(turns)))[:size]
+
+
+def select(items: Sequence[Item], limit: int | None = None, held_out: bool | None = None) -> list[Item]:
+    """Keep a sample of `limit`, or the documents that are `held_out` as a dev set, or the others."""
+    if held_out is not None:
+        documents = sorted({item.document for item in items}, key=lambda name: digest(name, 16))
+        if len(documents) < 2:
+            raise EnsueError(
+                "A sweep needs a dev set, or two training documents so that one can be held out."
+            )
+        held = set(documents[::HELD_OUT_ONE_IN])
+        items = [item for item in items if (item.document in held) == held_out]
+    kept = set(sample(items, limit or len(items)))
+    return [item for item in items if item in kept]

@@ -19,7 +19,16 @@ from ensue.execution.environment import device
 from ensue.execution.gpus import given_gpu, gpu_count
 from ensue.records.files import read_json, write_json
 from ensue.records.jobs import Job, Settings
-from ensue.records.trials import FOLDER, Outcome, Trial, files_under, outcome_file, step_name, workload
+from ensue.records.trials import (
+    FOLDER,
+    Outcome,
+    Trial,
+    files_under,
+    is_served,
+    outcome_file,
+    step_name,
+    workload,
+)
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
 
 logger = logging.getLogger(__name__)
@@ -76,10 +85,11 @@ def _outcome(trial: Trial, resources: Settings) -> Outcome:
 
 
 def _speeds(trial: Trial, gpus: int) -> dict[str, tuple[float, float]]:
-    _timed(trial, SIZES[0], gpus)
+    if not is_served(trial.steps[-1]):
+        _timed(trial, SIZES[0], gpus)
     first = last = _timed(trial, SIZES[0], gpus)
     items, seconds = _total(first)
-    for size in SIZES[1:] if items else ():
+    for size in SIZES[1:] if items and not is_served(trial.steps[-1]) else ():
         before, last = last, _timed(trial, size, gpus)
         if _total(last).items == _total(before).items:
             break
@@ -145,12 +155,17 @@ def _run(job: Job, gpus: int) -> None:
     output, settings = Path(job.outputs[0]), job.settings.get("settings", {})
     match job.script:
         case "encode":
-            encode_items(files["data"], job.settings["module"], files["checkpoints"], settings, output)
+            shots = files.get("shots", []), job.settings.get("seed", 0)
+            encode_items(
+                files["data"], job.settings["module"], files["checkpoints"], settings, output, None, *shots
+            )
         case "train":
             assets = Assets.among(job.inputs)
             runs.train_run(output, settings, job.settings["seed"], files["train"], files["dev"], assets)
         case "predict":
-            runs.predict(one["model"], one["test"], Assets.among(job.inputs), output)
+            # A server's replies are kept, as they are paid for. A local model's would spoil the timing.
+            access = job.access if is_served(job) else {}
+            runs.predict(one["model"], one["test"], Assets.among(job.inputs), output, (), access)
         case "train_generator":
             train_generator(output, one["start"], one["train"], files["dev"], settings, job.code, gpus)
         case "write_endings":

@@ -41,16 +41,40 @@ class PlannedCell(Labels):
 
 
 class ScoredCell(TypedDict):
+    """`choice` is the file that says which settings of a sweep dev chose."""
+
     cell: PlannedCell
     predictions: list[str]
+    choice: NotRequired[str]
+
+
+class SweepOption(TypedDict):
+    """`dev` has the files of predictions for each seed."""
+
+    label: str
+    dev: list[list[str]]
+    test: str
+
+
+class Prompted(TypedDict):
+    model: str
+    settings: Settings
+    seed: int
+    train: list[str]
+    test: str
+    replies: str
 
 
 class ScoreTable(TypedDict):
+    """`means` has, for each further column, the columns that it is the mean of."""
+
     title: str
     corner: str
     rows: list[str]
     columns: list[str]
     cells: list[ScoredCell]
+    means: NotRequired[dict[str, list[str]]]
+    chance: NotRequired[bool]
 
 
 class SampleRow(TypedDict):
@@ -238,13 +262,14 @@ class RunComparisons(TypedDict):
 
 
 class Export(TypedDict):
-    """`files` is keyed by configuration, then by split."""
+    """`files` is keyed by configuration, then by split. `cards` say which items were dropped."""
 
     name: str
     language: str
     origin: str
     licence: str
     files: dict[str, dict[str, str]]
+    cards: NotRequired[list[str]]
 
 
 class ReportLayout(TypedDict):

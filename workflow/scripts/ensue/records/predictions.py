@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Literal, NotRequired, TypedDict, get_args
+from typing import Any, Literal, NotRequired, TypedDict, get_args
 
 from ensue.errors import EnsueError
 from ensue.records.files import read_json_lines, write_json_lines
@@ -83,7 +83,7 @@ def read_predictions(path: Path) -> list[Prediction]:
 def _prediction(lines: Sequence[PredictionLine]) -> Prediction:
     labels, scores = zip(*((line["label"], line["score"]) for line in lines), strict=True)
     turns = zip(*(line.get("rotations", []) for line in lines), strict=False)
-    rotations = tuple(turn[0] if isinstance(turn[0], str) else turn for turn in turns)
+    rotations: tuple[Any, ...] = tuple(turn[0] if isinstance(turn[0], str) else turn for turn in turns)
     return Prediction(lines[0]["item"], lines[0]["document"], labels, scores, rotations)
 
 

@@ -16,12 +16,13 @@ class Version(NamedTuple):
 
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
+_SERIES = "it keeps all of a story's sentences and endings"
 _HARNESS = "likelihoods now equal those of lm-evaluation-harness"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 
 VERSIONS = {
-    "story_split": Version(1),
-    "split_stories": Version(2, _WORDS),
+    "story_split": Version(2, _SERIES),
+    "split_stories": Version(3, f"{_SERIES}, and {_WORDS}"),
     "list_stories": Version(1),
     "translate": Version(1),
     "import_pairs": Version(1),
@@ -36,7 +37,7 @@ VERSIONS = {
     "pair_passages": Version(1),
     "shorten_context": Version(1),
     "sample_training": Version(1),
-    "limit_test": Version(1),
+    "select_items": Version(1),
     "check_apart": Version(2, _WORDS),
     "export_dataset": Version(2, "`datasets` took one export for another, and prompts had a stray full stop"),
     "export_passages": Version(2, "its data card says how much text was kept"),
@@ -63,6 +64,7 @@ VERSIONS = {
     "predict/overlap": Version(2, _WORDS),
     "predict/predictions": Version(1),
     "predict/prompt": Version(1),
+    "choose": Version(1),
     "tagged_data": Version(1),
     "train_tagger/finetune": Version(1),
     "train_tagger/frozen": Version(1),

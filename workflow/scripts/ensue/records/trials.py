@@ -77,3 +77,7 @@ def workload(job: Job) -> int | None:
         return None
     epochs: int = job.settings.get("settings", {}).get("epochs", 1) if job.script.startswith("train") else 1
     return epochs * sum(file.read_bytes().count(b"\n") for file in files)
+
+
+def is_served(job: Job) -> bool:
+    return "endpoint" in job.access

@@ -20,7 +20,8 @@ logger = logging.getLogger(__name__)
 FLAWS = ("repeated", "overlap", "damaged")
 COLUMNS = (*CUES, *FLAWS)
 NOTES = [
-    "The first five columns give the accuracy (%) of baselines that never see the context. The stack combines them.",
+    "The first five columns give the accuracy (%) of baselines that never see the context.",
+    "The stack combines the other four.",
     "Word overlap sees the context, but only counts shared words. A tie is wrong.",
     "Where ties are many, the accuracy with a guess at each is in brackets.",
     "** marks a cue, which beats chance significantly and by a margin, and * a weak one.",

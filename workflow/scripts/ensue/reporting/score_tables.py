@@ -1,7 +1,7 @@
 """The papers' tables of scores, measured from saved predictions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,25 +9,53 @@ from statistics import fmean
 
 from ensue.metrics.accuracy import is_tie
 from ensue.metrics.classification import estimates
+from ensue.metrics.rotations import ROTATION_METRICS, rotation_measures
+from ensue.metrics.significance import Runs
 from ensue.records.cells import Cell, Estimate
+from ensue.records.files import read_json
 from ensue.records.layouts import ScoreTable
 from ensue.records.predictions import read_predictions
+from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
-from ensue.reporting.table_notes import as_shown, setup_notes, tie_notes, with_ties
+from ensue.reporting.table_notes import (
+    CHOSEN,
+    as_shown,
+    choice_notes,
+    main_metric,
+    rotation_notes,
+    setup_notes,
+    spread_note,
+    tie_notes,
+    with_ties,
+)
 from ensue.reporting.typeset_scores import typeset
 
 FEW_DOCUMENTS = 20
+_ALWAYS_SHOWN = ("consistency", "position_bias")
 _SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
 
 
 def write_score_table(path: Path, layout: ScoreTable) -> None:
     cells = measured_cells(layout)
     warn_of_missing(path, cells)
-    printed = typeset(
-        layout["title"], layout["corner"], cells, [each["predictions"] for each in layout["cells"]]
+    files = {cell: each["predictions"] for cell, each in zip(cells, layout["cells"], strict=True)}
+    read = cache(lambda cell: [read_predictions(Path(file)) for file in files[cell]])
+    cells += derived_cells(layout, cells, read)
+    rotations = [
+        each
+        for cell, own in files.items()
+        if own
+        for each in _rotation_cells(cell, read(cell), main_metric(cells))
+    ]
+    printed = typeset(layout["title"], layout["corner"], cells, [files.get(cell, []) for cell in cells])
+    printed = printed._replace(notes=[*printed.notes, *rotation_notes(rotations)])
+    rows = [*layout["rows"], *[CHANCE] * layout.get("chance", False)]
+    layout = {**layout, "rows": rows, "columns": [*layout["columns"], *layout.get("means", {})]}
+    everything = [*cells, *rotations]
+    write_table(
+        path, _data(layout, cells, rotations), _readable(layout, cells, rotations), everything, printed
     )
-    write_table(path, _data(layout, cells), _readable(layout, cells), cells, printed)
 
 
 def measured_cells(layout: ScoreTable) -> list[Cell]:
@@ -35,37 +63,56 @@ def measured_cells(layout: ScoreTable) -> list[Cell]:
     for planned in layout["cells"]:
         cell = Cell(**planned["cell"])
         if planned["predictions"]:
-            found, note = measure(*planned["predictions"])
-            cell = replace(cell, **found[cell.metric.removeprefix("baseline_")], note=note)
+            found, notes = measure(*planned["predictions"])
+            chosen = [CHOSEN + read_json(Path(planned["choice"]))["chosen"]] if "choice" in planned else []
+            cell = replace(
+                cell, **found[cell.metric.removeprefix("baseline_")], note="; ".join([*notes, *chosen])
+            )
         cells.append(cell)
     return cells
 
 
-def _measure(*files: str) -> tuple[dict[str, Estimate], str]:
+def _measure(*files: str) -> tuple[dict[str, Estimate], list[str]]:
     runs, notes = [read_predictions(Path(file)) for file in files], []
-    if ties := fmean(sum(map(is_tie, run)) for run in runs):
+    # A model that always takes the first letter ties in the mean, but in no rotation.
+    if ties := fmean(sum(is_tie(each) for each in run if not each.rotations) for run in runs):
         notes.append(f"ties, counted wrong: {ties:.4g}")
     if (documents := len({each.document for each in runs[0]})) < FEW_DOCUMENTS:
         notes.append(f"only {documents} test documents")
-    return estimates(runs), "; ".join(notes)
+    return estimates(runs), notes
 
 
-def _data(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:
+def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
+    if cell.metric == main and runs[0][0].rotations:
+        found = list(map(rotation_measures, runs))
+        for name in ROTATION_METRICS:
+            value = fmean(each[name] for each in found)
+            yield replace(
+                cell, metric=name, value=value, std=None, ci_low=None, ci_high=None, paper=None, note=""
+            )
+
+
+def _data(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
     metrics = list(dict.fromkeys(cell.metric for cell in cells))
     places = [(column, metric) for column in layout["columns"] for metric in metrics]
     header = [column if len(metrics) == 1 else f"{column}_{metric}" for column, metric in places]
+    further = list(dict.fromkeys((cell.column, cell.metric) for cell in rotations))
+    header += map("_".join, further)
     rows = []
     for label in layout["rows"]:
-        own = {(cell.column, cell.metric): cell for cell in cells if cell.row == label}
-        setup = _by_column([(cell, with_ties(cell)) for cell in own.values()])
-        rows.append([label, *(_shown(own.get(place)).data for place in places), setup])
+        own = {(cell.column, cell.metric): cell for cell in (*cells, *rotations) if cell.row == label}
+        setup = _by_column(
+            [(cell, with_ties(cell)) for cell in cells if cell.row == label and not is_derived(cell)]
+        )
+        rows.append([label, *(_shown(own.get(place)).data for place in (*places, *further)), setup])
     return Grid(layout["title"], [layout["corner"], *header, "setup"], rows)
 
 
-def _readable(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:
-    """A baseline gets a row of its own, under the row that it belongs to."""
+def _readable(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
+    """A baseline, and each measure of rotations, gets a row under the one that it belongs to."""
     cells = as_shown(cells)
     by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
+    by_place |= {(c.row, c.column, c.metric): replace(c, status="faithful") for c in rotations}
     metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
     places = [(column, metric) for column in layout["columns"] for metric in metrics]
     header = [
@@ -73,11 +120,21 @@ def _readable(layout: ScoreTable, cells: Sequence[Cell]) -> Grid:
     ]
     rows = []
     for row in layout["rows"]:
-        for label, prefix in ((row, ""), (f"{row} baseline", "baseline_")):
-            own = [by_place.get((row, column, prefix + metric)) for column, metric in places]
-            if any(own) or not prefix:
+        lines = {
+            row: places,
+            f"{row} baseline": [(column, f"baseline_{metric}") for column, metric in places],
+        }
+        for name in ROTATION_METRICS:
+            if name in _ALWAYS_SHOWN or any(c.value for c in rotations if (c.row, c.metric) == (row, name)):
+                lines[f"{row}: {name.replace('_', ' ')}"] = [
+                    (column, name * (metric == metrics[-1])) for column, metric in places
+                ]
+        for label, keys in lines.items():
+            own = [by_place.get((row, *key)) for key in keys]
+            if any(own) or label == row:
                 rows.append([label, *(_shown(cell).text for cell in own)])
-    return Grid(layout["title"], [layout["corner"], *header], rows, _notes(cells))
+    notes = [*_notes(cells), *rotation_notes(rotations)[:2]]
+    return Grid(layout["title"], [layout["corner"], *header], rows, notes)
 
 
 def _notes(cells: Sequence[Cell]) -> list[str]:
@@ -85,17 +142,19 @@ def _notes(cells: Sequence[Cell]) -> list[str]:
     if any(cell.paper is not None for cell in cells):
         notes.append(BRACKETS)
     if any(cell.std is not None for cell in cells):
-        notes.append("± is the standard deviation over seeds.")
-    if spans := {c: c.ci_high - c.ci_low for c in cells if c.ci_high and c.ci_low is not None}:
+        notes.append(spread_note(cells))
+    if spans := {
+        c: c.ci_high - c.ci_low for c in cells if c.ci_high and c.ci_low is not None and not is_derived(c)
+    }:
         sizes = sorted({pick(cell.n or 0 for cell in spans) for pick in (min, max)})
         widest = max(spans, key=spans.__getitem__)
         items, width = " to ".join(f"{size:,}" for size in sizes), f"{spans[widest]:.{_digits(widest)}f}"
         notes.append(f"Test items: {items}. The widest 95% interval spans {width}.")
-    return [*notes, *tie_notes(cells), *setup_notes(cells)]
+    return [*notes, *tie_notes(cells), *choice_notes(cells), *setup_notes(cells)]
 
 
 def _digits(cell: Cell) -> int:
-    return 1 if cell.metric == "accuracy" else 2
+    return 1 if cell.metric in ("accuracy", *ROTATION_METRICS) else 2
 
 
 def _shown(cell: Cell | None) -> Shown:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ensue.records.cells import Cell, Status
+from ensue.records.predictions import Failure
 
 STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
 BASELINE = "baseline_"
+CHOSEN = "chosen on dev: "
 MOST_NAMES = 12
 _TIES = re.compile(r"ties, counted wrong: ([\d.e+]+)")
 
@@ -47,7 +49,7 @@ def setup_notes(cells: Sequence[Cell]) -> list[str]:
 def setups(cells: Sequence[Cell]) -> dict[Status, list[Remark]]:
     """How the measured cells were made, clause by clause, and what the missing ones need."""
     cells = as_shown(cells)
-    measured = [cell for cell in cells if cell.status != "missing"]
+    measured = [cell for cell in cells if cell.status != "missing" and cell.setup]
     found: dict[Status, list[Remark]] = {
         "faithful": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "faithful")),
         "substitute": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "substitute")),
@@ -78,6 +80,33 @@ def tie_notes(cells: Sequence[Cell]) -> list[str]:
     among = set(map(_place, cells))
     counts = [" in ".join(filter(None, [count, _where([place], among)])) for place, count in tied.items()]
     return [f"Ties, counted wrong: {'; '.join(counts)}."] if counts else []
+
+
+def choice_notes(cells: Sequence[Cell]) -> list[str]:
+    chosen = remarks(cells, lambda cell: [cell.note.partition(CHOSEN)[2]])
+    return [f"Chosen on dev: {' '.join(map(str, chosen))}"] if chosen else []
+
+
+def spread_note(cells: Sequence[Cell]) -> str:
+    has_templates = any("own templates" in cell.setup for cell in cells)
+    return f"± is the standard deviation over seeds{' and templates' * has_templates}."
+
+
+def rotation_notes(cells: Sequence[Cell]) -> list[str]:
+    """What the measures are, how many replies failed, and then each cell's measures."""
+    if not cells:
+        return []
+    by_place: dict[Place, list[str]] = defaultdict(list)
+    for cell in cells:
+        by_place[_place(cell)].append(f"{cell.metric.replace('_', ' ')} {cell.value:.3g}")
+    refused, unreadable = (sum(c.value or 0 for c in cells if c.metric == name) for name in get_args(Failure))
+    return [
+        "A prompted model's score is the mean over the rotations of the candidates. Consistency is the "
+        "percentage of items with one choice in all rotations. Position bias is by how many points its "
+        "favourite letter leads an even share.",
+        f"Replies that count as wrong: {refused:,.0f} refused, {unreadable:,.0f} unreadable.",
+        *(f"{row} / {column}: {', '.join(own)}." for (_, column, row), own in by_place.items()),
+    ]
 
 
 def with_ties(cell: Cell) -> str:

@@ -10,7 +10,15 @@ from ensue.records.digests import digest
 from ensue.records.files import read_json_lines
 from ensue.records.predictions import read_predictions
 from ensue.reporting.latex import Entry, Score, Typeset
-from ensue.reporting.table_notes import BASELINE, as_shown, main_metric, setup_notes, tie_notes
+from ensue.reporting.table_notes import (
+    BASELINE,
+    as_shown,
+    choice_notes,
+    main_metric,
+    setup_notes,
+    spread_note,
+    tie_notes,
+)
 
 ALPHA = 0.05
 METRIC_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
@@ -36,7 +44,13 @@ def typeset(title: str, corner: str, cells: Sequence[Cell], files: Sequence[Sequ
     body: list[list[Entry]] = [
         [label, *(row.get(place, "-") for place in places)] for label, row in rows.items()
     ]
-    notes = [*_legend(cells), *[MARKS_NOTE] * bool(best), *tie_notes(cells), *setup_notes(cells)]
+    notes = [
+        *_legend(cells),
+        *[MARKS_NOTE] * bool(best),
+        *tie_notes(cells),
+        *choice_notes(cells),
+        *setup_notes(cells),
+    ]
     return Typeset(title, [corner, *header], body, notes)
 
 
@@ -85,5 +99,5 @@ def _legend(cells: Sequence[Cell]) -> list[str]:
     return [
         *[f"Square brackets give the 95% bootstrap interval, on {items} test items."] * bool(sizes),
         *["Round brackets give the paper's figure."] * any(cell.paper is not None for cell in cells),
-        *["± is the standard deviation over seeds."] * any(cell.std is not None for cell in cells),
+        *[spread_note(cells)] * any(cell.std is not None for cell in cells),
     ]

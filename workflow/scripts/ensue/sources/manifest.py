@@ -9,13 +9,21 @@ from urllib.parse import quote
 DOWNLOADS = "resources/downloads"
 
 
+class HubSplit(TypedDict):
+    dataset: str
+    split: str
+    subset: NotRequired[str]
+    revision: NotRequired[str]
+
+
 class SourceFile(TypedDict):
-    """A file has a `url`, or a `form` to fill in."""
+    """A file has a `url`, or a `form` to fill in, or is a split of a dataset on the `hub`."""
 
     checksum: str | None
     url: NotRequired[str]
     form: NotRequired[str]
     hint: NotRequired[str]
+    hub: NotRequired[HubSplit]
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,13 @@ def source_files(manifest: Mapping[str, Any]) -> dict[str, SourceFile]:
                 entry["url"] += quote(path)
             files[f"{folder}/{path}"] = cast(SourceFile, {**entry, "checksum": checksum})
     return files
+
+
+def hub_file(split: HubSplit) -> str:
+    """Its path in a mirror."""
+    name = "@".join(filter(None, [split["split"], split.get("revision")]))
+    parts = (quote(part, safe="+@") for part in (split.get("subset", "default"), f"{name}.parquet"))
+    return "/".join(["datasets", split["dataset"], *parts])
 
 
 def find_supplied(name: str, supplied: Path, mirror: Path | None) -> Path | None:

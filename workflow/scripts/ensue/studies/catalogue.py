@@ -48,6 +48,7 @@ class Catalogue:
         self.corpora.by_name |= self.neutral.corpora
         languages = [each.language for each in self.datasets.values()]
         languages += [each.language for each in self.corpora.by_name.values()]
+        sources = sources.with_hub_files(self.stories.hub_files)
         self.sources = sources.with_files("fasttext", map(published_name, languages))
         self._vectors = cache(lambda code: resolve_vectors(code, self.preset, config, self.sources, bundle))
         kinds = KindSchemas(bundle)
@@ -64,7 +65,7 @@ class Catalogue:
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]
         names = [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES, *GENERATION_NAMES]
-        known = {ENCODER_NAME, *(name.lower() for name in names)}
+        known = {ENCODER_NAME, *self.files.families, *(name.lower() for name in names)}
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
 
@@ -91,7 +92,10 @@ class Catalogue:
     def why_left_out(self, name: str) -> str:
         """Return the note for the cells of a model, dataset or configuration that is not to be used."""
         family = name.partition("-")[0]
-        if skipped := self.skip & {name.lower(), family if family in FAMILIES else None}:
+        if skipped := self.skip & {
+            name.lower(),
+            family if family in (*FAMILIES, *self.files.families) else None,
+        }:
             typed = next(each for each in self.config["skip"] if each.lower() == min(skipped))
             return f"Skipped: take {typed} out of `skip`."
         left_out = self.preset.get("left_out", {})

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ensue.records.jobs import Job, Jobs
-from ensue.records.trials import STEPS, Trial, model_of
+from ensue.records.trials import STEPS, Trial, is_served, model_of
 from ensue.studies.plan import Plan
 
 LAST_STEPS = ("predict", "write_endings", "measure_endings", "translate", "tag")
@@ -75,7 +75,8 @@ def trial_job(trial: Trial) -> Job:
 def _runs_a_model(trial: Trial) -> bool:
     """Word overlap, for one, has nothing to load."""
     needs = {name for job in trial.steps for name in job.inputs}
-    return bool(trial.downloads or needs & {"vectors", "code"} or trial.steps[-1].script == "tag")
+    last = trial.steps[-1]
+    return bool(trial.downloads or needs & {"vectors", "code"} or last.script == "tag" or is_served(last))
 
 
 def _preference(trial: Trial) -> tuple[int, ...]:

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ensue.records.jobs import TRAININGS, Job, Settings
+from ensue.records.layouts import Prompted
 from ensue.sources.manifest import DOWNLOADS
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.raw_corpora import RawCorpus
+from ensue.studies.requests import Request
 from ensue.studies.resources import DownloadSizes, resources_under
 
 # Weights, Adam's two moments and the best epoch so far, and then the saved model.
@@ -60,12 +62,29 @@ def estimate(
     return "\n".join(lines)
 
 
+def prompted(request: Request, due: Collection[Job]) -> list[Prompted]:
+    """The predictions still to be made that put questions to a chat model."""
+    coming = {job.outputs[0] for job in due}
+    return [
+        {
+            "model": each.run.model.name,
+            "settings": each.run.model.settings,
+            "seed": each.run.seed or 0,
+            "train": [data.file("train") for data in each.run.train],
+            "test": each.test.file("test"),
+            "replies": each.run.model.replies,
+        }
+        for each in request.scorings
+        if each.run.model.settings["kind"] == "prompt" and each.run.predictions(each.test) in coming
+    ]
+
+
 def _downloads(
     files: Sequence[str], models: Mapping[str, Settings], catalogue: Catalogue, sizes: DownloadSizes
 ) -> Iterator[tuple[str, float | None]]:
     """Name what must come over the network: not what the mirror, a folder or the model cache has."""
     streamed, sources = streamed_corpora(catalogue), catalogue.sources
-    by_address = {entry["url"]: name for name, entry in sources.downloads.items()}
+    by_address = {entry["url"]: name for name, entry in sources.downloads.items() if "url" in entry}
     for file in files:
         name = file.removeprefix(f"{DOWNLOADS}/").removeprefix("resources/models/")
         if model := models.get(file):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ensue.errors import EnsueError
 from ensue.models.scorers import KINDS, Kind
@@ -16,6 +17,9 @@ from ensue.studies.settings.schema import Schema, check_known, conform, defaults
 
 # The number format, a safety check and a pin of the same model leave the method as it is.
 NEUTRAL = ("precision", "check_tokenizer", "revision")
+# A list under one of these is a sweep.
+SWEPT = ("train_items", "learning_rate", "shots")
+FREE_TEXT = ("templates", "system", "parameters")
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,51 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Model:
-    """`schema` describes its kind's settings, and holds its traits as `x-kind`."""
+    """`schema` describes its kind's settings, and holds its traits as `x-kind`.
+
+    `access` has the settings that only say how it is reached.
+    """
 
     name: str
     settings: Settings
     seeds: tuple[int, ...]
     schema: Schema
+    access: Settings = field(default_factory=dict)
+
+    @cached_property
+    def kind(self) -> Kind:
+        """Its kind's traits under its own settings, which add to a list and replace anything else."""
+        traits = dict(self.schema["x-kind"])
+        for condition, changes in traits.get("when", {}).items():
+            key, _, value = condition.partition("=")
+            if self.settings.get(key) == value if value else any(_as_list(self.settings.get(key))):
+                for name, change in changes.items():
+                    traits[name] = [*traits.get(name, []), *change] if isinstance(change, list) else change
+        return cast(Kind, traits)
+
+    @cached_property
+    def sweep(self) -> dict[str, "Model"]:
+        """A model for each combination of the values that are listed, by its label. Empty if none is."""
+        lists = {key: self.settings[key] for key in SWEPT if isinstance(self.settings.get(key), list)}
+        combinations = (dict(zip(lists, values, strict=True)) for values in product(*lists.values()))
+        return {_worded(each): self._with(each) for each in combinations if each}
+
+    def repeats(self, for_pairs: bool) -> list[tuple["Model", int]]:
+        """The models and seeds that one cell is the mean of. A template is for stories or for pairs."""
+        seeds = self.seeds if self.kind.get("random") else self.seeds[:1]
+        if not (given := self.settings.get("templates")):
+            return [(self, seed) for seed in seeds]
+        fitting = [each for each in _as_list(given) if ("{candidate}" in each) == for_pairs]
+        return [(self._with({"templates": each}), seed) for each in fitting for seed in seeds]
+
+    def _with(self, changes: Settings) -> "Model":
+        return replace(self, settings={**self.settings, **changes})
 
     @property
-    def kind(self) -> Kind:
-        traits: Kind = self.schema["x-kind"]
-        return traits
+    def replies(self) -> str:
+        """Outside `results/`, so that no reply is paid for again when that is deleted."""
+        name = self.settings.get("model") or self.settings["checkpoint"]
+        return f"resources/replies/{slug(name)}-{digest(name)}"
 
     def reads_training_data(self, for_pairs: bool) -> bool:
         return bool(self.kind.get("trains") or (for_pairs and self.kind.get("calibrates")))
@@ -82,7 +120,7 @@ class Model:
     @property
     def encoding(self) -> dict[str, Any]:
         """The settings that its features depend on."""
-        return {key: self.settings[key] for key in self.kind.get("encoding", [])}
+        return {key: self.settings[key] for key in self.kind.get("encoding", []) if key in self.settings}
 
     @cached_property
     def encoder_folder(self) -> str:
@@ -99,14 +137,15 @@ class Model:
         named.append((self.settings.get("next_sentence"), None))
         return [Checkpoint(name, revision) for name, revision in named if name]
 
-    def describe(self, paper: "Model | None") -> str:
+    def describe(self, paper: "Model | None", splits: str = "train and dev") -> str:
         """Name the method, and each setting that departs from the paper's, or else from the default."""
         usual = self.defaults
         if paper and paper.settings["kind"] == self.settings["kind"]:
             usual = {key: value for key, value in paper._all().items() if key in usual}
-        changes = [f"{key}={value}" for key, value in self._all().items() if usual.get(key, value) != value]
-        text = self.kind["setup"].format_map(self.settings)
-        return f"{text} ({', '.join(changes)})" if changes else text
+        usual = {"lora": None, "candidate_last": False, **usual}
+        changes = {key: value for key, value in self._all().items() if usual.get(key, value) != value}
+        text = self.kind["setup"].format_map({"splits": splits, **self.settings})
+        return f"{text} ({_worded(changes)})" if changes else text
 
     def is_same(self, other: "Model | None") -> bool:
         return other is not None and self._all() == other._all()
@@ -132,8 +171,20 @@ class KindSchemas(Mapping[str, Schema]):
             "x-kind": {"needs": [], **kind},
             "type": "object",
             "additionalProperties": False,
-            "required": [each for each in own if each == "checkpoint"],
-            "properties": {each: {**self._shared.get(each, {}), **entry} for each, entry in own.items()},
+            "allOf": kind.get("rules", [{"required": [each for each in own if each == "checkpoint"]}]),
+            "properties": {each: self._setting(each, entry) for each, entry in own.items()},
+        }
+
+    def _setting(self, name: str, changes: Schema) -> Schema:
+        one = {**self._shared.get(name, {}), **changes}
+        if name not in SWEPT or "type" not in one:
+            return one
+        return {
+            **one,
+            "type": [*_as_list(one["type"]), "array"],
+            "items": one,
+            "minItems": 1,
+            "uniqueItems": True,
         }
 
     def __iter__(self) -> Iterator[str]:
@@ -152,7 +203,9 @@ def resolve_models(layers: Sequence[Mapping[str, Settings]], kinds: Mapping[str,
             raise EnsueError(f"models.{name}: unknown model. {advice}")
         settings = layered(f"models.{name}", own, kinds)
         seeds = tuple(sorted(settings.pop("seeds", [0])))
-        models[name] = Model(name, dict(sorted(settings.items())), seeds, kinds[settings["kind"]])
+        schema = kinds[settings["kind"]]
+        access = {key: settings.pop(key) for key in schema["x-kind"].get("access", []) if key in settings}
+        models[name] = Model(name, dict(sorted(settings.items())), seeds, schema, access)
     return models
 
 
@@ -174,6 +227,16 @@ def layered(
     except EnsueError as error:
         name = key.partition(".")[2]
         raise EnsueError(f"{error}\n  Under this preset, {name} is of the kind {merged['kind']}.") from error
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _worded(settings: Settings) -> str:
+    return ", ".join(
+        f"own {key}" if key in FREE_TEXT else f"{key}={value}" for key, value in settings.items()
+    )
 
 
 def slug(checkpoint: str) -> str:

@@ -20,6 +20,10 @@ def users_models(
         name: {"checkpoint": entry} if isinstance(entry, str) else entry
         for name, entry in config["models"].items()
     }
+    # Only one kind has adapters.
+    given = {
+        name: {"kind": "finetune", **entry} if "lora" in entry else entry for name, entry in given.items()
+    }
     usual = resolve_models(presets, kinds)
     bare = [
         name

@@ -49,7 +49,7 @@ class Plan:
         self.ratings = Ratings(catalogue, self.generation, self.translations, self.score_tables)
         self.audit = Audit(catalogue, self.scores)
         planners = (self.scores, self.description, self.generation, self.ratings, self.audit)
-        plots = plot_requests(self.preset, self.score_tables, STUDIES)
+        plots = plot_requests(self.preset, self.score_tables | self.scores.sweeps, STUDIES)
         self.request = joined([*(planner.request for planner in planners), *plots])
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
@@ -65,7 +65,7 @@ class Plan:
             ("corpora.", config["corpora"], {*files.stories, *files.studies}),
             ("stories.", config["stories"], corpora | set(files.studies)),
             ("translations.", config["translations"], corpora | set(files.studies)),
-            ("tables.", config["tables"], stories | corpora | set(files.studies)),
+            ("tables.", config["tables"], (stories - files.benchmarks) | corpora | set(files.studies)),
             ("config/studies/", files.studies.keys() - STUDIES, set()),
             ("The dataset ", [*files.stories, *files.corpora], set()),
         ]

@@ -28,6 +28,10 @@ def _entries(plan: Plan, jobs: Jobs, table: str) -> Settings:
     sources = {
         name: group for name, group in groups.items() if any(f.startswith(f"{name}/") for f in downloads)
     }
+    on_hub = (entry["hub"] for file, entry in plan.catalogue.stories.hub_files.items() if file in downloads)
+    sources |= {
+        each["dataset"]: {"url": f"https://huggingface.co/datasets/{each['dataset']}"} for each in on_hub
+    }
     models = [job.settings["name"] for job in behind if job.script == "fetch_model"]
     used = {"ensue", *sources, *models, *(job.stage for job in behind)}
     cited = [entry for entry in known if used & set(entry["for"])]

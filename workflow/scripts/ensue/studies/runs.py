@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
 from ensue.models.scorers import KINDS
+from ensue.records.digests import digest
 from ensue.records.jobs import Files
 from ensue.studies.data.datasets import PARTS, Dataset, LeakCheck, leak_checks
 from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
+from ensue.studies.settings.configuration import user_files
 
 
 class TrainingData(Protocol):
@@ -54,16 +56,32 @@ class Run(Generic[Data]):
 
     def prediction_inputs(self: "Run[Dataset]", test: Dataset) -> dict[str, list[str]]:
         inputs = {"test": [test.file("test")], **self.assets([test], "test")}
+        if self.model.kind.get("reopens"):
+            inputs["checkpoint"] = [self.model.checkpoints[0].file]
+        if "answers" in self.model.kind["needs"]:
+            answers = user_files(self.model.access["answers"], f"models.{self.model.name}.files")
+            inputs |= {"answers": answers[:1], "listed": [test.listed or test.whole().file("test")]}
         return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
 
     def leak_checks(self: "Run[Dataset]", test: Dataset) -> dict[str, LeakCheck]:
         return {check.file: check for check in leak_checks(self.train, test)}
 
-    def assets(self, datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
+    def assets(self: "Run[Dataset]", datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:
             folder = f"results/vectors/{self.vectors.name}"
-            return {"vectors": [f"{folder}/{dataset.origin}/{part}.npz" for dataset in datasets]}
+            files = (f"{each.origin}/{'fit' if each.is_held_out else part}.npz" for each in datasets)
+            return {"vectors": [f"{folder}/{file}" for file in files]}
+        # Shots are read as text, and only pairs need a threshold beside them.
+        datasets = [each for each in datasets if part == "test" or each.is_pairs or not self.shot_files()]
         if "features" in self.model.kind["needs"]:
-            folder = f"results/features/{self.model.encoder_folder}"
+            folder = f"results/features/{self.encoder_folder()}"
             return {"features": [f"{folder}/{dataset.encoded_with}/{part}.npz" for dataset in datasets]}
         return {}
+
+    def shot_files(self: "Run[Dataset]") -> list[str]:
+        """The training sets whose examples go into its features."""
+        return [each.file("train") for each in self.train if self.model.encoding.get("shots")]
+
+    def encoder_folder(self: "Run[Dataset]") -> str:
+        shots = self.shot_files()
+        return self.model.encoder_folder + f"-{digest([shots, self.seed])}" * bool(shots)

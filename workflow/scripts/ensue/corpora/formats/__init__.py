@@ -26,7 +26,7 @@ _PATTERNS = {
     "mtedx": r"(^|/)mtedx[^/]*\.(tgz|tar)$|(^|/)(train|valid|test)/txt/\3\.(yaml|[a-z]{2})$",
     "ted2020": r"ted2020[^/]*\.(tsv|xml)$|opus-ted2020/.*\.zip$",
     "iwslt": r"(^|/)(iwslt[^/]*\.xml|train\.tags\.[^/]+)$",
-    STORIES: r"\.(csv|tsv|tab|xls[xmb]?|ods|numbers)$",
+    STORIES: r"\.(csv|tsv|tab|xls[xmb]?|ods|numbers|parquet)$",
     "text": r"\.(te?xt|conllu)$",
     "markdown": r"\.(md|markdown)$",
     "jsonl": r"\.(jsonl|ndjson|json)$",

@@ -138,7 +138,9 @@ def _merged(code: str, files: tuple[tuple[str, bytes], ...]) -> LanguageData:
         templates=tuple(layer.get("templates", {}) for layer in layers),
     )
     lists = [key for key, kind in _KEYS.items() if kind is frozenset and key not in _VOCABULARY]
-    words = {key: frozenset(word for layer in layers for word in layer.get(key, ())) for key in lists}
+    words: dict[str, Any] = {
+        key: frozenset(word for layer in layers for word in layer.get(key, ())) for key in lists
+    }
     return replace(data, **(given | words))
 
 

@@ -50,7 +50,7 @@ def sentence_starts(paragraph: str, proposed: list[int], marks: Enclosures, data
     held = abbreviated(paragraph, data.abbreviations)
     for end in _TERMINALS.finditer(paragraph):
         closed = _after_closing_marks(paragraph, end.end(), marks)
-        cut = _SPACE.match(paragraph, closed).end()  # type: ignore[union-attr]
+        cut = _SPACE.match(paragraph, closed).end()
         if cut == len(paragraph) or cut - 1 in held or marks.holds(cut) or _NO_START.match(paragraph, cut):
             continue
         following = _NEXT_WORD.match(paragraph, cut)
@@ -112,7 +112,7 @@ def _dot_ends(
     data: LanguageData,
 ) -> bool:
     before, after = paragraph[max(start, dot - _LOOK_BACK) : dot], paragraph[dot + 1 : dot + 3]
-    word: str = _LAST_WORD.match(before)[0]  # type: ignore[index]
+    word: str = _LAST_WORD.match(before)[0]
     if not after[0].isspace():
         is_between_words = len(word) > _ABBREVIATED_LETTERS and not (after[0].isdigit() or after[0] == "-")
         return bool(_UNSPACED.match(word[-1:]) and _UNSPACED.match(after)) or (

@@ -41,7 +41,7 @@ def in_reading_order(cues: Cues) -> Cues:
 
 
 def _turned(line: str) -> str:
-    last, words, first = _ENDS.fullmatch(line).groups("")  # type: ignore[union-attr]
+    last, words, first = _ENDS.fullmatch(line).groups("")
     return f"{first[::-1]}{words}{last.replace(' ', '')[::-1]}"
 
 

@@ -103,5 +103,6 @@ def _card(layout: Mapping[str, Any], configs: list[dict[str, Any]], tasks: list[
         f"```python\ndatasets.load_dataset(THIS_FOLDER, {configs[0]['config_name']!r})\n```",
         f"```sh\nlm_eval --include_path THIS_FOLDER/lm_eval --tasks {','.join(tasks)} "
         "--model hf --model_args pretrained=openai-community/gpt2\n```",
+        *(Path(card).read_text("utf-8").strip() for card in layout.get("cards", [])),
     ]
     return "\n\n".join(sections) + "\n"

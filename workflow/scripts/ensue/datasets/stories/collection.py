@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.input_files import existing_path, folder_files
+from ensue.corpora.sheet_files import suffix_of
 from ensue.corpora.sheets import OTHER_SPREADSHEETS, SUFFIXES, SheetError
-from ensue.corpora.stories import read_stories
+from ensue.corpora.stories import read_stories, with_unique_ids
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
@@ -21,9 +22,9 @@ def story_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # A spreadsheet that cannot be read is listed too: it is a fault, not something to pass over.
-    files = [file for file in folder_files(path) if file.suffix.lower() in SUFFIXES + OTHER_SPREADSHEETS]
+    files = [file for file in folder_files(path) if suffix_of(file) in SUFFIXES + OTHER_SPREADSHEETS]
     if not files:
-        raise EnsueError(f"{path} holds no story files (CSV, TSV, XLSX or JSON Lines).")
+        raise EnsueError(f"{path} holds no story files (CSV, TSV, XLSX, Parquet or JSON Lines).")
     return files
 
 
@@ -51,3 +52,10 @@ def read_collection(
     if faults:
         raise SheetError(list(dict.fromkeys(faults)))
     return writers
+
+
+def listed_stories(path: Path, language: str, columns: Mapping[str, Any] | None = None) -> list[Item]:
+    """In the files' own order, as `ensue inspect` prints them."""
+    return with_unique_ids(
+        [each for own in read_collection(path, language, columns).values() for each in own]
+    )

@@ -21,7 +21,7 @@ SETTINGS = {
 
 
 class CandidateEncoder:
-    """The mean and the maximum of its tokens' states in the third layer from the top. Each text is encoded once."""
+    """The mean and the maximum of its tokens' states in the third layer from the top."""
 
     def __init__(self, record: Path) -> None:
         self._encode = FrozenEncoder([checkpoint_folder(record)], SETTINGS)

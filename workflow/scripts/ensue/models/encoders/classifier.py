@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from ensue.models.encoders.states import first_states
+from ensue.models.encoders.pretrained import is_causal
+from ensue.models.encoders.states import first_states, last_states
 from ensue.models.encoders.tokens import Tokens, padded
 from ensue.models.kernels.packing import send
 from ensue.records.items import Item
@@ -19,6 +20,8 @@ class Classifier(nn.Module):
         super().__init__()
         width = encoder.config.hidden_size
         self.encoder = encoder
+        is_adapted = hasattr(encoder, "peft_config")
+        self._states = last_states if is_adapted and is_causal(encoder.config) else first_states
         if head == "linear":
             self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, 1))
             return
@@ -29,7 +32,7 @@ class Classifier(nn.Module):
         self.head = nn.Sequential(nn.Dropout(dropout), hidden, nn.Tanh(), nn.Dropout(dropout), output)
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        states = first_states(self.encoder, inputs)
+        states = self._states(self.encoder, inputs)
         # Logits in 16 bits are so coarse that rival candidates would often tie.
         with torch.autocast(states.device.type, enabled=False):
             logits: torch.Tensor = self.head(states.float())

@@ -39,12 +39,16 @@ def load_pretrained(
     return tokenizer, network
 
 
-def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
+def load_encoder(folder: Path, pretrained: bool = True, or_causal: bool = False) -> tuple[Any, Any]:
     """Return the tokenizer and the bare encoder, in 32 bits. Unless `pretrained`, its weights are random."""
     fault = f"{folder} holds no model that transformers can load"
     tokenizer, encoder = load_pretrained(folder, transformers.AutoModel, fault, pretrained)
+    if or_causal and is_causal(encoder.config) and tokenizer.pad_token_id is None:
+        tokenizer.pad_token = tokenizer.eos_token
     if encoder.config.is_encoder_decoder or tokenizer.pad_token_id is None:
-        advice = "" if encoder.config.is_encoder_decoder else " A causal one needs `kind: likelihood`."
+        advice = (
+            "" if encoder.config.is_encoder_decoder else " A causal one needs `kind: likelihood`, or `lora`."
+        )
         raise EnsueError(
             f"{folder} holds a {encoder.config.model_type} model, which is not an encoder.{advice}"
         )
@@ -52,6 +56,13 @@ def load_encoder(folder: Path, pretrained: bool = True) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise EnsueError(f"{folder} holds no vocabulary. Save the tokenizer beside the model.")
     return tokenizer, encoder
+
+
+def is_causal(config: Any) -> bool:
+    """BERT loads as a causal model too, and would see the very words that it is to predict."""
+    is_masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    is_decoder = getattr(config, "is_decoder", False) or not is_masked
+    return is_decoder and type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
 
 
 def save_tuned(folder: Path, tokenizer: Any, network: Any) -> None:

@@ -20,7 +20,9 @@ Products = Callable[[torch.Tensor], Product]
 
 
 def is_known(encoder: Any) -> bool:
-    return encoder.config.model_type in KNOWN and not encoder.config.is_decoder
+    """Adapters work only through their layers' own code."""
+    is_plain = not hasattr(encoder, "peft_config")
+    return encoder.config.model_type in KNOWN and not encoder.config.is_decoder and is_plain
 
 
 def first_states(encoder: Any, inputs: Inputs) -> torch.Tensor:
@@ -28,6 +30,13 @@ def first_states(encoder: Any, inputs: Inputs) -> torch.Tensor:
     wanted = torch.zeros_like(inputs["input_ids"], dtype=torch.bool)
     wanted[:, 0] = True
     return states_of(encoder, inputs, wanted)
+
+
+def last_states(network: Any, inputs: Inputs) -> torch.Tensor:
+    """The last layer's state of each row's last token, which in a causal model has seen all others."""
+    mask = inputs["attention_mask"]
+    wanted = torch.arange(mask.shape[1]) == mask.sum(1, keepdim=True) - 1
+    return states_of(network, {"input_ids": inputs["input_ids"], "attention_mask": mask}, wanted)
 
 
 def states_of(

@@ -1,4 +1,4 @@
-"""What a causal language model expects after the last tokens of many rows, with shared starts computed once."""
+"""What a causal language model expects at the ends of many rows, with shared starts computed once."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ import transformers
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import load_pretrained
+from ensue.models.encoders.pretrained import is_causal, load_pretrained
 from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.models.kernels.cpu import product
 
@@ -147,13 +147,6 @@ class CausalModel:
         for layer, (keys, values) in enumerate(self._states if tokens else []):
             cache.update(keys[:, :, :tokens], values[:, :, :tokens], layer)
         return cache
-
-
-def is_causal(config: Any) -> bool:
-    """BERT loads as a causal model too, and would see the very words that it is to predict."""
-    is_masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
-    is_decoder = getattr(config, "is_decoder", False) or not is_masked
-    return is_decoder and type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
 
 
 def shared_length(one: Ids, other: Ids) -> int:

@@ -37,7 +37,12 @@ class Endpoint:
     """OpenAI's client tries again after a time-out or a busy answer, and honours `Retry-After`."""
 
     def __init__(self, settings: Settings, access: Settings) -> None:
-        self.settings = {"key_variable": USUAL_KEY, "concurrency": 8, "timeout": 120, "retries": 6}
+        self.settings: dict[str, Any] = {
+            "key_variable": USUAL_KEY,
+            "concurrency": 8,
+            "timeout": 120,
+            "retries": 6,
+        }
         self.settings |= {"endpoint": os.getenv("OPENAI_BASE_URL"), **settings, **access}
         address, variable = self.settings["endpoint"], self.settings["key_variable"]
         if not address:
@@ -113,7 +118,7 @@ class Endpoint:
                     raise self._failure("sent no chat completion", body.text) from None
 
     def _give_way(self, complaint: str) -> bool:
-        """Leave out a parameter of Ensue's that the server names. OpenAI's reasoning models refuse all three."""
+        """Leave out a parameter of Ensue's that the server names, as OpenAI's reasoning models do."""
         for name, group in _OPTIONAL.items():
             if name in complaint and name in self._parameters and name not in self.settings["parameters"]:
                 logger.warning("%s does not take `%s`, and is asked without.", self.settings["model"], name)

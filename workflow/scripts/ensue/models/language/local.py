@@ -30,7 +30,7 @@ class LocalChat:
             )
         spellings = [space + letter for letter in ascii_uppercase for space in ("", " ")]
         last_ids = (ids[-1] for ids in tokenizer(spellings, add_special_tokens=False)["input_ids"])
-        self.letters = {id: text for id, text in zip(last_ids, spellings, strict=True)}
+        self.letters = dict(zip(last_ids, spellings, strict=True))
         self.letters.pop(tokenizer.unk_token_id, None)
 
     def ask(self, questions: Iterator[tuple[str, Question]], receive: Callable[[str, Reply], None]) -> None:

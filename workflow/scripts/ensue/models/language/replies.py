@@ -22,7 +22,7 @@ _REFUSAL = re.compile(
 
 
 class Reply(NamedTuple):
-    """`likely` has the log-probabilities of some tokens with which the answer may start, after any reasoning."""
+    """`likely` has the log-probabilities of tokens with which the answer may start."""
 
     text: str
     likely: list[tuple[str, float]]
@@ -63,8 +63,10 @@ def _written_choice(text: str, question: Question) -> int | None:
     """The first of these ways to give an answer that the text has, if it gives just one."""
     plain = re.sub(r"[*_`$]|\\(boxed|text\w*)", "", text).strip()
     # Neither part of a word, nor the article, the pronoun or an abbreviation.
-    letter = rf"(?<![A-Za-z0-9'])(?<!\w\.)(?![AI] (?!is\b|or\b|and\b)[a-z])([{question.letters}])(?![A-Za-z0-9']|\.\w)"
-    stated = rf"(?i:answer)\W*(?i:(?:is|would be|should be)\W*)?(?i:(?:option|letter)\W*)?{letter}(?!\W*(?:or|and)\b)"
+    letter = r"(?<![A-Za-z0-9'])(?<!\w\.)(?![AI] (?!is\b|or\b|and\b)[a-z])"
+    letter += rf"([{question.letters}])(?![A-Za-z0-9']|\.\w)"
+    stated = r"(?i:answer)\W*(?i:(?:is|would be|should be)\W*)?(?i:(?:option|letter)\W*)?"
+    stated += rf"{letter}(?!\W*(?:or|and)\b)"
     ways = [
         re.findall(rf"^\W*([{question.letters}])\W*$", plain.upper()),
         re.findall(stated, plain)[-1:],

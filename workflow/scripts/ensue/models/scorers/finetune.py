@@ -1,4 +1,4 @@
-"""Fine-tuning an encoder to judge each pair from its first token's state."""
+"""Fine-tuning an encoder, or LoRA adapters on any model, to judge each pair from one token's state."""
 
 import logging
 import math
@@ -9,9 +9,10 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
+from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.classifier import CandidateGroup, Classifier, group_candidates, summed_loss
-from ensue.models.encoders.pretrained import load_encoder, save_tuned
+from ensue.models.encoders.pretrained import is_causal, load_encoder, save_tuned
 from ensue.models.encoders.tokens import (
     BATCH_TOKENS,
     PairTokenizer,
@@ -23,6 +24,7 @@ from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.training.loop import Training, dev_accuracy
+from ensue.models.training.lora import load_adapters, with_adapters
 from ensue.models.training.optimizer import Optimizer, active_vocabulary
 from ensue.models.truncation import counting_cuts
 from ensue.records.items import Item
@@ -36,6 +38,7 @@ KIND: Kind = {
     "random": True,
     "large": True,
     "job": {"threads": 8, "gpu": 1, "mem_mb": 16000, "runtime": 360},
+    "when": {"lora": {"reopens": True, "large": False}},
     "settings": {
         "checkpoint": {},
         "revision": {},
@@ -60,6 +63,7 @@ KIND: Kind = {
         "candidate_last": {},
         "lowercase": {},
         "check_tokenizer": {},
+        "lora": {},
     },
 }
 
@@ -73,8 +77,16 @@ class FinetuneScorer(Scorer):
     resumes = True
 
     def _build(self, folder: Path, pretrained: bool = True) -> None:
-        tokenizer, encoder = load_encoder(folder, pretrained)
-        self.tokenize = PairTokenizer(tokenizer, encoder, self.settings)
+        rank, settings = self.settings.get("lora"), self.settings
+        if rank and not pretrained:
+            raise EnsueError("`lora` adapts pretrained weights, so it cannot go with `pretrained: false`.")
+        tokenizer, encoder = load_encoder(folder, pretrained, or_causal=bool(rank))
+        # A causal model has no mark to put between two texts.
+        self.tokenize = PairTokenizer(
+            tokenizer, encoder, {**settings, "separator": False} if is_causal(encoder.config) else settings
+        )
+        if rank:
+            encoder = with_adapters(encoder, rank)
         self.network = Classifier(encoder, self.settings["head"], self.settings["dropout"])
         self.network.to(hardware.device())
 
@@ -92,9 +104,8 @@ class FinetuneScorer(Scorer):
         tokens = self.tokenize(pairs_of(train))
         used = (token for row in tokens for token in row.first + row.second)
         groups = group_candidates(train, tokens, settings.get("objective", "pointwise"))
-        vocabulary = (
-            nullcontext() if settings["weight_decay"] else active_vocabulary(self.network.encoder, used)
-        )
+        is_whole = settings["weight_decay"] or settings.get("lora")
+        vocabulary = nullcontext() if is_whole else active_vocabulary(self.network.encoder, used)
         with vocabulary, counting_cuts():
             chosen = self._training(groups, precision).run(dev_accuracy(self, dev), settings, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
@@ -141,7 +152,11 @@ class FinetuneScorer(Scorer):
         save_tuned(folder, self.tokenize.tokenizer, self.network)
 
     def load(self, folder: Path) -> None:
-        self._build(folder / "encoder")
+        if self.settings.get("lora"):
+            self._build(checkpoint_folder(self.assets.checkpoint[0]))
+            load_adapters(self.network.encoder, folder / "encoder")
+        else:
+            self._build(folder / "encoder")
         self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
 
 

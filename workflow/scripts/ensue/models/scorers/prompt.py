@@ -102,7 +102,7 @@ class PromptScorer(Scorer):
             if reply.is_cut and answers[key] == "unreadable":
                 cut.add(key)
 
-        # One job at a time speaks to a server, so `concurrency` is the whole, and none repeats another's work.
+        # One job at a time speaks to a server, so that `concurrency` holds and no work is repeated.
         with storing(folder, limit, alone=is_remote) as store:
             for key, reply in stored_replies(folder, limit):
                 if key in wanted and key not in answers:

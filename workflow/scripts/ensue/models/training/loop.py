@@ -56,6 +56,12 @@ def dev_accuracy(scorer: Scorer, dev: Sequence[Item]) -> Callable[[], float] | N
     return (lambda: accuracy(predictions_of(dev, scorer.score(dev)))) if dev else None
 
 
+def _trained(network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """Its state without frozen weights, which beside adapters are nearly all."""
+    frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
+    return {name: value for name, value in network.state_dict().items() if name not in frozen}
+
+
 def train_until_stale(
     network: torch.nn.Module,
     train_epoch: Callable[[], float],
@@ -80,12 +86,12 @@ def train_until_stale(
         logger.info("%s %d: loss %.4f, %s %.1f", unit.title(), count, loss, metric, latest[metric])
         if not state.best or latest[metric] > state.best[metric]:
             state.best = latest
-            state.weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
+            state.weights = {name: value.to("cpu", copy=True) for name, value in _trained(network).items()}
         elif state.history[::-1].index(state.best) >= settings["patience"]:
             break
     if not state.best:
         return {"epoch": settings["epochs"]}
-    network.load_state_dict(state.weights)
+    network.load_state_dict({**network.state_dict(), **state.weights})
     return {**{key: value for key, value in state.best.items() if key != "loss"}, "history": state.history}
 
 
@@ -143,12 +149,13 @@ class Training:
         return [torch.default_generator, *on_gpu, *self.generators]
 
     def _save(self, file: Path) -> None:
-        parts = [part.state_dict() for part in (self.network, *self.parts)]
+        parts = [_trained(self.network), *(part.state_dict() for part in self.parts)]
         save_checkpoint(file, [parts, [each.get_state() for each in self._generators()], vars(self.state)])
         logger.info("Saved a checkpoint %s", self.validation.position(self.state.epoch, self.state.done))
 
     def _restore(self, parts: Sequence[Any], generators: Sequence[torch.Tensor], state: Any) -> None:
-        for part, saved in zip((self.network, *self.parts), parts, strict=True):
+        self.network.load_state_dict({**self.network.state_dict(), **parts[0]})
+        for part, saved in zip(self.parts, parts[1:], strict=True):
             part.load_state_dict(saved)
         for generator, saved in zip(self._generators(), generators, strict=True):
             generator.set_state(saved)

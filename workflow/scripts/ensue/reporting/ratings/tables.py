@@ -57,7 +57,7 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
 
 def _agreement(round: Round) -> list[Cell]:
     """A cell for each question on which it is defined. Counts are compared as numbers, and not as classes."""
-    subject, cells = Subject(round, round.entries, *round.sources[:1]), []
+    subject, cells = Subject(round, round.entries, next(iter(round.sources), "")), []
     for question in TASKS[round.evaluation["task"]].questions:
         metric, measure = ("pearson", pearson) if question.name == "sentences" else ("kappa", cohen_kappa)
         cells.append(

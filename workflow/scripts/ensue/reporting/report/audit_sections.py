@@ -15,17 +15,18 @@ from ensue.audit.runs import BALANCED, audit_runs, predictions_in
 from ensue.audit.store import Audit, PairedTest, RunFindings
 from ensue.metrics.classification import estimates
 from ensue.records.cells import Cell, Estimate
+from ensue.records.cues import NEUTRAL
 from ensue.records.files import read_json_lines
 from ensue.records.items import read_items
 from ensue.records.layouts import AuditedDataset, AuditedRun, AuditSettings, RunAudit
 from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_counts
+from ensue.reporting.derived_cells import is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.explanations import CUE, paired_test_in_words, run_name
 from ensue.reporting.report.pictures import Audited
 from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES, paired_tests_grid
 
 TOLD_AT_MOST = 4
-NEUTRAL = "cue-neutral"
 INTERVAL_NOTE = "The intervals are not corrected, so one may leave out 0 where the test says no."
 
 
@@ -40,7 +41,7 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
     measured = {
         (cell.row, cell.column, cell.metric != metric): cell
         for cell in cells
-        if cell.value is not None and cell.metric.removeprefix("baseline_") == metric
+        if cell.value is not None and not is_derived(cell) and cell.metric.removeprefix("baseline_") == metric
     }
 
     def is_behind(run: AuditedRun, cell: Cell | None) -> bool:
@@ -49,8 +50,8 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
         tests = [run["test"], layout["datasets"][run["dataset"]]["files"]["test"]]
         if not all(Path(file).is_file() for file in (*tests, *run["predictions"])):
             return False
-        sheets = [*map(answers, tests), *map(_answered, run["predictions"])]
-        if any(sheet != sheets[0] for sheet in sheets):
+        tested, whole = map(answers, tests)
+        if not set(tested) <= set(whole) or any(_answered(file) != tested for file in run["predictions"]):
             return False
         return abs(estimates(predictions_in(run["predictions"]))[metric]["value"] - (cell.value or 0)) < 1e-3
 

@@ -36,7 +36,7 @@ _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
 
 def explained(labels: Iterable[str]) -> dict[str, str]:
     """The meaning of each word of these labels that has one."""
-    found = {}
+    found: dict[str, str] = {}
     for word in (word for label in labels for word in label.split()):
         # The plus of FW+10 joins nothing.
         parts = re.split(r"\+(?=\D)", word)

@@ -6,7 +6,7 @@ from math import comb
 from statistics import fmean
 from typing import NamedTuple
 
-from ensue.audit.findings import FEW_ITEMS
+from ensue.audit.cues import FEW_ITEMS
 from ensue.records.cells import Cell
 from ensue.reporting.table_notes import main_metric
 

@@ -15,19 +15,22 @@ from ensue.records.jobs import Files, Job, Settings
 from ensue.studies.data.datasets import Dataset, sampler_files
 from ensue.studies.data.raw_corpora import RawCorpus, resolve_raw
 from ensue.studies.data.sources import Sources
-from ensue.studies.settings.configuration import Bundle
+from ensue.studies.settings.configuration import Bundle, user_files
 from ensue.studies.settings.study_files import StudyFiles
 from ensue.studies.settings.types import Config, Preset
 
 # The cross-language and cross-domain tables need this one alone.
 SHARED_CONFIGURATION = "FW+10"
+# The one configuration of pairs that a user has ready. It serves for any that a table asks for.
+AS_GIVEN = "pairs"
+PAIR_KEYS = ("train", "test", "columns", "side")
 PER_CORPUS = ("size", "test_size", "negatives", "prompt_length", "distances")
 _WIKIPEDIA_NAME = re.compile(r"wiki-([a-z]{2,12}(?:-[a-z]+)*)")
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """The authors' released files, in the manifest under `released`, or else a `raw` corpus."""
+    """The authors' released files, in the manifest under `released`, a `raw` corpus, or pairs as `given`."""
 
     folder: str
     language: str
@@ -40,8 +43,14 @@ class Corpus:
     disjoint_groups: frozenset[int] = frozenset()
     # A table needs just one of these configurations, so each is encoded by itself.
     singled_out: frozenset[str] = frozenset([SHARED_CONFIGURATION])
+    given: Settings = field(default_factory=dict)
+    splits: tuple[str, ...] = PAIR_SPLITS
 
     def dataset(self, configuration: str) -> Dataset:
+        if self.configurations == (AS_GIVEN,):
+            return Dataset(
+                self.folder, self.folder, self.language, self.splits, self.deviation, is_pairs=True
+            )
         folder = f"{self.folder}.{configuration}"
         # The other configurations are encoded together, as they share their prompts and positives.
         group = folder if configuration in self.singled_out else f"{self.folder}.others"
@@ -58,6 +67,7 @@ class Corpus:
             group,
             self.disjoint_groups,
             split_by_document=True,
+            is_pairs=True,
         )
 
     def released_file(self, configuration: str, split: str) -> str:
@@ -77,6 +87,9 @@ class Corpora:
                 if name in study:
                     raise EnsueError(f"corpora.{name}: a built-in corpus has this name. Choose another.")
                 continue
+            if given and (given.get("format") == "pairs" or given.keys() & PAIR_KEYS):
+                self.by_name[name] = _ready_made(f"own-{name}" if name in study else name, name, given)
+                continue
             if bundled and "path" not in (given or {}):
                 given = {**bundled, "path": bundle.path(bundled["path"]), **(given or {})}
             if given is None and config["origin"] == "released" and "released" in study[name]:
@@ -90,13 +103,26 @@ class Corpora:
             self.by_name[name] = replace(
                 corpus, disjoint_groups=files.disjoint_groups(name), singled_out=singled_out
             )
-        self.released = {corpus.folder: corpus for corpus in self.by_name.values() if not corpus.raw}
+        self.released = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.released}
         self.built = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.raw}
         self.raw = {corpus.raw.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
         self.dumps = {raw.dump_record: raw.dump for raw in self.raw.values() if raw.dump}
         self.distances = next((corpus.settings["distances"] for corpus in self.built.values()), DISTANCES)
 
     def jobs(self) -> Iterator[Job]:
+        for corpus in self.by_name.values():
+            for split in corpus.splits if corpus.given else ():
+                yield Job(
+                    "read_pairs",
+                    {"dataset": corpus.folder, "split": split},
+                    {"pairs": user_files(corpus.given[split], f"corpora.{corpus.folder}.{split}")[:1]},
+                    [corpus.dataset(AS_GIVEN).file(split)],
+                    {
+                        "language": corpus.language,
+                        "side": corpus.given.get("side", "after"),
+                        "columns": corpus.given.get("columns"),
+                    },
+                )
         for corpus in [*self.released.values(), *self.built.values()]:
             yield from self._building_jobs(corpus, corpus.raw) if corpus.raw else self._import_jobs(corpus)
 
@@ -150,6 +176,28 @@ class Corpora:
             licence=(spec if is_usual else given).get("licence", ""),
             deviation=spec.get("departure", f"pairs built from {raw.origin}") + matched,
         )
+
+
+def _ready_made(folder: str, name: str, given: Settings) -> Corpus:
+    others = given.keys() - {*PAIR_KEYS, "format", "language", "models", "licence"}
+    splits = tuple(filter(given.__contains__, PAIR_SPLITS))
+    if others or given.get("format") != "pairs" or not splits or "language" not in given:
+        raise EnsueError(
+            f"corpora.{name}: ready-made pairs have `format: pairs`, a `language`, and the files `train` and "
+            "`test`" + (f", but no `{min(others)}`." if others else ".")
+        )
+    if folders := [split for split in splits if user_files(given[split], f"corpora.{name}.{split}")[1:]]:
+        raise EnsueError(f"corpora.{name}.{folders[0]}: name one file, and not a folder.")
+    licence, deviation = given.get("licence", ""), f"own pairs ({name})"
+    return Corpus(
+        folder,
+        given["language"],
+        (AS_GIVEN,),
+        licence=licence,
+        deviation=deviation,
+        given=given,
+        splits=splits,
+    )
 
 
 def _datasets_of(table: Settings) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ensue.datasets.samplers import SAMPLERS
 from ensue.records.items import SPLITS
-from ensue.records.jobs import Files, Job
+from ensue.records.jobs import Files, Job, Settings
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Task
 
@@ -35,6 +35,14 @@ class Dataset:
     id_files: tuple[str, ...] = ()
     translated_from: "Dataset | None" = None
     split_by_document: bool = False
+    is_pairs: bool = False
+    # Its items as a user was shown them, if not as its test set has them.
+    listed: str = ""
+    # Its "test" set is dev or training data, on which a sweep chooses.
+    is_held_out: bool = False
+    derived_from: "Dataset | None" = None
+    # The jobs that make it from that one.
+    derivation: tuple[Job, ...] = field(default=(), compare=False)
 
     @property
     def encoded_with(self) -> str:
@@ -56,7 +64,7 @@ class Dataset:
         return list(map(self.file, self.splits_of(part)))
 
     def whole(self) -> "Dataset":
-        return replace(self, folder=self.origin)
+        return self.derived_from.whole() if self.derived_from else self
 
     def untranslated(self) -> "Dataset":
         return self.translated_from.untranslated() if self.translated_from else self
@@ -65,27 +73,55 @@ class Dataset:
         return [self.file(split) for split in self.splits if split not in self.lacking]
 
     def shortened(self, sentences: int | None) -> "Dataset":
-        return self if sentences is None else self._derived(f".context{sentences}")
+        if sentences is None:
+            return self
+        return self._each_split(f"context{sentences}", "shorten_context", sentences=str(sentences))
 
     def sampled(self, items: int | None) -> "Dataset":
-        return self if items is None else self._derived(f".sample{items}")
+        return (
+            self if items is None else self._each_split(f"sample{items}", "sample_training", size=str(items))
+        )
+
+    def limited(self, items: int | None) -> "Dataset":
+        return self if items is None else self._selected(f"limit{items}", "test", "test", {"limit": items})
+
+    def without_dev(self) -> "Dataset":
+        """What is left to learn from beside `held_out`."""
+        return self._selected("fit", "train", "train", {} if "dev" in self.splits else {"held_out": False})
+
+    def held_out(self) -> "Dataset":
+        """Dev as a test set, or else some of the training documents."""
+        split, settings = ("dev", {}) if "dev" in self.splits else ("train", {"held_out": True})
+        return replace(self._selected("held", split, "test", settings), is_held_out=True)
 
     def derivation_jobs(self) -> Iterator[Job]:
-        """A folder such as `id.context2.sample500` names each step from its origin."""
-        folder = self.folder
-        while folder != self.origin:
-            source, _, step = folder.rpartition(".")
-            script, name = (
-                ("shorten_context", "sentences") if "context" in step else ("sample_training", "size")
-            )
-            wildcards = {"dataset": source, name: step.removeprefix("context").removeprefix("sample")}
-            for split in self.splits:
-                inputs = {"items": dataset_file(source, split)}
-                yield Job(script, {**wildcards, "split": split}, inputs, [dataset_file(folder, split)])
-            folder = source
+        yield from self.derivation
+        yield from self.derived_from.derivation_jobs() if self.derived_from else ()
 
-    def _derived(self, suffix: str) -> "Dataset":
-        return replace(self, folder=self.folder + suffix, group=self.encoded_with + suffix)
+    def _each_split(self, step: str, script: str, **wildcards: str) -> "Dataset":
+        jobs = [
+            Job(
+                script,
+                {"dataset": self.folder, **wildcards, "split": split},
+                {"items": self.file(split)},
+                [dataset_file(f"{self.folder}.{step}", split)],
+            )
+            for split in self.splits
+        ]
+        return self._derived(step, self.splits, jobs)
+
+    def _selected(self, step: str, source: str, split: str, settings: Settings) -> "Dataset":
+        wildcards = {"dataset": self.folder, "selection": step, "split": split}
+        output = dataset_file(f"{self.folder}.{step}", split)
+        job = Job("select_items", wildcards, {"items": self.file(source)}, [output], settings)
+        return self._derived(step, (split,), [job])
+
+    def _derived(self, step: str, splits: tuple[str, ...], jobs: Iterable[Job]) -> "Dataset":
+        """A folder such as `id.context2.sample500` names each step from its origin."""
+        folder, group = f"{self.folder}.{step}", f"{self.encoded_with}.{step}"
+        return replace(
+            self, folder=folder, group=group, splits=splits, derived_from=self, derivation=(*jobs,)
+        )
 
 
 class LeakCheck(NamedTuple):
@@ -115,6 +151,7 @@ def leak_checks(trains: Iterable[Dataset], test: Dataset) -> list[LeakCheck]:
         for train in trains
         if not train.disjoint_groups & test.disjoint_groups
         and not (train.origin == test.origin and test.split_by_document)
+        and not test.is_held_out
     ]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ensue.datasets.passages.configurations import PAIR_SPLITS
 from ensue.errors import EnsueError
 from ensue.records.jobs import Job
 from ensue.records.layouts import Export
@@ -14,7 +13,7 @@ def export_layout(name: str, catalogue: Catalogue) -> Export:
     """Return what `ensue.datasets.export.hub` writes. `files` is keyed by configuration, then by split."""
     if corpus := catalogue.corpora.by_name.get(name):
         datasets = {each: corpus.dataset(each) for each in corpus.configurations}
-        files = {each: {split: data.file(split) for split in PAIR_SPLITS} for each, data in datasets.items()}
+        files = {each: {split: data.file(split) for split in data.splits} for each, data in datasets.items()}
         language, origin, licence = corpus.language, corpus.deviation, corpus.licence
     else:
         stories = catalogue.datasets[name]
@@ -24,12 +23,26 @@ def export_layout(name: str, catalogue: Catalogue) -> Export:
             )
         files = {"default": {split: stories.file(split) for split in stories.splits}}
         language, origin, licence = stories.language, stories.deviation, ""
+        datasets = {"default": stories}
     origin = origin or "the data of the paper that Ensue rebuilds, under its authors' terms"
-    return {"name": name, "language": language, "origin": origin, "licence": licence, "files": files}
+    layout: Export = {
+        "name": name,
+        "language": language,
+        "origin": origin,
+        "licence": licence,
+        "files": files,
+    }
+    return (
+        {**layout, "cards": cards} if (cards := catalogue.neutral.cards(list(datasets.values()))) else layout
+    )
 
 
 def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
-    return [file for splits in export_layout(name, catalogue)["files"].values() for file in splits.values()]
+    layout = export_layout(name, catalogue)
+    return [
+        *(file for splits in layout["files"].values() for file in splits.values()),
+        *layout.get("cards", []),
+    ]
 
 
 def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
@@ -60,5 +73,7 @@ def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
                 yield job(
                     {},
                     outputs,
-                    refusal=f"{name} is read from the authors' files. Add origin=raw to build it.",
+                    refusal=f"{name} is read from the authors' files. Add origin=raw to build it."
+                    if corpus.released
+                    else f"{name} is not built from raw text. Ask for results/{name}/export/README.md.",
                 )

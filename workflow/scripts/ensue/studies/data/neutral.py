@@ -53,14 +53,24 @@ class NeutralData:
         ):
             data = catalogue.datasets[source]
             self.stories[name] = replace(
-                data, folder=name, origin=name, group="", deviation=_joined(data.deviation, text)
+                data,
+                folder=name,
+                origin=name,
+                group="",
+                deviation=_joined(data.deviation, text),
+                listed=data.listed or data.file("test"),
             )
             self._derived.append((data, self.stories[name], cues))
         corpora = catalogue.corpora.by_name
         for name, source, cues, text in self._entries("corpora", catalogue.config["corpora"], corpora):
             corpus = corpora[source]
             own = replace(
-                corpus, folder=name, released="", raw=None, deviation=_joined(corpus.deviation, text)
+                corpus,
+                folder=name,
+                released="",
+                raw=None,
+                given={},
+                deviation=_joined(corpus.deviation, text),
             )
             self.corpora[name] = own
             self._derived += [(corpus.dataset(each), own.dataset(each), cues) for each in own.configurations]

@@ -1,13 +1,13 @@
 """Where each file of the manifest comes from in this call."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
 from pathlib import Path
 
 from ensue.records.jobs import Job, Settings
 from ensue.sources.checksums import checksum
-from ensue.sources.manifest import DOWNLOADS, Places, find_supplied, source_files
+from ensue.sources.manifest import DOWNLOADS, Places, SourceFile, find_supplied, source_files
 from ensue.studies.settings.types import Config
 
 
@@ -31,6 +31,15 @@ class Sources:
         entries = {group: {**self.manifest["files"][group], "checksums": dict.fromkeys(files)}}
         more.downloads = source_files({"files": entries}) | self.downloads
         return more
+
+    def with_hub_files(self, files: Mapping[str, SourceFile]) -> "Sources":
+        more = copy(self)
+        more.downloads = {**self.downloads, **files}
+        return more
+
+    def is_within_reach(self, name: str) -> bool:
+        """Who has a mirror may have no network, so a mere stand-in is not fetched past it."""
+        return not self.mirror or (self.mirror / name).exists() or Path(self.path(name)).exists()
 
     def jobs(self) -> Iterator[Job]:
         for name, entry in self.downloads.items():

@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
+from ensue.corpora.stories import context_length
 from ensue.errors import EnsueError
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Job, Settings
+from ensue.sources.manifest import DOWNLOADS, HubSplit, SourceFile, hub_file
 from ensue.studies.data.datasets import Dataset, dataset_file, sampler_files
 from ensue.studies.data.sources import Sources
 from ensue.studies.settings.configuration import Bundle, user_files
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.study_files import StudyFiles, placed_splits
 from ensue.studies.settings.types import Config, Preset
+
+# Under `skip`, this also keeps it from standing in for a gated file.
+STAND_IN = "xstorycloze"
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,9 @@ class StoryDatasets:
         self.by_name: dict[str, Dataset] = {}
         self.splits: dict[str, dict[str, StoryFiles]] = {}
         self.collections: dict[str, StoryFiles] = {}
-        self._sources = sources
+        self.hub_files: dict[str, SourceFile] = {}
+        self._listings: list[Job] = []
+        self._sources, self._skip = sources, {name.lower() for name in config["skip"]}
         of_preset = {name: placed_splits(spec, bundle) for name, spec in preset.get("stories", {}).items()}
         for name, spec in (study.stories | of_preset).items():
             folder = f"{config['preset']}-{name}" if name in of_preset else name
@@ -54,7 +62,17 @@ class StoryDatasets:
                 reason = f"`{spec['translates']}` is your own, so give its translation as `stories.{name}`."
                 self.by_name[name] = replace(self.by_name[name], lacking=dict.fromkeys(SPLITS, reason))
 
+    def context_length(self, name: str) -> int | None:
+        """Of a user's own stories, if their file is at hand."""
+        folder = self.by_name[name].folder
+        files = self.collections.get(folder) or self.splits.get(folder, {}).get("test")
+        if not files:
+            return None
+        paths = [Path(path) for path in files.paths if not path.startswith(DOWNLOADS)]
+        return next(filter(None, (context_length(each, files.spec["columns"]) for each in paths)), None)
+
     def jobs(self) -> Iterator[Job]:
+        yield from self._listings
         for folder, splits in self.splits.items():
             for split, files in splits.items():
                 inputs, output = (
@@ -76,9 +94,16 @@ class StoryDatasets:
         key, splits, lacking = f"stories.{name}", {}, dict[str, str]()
         reading = {each: spec[each] for each in ("language", "columns", "negatives") if each in spec}
         code = sampler_files(key, spec.get("negatives", "given"), "stories")
+        departure = spec.get("departure", "")
         for split in filter(spec.__contains__, SPLITS):
             entry = spec[split]
-            if "source" in entry:
+            if "dataset" in entry:
+                path, reason = self._on_hub(entry), ""
+            elif self._takes_stand_in(entry):
+                hint = f"{self._sources.lacking(entry['source'])} Or add {STAND_IN} to `skip`, to do without."
+                path, reason = self._on_hub(entry["otherwise"], hint), ""
+                departure = entry["otherwise"]["departure"]
+            elif "source" in entry:
                 check_known(
                     f"{key}.{split}",
                     "source",
@@ -95,8 +120,19 @@ class StoryDatasets:
             ids = [entry["ids"]] if "ids" in entry else []
             splits[split] = StoryFiles([path], {**reading, "ids_digest": entry.get("ids_digest")}, ids, code)
         self.splits[folder] = splits
-        dataset = Dataset(folder, folder, spec["language"], tuple(splits), spec.get("departure", ""), lacking)
+        dataset = Dataset(folder, folder, spec["language"], tuple(splits), departure, lacking)
         return replace(dataset, id_files=self._ids_behind(key, spec.get("translates")))
+
+    def _takes_stand_in(self, entry: Settings) -> bool:
+        is_wanted = (
+            "otherwise" in entry and STAND_IN not in self._skip and self._sources.lacking(entry["source"])
+        )
+        return bool(is_wanted and self._sources.is_within_reach(hub_file(entry["otherwise"])))
+
+    def _on_hub(self, entry: Settings, hint: str = "") -> str:
+        split = cast(HubSplit, {key: entry[key] for key in HubSplit.__annotations__ if key in entry})
+        self.hub_files[hub_file(split)] = {"checksum": None, "hub": split, "hint": hint}
+        return self._sources.path(hub_file(split))
 
     def _ids_behind(self, key: str, original: str | None) -> tuple[str, ...]:
         if original is None:
@@ -120,6 +156,10 @@ class StoryDatasets:
             sampler, {"negatives": sampler}
         )
         required = {*needed, *(["train"] if "dev" in given else [])}
+        if "dataset" in spec and (Path(spec["dataset"]).exists() or "path" in spec):
+            raise EnsueError(
+                f"{key}: `dataset` is a name on Hugging Face, with `test`. A folder goes under `path`."
+            )
         if given == ["path"]:
             given = list(SPLITS)
             settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
@@ -127,7 +167,12 @@ class StoryDatasets:
                 user_files(spec["path"], f"{key}.path"), settings, code=code
             )
         elif given and required <= set(given) <= set(SPLITS) and "split" not in spec:
-            files = {split: user_files(spec[split], f"{key}.{split}") for split in given}
+            files = {
+                split: [self._on_hub({**spec, "split": spec[split]})]
+                if "dataset" in spec
+                else user_files(spec[split], f"{key}.{split}")
+                for split in given
+            }
             if any(len(paths) > 1 for paths in files.values()):
                 raise EnsueError(
                     f"{key}: train, dev and test each name one file. Only `path` takes a folder."
@@ -141,4 +186,12 @@ class StoryDatasets:
         deviation = f"own stories ({name})" + f" with {sampler.replace('_', '-')} wrong endings" * (
             sampler != "given"
         )
-        return Dataset(folder, folder, spec["language"], needed or tuple(given), deviation)
+        dataset = Dataset(folder, folder, spec["language"], needed or tuple(given), deviation)
+        if sampler != "given" or "test" not in given:
+            return dataset
+        paths = (self.collections.get(folder) or self.splits[folder]["test"]).paths
+        listing, listed = {**reading, "path": spec.get("path", paths[0])}, dataset.file("listed")
+        self._listings.append(
+            Job("list_stories", {"dataset": folder}, {"files": paths}, [listed], {"spec": listing})
+        )
+        return replace(dataset, listed=listed)

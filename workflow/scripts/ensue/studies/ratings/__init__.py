@@ -19,7 +19,7 @@ from ensue.studies.ratings.sources import (
     ending_sources,
     translation_sources,
 )
-from ensue.studies.requests import Request, Scoring, product
+from ensue.studies.requests import Request, joined, product
 
 ANSWERS = "results/ratings/answers.jsonl"
 USUAL_MODEL = "mbert"
@@ -35,7 +35,7 @@ class Ratings:
         translations: Translations,
         score_tables: Mapping[str, ScoreTable],
     ) -> None:
-        self._scorings: list[Scoring] = []
+        self._analyses: list[Request] = []
         # By `STUDY/sheets/NAME`, the name under `results/` of the page that lists its sheets.
         self.evaluations: dict[str, Evaluation] = {}
         self._layouts: dict[str, RatingTable] = {}
@@ -55,8 +55,8 @@ class Ratings:
                 self._add_translations(name, {"": [original, name]})
         self.tables = list(self._layouts)
         own = tuple(name for name in self.tables if not name.startswith("cloze/"))
-        self.request = Request(
-            tuple(self._jobs()), tuple(self._scorings), tables=tuple(self.tables), on_request=own
+        self.request = joined(
+            [Request(tuple(self._jobs()), tables=tuple(self.tables), on_request=own), *self._analyses]
         )
 
     def _jobs(self) -> Iterator[Job]:
@@ -132,8 +132,8 @@ class Ratings:
             usual = usual if usual in table["columns"] else table["columns"][-1]
             model = self.settings["analysis"].get("model", usual)
             is_papers = study == "cloze" and model == self._study["predictions"]["model"]
-            sources["analysis"], scorings = analysis_sources(name, model, is_papers, catalogue)
-            self._scorings += scorings
+            sources["analysis"], request = analysis_sources(name, model, is_papers, catalogue)
+            self._analyses.append(request)
         for task, each in sources.items():
             self._add_tables(study, task, {"": self._evaluation(study, task, task, name, each)})
 

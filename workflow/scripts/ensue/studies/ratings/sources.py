@@ -7,8 +7,8 @@ from ensue.records.layouts import CellSource
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.translations import Translations
-from ensue.studies.requests import Scoring
-from ensue.studies.scores.tables import plan_cell
+from ensue.studies.requests import Request
+from ensue.studies.scores.cells import plan_cell
 from ensue.studies.settings.types import Choice
 
 Sources = dict[str, CellSource]
@@ -28,22 +28,22 @@ def ending_sources(name: str, systems: Mapping[str, CellSource], catalogue: Cata
     return sources
 
 
-def analysis_sources(
-    name: str, model: str, is_papers: bool, catalogue: Catalogue
-) -> tuple[Sources, list[Scoring]]:
+def analysis_sources(name: str, model: str, is_papers: bool, catalogue: Catalogue) -> tuple[Sources, Request]:
     """Take the predictions of the model's first seed, with the whole context."""
-    choice: Choice = {"train": [name], "test": name, "model": model}
-    cell, scorings = plan_cell("ratings.analysis", choice, "stories", catalogue, is_papers)
-    labels, stories = cell["labels"], _test_stories(name, catalogue)
+    choice: Choice = {"train": [name], "test": name, "model": model, "limit": None}
+    cell = plan_cell("ratings.analysis", choice, "stories", catalogue, is_papers)
+    labels, stories = cell.source["labels"], _test_stories(name, catalogue)
     if not stories["files"]:
-        return {"predictions": stories}, []
-    if not scorings:
+        return {"predictions": stories}, Request()
+    if not cell.predictions:
         return {
             "predictions": missing(f"{labels['note']} Or name another model as `ratings.analysis.model`.")
-        }, []
-    files = {**stories["files"], "predictions": scorings[0].run.predictions(scorings[0].test)}
+        }, Request()
+    files = {**stories["files"], "predictions": cell.predictions[0]}
     method = f"predictions of {model}, {labels['setup']}"
-    return {"predictions": cell_source(files, method, same_method=labels["status"] == "faithful")}, scorings
+    return {
+        "predictions": cell_source(files, method, same_method=labels["status"] == "faithful")
+    }, cell.request
 
 
 def translation_sources(

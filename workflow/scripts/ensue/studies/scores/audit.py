@@ -36,15 +36,15 @@ class Audit:
 
     def __init__(self, catalogue: Catalogue, scores: ScoreTables) -> None:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
-        self._tests = {each.run.predictions(each.test): each.test for each in scores.request.scorings}
+        self._tests = scores.tests
         self.config = audit_config(catalogue)
         # Stored audits are found by these, so a new version makes them anew.
         code = [VERSIONS[each].number for each in STAGES]
         self.encoder = audit_encoder(catalogue)
         self._under_test = {
-            each.run.predictions(each.test)
-            for each in scores.request.scorings
-            if any(slug(own.name) == slug(self.config["encoder"]) for own in each.run.model.checkpoints)
+            file
+            for file, models in scores.checkpoints.items()
+            if any(slug(own.name) == slug(self.config["encoder"]) for own in models)
         }
         self.settings: AuditSettings = {
             "encoder": self.encoder.file if self.encoder else "",

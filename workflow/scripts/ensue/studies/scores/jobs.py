@@ -26,9 +26,9 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
     for dataset in {dataset.folder: dataset for _, dataset, _ in uses}.values():
         yield from dataset.derivation_jobs()
     for run, dataset, part in uses:
-        if run.vectors:
+        if run.vectors and not dataset.is_held_out:
             yield from _vector_jobs(run, run.vectors, dataset.whole(), part)
-        elif run.model.encoding:
+        elif run.assets([dataset], part).get("features"):
             files = sorted(encoded_together[dataset.encoded_with, part])
             yield _encoding_job(run, dataset, part, files, catalogue, sizes)
     for name, run in request.runs.items():
@@ -44,13 +44,17 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             is_temporary=name in deleted,
         )
     for each in request.scorings:
+        model = each.run.model
         yield Job(
             "predict",
             {"run": each.run.name, "dataset": each.test.folder},
             {**each.run.prediction_inputs(each.test), "model": each.run.file("model")},
             [each.run.predictions(each.test)],
-            kind=each.run.model.settings["kind"],
-            resources=LIGHT_TRAINING | job_size(each.run, sizes) | {"runtime": PREDICTION_MINUTES},
+            kind=model.settings["kind"],
+            resources=LIGHT_TRAINING
+            | job_size(each.run, sizes)
+            | ({} if model.settings["kind"] == "prompt" else {"runtime": PREDICTION_MINUTES}),
+            access={**model.access, "replies": model.replies} if model.settings["kind"] == "prompt" else {},
         )
 
 
@@ -83,14 +87,16 @@ def _encoding_job(
     catalogue: Catalogue,
     sizes: DownloadSizes,
 ) -> Job:
-    model = run.model
+    model, shots = run.model, run.shot_files()
     exact_on_cpu = catalogue.exact_on_cpu and model.settings.get("precision") == "auto"
     return Job(
         "encode",
-        {"encoder": model.encoder_folder, "dataset": dataset.encoded_with, "part": part},
-        {"data": files, "checkpoints": [checkpoint.file for checkpoint in model.checkpoints]},
+        {"encoder": run.encoder_folder(), "dataset": dataset.encoded_with, "part": part},
+        {"data": files, "checkpoints": [checkpoint.file for checkpoint in model.checkpoints]}
+        | ({"shots": shots} if shots else {}),
         run.assets([dataset], part)["features"],
-        {"settings": model.encoding, "exact_on_cpu": exact_on_cpu, "module": model.kind["encoder"]},
+        {"settings": model.encoding, "exact_on_cpu": exact_on_cpu, "module": model.kind["encoder"]}
+        | ({"seed": run.seed} if shots else {}),
         model.settings["kind"],
         {"settings": model.defaults},
         resources={

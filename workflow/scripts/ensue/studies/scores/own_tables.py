@@ -6,7 +6,7 @@ from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.data.corpora import SHARED_CONFIGURATION
+from ensue.studies.data.corpora import AS_GIVEN, SHARED_CONFIGURATION
 from ensue.studies.own_models import PAIR_MODEL, STORY_MODEL
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, TableSpec, Task
@@ -20,23 +20,28 @@ def own_tables(catalogue: Catalogue) -> Iterator[tuple[str, TableSpec]]:
     config = catalogue.config
     for name, given in config["stories"].items():
         if "test" in catalogue.datasets[name].splits:
-            source = config["stories"].get(given.get("from"), {"language": catalogue.datasets[name].language})
-            yield f"{name}/table", _contexts(name, {**source, **given}, catalogue)
+            yield f"{name}/table", _contexts(name, given, catalogue)
     for name, given in config["corpora"].items():
-        yield f"{name}/table", _configurations(name, given, catalogue)
+        if "test" in catalogue.corpora.by_name[name].splits:
+            yield f"{name}/table", _configurations(name, given, catalogue)
     for name, given in config["tables"].items():
         yield f"{name}/table", _transfer(name, given, catalogue)
 
 
 def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
-    headers = given.get("columns", {}).get("context", [""] * USUAL_CONTEXT)
+    source, language = given.get("from", name), catalogue.datasets[name].language
+    files = catalogue.config["stories"].get(source) or catalogue.files.stories.get(source, {})
+    headers = (files.get("columns") or {}).get("context", [""] * USUAL_CONTEXT)
     last = len(headers) if isinstance(headers, list) else 1
+    # Several headers say how many there are. One may hold a list, and a known series may go on.
+    if source in catalogue.config["stories"] and (last == 1 or not files.get("columns")):
+        last = catalogue.stories.context_length(source) or last
     rows: dict[str, Choice] = {"none": {"context": 0}}
     for first in range(last, 0, -1):
         label = f"s{first}-s{last}" if first < last else f"s{last}"
         rows[label] = {"context": last - first + 1} if first > 1 else {}
     # Published vectors are a 1.2 GB download, and exist for only some languages.
-    languages = {given["language"], primary_language(given["language"])}
+    languages = {language, primary_language(language)}
     with_vectors = ["fasttext", "lstm"] if languages & catalogue.config["vectors"].keys() else []
     usual = ["ngram", *with_vectors, STORY_MODEL]
     return {
@@ -47,7 +52,7 @@ def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
         "all": {"train": [name], "test": name},
         "rows": rows,
         "columns": {
-            model: {"model": model, "except": ["none"] if _ties_without_context(model, catalogue) else []}
+            model: {"model": model, "except": _rows_without(model, list(rows), catalogue)}
             for model in _models(f"stories.{name}", given, usual, catalogue, for_pairs=False)
         },
     }
@@ -74,20 +79,25 @@ def _configurations(name: str, given: Settings, catalogue: Catalogue) -> TableSp
 
 def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     key, corpora = f"tables.{name}", catalogue.corpora.by_name
-    trains = {label: [each.strip() for each in label.split("+")] for label in given.get("train", [])}
-    names = [*given["test"], *(each for joined in trains.values() for each in joined)]
-    check_known(key, "dataset or corpus", names, [*catalogue.datasets, *corpora])
+    files, tests = catalogue.files, catalogue.files.expanded(given["test"])
+    trains = {label: files.expanded(map(str.strip, label.split("+"))) for label in given.get("train", [])}
+    names = [*tests, *(each for joined in trains.values() for each in joined)]
+    check_known(key, "dataset or corpus", names, [*catalogue.datasets, *files.families, *corpora])
     for_pairs = names[0] in corpora
     if other := next((each for each in names if (each in corpora) != for_pairs), None):
         raise EnsueError(f"{key}: one of {names[0]} and {other} holds stories, and one coherence pairs.")
     task: Task = "pairs" if for_pairs else "stories"
-    shared: Choice = {}
+    shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
     if for_pairs:
         shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION)
-        check_known(key, "configuration", [shared["configuration"]], corpora[names[0]].configurations)
+        if built := [
+            corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
+        ]:
+            check_known(key, "configuration", [shared["configuration"]], built[0])
+        measure = "macro F1" + f" at {shared['configuration']}" * bool(built)
     elif "configuration" in given:
         raise EnsueError(f"{key}: only corpora have a `configuration`.")
-    elif untested := [test for test in given["test"] if "test" not in catalogue.datasets[test].splits]:
+    elif untested := [test for test in tests if "test" not in catalogue.datasets[test].splits]:
         raise EnsueError(f"{key}: {untested[0]} has no test set.")
     rows: dict[str, Choice] = {}
     for model in _models(key, given, [PAIR_MODEL if for_pairs else STORY_MODEL], catalogue, for_pairs):
@@ -96,13 +106,15 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
         else:
             rows[model] = {"model": model, "train": ["{test}"]}
     return {
-        "title": f"{name}: " + (f"macro F1 at {shared['configuration']}" if for_pairs else "accuracy (%)"),
+        "title": f"{name}: " + (measure if for_pairs else "accuracy (%)"),
         "corner": "model",
         "task": task,
         "metrics": ["f1" if for_pairs else "accuracy"],
         "all": shared,
         "rows": rows,
-        "columns": {test: {"test": test} for test in given["test"]},
+        "columns": {test: {"test": test} for test in tests},
+        "means": {f"{each} mean": files.families[each] for each in given["test"] if each in files.families},
+        "chance": given.get("chance", not files.benchmarks.isdisjoint(tests)),
     }
 
 
@@ -123,6 +135,9 @@ def _needs_context(model: str, catalogue: Catalogue) -> bool:
     return catalogue.models[model].kind.get("compares", False)
 
 
-def _ties_without_context(model: str, catalogue: Catalogue) -> bool:
-    measure = catalogue.models[model].settings.get("measure")
-    return measure == "against_alone" or _needs_context(model, catalogue)
+def _rows_without(name: str, rows: list[str], catalogue: Catalogue) -> list[str]:
+    """Answers from a file are to whole stories, and some models tie where there is no context."""
+    model = catalogue.models[name]
+    if "answers" in model.kind["needs"]:
+        return rows[:-1]
+    return ["none"] * (model.settings.get("measure") == "against_alone" or _needs_context(name, catalogue))

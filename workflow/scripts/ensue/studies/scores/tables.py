@@ -1,19 +1,20 @@
 """From a study's description of a table to its cells, and the runs behind each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
-from ensue.corpora.languages import same_language
-from ensue.errors import EnsueError
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import CellSource, PlannedCell, SampleRow, SampleTable, ScoredCell, ScoreTable
+from ensue.records.layouts import PlannedCell, SampleRow, SampleTable, ScoredCell, ScoreTable
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.cell_sources import cell_source, missing, missing_for
-from ensue.studies.data.datasets import Dataset
-from ensue.studies.requests import Request, Scoring, joined, product
-from ensue.studies.runs import Run
+from ensue.studies.cell_sources import cell_source
+from ensue.studies.requests import Request, joined, product
+from ensue.studies.scores.cells import CHOICE, CellPlan, absence, plan_cell
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.settings.schema import check_known
-from ensue.studies.settings.types import Choice, SampleSpec, TableSpec, Task
+from ensue.studies.settings.types import Choice, SampleSpec, TableSpec
+
+SWEEP = "-sweep"
+# A cell's row and column, and the prefix of its metrics.
+Place = tuple[str, str, str]
 
 
 class ScoreTables:
@@ -27,19 +28,29 @@ class ScoreTables:
             f"{name}/{key}": spec for name, study in studies for key, spec in study["figures"].items()
         }
         self.samples = {name: plan_sample_table(spec, catalogue) for name, spec in samples.items()}
-        planned = {
-            name: _table(name, spec, catalogue) for name, spec in [*specs.items(), *own_tables(catalogue)]
+        specs |= dict(own_tables(catalogue))
+        plans = {name: dict(_cell_plans(name, spec, catalogue)) for name, spec in specs.items()}
+        self.layouts = {name: _table(name, spec, plans[name]) for name, spec in specs.items()}
+        swept = (name for name, own in plans.items() if any(cell.sweep for cell in own.values()))
+        self.sweeps = {name + SWEEP: _sweep_table(specs[name], plans[name]) for name in swept}
+        cells = [cell for own in plans.values() for cell in own.values()]
+        self.tests = {file: cell.test for cell in cells for file in cell.predictions}
+        self.checkpoints = {
+            file: cell.request.scorings[0].run.model.checkpoints
+            for cell in cells
+            for file in cell.predictions
         }
-        self.layouts = {name: layout for name, (layout, _) in planned.items()}
-        scorings = tuple(scoring for _, scorings in planned.values() for scoring in scorings)
-        self.request = joined([Request(scorings=scorings), *self._products(catalogue.config["preset"])])
+        self.request = joined(
+            [*(cell.request for cell in cells), *self._products(catalogue.config["preset"])]
+        )
 
     def _products(self, preset: str) -> Iterator[Request]:
         for name, sample in self.samples.items():
             files = [row["file"] for row in sample["rows"] if row["file"]]
             yield product(preset, name, "sample_table", files, {"layout": sample})
-        for name, layout in self.layouts.items():
+        for name, layout in (self.layouts | self.sweeps).items():
             files = [file for cell in layout["cells"] for file in cell["predictions"]]
+            files += [cell["choice"] for cell in layout["cells"] if "choice" in cell]
             yield product(preset, name, "score_table", files, {"layout": layout})
         for name, spec in self.figures.items():
             check_known(name, "table", spec["tables"].values(), self.layouts)
@@ -47,49 +58,84 @@ class ScoreTables:
             yield product(preset, name, "score_figure", files, {"spec": spec}, is_figure=True)
 
 
-def _table(name: str, spec: TableSpec, catalogue: Catalogue) -> tuple[ScoreTable, list[Scoring]]:
-    cells: list[ScoredCell] = []
-    scorings = []
+def _cell_plans(name: str, spec: TableSpec, catalogue: Catalogue) -> Iterator[tuple[Place, CellPlan]]:
     for row, from_row in spec["rows"].items():
-        for place, (column, from_column) in enumerate(spec["columns"].items()):
+        for column, from_column in spec["columns"].items():
             if row in from_column.get("except", []):
                 continue
-            choice = spec["all"] | from_row | from_column
-            choices = {"": choice} | (
-                {"baseline_": choice | {"model": choice["baseline"]}} if "baseline" in choice else {}
-            )
-            for prefix, each in choices.items():
-                source, needed = plan_cell(
-                    f"{name}, {row} / {column}", each, spec["task"], catalogue, "paper" in spec
+            choice, place = spec["all"] | from_row | from_column, f"{name}, {row} / {column}"
+            models: dict[str, Choice] = {"": {}}
+            models |= {"baseline_": {"model": choice["baseline"]}} if "baseline" in choice else {}
+            for prefix, model in models.items():
+                yield (
+                    (row, column, prefix),
+                    plan_cell(place, choice | model, spec["task"], catalogue, "paper" in spec),
                 )
-                scorings += needed
-                predictions = [scoring.run.predictions(scoring.test) for scoring in needed]
-                for metric in (prefix + name for name in spec["metrics"]):
-                    figures = spec.get("paper", {}).get(metric, {}).get(row, [])
-                    paper = figures[place] if place < len(figures) else None
-                    cell: PlannedCell = {
-                        "row": row,
-                        "column": column,
-                        "metric": metric,
-                        "paper": paper,
-                        **source["labels"],
-                    }
-                    cells.append({"cell": cell, "predictions": predictions})
-    rows, columns = list(spec["rows"]), list(spec["columns"])
-    return {
+
+
+def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable:
+    rows, columns, cells = list(spec["rows"]), list(spec["columns"]), []
+    for (row, column, prefix), plan in plans.items():
+        for metric in (prefix + name for name in spec["metrics"]):
+            figures = dict(zip(columns, spec.get("paper", {}).get(metric, {}).get(row, []), strict=False))
+            cell: PlannedCell = {
+                "row": row,
+                "column": column,
+                "metric": metric,
+                "paper": figures.get(column),
+                **plan.source["labels"],
+            }
+            scored: ScoredCell = {"cell": cell, "predictions": list(plan.predictions)}
+            if plan.sweep:
+                scored["choice"] = plan.predictions[0].removesuffix(".jsonl") + CHOICE
+            cells.append(scored)
+    layout: ScoreTable = {
         "title": spec["title"],
         "corner": spec["corner"],
         "rows": rows,
         "columns": columns,
         "cells": cells,
-    }, scorings
+    }
+    if means := spec.get("means"):
+        check_known(f"{name}.means", "column", [each for own in means.values() for each in own], columns)
+        layout["means"] = means
+    return {**layout, "chance": True} if spec.get("chance") else layout
+
+
+def _sweep_table(spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable:
+    """A row for each setting, with its scores on dev and on test."""
+    metric, cells = "f1" if spec["task"] == "pairs" else "accuracy", list[ScoredCell]()
+    for (row, column, _), plan in plans.items():
+        for label, point in plan.sweep:
+            files = {f"{column} dev": [own[0] for own in point.dev], f"{column} test": point.test}
+            if point.dev[0][1:]:
+                files = {
+                    f"{column} dev {at}": list(own) for at, own in enumerate(zip(*point.dev, strict=True), 1)
+                }
+                files[f"{column} test"] = point.test
+            for heading, own in files.items():
+                cell: PlannedCell = {
+                    "row": f"{row}, {label}",
+                    "column": heading,
+                    "metric": metric,
+                    "paper": None,
+                    **point.source["labels"],
+                }
+                cells.append({"cell": cell, "predictions": own})
+    return {
+        "title": f"{spec['title']}, by setting",
+        "corner": "setting",
+        "rows": list(dict.fromkeys(each["cell"]["row"] for each in cells)),
+        "columns": list(dict.fromkeys(each["cell"]["column"] for each in cells)),
+        "cells": cells,
+    }
 
 
 def plan_sample_table(spec: SampleSpec, catalogue: Catalogue) -> SampleTable:
     rows: list[SampleRow] = []
     for choice in (spec["all"] | from_row for from_row in spec["rows"]):
         dataset = catalogue.dataset(choice["corpus"], choice)
-        source = _absence([choice["corpus"], choice["configuration"]], [(dataset, "test")], catalogue)
+        source = absence([choice["corpus"], choice["configuration"]], [(dataset, "test")], catalogue)
         method = "" if dataset.deviation else "the released test pairs"
         source = source or cell_source({"test": dataset.file("test")}, method, [dataset.deviation])
         rows.append(
@@ -102,45 +148,3 @@ def plan_sample_table(spec: SampleSpec, catalogue: Catalogue) -> SampleTable:
             }
         )
     return {"title": spec["title"], "rows": rows}
-
-
-def plan_cell(
-    place: str, choice: Choice, task: Task, catalogue: Catalogue, is_papers: bool
-) -> tuple[CellSource, list[Scoring]]:
-    """A cell's labels, and a scoring for each of its seeds. `place` names it in errors."""
-    models, known = (
-        catalogue.models_by_task[task],
-        catalogue.corpora.by_name if task == "pairs" else catalogue.datasets,
-    )
-    try:
-        check_known(place, "model", [name := choice["model"].format_map(choice)], models)
-        model = models[name]
-        train_names = choice["train"] if model.reads_training_data(task == "pairs") else []
-        names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
-        check_known(place, f"dataset of {task}", names, known)
-        *train, test = (catalogue.dataset(name, choice) for name in names)
-    except KeyError as key:
-        raise EnsueError(f"{place}: give its {key}, under `all`, its row or its column.") from None
-    needed = [(dataset, split) for dataset in train for split in ("train", *dataset.splits_of("fit"))]
-    if absent := _absence(
-        [*names, model.name, choice.get("configuration", "")], [*needed, (test, "test")], catalogue
-    ):
-        return absent, []
-    vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
-    if vectors and (other := next((d for d in train if not same_language(d.language, test.language)), None)):
-        note = f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
-        return missing(note), []
-    paper_model = catalogue.paper_models.get(model.name)
-    deviations = list(dict.fromkeys(source.deviation for source in [*train, test, vectors] if source))
-    source = cell_source(
-        {}, model.describe(paper_model), deviations, is_papers and model.is_same(paper_model)
-    )
-    sampled = tuple(dataset.sampled(model.settings.get("train_items")) for dataset in train)
-    is_kept = choice.get("keep_model", True) or catalogue.config["keep_models"] or not model.kind.get("large")
-    return source, [Scoring(Run(model, sampled, seed, vectors), test, is_kept) for seed in model.seeds]
-
-
-def _absence(
-    names: Sequence[str], needed: Sequence[tuple[Dataset, str]], catalogue: Catalogue
-) -> CellSource | None:
-    return catalogue.left_out(*names) or missing_for(data.why_absent(split) for data, split in needed)

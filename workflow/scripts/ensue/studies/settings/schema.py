@@ -53,7 +53,7 @@ def _complete(value: Any, schema: Schema, where: str, faults: list[str]) -> Any:
     kind = schema.get("type")
     if kind == "object" and (value is None or isinstance(value, Mapping)):
         return _complete_mapping(value or {}, schema, where, faults)
-    if kind == "array":
+    if kind == "array" or (isinstance(value, list) and "items" in schema):
         if isinstance(value, str):
             value = [part.strip() for part in value.split(",") if part.strip()]
         parts = [] if value is None else value if isinstance(value, list | tuple) else [value]

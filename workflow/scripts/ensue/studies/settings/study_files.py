@@ -1,13 +1,13 @@
 """The studies and datasets that are files: those that ship with Ensue, and those in the working folder."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ensue.errors import EnsueError
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Settings
-from ensue.studies.settings.configuration import Bundle, read_configuration
+from ensue.studies.settings.configuration import Bundle, merged, read_configuration
 from ensue.studies.settings.schema import conform
 from ensue.studies.settings.types import Config, Study
 
@@ -24,23 +24,34 @@ class StudyFiles:
         self.unread: list[str] = []
         self.studies, datasets = (dict(self._read(bundle, folder)) for folder in FOLDERS)
         # A dataset that a later release adds must not take over a name that the user has already.
-        users = {*config["stories"], *config["corpora"], *config["tables"], *config["translations"]}
+        users = {*config["stories"], *config["corpora"], *config["translations"]}
         self.stories: dict[str, Settings] = {}
         self.corpora: dict[str, Settings] = {}
+        self.families: dict[str, list[str]] = {}
         files = [
             *((each, set()) for each in self.studies.values()),
             *((each, users) for each in datasets.values()),
         ]
         for file, shadowed in files:
+            for name, family in list(file["stories"].items()):
+                if "languages" in family:
+                    del file["stories"][name]
+                    file["stories"] |= (members := dict(_members(name, family)))
+                    self.families |= {} if name in users else {name: list(members)}
             for known, entries in ((self.stories, file["stories"]), (self.corpora, file["corpora"])):
                 if repeated := sorted(entries.keys() & {*self.stories, *self.corpora}):
                     raise EnsueError(f"Two entries under {' and '.join(FOLDERS)} are called '{repeated[0]}'.")
                 known |= {name: entry for name, entry in entries.items() if name not in shadowed}
+        self.benchmarks = {name for file in datasets.values() for name in file["stories"]} - users
         self.downloads = {name: group for file, _ in files for name, group in file["files"].items()}
         self._disjoint = [group for file, _ in files for group in file["disjoint"]]
 
     def disjoint_groups(self, dataset: str) -> frozenset[int]:
-        return frozenset(number for number, group in enumerate(self._disjoint) if dataset in group)
+        return frozenset(at for at, group in enumerate(self._disjoint) if dataset in self.expanded(group))
+
+    def expanded(self, names: Iterable[str]) -> list[str]:
+        """A family stands for its dataset in each language."""
+        return list(dict.fromkeys(each for name in names for each in self.families.get(name, [name])))
 
     def _read(self, bundle: Bundle, folder: str) -> Iterator[tuple[str, Study]]:
         for place in dict.fromkeys([bundle, Bundle(Path.cwd())]):
@@ -52,6 +63,15 @@ class StudyFiles:
                     yield file.stem, _placed(conform(given, self._schema, name), place)
                 else:
                     self.unread.append(name)
+
+
+def _members(name: str, family: Settings) -> Iterator[tuple[str, Settings]]:
+    """Each language changes the family's entry, and fills {language} in the names of its splits."""
+    for language, changes in family["languages"].items():
+        entry = merged({**family, "language": language}, changes or {})
+        for split in filter(entry.__contains__, SPLITS):
+            entry[split] = {key: text.replace("{language}", language) for key, text in entry[split].items()}
+        yield f"{name}-{language}", entry
 
 
 def _placed(study: Study, place: Bundle) -> Study:

@@ -15,6 +15,7 @@ class Config(TypedDict):
     supplied: str
     contact: str
     skip: list[str]
+    limit: int | None
     models: dict[str, Settings | str]
     tables: dict[str, Settings]
     vectors: dict[str, Settings]
@@ -60,6 +61,7 @@ Choice = TypedDict(
         "test": str,
         "context": int,
         "configuration": str,
+        "limit": int | None,
         "keep_model": bool,
         "except": list[str],
         "corpus": str,
@@ -80,6 +82,8 @@ class TableSpec(TypedDict, total=False):
     rows: Required[dict[str, Choice]]
     columns: Required[dict[str, Choice]]
     paper: dict[str, dict[str, list[float | None]]]
+    means: dict[str, list[str]]
+    chance: bool
 
 
 class SampleSpec(TypedDict):

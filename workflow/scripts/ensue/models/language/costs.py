@@ -1,0 +1,37 @@
+"""How many requests and tokens the prompted models of a request will take."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from ensue.models.language.questions import questions_of
+from ensue.models.language.reply_store import reply_key, stored_replies
+from ensue.models.language.shots import draw_shots
+from ensue.records.items import read_items
+from ensue.records.layouts import Prompted
+
+# English has about four. Other languages take up to twice the tokens.
+BYTES_PER_TOKEN, TOKENS_PER_MESSAGE = 4, 4
+
+
+def request_costs(jobs: Sequence[Prompted]) -> str:
+    """A question counts once, and not at all if a server's reply to it is stored."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    known: dict[str, set[str]] = {}
+    for job in jobs:
+        settings, own = job["settings"], counts[job["model"]]
+        if job["replies"] not in known:
+            known[job["replies"]] = {
+                key for key, _ in stored_replies(Path(job["replies"]), settings["reply_tokens"])
+            }
+        shots = draw_shots(read_items(*map(Path, job["train"])), settings["shots"], job["seed"])
+        own.setdefault("requests", 0)
+        for question in questions_of(read_items(Path(job["test"])), shots, settings):
+            if (key := reply_key(question, settings)) not in known[job["replies"]]:
+                known[job["replies"]].add(key)
+                sizes = (len(each["content"].encode()) // BYTES_PER_TOKEN for each in question.messages)
+                own.update(requests=1, tokens=sum(size + TOKENS_PER_MESSAGE for size in sizes))
+    return "\n".join(
+        f"requests:    {own['requests']:,} to {model}, with about {own['tokens']:,} input tokens"
+        for model, own in counts.items()
+    )

@@ -1,0 +1,156 @@
+"""The runs behind one cell of a table of scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ensue.corpora.languages import same_language
+from ensue.errors import EnsueError
+from ensue.records.jobs import Job
+from ensue.records.layouts import CellSource, SweepOption
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.cell_sources import cell_source, missing, missing_for
+from ensue.studies.data.corpora import SHARED_CONFIGURATION
+from ensue.studies.data.datasets import Dataset
+from ensue.studies.data.vectors import Vectors
+from ensue.studies.models import Model
+from ensue.studies.requests import Request, Scoring
+from ensue.studies.runs import Run
+from ensue.studies.settings.schema import check_known
+from ensue.studies.settings.types import Choice, Task
+
+CHOICE = ".choice.json"
+
+
+@dataclass(frozen=True)
+class SweepPoint:
+    """The predictions of one setting of a sweep, for each seed."""
+
+    source: CellSource
+    dev: list[list[str]]
+    test: list[str]
+
+
+@dataclass(frozen=True)
+class CellPlan:
+    source: CellSource
+    predictions: Sequence[str] = ()
+    request: Request = Request()  # noqa: RUF009
+    test: Dataset | None = None
+    sweep: Sequence[tuple[str, SweepPoint]] = ()
+
+
+def plan_cell(place: str, choice: Choice, task: Task, catalogue: Catalogue, is_papers: bool) -> CellPlan:
+    """`place` names it in errors."""
+    for_pairs, models = task == "pairs", catalogue.models_by_task[task]
+    try:
+        check_known(place, "model", [name := choice["model"].format_map(choice)], models)
+        model = models[name]
+        train_names = choice["train"] if model.reads_training_data(for_pairs) else []
+        names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
+        known = catalogue.corpora.by_name if for_pairs else catalogue.datasets
+        check_known(place, f"dataset of {task}", names, known)
+        *train, test = (catalogue.dataset(name, choice) for name in names)
+    except KeyError as key:
+        raise EnsueError(f"{place}: give its {key}, under `all`, its row or its column.") from None
+    needed = [(dataset, split) for dataset in train for split in ("train", *dataset.splits_of("fit"))]
+    parts = [*names, model.name, choice.get("configuration", "")]
+    if absent := absence(parts, [*needed, (test, "test")], catalogue):
+        return CellPlan(absent)
+    vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
+    if "answers" in model.kind["needs"]:
+        model = _with_answers(model, names[-1], choice, catalogue)
+    if obstacle := _obstacle(model, train, test, vectors, names[-1]):
+        return CellPlan(missing(obstacle))
+    limit = choice.get("limit", catalogue.config["limit"])
+    deviations = list(dict.fromkeys(source.deviation for source in [*train, test, vectors] if source))
+    deviations += [f"a seeded sample of up to {limit:,} test items"] if limit else []
+    paper = catalogue.paper_models.get(model.name)
+    is_kept = choice.get("keep_model", True) or catalogue.config["keep_models"] or not model.kind.get("large")
+    has_dev = not model.sweep and any("dev" in each.splits for each in train)
+
+    def source_of(own: Model, *more: str) -> CellSource:
+        method = own.describe(paper, "train and dev" if has_dev else "train")
+        return cell_source({}, method, [*more, *deviations], is_papers and own.is_same(paper))
+
+    test = test.limited(limit)
+    if not model.sweep:
+        scorings = [Scoring(run, test, is_kept) for run in _runs(model, train, vectors, for_pairs)]
+        return CellPlan(source_of(model), _files(scorings), Request(scorings=(*scorings,)), test)
+    points, scorings, held = [], [], [each.held_out() for each in train]
+    for label, variant in model.sweep.items():
+        runs = _runs(variant, train, vectors, for_pairs, is_swept=True)
+        on_test = [Scoring(run, test, is_kept) for run in runs]
+        on_dev = [[Scoring(run, each, is_kept) for each in held] for run in runs]
+        scorings += [*on_test, *(each for own in on_dev for each in own)]
+        points.append((label, SweepPoint(source_of(variant), list(map(_files, on_dev)), _files(on_test))))
+    jobs = _choosing_jobs(Run(model, tuple(train), None, vectors), test, points)
+    request = Request(tuple(jobs), tuple(scorings))
+    return CellPlan(
+        source_of(model, "chosen on dev"), [job.outputs[0] for job in jobs], request, test, points
+    )
+
+
+def absence(
+    names: Sequence[str], needed: Sequence[tuple[Dataset, str]], catalogue: Catalogue
+) -> CellSource | None:
+    return catalogue.left_out(*names) or missing_for(data.why_absent(split) for data, split in needed)
+
+
+def _with_answers(model: Model, test: str, choice: Choice, catalogue: Catalogue) -> Model:
+    """A corpus's file may be given for one configuration, and is else that of the usual one."""
+    files, corpus = model.access["files"], catalogue.corpora.by_name.get(test)
+    known = [*catalogue.datasets, *catalogue.corpora.by_name]
+    check_known(f"models.{model.name}.files", "dataset", [key.partition(".")[0] for key in files], known)
+    configuration = choice.get("configuration", "")
+    is_usual = not corpus or corpus.dataset(configuration) == corpus.dataset(SHARED_CONFIGURATION)
+    file = files.get(f"{test}.{configuration}") or (files.get(test) if is_usual else None)
+    return replace(model, access={"answers": file})
+
+
+def _obstacle(
+    model: Model, train: Sequence[Dataset], test: Dataset, vectors: Vectors | None, name: str
+) -> str:
+    if vectors and (other := next((d for d in train if not same_language(d.language, test.language)), None)):
+        return f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
+    if "answers" in model.kind["needs"] and (test.derived_from or not model.access["answers"]):
+        return f"{model.name} has no answers to these items of {name}. They go under its `files`."
+    if not model.repeats(test.is_pairs):
+        return f"{model.name} needs a template with{'out' * (not test.is_pairs)} {{candidate}} for {name}."
+    if model.sweep and not train:
+        return f"{model.name} learns nothing from stories here, so there is nothing for a sweep to choose."
+    return ""
+
+
+def _runs(
+    model: Model, train: Sequence[Dataset], vectors: Vectors | None, for_pairs: bool, is_swept: bool = False
+) -> list[Run[Dataset]]:
+    def learnt_from(data: Dataset) -> Dataset:
+        if not is_swept or ("dev" in data.splits and not model.kind.get("learns_from_dev")):
+            return data.sampled(model.settings.get("train_items"))
+        sampled = data.without_dev().sampled(model.settings.get("train_items"))
+        # A smaller sample lies within a larger one, so all are encoded together.
+        return sampled if "shots" in model.settings else replace(sampled, group=data.without_dev().group)
+
+    data = tuple(map(learnt_from, train)) if model.reads_training_data(for_pairs) else ()
+    return [Run(each, data, seed, vectors) for each, seed in model.repeats(for_pairs)]
+
+
+def _files(scorings: Sequence[Scoring]) -> list[str]:
+    return [each.run.predictions(each.test) for each in scorings]
+
+
+def _choosing_jobs(sweep: Run[Dataset], test: Dataset, points: Sequence[tuple[str, SweepPoint]]) -> list[Job]:
+    """A setting with fewer runs, such as no shots and so no seeds, repeats them."""
+    jobs = []
+    for number in range(max(len(point.test) for _, point in points)):
+        options: list[SweepOption] = [
+            {"label": label, "dev": point.dev, "test": point.test[number % len(point.test)]}
+            for label, point in points
+        ]
+        files = [file for each in options for own in (*each["dev"], [each["test"]]) for file in own]
+        stem = f"results/runs/{sweep.name}/chosen-{number}/{test.folder}"
+        wildcards = {"run": f"{sweep.name}/chosen-{number}", "dataset": test.folder}
+        jobs.append(
+            Job("choose", wildcards, {"files": files}, [f"{stem}.jsonl", stem + CHOICE], {"options": options})
+        )
+    return jobs
