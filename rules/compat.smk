@@ -1,6 +1,7 @@
 # What Snakemake's documented features cannot do. Nothing else may know its insides.
 
 import os
+import subprocess
 import sys
 
 import snakemake
@@ -17,6 +18,10 @@ from snakemake.io import is_callable
 from snakemake.jobs import Reason
 from snakemake.logging import logger as snakemake_logger
 from snakemake.resources import GroupResources, Resource
+from snakemake.script import PythonScript
+
+from ensue.execution.workers import Workers, can_fork
+from ensue.records.jobs import Job
 
 # A workflow is not told how it was called: by which profile, in which process, or with which targets.
 PROFILE = os.getenv("ENSUE_PROFILE")
@@ -130,6 +135,20 @@ def with_few_inputs(record, most=50):
 
 
 snakemake_logger.addFilter(with_few_inputs)
+
+
+# Snakemake starts a new Python for each script, and nothing but an executor of one's own can change that.
+def forked_script(script, file, edit=False, as_usual=PythonScript.execute_script, workers=Workers()):
+    job = script.params.get("job")
+    elsewhere = script.conda_env or script.container_img or script.env_modules or script.bench_record
+    if script.threads > 1 or elsewhere or not isinstance(job, Job):
+        as_usual(script, file, edit)
+    elif status := workers.run(file, job, {"TMPDIR": script.resources.tmpdir}):
+        raise subprocess.CalledProcessError(status, f"{job.script}.py")
+
+
+if IS_MAIN_PROCESS and can_fork():
+    PythonScript.execute_script = forked_script
 
 
 snakemake_workflow = sys.modules[type(workflow).__module__]

@@ -1,5 +1,6 @@
 """What every job does around its work: logging, its GPU, its record, and errors without a traceback."""
 
+import gc
 import logging
 import os
 import sys
@@ -30,6 +31,8 @@ def paths(files: Iterable[str]) -> list[Path]:
 @contextmanager
 def job(log: str) -> Iterator[Job]:
     """Yield the planned job, with its GPU, and leave its record."""
+    # At the usual 700, Python spends a second looking for garbage in a large vocabulary as it is read.
+    gc.set_threshold(100_000)
     script = getattr(sys.modules["__main__"], "snakemake", None)
     with logged(log), _as_declared(script) if hasattr(script, "rule") else nullcontext(_NO_JOB) as planned:
         yield planned

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 import transformers
 from safetensors.torch import save_file
+from transformers import PreTrainedModel
 
 from ensue.errors import EnsueError
 from ensue.models.encoders.camembert_bpe import camembert_bpe_tokenizer
@@ -71,7 +72,7 @@ def save_tuned(folder: Path, tokenizer: Any, network: Any) -> None:
     save_file(network.head.state_dict(), folder / "head.safetensors")
 
 
-def first_position(encoder: Any) -> int:
+def first_position(encoder: PreTrainedModel) -> int:
     """RoBERTa and its kin count positions from after the padding token's id."""
     table = getattr(getattr(encoder, "embeddings", None), "position_embeddings", None)
     padding = getattr(table, "padding_idx", None)

@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 from torch import nn
-from transformers import get_linear_schedule_with_warmup
 
 from ensue.models import hardware
 
@@ -23,7 +22,12 @@ class Optimizer:
             weight_decay=settings.get("weight_decay", 0),
             fused=True,
         )
-        self.schedule = get_linear_schedule_with_warmup(self.adam, round(settings["warmup"] * steps), steps)
+        # transformers has this schedule too, but takes seconds to import it.
+        warm = round(settings["warmup"] * steps)
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(
+            self.adam,
+            lambda step: step / warm if step < warm else max(0.0, (steps - step) / max(1, steps - warm)),
+        )
         self.scaler = torch.amp.GradScaler(hardware.device().type, enabled=precision == "fp16")
         self.parts = [self.adam, self.schedule, self.scaler]
 
