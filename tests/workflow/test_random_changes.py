@@ -1,4 +1,5 @@
-"""Random changes to a small study. ENSUE_STEPS=200 takes that many, and ENSUE_SEED others."""
+"""Random changes to a small study. ENSUE_STEPS=200 takes that many, ENSUE_SEED others, and ENSUE_CORES=1
+halves the CPU time."""
 
 import json
 import os
@@ -11,7 +12,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import chdir, suppress
+from contextlib import chdir, nullcontext, suppress
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,8 @@ from small_study import SIZES, TABLE, write_stories, write_study
 from tiny_models import change_weights
 from toys import ROOT
 
-COMMAND = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), "--cores", "2", TABLE]
+COMMAND = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), TABLE]
+COMMAND += ["--cores", os.getenv("ENSUE_CORES", "2")]
 # More threads round differently.
 COMMAND += ["--set-threads", "train=1", "predict=1", "encode=1"]
 
@@ -220,4 +222,5 @@ def test_a_table_is_always_what_a_build_from_nothing_gives(elsewhere, monkeypatc
         assert not trained & unaffected, f"{step}\n{output}"
         assert all(before[run] == at_first[run] for run in runs if study.trained.get(run) == runs[run]), step
         study.trained |= runs
-        print(step, said, file=sys.stderr)
+        with capsys.disabled() if "ENSUE_STEPS" in os.environ else nullcontext():
+            print(step, said, file=sys.stderr)

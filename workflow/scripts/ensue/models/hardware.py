@@ -61,7 +61,9 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
         )
     if setting == "int8" and not has_int8:
         # Not an error, as a run that was trained in it must score on any machine.
-        need = "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R or CamemBERT"
+        need = (
+            "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R, CamemBERT or DeBERTa"
+        )
         logger.warning("Computing in fp32, as `precision: int8` needs %s.", need)
     automatic_choices.append(chosen)
     return _checked(chosen)

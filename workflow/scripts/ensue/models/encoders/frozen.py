@@ -10,8 +10,9 @@ import numpy as np
 import torch
 
 from ensue.models import hardware
+from ensue.models.encoders.deberta import Product, is_plain_deberta
 from ensue.models.encoders.pretrained import first_position, load_encoder
-from ensue.models.encoders.states import KNOWN, Product, is_known, states_of
+from ensue.models.encoders.states import KNOWN, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 from ensue.models.features import Matrix
 from ensue.models.kernels import int8
@@ -33,7 +34,9 @@ class FrozenEncoder:
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         tokenizer, encoder = load_encoder(folders[0])
-        self.precision = hardware.choose_precision(settings["precision"], or_int8=is_known(encoder))
+        self.precision = hardware.choose_precision(
+            settings["precision"], or_int8=is_known(encoder) or is_plain_deberta(encoder)
+        )
         self.int8 = int8.Int8Products() if self.precision == "int8" else None
         self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
+from ensue.models.encoders.deberta import Product, deberta_states, is_plain_deberta
 from ensue.models.encoders.pretrained import first_position
 from ensue.models.kernels.cpu import dropout, linear
 from ensue.models.kernels.packing import Layout, has_one_band, layout, send
@@ -14,7 +15,6 @@ from ensue.models.kernels.packing import Layout, has_one_band, layout, send
 KNOWN = {"bert", "camembert", "roberta", "xlm-roberta"}
 
 Inputs = Mapping[str, torch.Tensor]
-Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
 # From a list of token ids, how to apply linear layers to those tokens' states.
 Products = Callable[[torch.Tensor], Product]
 
@@ -25,11 +25,11 @@ def is_known(encoder: Any) -> bool:
     return encoder.config.model_type in KNOWN and not encoder.config.is_decoder and is_plain
 
 
-def first_states(encoder: Any, inputs: Inputs) -> torch.Tensor:
+def first_states(encoder: Any, inputs: Inputs, products: Products = lambda _: linear) -> torch.Tensor:
     """The last layer's state of each row's first token."""
     wanted = torch.zeros_like(inputs["input_ids"], dtype=torch.bool)
     wanted[:, 0] = True
-    return states_of(encoder, inputs, wanted)
+    return states_of(encoder, inputs, wanted, products=products)
 
 
 def last_states(network: Any, inputs: Inputs) -> torch.Tensor:
@@ -51,11 +51,13 @@ def states_of(
 
     Arguments are on the CPU, and padded on the right. Each row wants a token or more. `owners` replaces
     the attention mask: it is -1 on padding, and a token sees those of owner 0 and of its own. Only a known
-    architecture uses `products`.
+    architecture and DeBERTa use `products`.
     """
     if is_known(encoder):
         owners = inputs["attention_mask"] - 1 if owners is None else owners
         return _packed(encoder, inputs, wanted, layers, owners, products)
+    if is_plain_deberta(encoder) and torch.is_inference_mode_enabled():
+        return deberta_states(encoder, inputs, wanted, layers, products)
     inputs = dict(inputs)
     if owners is not None:
         visible = (owners[:, None, :] == 0) | (owners[:, None, :] == owners[:, :, None])
