@@ -1,5 +1,6 @@
 """Runs a plan's jobs through their scripts in this process, which spares each the import of PyTorch."""
 
+import csv
 import logging
 import os
 import runpy
@@ -14,6 +15,7 @@ from toys import ROOT, plan
 
 # Where the rules' named outputs stand among a job's.
 PLACES = {"documents": 0, "card": 0, "page": 0, "test": 0, "files": 1, "stories": 1, "report": 3}
+PLACES |= {"predictions": 0, "choice": 1, "items": 0}
 
 
 class Files(list):
@@ -81,3 +83,10 @@ def _output_names(job):
         return splits
     pairs = {file.rpartition(".")[0].rpartition(".")[2]: file for file in job.outputs}
     return {name: job.outputs[at] for name, at in PLACES.items() if at < len(job.outputs)} | splits | pairs
+
+
+def table(config, name="scores/table"):
+    """Build a table, and return its cells by row, column and metric."""
+    build(config, f"results/{name}.csv")
+    with Path(f"results/{name}.cells.csv").open(encoding="utf-8") as file:
+        return {(row["row"], row["column"], row["metric"]): row for row in csv.DictReader(file)}

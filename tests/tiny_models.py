@@ -66,12 +66,13 @@ def lively_encoder(folder, architecture, dropout=0.0, head=transformers.AutoMode
 def tiny_causal(folder):
     """Save a GPT-2 with the tiny encoders' vocabulary."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder(folder), bos_token="[CLS]")
-    sizes = {"n_embd": 32, "n_layer": 2, "n_head": 2, "n_positions": 256, "initializer_range": 0.3}
+    sizes = {"n_embd": 32, "n_layer": 2, "n_head": 2, "n_positions": 1024, "initializer_range": 0.3}
     sizes |= {"bos_token_id": None, "eos_token_id": None}
     torch.manual_seed(0)
     transformers.GPT2LMHeadModel(transformers.GPT2Config(vocab_size=len(tokenizer), **sizes)).save_pretrained(
         folder
     )
+    tokenizer.chat_template = "{% for each in messages %}{{ each.role }}: {{ each.content }} {% endfor %}:"
     tokenizer.save_pretrained(folder)
     return folder
 

@@ -72,7 +72,7 @@ def test_a_test_set_alone_is_cross_validated(pairs):
 @pytest.mark.parametrize("sizes", [(0, 1), (1, 1), (2, 3)])
 def test_a_tiny_dataset_is_not_called_clean(sizes, pairs):
     train, test = (planted.items(size, seed, pairs=pairs) for seed, size in enumerate(sizes))
-    assert "too few to rule one out" in findings.headline(audit_items({"train": train, "test": test}))
+    assert findings.headline(audit_items({"train": train, "test": test})).startswith("Too few items to tell")
 
 
 def test_no_items_are_refused():

@@ -39,12 +39,12 @@ def test_a_model_that_only_counts_letters_is_exposed():
     assert {perfect[name] for name in ("length holds", "length fails", "length-balanced")} == {"100.0"}
     assert (scores["EN / EN"]["all"], scores["EN / EN"]["setup"]) == ("", "missing")
     assert {pair: row["significant"] for pair, row in tests.items()} == {
-        ("ID / ID", "cue: length"): "yes",
-        ("EN' / ID", "cue: length"): "no",
+        ("ID / ID", "cue: stack"): "yes",
+        ("EN' / ID", "cue: stack"): "yes",
         ("ID / ID", "EN' / ID"): "yes",
     }
-    ties = sum(len(item.candidates[0]) == len(item.candidates[1]) for item in splits(longer)["test"])
-    assert float(tests["EN' / ID", "cue: length"]["difference"]) == pytest.approx(-ties / 6, abs=1e-3) != 0
+    assert float(tests["EN' / ID", "cue: stack"]["difference"]) < 0
+    assert float(counting["cue-neutral"]) < 58 and perfect["cue-neutral"] == "100.0"
     between = tests["ID / ID", "EN' / ID"]
     assert float(between["difference"]) == pytest.approx(100 - float(counting["all"]), abs=0.05)
     assert float(between["p_holm"]) > float(between["p"]) > 0
@@ -126,10 +126,9 @@ def test_own_data_is_audited_without_asking_and_without_training():
     planned = plan(stories={"mine": {"path": "stories.csv", "language": "id"}}, corpora={"wiki-sw": {}})
     wanted = {"results/mine/audit.csv", "results/mine/table-cues.csv", "results/wiki-sw/audit.csv"}
     assert wanted <= set(planned.targets())
-    assert len(planned.audit.dataset_inputs("wiki-sw/audit")) == 20
-    assert all(
-        file.startswith("results/datasets/mine/") for file in planned.audit.dataset_inputs("mine/audit")
-    )
+    assert len(planned.audit.dataset_inputs("wiki-sw/audit")) == 21
+    *data, encoder = planned.audit.dataset_inputs("mine/audit")
+    assert all(file.startswith("results/datasets/mine/") for file in data) and "MiniLM" in encoder
     assert "ted-en/audit" in planned.tables
     assert "results/ted-en/audit.csv" not in planned.targets()
 

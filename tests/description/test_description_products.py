@@ -61,7 +61,8 @@ def test_examples_stay_text(description):
 
 def test_sizes_without_the_gated_files(description):
     cells = build(description, "table3")
-    assert {column for _, column in numbers(cells)} == {"ID train", "ID dev", "ID test"}
+    assert {column for _, column in numbers(cells)} == {"ID train", "ID dev", "ID test", "EN train", "EN dev"}
+    assert "XStoryCloze" in cells["classification", "EN train", "stories"]["setup"]
     assert "ROCStories_spring2016.csv" in cells["generation", "EN train", "stories"]["note"]
 
 

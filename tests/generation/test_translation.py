@@ -99,7 +99,8 @@ def test_a_translation_takes_the_released_ones_place_as_a_substitute(elsewhere):
 
 def test_a_translation_lacks_what_its_original_lacks_and_can_be_translated_again(elsewhere):
     there = {"stories": "en", "language": "fr", "checkpoint": "a"}
-    planned = plan(translations={"fr": there, "back": {"stories": "fr", "language": "en", "checkpoint": "b"}})
+    again = {"stories": "fr", "language": "en", "checkpoint": "b"}
+    planned = plan(translations={"fr": there, "back": again}, skip=["xstorycloze"])
     back = planned.catalogue.datasets["back"]
     assert back.departure == "en translated by a; fr translated by b"
     assert "cs.rochester.edu" in back.lacking["test"]

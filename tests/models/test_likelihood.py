@@ -8,7 +8,7 @@ import transformers
 from ensue.errors import EnsueError
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.features import write_features
-from ensue.models.pairs import Pair, distinct_pairs
+from ensue.models.pairs import Pair, distinct_pairs, in_reading_order
 from ensue.models.scorer import Assets
 from ensue.models.scorers.likelihood import LikelihoodScorer
 from toys import pairs, settings, stories
@@ -53,9 +53,7 @@ def test_the_shared_cache_gives_what_a_whole_pass_gives(causal):
     ]
     expected = []
     for pair in given:
-        earlier, later = [" ".join(f"{text}." for text in pair.context), pair.candidate][
-            :: 1 if pair.side == "after" else -1
-        ]
+        earlier, later = in_reading_order(pair)
         in_context, tokens = plainly(tokenizer, model, earlier, later)
         expected.append([in_context, plainly(tokenizer, model, "", later)[0], tokens])
     np.testing.assert_allclose(encoder(folder)(given), expected, atol=1e-3)
@@ -67,7 +65,7 @@ def test_a_context_is_computed_once_for_all_its_candidates(causal):
         lambda _, ids, __: tokens.append(ids[0].numel())
     )
     scoring([Pair(("one " * 29 + ".",), word, "after") for word in ("good", "bad", "home")])
-    assert sum(tokens) == 30 + 3 + 3
+    assert sum(tokens) == 30 + 1 + 1
 
 
 def test_a_long_context_loses_its_start(causal):

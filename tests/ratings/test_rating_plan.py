@@ -49,7 +49,7 @@ def test_the_model_to_analyse_is_a_setting():
 
 
 def test_gated_stories_are_asked_for_before_sheets():
-    cells = Study(preset="laptop").table("table10")
+    cells = Study(preset="laptop", skip=["xstorycloze"]).table("table10")
     assert "resources/supplied" in cells["Score", "EN-ID fluency"]["note"]
     assert "resources/supplied" not in cells["Score", "ID-EN fluency"]["note"]
 

@@ -112,7 +112,7 @@ def test_many_datasets_without_a_cue_are_folded_away(elsewhere):
     build("coherence/table6", config, splits)
     text = page(build("coherence/table7", config, splits))
     assert "No clear cue was found in any of the 14 datasets." in text
-    assert text.partition("With no clear cue: 14")[2].count("too few to rule one out") == 14
+    assert text.partition("With no clear cue: 14")[2].count("Too few items to tell whether") == 14
 
 
 def test_tables_with_no_value_share_one_line_of_the_summary(elsewhere):

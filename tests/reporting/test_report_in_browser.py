@@ -136,7 +136,7 @@ def test_a_reader_picks_two_runs(page):
     page.click("text=Compare two runs")
     one, other = page.locator(".pairs select").all()
     one.select_option("EN' / ID")
-    assert "(length) is +0.0" in page.inner_text(".pairs [role=status]")
+    assert "baseline (stack) is -3.0" in page.inner_text(".pairs [role=status]")
     other.select_option("ID / ID")
     assert re.match(
         r"ID / ID minus EN' / ID is \+\d.*That is significant", page.inner_text(".pairs [role=status]")
@@ -152,7 +152,7 @@ def test_a_table_downloads_as_it_lies_on_disk(page, report):
 
 
 def test_faithful_cells_with_several_seeds_give_a_verdict_unless_they_are_stale(browser, elsewhere):
-    layout = Report(build("cloze/table5", {"preset": "paper", "skip": ["en", "en-to-id"]}), []).layout()
+    layout = Report(build("cloze/table5", {"preset": "paper", "skip": ["en"]}), []).layout()
     page = browser.new_page(offline=True)
     for stale, word in (({}, "Differs"), ({"cloze/table5": "its data has changed"}, "Cannot tell")):
         write_report(Path("report.html"), Path("files"), layout | {"stale": stale})

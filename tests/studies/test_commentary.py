@@ -53,7 +53,8 @@ def test_a_call_names_only_what_its_own_tables_will_miss(elsewhere, capsys):
     assert capsys.readouterr().err == "To build: results/mine/table.csv.\n"
     through(commentary("results/table5.md"), "", event="run_info")
     _, *missing = capsys.readouterr().err.splitlines()
-    assert [line.count("cs.rochester.edu") for line in missing] == [1, 1]
+    assert [line.count("cs.rochester.edu") for line in missing] == [0, 1]
+    assert missing[0] == "7 of 14 scores will be missing."
 
 
 def test_a_study_is_the_users_own_tables_alone(elsewhere):

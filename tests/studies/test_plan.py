@@ -26,6 +26,9 @@ def supply_english(folder):
 
 def test_without_story_cloze_only_the_cells_that_need_it_are_missing(elsewhere):
     table = cells("cloze/table5")
+    assert [place[1] for place, cell in table.items() if cell["status"] != "missing"] == ["ID"] * 7
+    assert "English train and dev from XStoryCloze" in table["EN", "ID", "accuracy"]["setup"]
+    table = cells("cloze/table5", skip=["xstorycloze"])
     filled = {place[:2] for place, cell in table.items() if cell["status"] != "missing"}
     assert filled == {("ID", "ID"), ("EN'", "ID"), ("ID'", "ID"), ("ID+ID'", "ID")}
     assert "https://cs.rochester.edu/nlp/rocstories/" in table["EN", "ID", "accuracy"]["note"]

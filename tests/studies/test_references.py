@@ -16,7 +16,8 @@ def cited(table, **config):
 @pytest.mark.parametrize(
     ("table", "config", "keys"),
     [
-        ("table5", {}, {"koto", "devlin"}),
+        ("table5", {}, {"koto", "devlin", "mostafazadeh", "lin"}),
+        ("table5", {"skip": ["xstorycloze"]}, {"koto", "devlin"}),
         ("table4", {"skip": ["mbert", "indobert"]}, {"koto", "grave"}),
         ("coherence/table3", {"preset": "paper"}, {"brunato", "conneau"}),
     ],

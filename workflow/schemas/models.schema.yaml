@@ -36,6 +36,7 @@ head: {enum: [linear, tanh], default: linear, description: tanh is RoBERTa's two
 objective: {enum: [pointwise, ranking], default: pointwise, description: ranking weighs rivals jointly.}
 separator: {type: boolean, default: true, description: false joins context and candidate as one text.}
 candidate_last: {type: boolean, description: true puts a backward target after its prompt too.}
+recentre: {type: boolean, description: false keeps the trained threshold for pairs of another language too.}
 lowercase: {type: boolean, default: false}
 check_tokenizer: {type: boolean, default: true, description: Stop if it cannot read the training text.}
 hidden: {type: integer, minimum: 1, default: 200, description: Units in each direction.}

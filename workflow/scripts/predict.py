@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 with job(snakemake.log[0]) as planned:
     files, awaited = snakemake.input, snakemake.params.submission.predictions
     model, test, output = Path(files.model), Path(files.test[0]), Path(snakemake.output[0])
-    predict(model, test, Assets.among(files), output, awaited, planned.access)
+    predict(model, test, Assets.among(files), output, awaited, planned.access, **planned.settings)

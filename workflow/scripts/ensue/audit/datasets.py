@@ -50,7 +50,7 @@ def audit_dataset(dataset: AuditedDataset, settings: AuditSettings) -> Audit:
         list(files),
         settings["alpha"],
         settings["margin"],
-        settings["code"],
+        settings.get("code"),
         encoder and model_identity(encoder),
     ]
 

@@ -26,7 +26,8 @@ def headline(audit: Audit) -> str:
     if weak := cues_with(audit, "weak"):
         return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
     if cues_with(audit, "too few"):
-        size = f"{_items(audit['sizes'][audit['judged_on']])} from {audit['documents']:,} documents"
+        size = f"{_items(audit['sizes'][audit['judged_on']])} from {audit['documents']:,} document"
+        size += "s" * (audit["documents"] != 1)
         return f"Too few items to tell whether there is a cue: {size}."
     return "No cue was found: no shallow baseline clearly beats chance."
 

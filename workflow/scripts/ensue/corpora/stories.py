@@ -105,7 +105,7 @@ def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) ->
     right = 0
     if columns.answer and not columns.labelled and not row.cells.get(columns.answer):
         right = -1
-    elif columns.answer and columns.answer in row.cells and not problems:
+    elif columns.answer and columns.answer in row.cells and len(endings) >= len(columns.endings):
         values, answer = _answer_values(row, columns, len(endings)), row.cells[columns.answer]
         try:
             right = list(map(plain_answer, values)).index(plain_answer(answer))

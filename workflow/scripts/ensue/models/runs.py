@@ -1,7 +1,9 @@
 """Training a scorer into a run's folder, and predicting from that folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import Any, TypedDict
 
 from ensue.errors import EnsueError
@@ -93,8 +95,14 @@ def predict(
     output: Path,
     awaited: Sequence[str] = (),
     access: Settings | None = None,
+    recentre: bool = False,
 ) -> None:
+    """To `recentre` is to accept the better half of the pairs, which needs none of their labels."""
     items, scorer = read_items(test), load_scorer(folder, assets)
     scorer.access = access or {}
-    save_predictions(output, items, scorer.predictions_for(items))
+    predictions = scorer.predictions_for(items)
+    if recentre:
+        centre = median(each.scores[0] for each in predictions)
+        predictions = [replace(each, scores=(each.scores[0] - centre,)) for each in predictions]
+    save_predictions(output, items, predictions)
     drop_spare(folder, awaited)

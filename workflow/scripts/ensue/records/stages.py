@@ -18,6 +18,7 @@ _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
 _SERIES = "it keeps all of a story's sentences and endings"
 _HARNESS = "likelihoods now equal those of lm-evaluation-harness"
+_THRESHOLD = "pairs of another language get a threshold of their own"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 
 VERSIONS = {
@@ -57,10 +58,10 @@ VERSIONS = {
     "train/prompt": Version(1),
     "predict/bilstm": Version(1),
     "predict/cosine": Version(2, _WORDS),
-    "predict/cues": Version(1),
+    "predict/cues": Version(2, _THRESHOLD),
     "predict/finetune": Version(1),
-    "predict/frozen": Version(1),
-    "predict/likelihood": Version(1),
+    "predict/frozen": Version(2, _THRESHOLD),
+    "predict/likelihood": Version(2, _THRESHOLD),
     "predict/overlap": Version(2, _WORDS),
     "predict/predictions": Version(1),
     "predict/prompt": Version(1),

@@ -78,9 +78,15 @@ class Commentary(logging.Filter):
         notes = list(dict.fromkeys(note for job in jobs if job for note in _missing_notes(job.settings)))
         # A cell that needs two files has both their notes.
         notes = [note for note in notes if sum(other in note for other in notes) < 3]
-        yield from (f"Some cells will be missing. {note}" for note in notes[:NAMED])
+        tables = (self._plan.score_tables.get(product) for product in self._asked)
+        states = [each["cell"]["status"] for table in tables if table for each in table["cells"]]
+        if count := states.count("missing"):
+            yield f"{count:,} of {len(states):,} scores will be missing."
+        elif notes:
+            yield "Some cells will be missing."
+        yield from (f"  {note}" for note in notes[:NAMED])
         if notes[NAMED:]:
-            yield "Others will be missing too. Each table says why."
+            yield "  Each table gives its other reasons."
 
     def _places(self) -> Iterator[str]:
         files = [file for file in self._files() if Path(file).exists()]
@@ -104,13 +110,14 @@ class Commentary(logging.Filter):
 
     def _advice(self, target: str) -> str:
         plan, ending = self._plan, "".join(Path(target).suffixes)
-        known = {name: name for name in NAMED_TARGETS} | {_bare(file): file for file in (REPORT, BUNDLE)}
+        known = {_bare(file): file for file in (REPORT, BUNDLE)} | {name: name for name in NAMED_TARGETS}
         for product, ends in plan.endings.items():
             file = short_name(plan, product)
             if ending in ends or (ending == ".bib" and product in plan.tables):
                 file = file.removesuffix(ends[0]) + ending
             known |= dict.fromkeys([product, _bare(file)], file)
         name = _bare(target)
+        known |= {_bare(BUNDLE): BUNDLE} if ending else {}
         close = get_close_matches(f"{name}/table" if f"{name}/table" in known else name, known, n=1)
         return f"Did you mean {known[close[0]]}?" if close else "`ensue list` shows the targets."
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
+from ensue.corpora.languages import same_language
 from ensue.models.scorers import KINDS
 from ensue.records.digests import digest
 from ensue.records.jobs import Files
@@ -62,6 +63,11 @@ class Run(Generic[Data]):
             answers = user_files(self.model.access["answers"], f"models.{self.model.name}.files")
             inputs |= {"answers": answers[:1], "listed": [test.listed or test.whole().file("test")]}
         return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
+
+    def recentres(self: "Run[Dataset]", test: Dataset) -> bool:
+        is_foreign = not any(same_language(each.language, test.language) for each in self.train)
+        is_able = self.model.kind.get("recentres") and self.model.settings.get("recentre", True)
+        return bool(is_able and test.is_pairs and is_foreign)
 
     def leak_checks(self: "Run[Dataset]", test: Dataset) -> dict[str, LeakCheck]:
         return {check.file: check for check in leak_checks(self.train, test)}

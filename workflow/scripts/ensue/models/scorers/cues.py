@@ -11,6 +11,7 @@ KIND: Kind = {
     "needs": ["features"],
     "trains": True,
     "learns_from_dev": True,
+    "recentres": True,
     "encoder": "ensue.models.encoders.cues",
     "encoding": [
         "checkpoint",
@@ -31,6 +32,7 @@ KIND: Kind = {
         "candidate_tokens": {"default": 64},
         "strengths": {},
         "train_items": {},
+        "recentre": {},
     },
 }
 

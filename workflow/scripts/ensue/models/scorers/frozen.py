@@ -60,6 +60,7 @@ KIND: Kind = {
     "needs": ["features"],
     "trains": True,
     "learns_from_dev": True,
+    "recentres": True,
     "encoder": "ensue.models.encoders.frozen",
     "encoding": [
         "checkpoint",
@@ -83,6 +84,7 @@ KIND: Kind = {
         "share_context": {},
         "strengths": {},
         "train_items": {},
+        "recentre": {},
     },
 }
 

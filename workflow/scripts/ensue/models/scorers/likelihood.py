@@ -17,6 +17,7 @@ KIND: Kind = {
     "setup": "zero-shot likelihood under {checkpoint}",
     "needs": ["features"],
     "calibrates": True,
+    "recentres": True,
     "encoder": "ensue.models.encoders.likelihood",
     "encoding": [
         "checkpoint",
@@ -42,6 +43,7 @@ KIND: Kind = {
         "shots": {},
         "seeds": {"default": [0]},
         "train_items": {"default": 200},
+        "recentre": {},
     },
 }
 

@@ -50,6 +50,7 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             {"run": each.run.name, "dataset": each.test.folder},
             {**each.run.prediction_inputs(each.test), "model": each.run.file("model")},
             [each.run.predictions(each.test)],
+            {"recentre": True} if each.run.recentres(each.test) else {},
             kind=model.settings["kind"],
             resources=LIGHT_TRAINING
             | job_size(each.run, sizes)

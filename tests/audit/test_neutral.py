@@ -1,0 +1,82 @@
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import in_process
+import planted
+from ensue.audit import findings
+from ensue.audit.datasets import audit_items
+from ensue.audit.neutral import keep_neutral
+from ensue.records.items import read_items, write_items
+from small_study import write_study
+from toys import plan
+
+CUES = ["length", "punctuation", "candidate alone"]
+
+
+def kept_of(folder, splits):
+    for name, items in splits.items():
+        write_items(folder / name, items)
+    keep_neutral(folder / "train", folder / "test", CUES, None, folder / "kept", folder / "card")
+    return read_items(folder / "kept")
+
+
+def with_rivals(items, count):
+    rng = random.Random(items[0].id)
+    return [
+        replace(
+            item,
+            candidates=(*item.candidates, *(planted.sentence(rng) for _ in range(count))),
+            labels=(*item.labels, *[0] * count),
+        )
+        for item in items
+    ]
+
+
+@pytest.mark.parametrize("candidates", [1, 2, 4])
+def test_a_planted_cue_is_left_at_chance(tmp_path, candidates):
+    splits = {
+        name: planted.items(900, seed, lambda text: f"{text} zuzu", share=0.5, pairs=candidates == 1)
+        for seed, name in enumerate(["train", "test"])
+    }
+    splits = {name: with_rivals(items, max(0, candidates - 2)) for name, items in splits.items()}
+    kept = kept_of(tmp_path, splits)
+    before, after = (audit_items(splits | {"test": items}) for items in (splits["test"], kept))
+    assert findings.cues_with(before, "found") and not findings.cues_with(after, "found")
+    assert after["cues"]["stack"]["guessing_ties"][0] == pytest.approx(after["chance"], abs=4)
+    assert f"{len(kept):,} of 900 items are kept" in (tmp_path / "card").read_text()
+
+
+@pytest.mark.parametrize("pairs", [False, True])
+def test_a_clean_dataset_keeps_nearly_all(tmp_path, pairs):
+    splits = {name: planted.items(800, seed, pairs=pairs) for seed, name in enumerate(["train", "test"])}
+    assert len(kept_of(tmp_path, splits)) > 0.9 * 800
+
+
+def test_word_overlap_is_a_cue_of_its_own():
+    def echoing(item):
+        texts = zip(item.candidates, item.labels, strict=True)
+        return replace(item, candidates=tuple(item.context[0] if label else text for text, label in texts))
+
+    audit = audit_items({name: list(map(echoing, items)) for name, items in planted.splits().items()})
+    assert findings.cues_with(audit, "found") == ["word overlap"]
+    assert "words shared with the context" in findings.headline(audit)
+
+
+def test_the_kept_items_are_a_dataset_to_train_on_test_on_and_export(elsewhere, one_thread):
+    config = write_study(elsewhere, ["frozen"]) | {"audit": {"encoder": "./tiny"}}
+    config["stories"]["hard"] = {"from": "mine", "keep": "cue_neutral", "cues": ["word overlap"]}
+    config["tables"]["scores"]["test"] = ["hard"]
+    cell = in_process.table(config)["frozen", "hard", "accuracy"]
+    assert "neutral to word overlap" in cell["setup"] and 0 < int(cell["n"]) <= 20
+    in_process.build(config, "results/hard/export/README.md")
+    assert "of 20 items are kept" in Path("results/hard/export/README.md").read_text()
+
+
+def test_a_model_under_test_does_not_help_to_choose_its_items(elsewhere):
+    config = write_study(elsewhere, ["frozen"])
+    for encoder, takes_part in (("./tiny", False), ("other/model", True)):
+        layout = plan(**config, audit={"encoder": encoder}).audit.of_runs["scores/table"]
+        assert ("candidate encoded" in layout["settings"]["cues"]) == takes_part

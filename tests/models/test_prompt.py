@@ -1,0 +1,205 @@
+import itertools
+import math
+import multiprocessing
+import shutil
+import threading
+import time
+from pathlib import Path
+
+import pytest
+import torch
+import transformers
+
+import in_process
+from chat_server import completion, knowing, serving
+from ensue.errors import EnsueError
+from ensue.models.language.questions import Question, questions_of
+from ensue.models.language.replies import Reply, answer_of
+from ensue.models.scorer import Assets
+from ensue.models.scorers.prompt import PromptScorer
+from small_study import SIZES, TABLE, write_study
+from tiny_models import tiny_causal
+from toys import pairs, record_of, settings, stories
+
+KEY = "sk-a-key-for-tests"
+QUESTIONS = 2 * SIZES["test"]
+
+
+@pytest.fixture
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def config(elsewhere, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    served = {"kind": "prompt", "endpoint": server.address, "model": "toy", "retries": 2}
+    return write_study(elsewhere, ["served"]) | {"models": {"served": served}}
+
+
+def values(config):
+    return {metric: float(cell["value"]) for (*_, metric), cell in in_process.table(config).items()}
+
+
+def first_then(first, later=knowing):
+    turns = itertools.count()
+    return lambda request: later(request) if next(turns) else first(request)
+
+
+def test_a_server_is_asked_each_rotation_once_and_its_key_is_never_stored(config, server):
+    assert values(config)["accuracy"] == 100
+    assert [each["key"] for each in server.requests] == [f"Bearer {KEY}"] * QUESTIONS
+    assert not [file for file in Path().rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
+    shutil.rmtree("results")
+    assert values(config)["accuracy"] == 100 and len(server.requests) == QUESTIONS
+
+
+def test_a_model_that_always_says_a_scores_chance(config, server):
+    server.answer = lambda _: completion("A")
+    found = values(config)
+    assert (found["accuracy"], found["consistency"]) == (50, 0) and found["position_bias"] > 0
+
+
+def test_another_address_repeats_nothing_and_a_wider_run_pays_only_for_what_is_new(config, server):
+    values(config | {"limit": 5})
+    assert len(server.requests) == 10
+    with serving() as moved:
+        config["models"]["served"]["endpoint"] = moved.address
+        assert in_process.build(config | {"limit": 5}, TABLE) == []
+        values(config)
+    assert len(moved.requests) == QUESTIONS - 10
+
+
+def test_refusals_and_unreadable_replies_count_as_wrong_and_are_shown(config, server):
+    replies = iter(["I'm sorry, I cannot help with that."] * 3 + ["Hmm."])
+    server.answer = lambda request: completion(text) if (text := next(replies, "")) else knowing(request)
+    cell = in_process.table(config)["served", "mine", "accuracy"]
+    assert float(cell["value"]) == 90
+    assert "3 refus" in cell["note"] and "1 unreadable" in cell["note"]
+
+
+def test_a_busy_server_is_asked_again_when_it_says(config, server):
+    times = []
+
+    def answer(request):
+        times.append(time.monotonic())
+        return knowing(request) if times[1:] else (429, {"Retry-After": "1"}, "{}")
+
+    server.answer = answer
+    assert values(config)["accuracy"] == 100 and times[1] - times[0] >= 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda request: time.sleep(1.5) or knowing(request),
+        lambda _: (200, {}, '{"choices": [{"mess'),
+        lambda _: (200, {}, "<html>Log in</html>"),
+        lambda _: (503, {"Retry-After": "0.01"}, ""),
+    ],
+    ids=["slow", "cut", "page", "down"],
+)
+def test_one_failure_costs_one_request(config, server, fault):
+    config["models"]["served"]["timeout"] = 1
+    server.answer = first_then(fault)
+    assert values(config)["accuracy"] == 100 and len(server.requests) > QUESTIONS
+
+
+@pytest.mark.parametrize(("status", "advice"), [(401, "Check the key in OPENAI"), (404, "model's name, toy")])
+def test_a_wrong_key_or_name_stops_at_once(config, server, status, advice):
+    server.answer = lambda _: (status, {}, f'{{"error": {{"message": "No: {KEY}"}}}}')
+    with pytest.raises((EnsueError, SystemExit), match=advice) as error:
+        values(config)
+    assert KEY not in str(error.value) and len(server.requests) == 1
+
+
+def test_a_parameter_that_the_server_refuses_is_left_out(config, server):
+    refusal = 400, {}, '{"error": {"message": "logprobs is not supported"}}'
+    server.answer = lambda request: refusal if "logprobs" in request else knowing(request)
+    assert values(config)["accuracy"] == 100 and len(server.requests) == QUESTIONS + 1
+
+
+def test_a_killed_run_keeps_its_replies(config, server):
+    config["models"]["served"]["concurrency"] = 1
+    reached = threading.Event()
+
+    def answer(request):
+        if len(server.requests) == 11:
+            reached.set()
+            job.join()
+        return knowing(request)
+
+    server.answer = answer
+    job = multiprocessing.get_context("spawn").Process(target=in_process.build, args=(config, TABLE))
+    job.start()
+    assert reached.wait(120)
+    job.kill()
+    assert values(config)["accuracy"] == 100 and len(server.requests) == QUESTIONS + 1
+
+
+def test_templates_and_seeds_give_a_spread_and_shots_come_from_train(config, server):
+    templates = ["{context}\n{options}", "Odd: {context}\n{options}"]
+    config["models"]["served"] |= {"templates": templates, "shots": 2}
+    server.answer = lambda each: (
+        completion("A") if "Odd" in each["messages"][-1]["content"] else knowing(each)
+    )
+    cell = in_process.table(config)["served", "mine", "accuracy"]
+    assert (float(cell["value"]), float(cell["std"])) == (75, 25)
+    shot, answer, _, second, _ = (each["content"] for each in server.requests[0]["messages"])
+    assert (answer, second) == ("A", "B") and shot.split("\n")[1].endswith("good")
+    assert " 0 " in shot.split("\n")[0]
+
+
+def test_pairs_are_asked_with_yes_and_no_in_both_orders(server):
+    def answer(request):
+        text = request["messages"][-1]["content"]
+        return completion(text[text.index(". Yes" if "good" in text else ". No") - 1])
+
+    server.answer, items = answer, pairs(6, side="before")
+    scorer = PromptScorer(settings("prompt", endpoint=server.address, model="toy"), Assets())
+    scorer.access = {"endpoint": server.address}
+    assert [score > 0 for (score,) in scorer.score(items)] == [bool(item.labels[0]) for item in items]
+    assert "directly before" in server.requests[0]["messages"][0]["content"] and len(server.requests) == 12
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(
+            (text, (0, 1))
+            for text in ("B", "b.", "**B**", "(B) He left", "A man would say: the answer is B.")
+        ),
+        ("<think>A or B? A seems odd.</think>\nB", (0, 1)),
+        ("She stayed at home.", (1, 0)),
+        ("<think>It is A, or", "unreadable"),
+        ("A or B", "unreadable"),
+        ("I cannot decide that.", "refused"),
+    ],
+)
+def test_a_reply_is_parsed(text, expected):
+    assert answer_of(Reply(text, []), Question([], ("She stayed at home.", "He left"))) == expected
+
+
+def test_the_letters_probabilities_go_before_the_text():
+    likely = [("A", math.log(0.1)), (" A", math.log(0.1)), ("B", math.log(0.6))]
+    assert answer_of(Reply("The", likely), Question([], ("x", "y"))) == pytest.approx((0.25, 0.75))
+
+
+def test_a_local_model_gives_its_letters_probabilities(tmp_path):
+    folder, own, items = (
+        tiny_causal(tmp_path),
+        settings("prompt", checkpoint="x", precision="fp32"),
+        stories(3),
+    )
+    found = PromptScorer(own, Assets(checkpoint=[record_of(folder)])).predictions_for(items)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    network = transformers.AutoModelForCausalLM.from_pretrained(folder)
+    expected = []
+    for question in questions_of(items, [], own):
+        inputs = tokenizer.apply_chat_template(question.messages, return_tensors="pt", return_dict=True)
+        with torch.no_grad():
+            logits = network(inputs["input_ids"]).logits[0, -1, tokenizer.convert_tokens_to_ids(["a", "b"])]
+        expected.append(logits.softmax(0).tolist())
+    for prediction, first, turned in zip(found, expected[::2], expected[1::2], strict=True):
+        assert sum(prediction.rotations, ()) == pytest.approx([*first, *turned[::-1]], abs=1e-4)
