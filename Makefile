@@ -3,7 +3,7 @@ CORES ?= all
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: setup lock demo test lint bench bench-scaling gpu-check
+.PHONY: setup lock demo test lint bench bench-scaling bench-overhead gpu-check
 
 setup: .venv/installed
 
@@ -45,6 +45,9 @@ bench: setup
 
 bench-scaling: setup
 	$(BIN)/python benchmarks/scaling.py $(ARGS)
+
+bench-overhead: setup
+	$(BIN)/python benchmarks/overhead.py $(ARGS)
 
 gpu-check: $(if $(filter .venv/bin,$(BIN)),setup)
 	PYTHONPATH=workflow/scripts $(BIN)/python benchmarks/gpu_check.py $(ARGS)

@@ -59,7 +59,7 @@ def ensue(model: Model, work: Rounds, changes: dict[str, Any], end_round: EndRou
         contexts = [row.first for row in rows]
         endings = sum(len(row.second) for row in rows)
         tokens = endings + sum(map(len, set(contexts) if encode.shares else contexts))
-        counts.append(operations(encode.encoder.config, tokens, endings))
+        counts.append(operations(encode.encoder.config, tokens, tokens if encode.pools_context else endings))
     for pairs, count in zip(work, counts, strict=True):
         encode(pairs)
         end_round(count)

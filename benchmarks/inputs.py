@@ -31,18 +31,23 @@ class Inputs:
     def stories(self) -> list[Item]:
         return read_stories(self.mirror / "indocloze/data_id/train.csv", "id")
 
+    def english_stories(self) -> list[Item]:
+        return read_stories(
+            self.mirror / "storycloze/cloze_test_val__spring2016 - cloze_test_ALL_val.csv", "en"
+        )
+
     def passages(self) -> list[Item]:
         return read_pairs(self.mirror / "coherence/ted/en/forward/10/train.tsv", "en", "after")
 
-    def model(self, preset: str, name: str) -> Model:
-        catalogue = Plan({"preset": preset}, ROOT).catalogue
+    def model(self, preset: str, name: str, entry: dict[str, Any] | None = None) -> Model:
+        catalogue = Plan({"preset": preset, "models": {name: entry} if entry else {}}, ROOT).catalogue
         model, record = catalogue.models[name], self.scratch / f"{preset}-{name}.json"
         checkpoint = model.checkpoints[0]
         fetch_checkpoint(checkpoint.name, checkpoint.pin(catalogue.sources.manifest), self.mirror, record)
         return Model(record, dict(model.settings))
 
-    def settings(self, preset: str, name: str) -> dict[str, Any]:
-        return dict(Plan({"preset": preset}, ROOT).catalogue.models[name].settings)
+    def settings(self, preset: str, name: str, models: dict[str, Any]) -> dict[str, Any]:
+        return dict(Plan({"preset": preset, "models": models}, ROOT).catalogue.models[name].settings)
 
 
 def parser_with_mirror(description: str | None) -> argparse.ArgumentParser:

@@ -1,6 +1,6 @@
 """Time and peak memory of whole jobs on the usual data and on ten times as much. Writes scaling.csv.
 
-The encoder is a very small BERT with mBERT's vocabulary. A real one's cost for each token is constant,
+The models are very small, with mBERT's or SmolLM2's vocabulary. A real one's cost for each token is constant,
 and would hide whatever grows faster.
 """
 
@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import likelihood
 from inputs import Inputs, Model, parser_with_mirror, write_csv
 from turns import EndRound, take_turns
 
@@ -30,6 +31,17 @@ def small_model(inputs: Inputs) -> Path:
     config = transformers.AutoConfig.from_pretrained(mbert, **SIZES)
     transformers.AutoModelForNextSentencePrediction.from_config(config).save_pretrained(folder)
     write_json(record := inputs.scratch / "small.json", {"folder": str(folder)})
+    return record
+
+
+def small_chat_model(inputs: Inputs) -> Path:
+    import transformers
+
+    source = checkpoint_folder(inputs.model("laptop", "causal", likelihood.MODEL).record)
+    transformers.AutoTokenizer.from_pretrained(source).save_pretrained(folder := inputs.scratch / "chat")
+    config = transformers.AutoConfig.from_pretrained(source, **SIZES, num_key_value_heads=1, head_dim=32)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    write_json(record := inputs.scratch / "chat.json", {"folder": str(folder)})
     return record
 
 
@@ -56,16 +68,28 @@ def train(model: Model, items: Path) -> None:
 def encode(model: Model, items: Path) -> None:
     from ensue.models.encoders.jobs import encode_items
 
-    module, models = ("cues", 2) if model.settings["kind"] == "cues" else ("frozen", 1)
+    module, models = model.settings["kind"], 1 + (model.settings["kind"] == "cues")
     output = items.with_name("features.npz")
     encode_items([items], f"ensue.models.encoders.{module}", [model.record] * models, model.settings, output)
 
 
+def prompt(model: Model, items: Path) -> None:
+    from ensue.models.runs import predict, train_run
+    from ensue.models.scorer import Assets
+
+    run, assets = items.with_name("run"), Assets([model.record])
+    train_run(run, model.settings, 0, [], [], assets)
+    predict(run, items, assets, items.with_name("predictions.jsonl"))
+
+
+CHAT_MODELS = {kind: likelihood.MODEL | {"kind": kind} for kind in ("likelihood", "prompt")}
 JOBS = {
     "finetune_stories": (train, "paper", "mbert", Inputs.stories),
     "finetune_passages": (train, "paper", "xlmr", Inputs.passages),
     "encode_stories": (encode, "laptop", "mbert", Inputs.stories),
     "encode_passages": (encode, "laptop", "xlmr", Inputs.passages),
+    "likelihood": (encode, "laptop", "likelihood", Inputs.stories),
+    "prompt": (prompt, "laptop", "prompt", Inputs.stories),
 }
 
 
@@ -83,11 +107,13 @@ def main() -> None:
     arguments, rows = parser.parse_args(), []
     with TemporaryDirectory() as scratch:
         inputs, file = Inputs(arguments.mirror, Path(scratch)), Path(scratch, "items.jsonl")
-        record = small_model(inputs)
+        record, chat = small_model(inputs), small_chat_model(inputs)
         for name in arguments.only:
             job, preset, model, read = JOBS[name]
             items = read(inputs)
-            small = Model(record, inputs.settings(preset, model))
+            small = Model(
+                chat if model in CHAT_MODELS else record, inputs.settings(preset, model, CHAT_MODELS)
+            )
             for count in (1, 10):
                 write_items(file, copies(items, count))
                 timing = take_turns({name: partial(timed, partial(job, small, file))}, 1, arguments.cpu_time)[

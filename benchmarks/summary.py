@@ -1,5 +1,6 @@
 """Time the standard recipes and Ensue in turn, and write summary.csv and details.csv."""
 
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
@@ -10,13 +11,25 @@ from tempfile import TemporaryDirectory
 import dumps
 import encoding
 import finetuning
+import likelihood
+import overhead
 from inputs import Inputs, parser_with_mirror, write_csv
-from turns import EndRound, Timing, Way, take_turns
+from products import best_product
+from turns import Timing, Way, take_turns
 
 from ensue.errors import EnsueError
 
-ROUNDS = {"finetune_stories": 5, "finetune_passages": 7, "encode_stories": 3, "dump_to_dataset": 3}
-PRODUCTS = 10
+ROUNDS = {
+    "finetune_stories": 3,
+    "finetune_passages": 5,
+    "encode_stories": 3,
+    "encode_deberta": 3,
+    "likelihood": 3,
+    "few_shot": 3,
+    "dump_to_dataset": 3,
+    "scan_dump": 3,
+    "demo_table5": 1,
+}
 
 
 def model_ways(name: str, inputs: Inputs, rounds: int) -> dict[str, Way]:
@@ -24,33 +37,21 @@ def model_ways(name: str, inputs: Inputs, rounds: int) -> dict[str, Way]:
         return finetuning.ways(inputs.model("paper", "mbert"), inputs.stories(), rounds)
     if name == "finetune_passages":
         return finetuning.ways(inputs.model("paper", "xlmr"), inputs.passages(), rounds)
-    return encoding.ways(inputs.model("laptop", "mbert"), inputs.stories(), rounds)
-
-
-def multiply(setting: str, or_int8: bool, end_round: EndRound) -> None:
-    """The largest product in a layer of BERT, for 2,048 tokens."""
-    import torch
-
-    from ensue.models import hardware
-    from ensue.models.kernels.int8 import Int8Products
-
-    precision = hardware.choose_precision(setting, or_int8=or_int8)
-    place = hardware.device(), hardware.DTYPES[precision]
-    states, layer = (
-        torch.randn(2048, 768).to(*place),
-        torch.nn.Linear(768, 3072).to(*place).requires_grad_(False),
+    if name in ("likelihood", "few_shot"):
+        model = inputs.model("laptop", "causal", likelihood.MODEL)
+        return likelihood.ways(model, inputs.english_stories(), 5 * (name == "few_shot"), rounds)
+    ways = encoding.ways(
+        inputs.model("best" if "deberta" in name else "laptop", "mbert"), inputs.stories(), rounds
     )
-    product = partial(Int8Products(), torch.arange(0), layer) if precision == "int8" else layer
-    while True:
-        for _ in range(PRODUCTS):
-            product(states)
-        end_round(PRODUCTS * 2 * states.numel() * layer.out_features)
+    # DeBERTa cannot share a context.
+    return {way: each for way, each in ways.items() if (name, way) != ("encode_deberta", "shared")}
 
 
-def time_dump(inputs: Inputs, rounds: int, arguments: Namespace) -> dict[str, Timing]:
+def time_dump(inputs: Inputs, rounds: int, arguments: Namespace, is_scan: bool) -> dict[str, Timing]:
     header, streams = dumps.make_streams(dumps.sample_beside(inputs.mirror))
-    dump = dumps.write_dump(inputs.scratch, header, streams, dumps.streams_in(arguments.megabytes, streams))
-    pairs, runs = dumps.pairs_for(arguments.megabytes), []
+    count = dumps.streams_in(arguments.megabytes // (3 if is_scan else 1), streams)
+    dump = dumps.write_dump(inputs.scratch, header, streams, count)
+    pairs, runs = 0 if is_scan else dumps.pairs_for(arguments.megabytes), []
     for seed in range(rounds):
         baseline = dumps.run_wikiextractor(dump, arguments.cores)
         runs.append((baseline, dumps.run_job(dump, "clean", arguments.cores, pairs, seed)))
@@ -62,20 +63,26 @@ def time_dump(inputs: Inputs, rounds: int, arguments: Namespace) -> dict[str, Ti
 
 def measure(inputs: Inputs, arguments: Namespace) -> Iterator[tuple[str, dict[str, Timing]]]:
     products: dict[str, Way] = {
-        "fp32": partial(multiply, "fp32", False),
-        "mixed": partial(multiply, "auto", False),
-        "frozen": partial(multiply, "auto", True),
+        "fp32": partial(best_product, "fp32", False),
+        "mixed": partial(best_product, "auto", False),
+        "frozen": partial(best_product, "auto", True),
     }
     yield "matrix_product", take_turns(products, 3, arguments.cpu_time)
     for name in arguments.only:
         rounds = arguments.rounds or ROUNDS[name]
-        if name == "dump_to_dataset":
-            yield name, time_dump(inputs, rounds, arguments)
-            continue
-        ways = model_ways(name, inputs, rounds)
-        if not arguments.stock_bf16:
-            del ways["baseline_bf16"]
-        yield name, take_turns(ways, rounds, arguments.cpu_time)
+        if name in ("dump_to_dataset", "scan_dump"):
+            yield name, time_dump(inputs, rounds, arguments, name == "scan_dump")
+        elif name == "demo_table5":
+            yield name, overhead.from_nothing("results/table5.csv", rounds)
+        else:
+            ways = model_ways(name, inputs, rounds)
+            if not arguments.stock_bf16:
+                ways.pop("baseline_bf16", None)
+            timings = take_turns(ways, rounds, arguments.cpu_time)
+            # The harness is judged at its best batch size.
+            if sized := [timing for way, timing in timings.items() if re.fullmatch(r"baseline_\d+", way)]:
+                timings["baseline"] = min(sized, key=lambda timing: timing.seconds)
+            yield name, timings
 
 
 def like_product(name: str, way: str) -> str:
@@ -86,7 +93,9 @@ def like_product(name: str, way: str) -> str:
         return way
     if way in ("default", "shared") and name.startswith("encode"):
         return "frozen"
-    is_mixed = way in ("mixed", "baseline_bf16") or (way == "default" and torch.cuda.is_available())
+    is_mixed = way in ("mixed", "baseline_bf16") or (
+        way == "default" and name.startswith("finetune") and torch.cuda.is_available()
+    )
     return "mixed" if is_mixed else "fp32"
 
 

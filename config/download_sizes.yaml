@@ -10,6 +10,8 @@ models:
   google/flan-t5-small: 311
   google-t5/t5-small: 244
   openai-community/gpt2: 552
+  MoritzLaurer/mDeBERTa-v3-base-mnli-xnli: 580
+  HuggingFaceTB/SmolLM2-135M-Instruct: 273
   # Estimated at four bytes a parameter.
   indolem/indobert-base-uncased: 445
   bertin-project/bertin-roberta-base-spanish: 500

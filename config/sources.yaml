@@ -8,6 +8,14 @@ models:
     revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     checksums:
       model.safetensors: sha256:eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b
+  MoritzLaurer/mDeBERTa-v3-base-mnli-xnli:
+    revision: 8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c
+    checksums:
+      model.safetensors: sha256:65af59b1ff4450b09ecbf13ca35c840dbf038b26ff8e10e5ea89ca724828ed1e
+  HuggingFaceTB/SmolLM2-135M-Instruct:
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    checksums:
+      model.safetensors: sha256:5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c
   FacebookAI/xlm-roberta-base:
     revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
     checksums:

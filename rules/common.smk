@@ -14,7 +14,7 @@ from ensue.execution.call import Call
 from ensue.execution.fingerprint import fingerprint
 from ensue.studies.commentary import Commentary, plain_errors
 from ensue.studies.estimate import estimate, fetched_files, prompted, streamed_corpora
-from ensue.studies.plan import FIGURE_FILES, PRESETS, TABLE_FILES, Plan
+from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
 from ensue.studies.report import Report
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
 from ensue.studies.targets import BUNDLE, NO_STUDY, REPORT, demo_files, names_of, study_files

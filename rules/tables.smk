@@ -70,7 +70,7 @@ rule other_preset:
     log:
         "logs/other_preset/{preset}/{name}.log",
     wildcard_constraints:
-        preset=one_of(set(PRESETS) - {plan.preset}),
+        preset=one_of(plan.other_presets),
 
 
 rule copy_table:

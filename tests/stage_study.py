@@ -11,6 +11,7 @@ import transformers
 
 import in_process
 from ensue.corpora.released_pairs import write_pairs
+from ensue.corpora.stories import read_stories
 from rating_sheets import rows_of, write_csv
 from tiny_models import lively_encoder, tiny_causal
 from tiny_writers import tiny_mbart
@@ -43,13 +44,23 @@ CONFIG = {
         "xlmr": {**ENCODER, "next_sentence": "./encoder"},
         "baseline": ENCODER,
         "causal": {"kind": "likelihood", "checkpoint": "./causal"},
+        "chat": {"kind": "prompt", "checkpoint": "./causal", "shots": 1, **EXACT},
+        "imported": {"kind": "predictions", "files": {"listed": "answers.jsonl"}},
+        "swept": {"kind": "frozen", **ENCODER, "train_items": [8, 24]},
     },
     "tables": {
         "kinds": {"test": ["id"], "models": ["ngram", "fasttext", "lstm", "mbert", "indobert", "causal"]},
         "own": {"test": ["writers"], "models": ["mbert"]},
+        "asked": {"test": ["id"], "models": ["chat", "swept"], "limit": 6},
+        "imported": {"test": ["listed"], "models": ["imported"]},
     },
-    "stories": {"writers": {"path": "writers", "language": "id", "models": ["ngram"]}},
-    "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()},
+    "stories": {
+        "writers": {"path": "writers", "language": "id", "models": ["ngram"]},
+        "listed": {"test": "listed.csv", "language": "id", "models": ["ngram"]},
+        "hard": {"from": "id", "keep": "cue_neutral", "cues": ["length"], "models": ["ngram"]},
+    },
+    "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
+    | {"ready": {"format": "pairs", "language": "en", "train": "pairs.tsv", "test": "pairs.tsv"}},
     "vectors": {"id": {"text": "writers", "dimensions": 8, "epochs": 2, "min_count": 1}},
     "taggers": {
         "pos": {"layer": 2, "epochs": 2, **EXACT},
@@ -64,7 +75,7 @@ CONFIG = {
         "bertscore": {**ENCODER, "layer": 2},
         "rocstories": {"path": "rocstories.csv"},
     },
-    "audit": {"compare": [["kinds/table/ngram/id", "kinds/table/mbert/id"]]},
+    "audit": {"encoder": "./encoder", "compare": [["kinds/table/ngram/id", "kinds/table/mbert/id"]]},
 }
 DESCRIPTIONS = [
     "table1",
@@ -82,7 +93,7 @@ PRODUCTS = [
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
     *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),
     *("coherence/table1.csv", "coherence/figure1.png", "audits/comparisons.csv"),
-    *("kinds/table-plot.png", "kinds/table.bib"),
+    *("kinds/table-plot.png", "kinds/table.bib", "asked/table.csv", "imported/table.csv"),
 ]
 SHEETS = "results/cloze/sheets/choice.md"
 
@@ -94,6 +105,10 @@ def build():
     targets = [f"results/demo/{name}" for name in PRODUCTS]
     targets += [job.outputs[0] for job in jobs if job.script in ("read_corpus", "read_rocstories")]
     targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
+    targets += [
+        "results/datasets/hard/test.jsonl",
+        *(job.outputs[0] for job in jobs if job.script == "read_pairs"),
+    ]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
     targets += [job.outputs[0] for job in jobs if job.script == "check_apart"]
     # The released file is pinned, and this one only has its form.
@@ -120,6 +135,10 @@ def _write_inputs():
     shutil.copy(stories / "id/train.csv", "writers/Ani.csv")
     shutil.copy(stories / "id/test.csv", "writers/Budi.csv")
     shutil.copy(stories / "id/train-translate.csv", "rocstories.csv")
+    shutil.copy(stories / "id/dev.csv", "listed.csv")
+    answers = ({"id": story.id, "choice": 0} for story in read_stories(Path("listed.csv"), "id"))
+    Path("answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
+    write_pairs(Path("pairs.tsv"), pairs(8))
     Path("text/clocks.txt").write_text(" ".join(SPOKEN) + "\n\nA second paragraph follows. It ends here.\n")
     Path("talks.jsonl").write_text(json.dumps({"id": "clocks", "text": " ".join(SPOKEN)}))
     segments = "".join(f'<seg id="{at}">{line}</seg>' for at, line in enumerate(SPOKEN))

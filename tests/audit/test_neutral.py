@@ -67,10 +67,10 @@ def test_word_overlap_is_a_cue_of_its_own():
 
 def test_the_kept_items_are_a_dataset_to_train_on_test_on_and_export(elsewhere, one_thread):
     config = write_study(elsewhere, ["frozen"]) | {"audit": {"encoder": "./tiny"}}
-    config["stories"]["hard"] = {"from": "mine", "keep": "cue_neutral", "cues": ["word overlap"]}
+    config["stories"]["hard"] = {"from": "mine", "keep": "cue_neutral", "cues": ["punctuation"]}
     config["tables"]["scores"]["test"] = ["hard"]
     cell = in_process.table(config)["frozen", "hard", "accuracy"]
-    assert "neutral to word overlap" in cell["setup"] and 0 < int(cell["n"]) <= 20
+    assert "neutral to punctuation" in cell["setup"] and 0 < int(cell["n"]) <= 20
     in_process.build(config, "results/hard/export/README.md")
     assert "of 20 items are kept" in Path("results/hard/export/README.md").read_text()
 

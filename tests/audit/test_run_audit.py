@@ -8,7 +8,6 @@ from ensue.audit.findings import reliance
 from ensue.errors import EnsueError
 from ensue.reporting.dataset_audits import write_dataset_audits
 from ensue.reporting.run_audits import write_comparisons, write_run_audits
-from planted import longer, splits
 from toys import plan
 
 pytestmark = pytest.mark.usefixtures("elsewhere")

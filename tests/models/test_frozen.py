@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +18,8 @@ from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions
-from tiny_models import tiny_encoder
-from toys import pairs, record_of, settings, stories
+from tiny_models import tiny_causal, tiny_encoder
+from toys import pairs, plan, record_of, settings, stories
 
 
 def frozen(**changes):
@@ -96,3 +97,38 @@ def test_the_next_sentence_cue_is_berts_own_logit_in_reading_order(tiny_bert, tm
     logits = bert(**tokenizer("good day", "one two", return_tensors="pt")).logits[0].tolist()
     features = cues(tiny_bert, tmp_path)([Pair(("one", "two"), "good day", "before")])
     assert features[0, 6] == pytest.approx(logits[0] - logits[1], abs=0.01)
+
+
+def test_a_language_models_cue_is_what_the_context_adds_to_the_likelihood(tiny_bert, tmp_path):
+    folder, pair = tiny_causal(tmp_path), Pair(("good day",), "he went home", "after")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    network = transformers.AutoModelForCausalLM.from_pretrained(folder)
+
+    def likelihood(text):
+        ids = torch.tensor([tokenizer.bos_token_id, *tokenizer(text, add_special_tokens=False)["input_ids"]])
+        with torch.no_grad():
+            return network(ids[None]).logits[0, -4:-1].log_softmax(-1)[range(3), ids[-3:]].sum().item()
+
+    gain = likelihood("good day he went home") - likelihood("he went home")
+    (found,) = cues(tiny_bert, folder, language_model="toy")([pair])
+    assert found[6:] == pytest.approx([gain, np.arcsinh(gain), gain / 3], rel=2e-3, abs=1e-4)
+
+
+def test_pairs_of_another_language_get_a_threshold_of_their_own():
+    def recentred(**changes):
+        jobs = plan(mirror=None, **changes).jobs.behind(["results/coherence/table2.csv"])
+        own = (job for job in jobs if job.script == "predict" and "/ted-it.FW+10/" in job.outputs[0])
+        return {Path(job.outputs[0]).name[:6]: job.settings.get("recentre", False) for job in own}
+
+    assert recentred()["ted-en"] and not recentred()["ted-it"]
+    assert not any(recentred(models={"xlmr": {"recentre": False}}).values())
+
+
+@pytest.mark.parametrize("context", [("good day", "one two"), ()])
+def test_a_pooled_context_has_seen_the_candidate(tiny_bert, context):
+    rivals = [Pair(context, ending, "after") for ending in ("he went home", "bad")]
+    pooled = FrozenEncoder([tiny_bert], frozen(pool_context=True))(rivals)
+    plain = FrozenEncoder([tiny_bert], frozen(share_context=False))(rivals)
+    np.testing.assert_allclose(pooled[:, : plain.shape[1]], plain, atol=4e-3)
+    one, other = pooled[:, plain.shape[1] :]
+    assert 3 * len(one) == plain.shape[1] and np.isfinite(one).all() and (one != other).any()

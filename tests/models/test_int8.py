@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 import torch
+import transformers
 
 from ensue.models import hardware
 from ensue.models.encoders import states
+from ensue.models.encoders.deberta import is_plain_deberta
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.kernels import int8
 from ensue.models.pairs import pairs_of
-from tiny_models import lively_encoder
+from tiny_models import lively_encoder, tiny_encoder
 from toys import settings, stories
 
 pytestmark = pytest.mark.skipif(not hardware._has_int8(), reason="needs an x86 CPU with AVX2, and no GPU")
@@ -95,3 +97,28 @@ def test_other_processors_compute_in_32_bits(tiny_bert, monkeypatch, caplog):
     assert not caplog.text
     assert encoder(tiny_bert, "int8").precision == "fp32"
     assert "needs an x86 CPU" in caplog.text
+
+
+@pytest.mark.parametrize(("precision", "error"), [("fp32", 2e-3), ("int8", 0.15)])
+def test_packed_deberta_gives_the_states_of_its_own_forward_pass(tmp_path, precision, error):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder(tmp_path))
+    sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 128}
+    positions = {"relative_attention": True, "pos_att_type": ["c2p", "p2c"], "share_att_key": True}
+    positions |= {"position_buckets": 8, "norm_rel_ebd": "layer_norm", "position_biased_input": False}
+    config = transformers.DebertaV2Config(
+        vocab_size=len(tokenizer), initializer_range=0.2, **sizes, **positions
+    )
+    torch.manual_seed(0)
+    (network := transformers.DebertaV2Model(config).eval()).save_pretrained(tmp_path)
+    encode = FrozenEncoder([tmp_path], settings("frozen", checkpoint="toy", precision=precision, layers=2))
+    assert is_plain_deberta(encode.encoder)
+    many, expected = (
+        [pair._replace(context=pair.context[: 1 + at % 3]) for at, pair in enumerate(pairs_of(stories(5)))],
+        [],
+    )
+    for row in encode.tokenize(many):
+        with torch.no_grad():
+            layers = network(**encode.tokenize.batch([row]), output_hidden_states=True).hidden_states[-2:]
+        own = torch.cat(layers, dim=-1)[0, len(row.first) :]
+        expected.append(torch.cat([own.mean(0), own.amax(0), own[-1]]).numpy())
+    assert np.linalg.norm(encode(many) - expected) < error * np.linalg.norm(expected)

@@ -12,7 +12,6 @@ import transformers
 
 import in_process
 from chat_server import completion, knowing, serving
-from ensue.errors import EnsueError
 from ensue.models.language.questions import Question, questions_of
 from ensue.models.language.replies import Reply, answer_of
 from ensue.models.scorer import Assets
@@ -74,9 +73,9 @@ def test_another_address_repeats_nothing_and_a_wider_run_pays_only_for_what_is_n
 def test_refusals_and_unreadable_replies_count_as_wrong_and_are_shown(config, server):
     replies = iter(["I'm sorry, I cannot help with that."] * 3 + ["Hmm."])
     server.answer = lambda request: completion(text) if (text := next(replies, "")) else knowing(request)
-    cell = in_process.table(config)["served", "mine", "accuracy"]
-    assert float(cell["value"]) == 90
-    assert "3 refus" in cell["note"] and "1 unreadable" in cell["note"]
+    found = values(config)
+    assert (found["accuracy"], found["refused"], found["unreadable"]) == (90, 3, 1)
+    assert "3 refused, 1 unreadable" in Path("results/scores/table.md").read_text()
 
 
 def test_a_busy_server_is_asked_again_when_it_says(config, server):
@@ -107,11 +106,12 @@ def test_one_failure_costs_one_request(config, server, fault):
 
 
 @pytest.mark.parametrize(("status", "advice"), [(401, "Check the key in OPENAI"), (404, "model's name, toy")])
-def test_a_wrong_key_or_name_stops_at_once(config, server, status, advice):
+def test_a_wrong_key_or_name_stops_at_once(config, server, capsys, status, advice):
     server.answer = lambda _: (status, {}, f'{{"error": {{"message": "No: {KEY}"}}}}')
-    with pytest.raises((EnsueError, SystemExit), match=advice) as error:
+    with pytest.raises(SystemExit):
         values(config)
-    assert KEY not in str(error.value) and len(server.requests) == 1
+    message = capsys.readouterr().err
+    assert advice in message and KEY not in message and len(server.requests) == 1
 
 
 def test_a_parameter_that_the_server_refuses_is_left_out(config, server):

@@ -188,3 +188,10 @@ def test_braces_in_a_path_are_refused_by_name(elsewhere):
     (elsewhere / "a {b}.csv").touch()
     with pytest.raises(EnsueError, match=r"braces in a \{b\}"):
         plan(stories={"mine": {"path": "a {b}.csv", "language": "id"}})
+
+
+def test_a_table_may_be_called_best_except_under_that_preset(elsewhere):
+    tables = {"best": {"test": ["id"]}}
+    assert plan(tables=tables).other_presets == {"paper", "demo"}
+    with pytest.raises(EnsueError, match=r"tables\.best: a study, preset"):
+        plan(tables=tables, preset="best")

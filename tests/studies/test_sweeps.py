@@ -20,7 +20,8 @@ def test_a_list_is_a_sweep_whose_choice_is_made_on_dev(elsewhere):
     in_process.build(config, "results/scores/table-sweep-plot.png")
     choice = json.loads(next(Path("results/runs").rglob("*.choice.json")).read_text())
     assert "chosen on dev" in cell["setup"] and "0.003" in json.dumps(choice)
-    assert len(points) == 2 and float(cell["value"]) == max(float(each["value"]) for each in points.values())
+    tested = [float(each["value"]) for (_, column, _), each in points.items() if column == "mine test"]
+    assert len(tested) == 2 and float(cell["value"]) == max(tested)
     assert all(each["ci_low"] for each in points.values())
 
 
@@ -35,7 +36,7 @@ def test_shots_are_swept(elsewhere):
     config = write_study(elsewhere, ["causal"])
     config["models"] = {"causal": {"kind": "likelihood", "checkpoint": "./causal", "shots": [0, 2]}}
     tiny_causal(elsewhere / "causal")
-    assert len(in_process.table(config, "scores/table-sweep")) == 2
+    assert len({row for row, *_ in in_process.table(config, "scores/table-sweep")}) == 2
     predictions = Path("results/runs").glob("causal-*/*/seed-0/predictions/mine.jsonl")
     assert len({file.read_text() for file in predictions}) == 2
 
@@ -44,9 +45,10 @@ def test_shots_are_swept(elsewhere):
 def test_lora_learns_and_its_run_reopens(elsewhere, checkpoint):
     config = write_study(elsewhere, ["tuned"])
     tiny_causal(elsewhere / "causal")
-    config["models"]["tuned"] |= {"checkpoint": checkpoint, "lora": 4, "learning_rate": 0.01}
-    config["models"]["tuned"] |= {"epochs": 25, "patience": 25, "batch_size": 8, "objective": "ranking"}
+    config["models"]["tuned"] |= {"checkpoint": checkpoint, "lora": 4, "learning_rate": 0.02, "dropout": 0}
+    config["models"]["tuned"] |= {"epochs": 40, "patience": 40, "batch_size": 8, "objective": "ranking"}
     cell = in_process.table(config)["tuned", "mine", "accuracy"]
     assert float(cell["value"]) >= 80 and "lora=4" in cell["setup"]
     run = load_run(next(Path("results/runs").glob("tuned-*/*/*")))
-    assert len(run.score(stories(2))) == 2
+    story = stories(1)[0]
+    assert len(set(run.score(story.context, story.candidates))) == 2

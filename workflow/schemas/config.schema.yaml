@@ -25,7 +25,7 @@ $defs:
 properties:
   preset:
     description: Which models and data fill the tables.
-    enum: [laptop, paper, demo]
+    enum: [laptop, paper, demo, best]
     default: laptop
 
   mirror:

@@ -45,7 +45,9 @@ punctuation: {type: boolean, description: false leaves it out.}
 recurrent_l2: {type: number, minimum: 0, description: A penalty on the squares of the recurrent weights.}
 layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
 share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
+pool_context: {type: boolean, description: true adds the mean of the context's states to the features.}
 next_sentence: {type: [string, "null"], default: null, description: A BERT with its next-sentence head.}
+language_model: {type: [string, "null"], description: A causal model. What the context adds to a likelihood is a cue.}
 measure: {enum: [plain, per_token, acc_norm, against_alone], default: per_token}
 start_token: {type: boolean, default: false, description: true adds one where the tokenizer does not.}
 shots: {type: integer, minimum: 0, default: 0, description: Solved training items that go before each question.}

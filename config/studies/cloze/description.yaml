@@ -6,9 +6,10 @@ taggers:
   paper:
     pos: {kind: finetune, encoder: indobert}
     ner: {kind: finetune, encoder: indobert}
-  laptop:
+  laptop: &frozen
     pos: {kind: frozen, encoder: mbert}
     ner: {kind: frozen, encoder: mbert}
+  best: *frozen
   demo:
     pos: {kind: frozen, encoder: mbert, batch_size: 32}
     ner: {kind: frozen, encoder: mbert, batch_size: 32}

@@ -3,7 +3,7 @@
 # Each preset changes the paper's settings, which are the defaults in generation.schema.yaml.
 presets:
   paper: {}
-  laptop:
+  laptop: &laptop
     generator: &small
       checkpoint: google-t5/t5-small
       input_tokens: 64
@@ -18,6 +18,7 @@ presets:
     rocstories: {size: 1000}
     bertscore: {precision: auto}
     gpus: 0
+  best: {<<: *laptop}
   demo:
     generator: {<<: *small, batch_size: 8}
     decoding: {<<: *greedy, max_tokens: 32}

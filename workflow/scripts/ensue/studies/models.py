@@ -134,7 +134,7 @@ class Model:
     @property
     def checkpoints(self) -> list[Checkpoint]:
         named = [(self.settings.get("checkpoint"), self.settings.get("revision"))]
-        named.append((self.settings.get("next_sentence"), None))
+        named += [(self.settings.get(key), None) for key in ("next_sentence", "language_model")]
         return [Checkpoint(name, revision) for name, revision in named if name]
 
     def describe(self, paper: "Model | None", splits: str = "train and dev") -> str:
@@ -142,7 +142,7 @@ class Model:
         usual = self.defaults
         if paper and paper.settings["kind"] == self.settings["kind"]:
             usual = {key: value for key, value in paper._all().items() if key in usual}
-        usual = {"lora": None, "candidate_last": False, **usual}
+        usual = {"lora": None, "candidate_last": False, "pool_context": False, **usual}
         changes = {key: value for key, value in self._all().items() if usual.get(key, value) != value}
         text = self.kind["setup"].format_map({"splits": splits, **self.settings})
         return f"{text} ({_worded(changes)})" if changes else text

@@ -9,7 +9,7 @@ from ensue.studies.settings.types import Config
 
 STORY_MODEL, PAIR_MODEL = "mbert", "xlmr"
 # These belong to the preset's checkpoint, not to its method.
-_NOT_INHERITED = ("checkpoint", "revision", "next_sentence")
+_NOT_INHERITED = ("checkpoint", "revision", "next_sentence", "language_model")
 
 
 def users_models(

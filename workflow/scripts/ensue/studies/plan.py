@@ -22,13 +22,13 @@ from ensue.studies.table_plots import plot_requests
 
 # The two papers.
 STUDIES = ("cloze", "coherence")
-PRESETS = ("laptop", "paper", "demo")
+PRESETS = ("laptop", "paper", "demo", "best")
 _STORES = (
     *("audits", "benchmarks", "corpora", "datasets", "features", "generators", "progress", "provenance"),
     *("ratings", "runs", "tagged", "taggers", "translations", "vectors"),
 )
-# A user's NAME becomes the folder results/NAME.
-RESERVED = {*STUDIES, *PRESETS, *_STORES}
+# A user's NAME becomes the folder results/NAME. Older studies may have a `best`, so only that preset claims it.
+RESERVED = {*STUDIES, *PRESETS, *_STORES} - {"best"}
 
 
 class Plan:
@@ -71,10 +71,17 @@ class Plan:
         ]
         for place, names, others in taken:
             for name in names:
-                if name.lower() in RESERVED or name in others:
+                if name.lower() in {*RESERVED, self.preset} or name in others:
                     raise EnsueError(
                         f"{place}{name}: a study, preset, folder or other dataset has this name."
                     )
+
+    @property
+    def other_presets(self) -> set[str]:
+        """Those whose folders under `results/` this plan has no use for."""
+        config = self.config
+        names = (*config["stories"], *config["translations"], *config["corpora"], *config["tables"])
+        return set(PRESETS) - {self.preset, *names}
 
     def checkpoints(self) -> dict[str, Checkpoint]:
         scorers = [each for model in self.catalogue.models.values() for each in model.checkpoints]

@@ -1,4 +1,4 @@
-"""Cues of coherence from frozen models: similar meaning, and BERT's own next-sentence judgement."""
+"""Cues of coherence from frozen models: similar meaning, likelihood, and BERT's next-sentence judgement."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,6 +10,7 @@ import torch
 from transformers import AutoModelForNextSentencePrediction
 
 from ensue.models import hardware
+from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.encoders.pretrained import load_encoder, load_pretrained, token_limit
 from ensue.models.encoders.states import first_states, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
@@ -21,7 +22,10 @@ SENTENCE_TOKENS = 128
 
 
 class CueEncoder:
-    """A pair's features are `cues.SIMILARITIES` cosines; with a second model, its logit and state too."""
+    """A pair's features are `cues.SIMILARITIES` cosines, then what each further model gives.
+
+    `folders` are those of the `checkpoint`, the `next_sentence` and the `language_model`, where given.
+    """
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         self.folders, self.settings = folders, settings
@@ -33,7 +37,10 @@ class CueEncoder:
         sentences = list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
         embeddings = dict(zip(sentences, self._embed(sentences), strict=True))
         parts = [np.array([_similarities(pair, embeddings) for pair in pairs])]
-        if len(self.folders) > 1:
+        has_language_model = bool(self.settings.get("language_model"))
+        if has_language_model:
+            parts.append(self._likelihood_gains(pairs))
+        if len(self.folders) > 1 + has_language_model:
             parts.append(self._judge(pairs))
         return np.concatenate(parts, axis=1, dtype=np.float16)
 
@@ -52,6 +59,17 @@ class CueEncoder:
         )
         tokenizer, bert = load_pretrained(folder, AutoModelForNextSentencePrediction, fault)
         return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
+
+    @cached_property
+    def _language_model(self) -> LikelihoodEncoder:
+        settings = {**self.settings, "precision": self.precision, "measure": "against_alone"}
+        return LikelihoodEncoder(self.folders[-1:], settings)
+
+    def _likelihood_gains(self, pairs: Sequence[Pair]) -> Matrix:
+        """What the earlier text adds to the later one's log-likelihood: in all, damped, and per token."""
+        in_context, alone, tokens = self._language_model(pairs).T
+        gain = in_context - alone
+        return np.stack([gain, np.arcsinh(gain), gain / tokens], axis=1)
 
     def _embed(self, sentences: Sequence[str]) -> Matrix:
         """Return each sentence's mean state, at length 1."""

@@ -30,6 +30,8 @@ class FrozenEncoder:
     With `share_context`, the candidates of one context go in one row. Each starts at the position
     after the context, and sees the context and itself; the context sees no candidate. So a context is
     computed once, and no candidate's features depend on its rival.
+
+    `pool_context` adds the mean of the first text's states, which then must see each candidate.
     """
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
@@ -41,7 +43,9 @@ class FrozenEncoder:
         self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)
         self.layers: int = settings["layers"]
-        self.shares = settings["share_context"] and encoder.config.model_type in SHARING_ARCHITECTURES
+        self.pools_context: bool = settings.get("pool_context", False)
+        can_share = encoder.config.model_type in SHARING_ARCHITECTURES and not self.pools_context
+        self.shares = settings["share_context"] and can_share
 
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
         tokens = self.tokenize(pairs)
@@ -71,13 +75,24 @@ class FrozenEncoder:
             inputs = self._shared_batch(rows, owners)
         else:
             inputs = self.tokenize.batch([row[0] for row in rows])
+        wanted = owners >= (0 if self.pools_context else 1)
         states = states_of(
-            self.encoder, inputs, owners > 0, self.layers, owners if self.shares else None, self._product
+            self.encoder, inputs, wanted, self.layers, owners if self.shares else None, self._product
         )
         pairs = [pair for row in rows for pair in row]
-        parts = states.float().cpu().split([len(pair.second) for pair in pairs])
-        pooled = (torch.cat([own.mean(0), own.amax(0), own[-1]]).half().numpy() for own in parts)
-        return dict(zip(pairs, pooled, strict=True))
+        parts = (
+            states.float().cpu().split([len(pair if self.pools_context else pair.second) for pair in pairs])
+        )
+        return {pair: self._pooled(pair, own) for pair, own in zip(pairs, parts, strict=True)}
+
+    def _pooled(self, pair: Tokens, states: torch.Tensor) -> Matrix:
+        second = states[-len(pair.second) :]
+        pools = [second.mean(0), second.amax(0), second[-1]]
+        if self.pools_context:
+            # Without its marks, unless it is empty.
+            start, end = len(self.tokenize.opening), len(pair.first) - len(self.tokenize.middle)
+            pools.append(states[start : max(end, start + 1)].mean(0))
+        return torch.cat(pools).half().numpy()
 
     def _product(self, ids: torch.Tensor) -> Product:
         if not self.int8:

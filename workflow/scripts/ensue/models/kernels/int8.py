@@ -37,27 +37,32 @@ class Int8Products:
         Those are for marks such as [SEP], whose huge constant part would drown what they say of the text.
         """
         if layer not in self.weights:
-            self.weights[layer] = _round_weight(layer.weight.detach())
+            self.weights[layer] = round_weight(layer.weight.detach())
         # Queries, keys and values come from the same inputs.
         if self.latest is None or self.latest[0] is not inputs:
-            self.latest = inputs, *_round_inputs(inputs)
+            self.latest = inputs, *round_inputs(inputs)
         _, rounded, scales = self.latest
-        outputs: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, ZERO, *self.weights[layer], None, 1.0, 0, torch.float32, "none", [], ""
-        )
+        outputs = multiply(rounded, self.weights[layer])
         torch.addcmul(layer.bias, outputs, scales, out=outputs)
         outputs[exact_rows] = linear(layer, inputs[exact_rows])
         return outputs
 
 
-def _round_weight(weight: torch.Tensor) -> _Weight:
+def multiply(rounded: torch.Tensor, weight: _Weight) -> torch.Tensor:
+    outputs: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
+        rounded, 1.0, ZERO, *weight, None, 1.0, 0, torch.float32, "none", [], ""
+    )
+    return outputs
+
+
+def round_weight(weight: torch.Tensor) -> _Weight:
     mixed = _mix(weight)
     scales = _scales(mixed, LARGEST_WEIGHT)
     packed = torch.ops.onednn.qlinear_prepack((mixed / scales).round().to(torch.int8), None)
     return _Weight(packed, scales[:, 0], torch.zeros(len(scales), dtype=torch.long))
 
 
-def _round_inputs(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def round_inputs(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     mixed = _mix(inputs)
     scales = _scales(mixed, LARGEST_INPUT)
     return mixed.mul_(1 / scales).add_(ZERO + 0.5).to(torch.uint8), scales

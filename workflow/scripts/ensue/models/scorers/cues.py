@@ -17,15 +17,22 @@ KIND: Kind = {
         "checkpoint",
         "revision",
         "next_sentence",
+        "language_model",
         "pretrained",
         "precision",
         "context_tokens",
         "candidate_tokens",
     ],
+    "when": {
+        "language_model": {
+            "setup": "logistic regression on cues from frozen {checkpoint} and {language_model}"
+        }
+    },
     "settings": {
         "checkpoint": {},
         "revision": {},
         "next_sentence": {},
+        "language_model": {},
         "pretrained": {},
         "precision": {},
         "context_tokens": {"default": 192},
@@ -36,7 +43,7 @@ KIND: Kind = {
     },
 }
 
-SIMILARITIES = 6
+SIMILARITIES, LIKELIHOODS = 6, 3
 # The similarities and the next-sentence logit. Any further features are a hidden state.
 SINGLE_CUES = SIMILARITIES + 1
 
@@ -44,7 +51,8 @@ SINGLE_CUES = SIMILARITIES + 1
 class CueScorer(FrozenScorer):
     def emphasis(self, width: int) -> Matrix:
         """The hidden state counts as one cue; at equal weight its units would drown the others."""
-        return np.where(np.arange(width) < SINGLE_CUES, 1.0, 1 / max(1, width - SINGLE_CUES))
+        single = SINGLE_CUES + LIKELIHOODS * bool(self.settings.get("language_model"))
+        return np.where(np.arange(width) < single, 1.0, 1 / max(1, width - single))
 
 
 SCORER = CueScorer

@@ -79,7 +79,7 @@ def find_rocstories(settings: GenerationSettings, catalogue: Catalogue) -> Rocst
             raise EnsueError(f"{key}: {given['path']} is a folder. Name one file.")
         [file] = user_files(given["path"], key)
         return Rocstories(file, "", "own file for ROCStories", spec, dataset)
-    if dataset.deviation:
+    if dataset.folder != settings.study["rocstories"]["dataset"]:
         return None
     absent = catalogue.sources.lacking(source)
     advice = absent and f"{absent} Or name another file as `generation.rocstories.path`."

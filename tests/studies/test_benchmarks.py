@@ -1,0 +1,76 @@
+"""Benchmarks, and the forms in which users bring their own."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+import in_process
+from ensue.corpora.pair_tables import read_pair_table
+from ensue.corpora.stories import read_stories
+from ensue.errors import EnsueError
+from ensue.records.items import read_items
+
+ROWS = [
+    {
+        "topic": "Tea",
+        "start": f"she boils {at} cups. he",
+        "options": ["pours.", "sings.", "runs."],
+        "key": at % 3,
+    }
+    for at in range(6)
+]
+COLUMNS = {"context": "{topic}: {start|capitalize}", "endings": "options", "answer": "key"}
+
+
+def test_parquet_and_compressed_lines_give_the_same_items_through_a_template(tmp_path):
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), tmp_path / "a.parquet")
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, ROWS)).encode()))
+    one, other = (read_stories(tmp_path / name, "en", COLUMNS) for name in ("a.parquet", "a.jsonl.gz"))
+    assert one == other and one[1].context == ("Tea: She boils 1 cups. he",)
+    assert [story.candidates[story.labels.index(1)] for story in one[:3]] == ROWS[0]["options"]
+
+
+def test_ready_made_pairs_are_read_under_their_own_headers(tmp_path):
+    file, columns = tmp_path / "a.tsv", {"context": "PROMPT", "candidate": "TARGET", "label": "CLASS"}
+    file.write_text("PROMPT\tTARGET\tCLASS\nPiove.\tResto a casa.\t1\nNevica.\tIl treno parte.\t0\n")
+    pairs = read_pair_table(file, "it", "after", columns)
+    assert [(*each.context, *each.candidates, *each.labels) for each in pairs] == [
+        ("Piove.", "Resto a casa.", 1),
+        ("Nevica.", "Il treno parte.", 0),
+    ]
+    file.write_text("PROMPT\tTARGET\tCLASS\nPiove.\tResto a casa.\tforse\n")
+    with pytest.raises(EnsueError, match="row 2: 'CLASS' must be 1 or 0"):
+        read_pair_table(file, "it", "after", columns)
+
+
+def test_a_family_has_a_column_for_each_language_a_mean_and_a_chance_row(mirror, elsewhere):
+    tables = {"scores": {"test": ["xcopa"], "models": ["ngram"], "limit": 20}}
+    cells = in_process.table({"mirror": str(mirror), "tables": tables})
+    scores = {
+        column: cell
+        for (row, column, metric), cell in cells.items()
+        if (row, metric) == ("ngram", "accuracy")
+    }
+    *languages, mean = scores.values()
+    assert (
+        len(languages) == 11 and {cell["n"] for cell in languages} == {"20"} and "20" in languages[0]["setup"]
+    )
+    assert float(mean["value"]) == pytest.approx(
+        sum(float(cell["value"]) for cell in languages) / 11, abs=0.06
+    )
+    assert float(cells["chance", "xcopa-et", "accuracy"]["value"]) == 50
+    endings = {
+        item.context[0].split()[-1] for item in read_items(Path("results/datasets/xcopa-id/test.jsonl"))
+    }
+    assert endings == {"karena", "maka"}
+
+
+def test_a_dataset_on_the_hub_is_fetched_by_name(elsewhere):
+    entry = {"dataset": "someone/tea", "test": "validation", "language": "en", "columns": COLUMNS}
+    jobs = in_process.jobs_of({"stories": {"tea": entry}}).behind(["results/datasets/tea/test.jsonl"])
+    (download,) = (job for job in jobs if job.script == "download")
+    assert "someone/tea" in json.dumps(download.settings) and "validation" in json.dumps(download.settings)
