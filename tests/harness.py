@@ -1,4 +1,4 @@
-"""lm-evaluation-harness's own tasks, on local files. Run it to compare whole test sets with Ensue's scores."""
+"""lm-evaluation-harness's own tasks, on local files. Run it to compare whole test sets."""
 
 import json
 import os

@@ -62,6 +62,8 @@ def run(job, config):
                 copy_file(*(Path(name.replace(".cells.csv", ".provenance.json")) for name in (source, copy)))
         return
     places = SimpleNamespace(mirror=Path(config["mirror"]) if "mirror" in config else None)
+    if job.script in ("download", "take_supplied"):
+        places = plan(**config).catalogue.sources.places(job.wildcards["file"])
     snakemake = SimpleNamespace(
         rule=job.script,
         input=Files(job.input_files, job.inputs),

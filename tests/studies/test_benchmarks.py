@@ -1,9 +1,11 @@
 """Benchmarks, and the forms in which users bring their own."""
 
+import csv
 import gzip
 import json
 from pathlib import Path
 
+import datasets
 import pyarrow
 import pyarrow.parquet
 import pytest
@@ -69,8 +71,26 @@ def test_a_family_has_a_column_for_each_language_a_mean_and_a_chance_row(mirror,
     assert endings == {"karena", "maka"}
 
 
-def test_a_dataset_on_the_hub_is_fetched_by_name(elsewhere):
+def test_a_dataset_on_the_hub_is_loaded_by_name(elsewhere, monkeypatch):
+    load = datasets.load_dataset
+    monkeypatch.setattr(datasets, "load_dataset", lambda name, *more, **keys: load(f"hub/{name}", *more, **keys, cache_dir="cache"))
+    Path("hub/someone/tea").mkdir(parents=True)
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), "hub/someone/tea/validation.parquet")
     entry = {"dataset": "someone/tea", "test": "validation", "language": "en", "columns": COLUMNS}
-    jobs = in_process.jobs_of({"stories": {"tea": entry}}).behind(["results/datasets/tea/test.jsonl"])
-    (download,) = (job for job in jobs if job.script == "download")
-    assert "someone/tea" in json.dumps(download.settings) and "validation" in json.dumps(download.settings)
+    in_process.build({"stories": {"tea": entry}}, "results/datasets/tea/test.jsonl")
+    assert [len(item.candidates) for item in read_items(Path("results/datasets/tea/test.jsonl"))] == [3] * 6
+
+
+def test_xstorycloze_stands_in_for_the_gated_validation_file(mirror, elsewhere):
+    with next((mirror / "storycloze").glob("*val*")).open(encoding="utf-8") as file:
+        rows = list(csv.reader(file))[1:]
+    headers = ["story_id", *(f"input_sentence_{at}" for at in range(1, 5)), "sentence_quiz1", "sentence_quiz2"]
+    stories = [dict(zip(headers, row, strict=False), answer_right_ending=int(row[-1])) for row in rows[::-1]]
+    (copy := Path("open/datasets/juletxara/xstory_cloze/en/train+eval.parquet")).parent.mkdir(parents=True)
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(stories), copy)
+    assert "XStoryCloze" in in_process.plan(mirror="open").catalogue.datasets["en"].deviation
+    splits = []
+    for each in ("open", mirror):
+        in_process.build({"mirror": str(each)}, "results/datasets/en/dev.jsonl")
+        splits.append(read_items(Path("results/datasets/en/dev.jsonl")))
+    assert splits[0] == splits[1] and len(splits[0]) == 188

@@ -27,7 +27,7 @@ _STORES = (
     *("audits", "benchmarks", "corpora", "datasets", "features", "generators", "progress", "provenance"),
     *("ratings", "runs", "tagged", "taggers", "translations", "vectors"),
 )
-# A user's NAME becomes the folder results/NAME. Older studies may have a `best`, so only that preset claims it.
+# A user's NAME becomes the folder results/NAME. Older studies may have a `best`: only that preset claims it.
 RESERVED = {*STUDIES, *PRESETS, *_STORES} - {"best"}
 
 
