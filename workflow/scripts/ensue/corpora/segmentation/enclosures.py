@@ -24,7 +24,7 @@ _QUOTATION = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _OPENING = dict(zip(")]）】］》〉〕", "([（【［《〈〔", strict=True))
-_BRACKET = regex.compile(r"\L<marks>", marks=[*_OPENING, *_OPENING.values()])
+_BRACKET = regex.compile(f"[{regex.escape(''.join([*_OPENING, *_OPENING.values()]))}]")
 
 
 class Enclosures:

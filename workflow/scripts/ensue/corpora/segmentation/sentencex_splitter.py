@@ -18,7 +18,7 @@ _LANGUAGES = regex.compile(
     "am|ar|bg|bn|ca|da|de|el|en|es|fi|fr|gu|hi|hy|it|ja|kk|kn|ml|mr|my|nl|pa|pl|pt|ru|sk|ta|te|uk"
 )
 # sentencex never splits between a pair of these, however far apart they are.
-_PAIRED_MARK = regex.compile(r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}"`<>](?<!\w’(?=\w))|(?<!\w)'""")
+_PAIRED_MARK = regex.compile(r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}"`<>'](?<!\w’(?=\w)|\w')""")
 _SPACE_BEFORE_STOP = regex.compile(r"(?<=[^\s.]) +(?=\.(?! ?\.)(?!\w))")
 # In some languages it takes any number for the sentence going on.
 _OPENING_NUMBER = regex.compile(r"""\d(?<=(?:\p{L}{5}|\d{4}|[)"”“»])\.\s\d|[^\W\d]{2}\.\s\d(?=\d{3}\b))""")
@@ -38,7 +38,8 @@ def sentence_starts(paragraph: str, language: str, data: LanguageData | None = N
     text = _PAIRED_MARK.sub(" ", _OPENING_NUMBER.sub("Z", paragraph))
     if data.ordinal_dot and data.number_abbreviations:
         text = _NUMBER_AFTER_SHORT_WORD.sub("Z", text)
-    text = _SPACE_BEFORE_STOP.sub(lambda space: _FILLER * len(space[0]), text)
+    if " ." in text:
+        text = _SPACE_BEFORE_STOP.sub(lambda space: _FILLER * len(space[0]), text)
     text = _misread_words(language, data).sub(lambda word: _FILLER * (len(word[0]) - 1) + ".", text)
     starts = [each["start_index"] for each in sentencex.get_sentence_boundaries(_code(language), text)]
     return sentence_ends.sentence_starts(paragraph, starts[1:], marks, data)
@@ -55,6 +56,7 @@ def _misread_words(language: str, data: LanguageData) -> regex.Pattern[str]:
     words = data.everyday_words | (frozenset() if has_rules(language) else language_data("en").everyday_words)
     # "USA." and "XX." end sentences too. Doubled letters, as in "EE. UU.", are abbreviations.
     capitals = r"XX|II|(?!(?P<letter>.)(?P=letter)\.|M(?:RS?|S)\.|DRA?\.|SRA?\.|ST\.|PROF\.)\p{Lu}{2,}"
+    # Searching backwards, it tries only the full stops.
     return regex.compile(
-        rf"(?<![\w.])(?:\L<words>|{capitals})\.(?=\s+[¿¡]?\s?\p{{Lu}})", words=words or ["OK"]
+        rf"(?r)(?<![\w.])(?:\L<words>|{capitals})(?=\.\s+[¿¡]?\s?\p{{Lu}})\.", words=words or ["OK"]
     )

@@ -118,6 +118,8 @@ def _raise_or_lower(script: re.Match[str]) -> str:
 
 
 def _remove_tables(text: str) -> str:
+    if "{|" not in text:
+        return text
     pieces, position, depth = [], 0, 0
     for edge in _TABLE_EDGE.finditer(text):
         if edge[1]:

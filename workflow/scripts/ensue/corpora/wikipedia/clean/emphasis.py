@@ -7,6 +7,8 @@ _RUN = re.compile(r"('{2,})")
 
 def remove_emphasis(line: str) -> str:
     """Read runs of apostrophes as MediaWiki does, which the parser library does not."""
+    if "''" not in line:
+        return line
     parts = _RUN.split(line)
     texts, runs = parts[::2], [len(run) for run in parts[1::2]]
     for at, length in enumerate(runs):

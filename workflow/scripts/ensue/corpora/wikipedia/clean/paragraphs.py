@@ -34,8 +34,9 @@ _WORDS = re.compile(f"[^{HOLES}{UNKNOWN_TEMPLATES} ]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Not the joiners U+200C and U+200D, which are spelling in Persian and Indic scripts.
 _INVISIBLE = re.compile(f"[{NOTHING}\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Each branch starts with its character and then looks back, which lets the search skip all others.
 _LOOSE_PUNCTUATION = re.compile(
-    r" (?=[.,](?: |$)|[)、。，）])|(?<=[(、，（]) |, ?(?=[,)]|\.(?!\.))|(?<=[^.]\.)\.(?= |$)|(?<=。)。"
+    r" (?:(?=[.,](?: |$)|[)、。，）])|(?<=[(、，（] ))|, ?(?=[,)]|\.(?!\.))|\.(?<=[^.]\.\.)(?= |$)|。(?<=。。)"
 )
 _FOOTNOTE_BETWEEN_SENTENCES = regex.compile(
     rf"{NOTHING}(?<=\w\w[.!?]{NOTHING}){NOTHING}*+(?=\p{{Lu}}|(?![{UNSPACED}])\p{{Lo}})|(?<=[.!?。।])(?:\[\d+\])+"
@@ -70,7 +71,7 @@ def extract(
 def _blocks(text: str) -> Iterator[str]:
     lines: list[str] = []
     for raw in text.split("\n"):
-        line = "" if _NOT_PROSE.match(raw) else _plain(raw)
+        line = "" if not raw or _NOT_PROSE.match(raw) else _plain(raw)
         # A line of holes is a box, unless the sentence before it is still going on.
         if _WORDS.search(line) or (line and lines and not ends_sentence(lines[-1])):
             lines.append(line)
@@ -88,9 +89,10 @@ def _plain(line: str) -> str:
 
 def _finish(block: str) -> Iterator[str]:
     # An unknown template after a full stop harms neither neighbour, but might be text between them.
-    block = _NOTE_AFTER_SENTENCE.sub(
-        lambda note: note[0] if (note[2] or "").islower() else note[1] + BREAK, remove_asides(block)
-    )
+    if _UNKNOWN.search(block := remove_asides(block)):
+        block = _NOTE_AFTER_SENTENCE.sub(
+            lambda note: note[0] if (note[2] or "").islower() else note[1] + BREAK, block
+        )
     for part in block.split(BREAK):
-        part = _IMAGE_BETWEEN_SENTENCES.sub(r"\1 ", part.strip())
+        part = _IMAGE_BETWEEN_SENTENCES.sub(r"\1 ", part.strip()) if IMAGE in part else part
         yield unicodedata.normalize("NFC", _LOOSE_PUNCTUATION.sub("", part.strip()))

@@ -1,6 +1,7 @@
 """Templates and links to the words that a reader sees."""
 
 import re
+from collections.abc import Iterator
 
 import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, Node, Template, Wikilink
@@ -26,6 +27,10 @@ _WORDS = r"[^][{}|=:#_\n]+"
 _PLAIN_LINK = re.compile(rf"\[\[ *+(?:({_WORDS})(?<! )|{_WORDS}\|({_WORDS}))\]\]")
 # These are categories or files, under a name of their namespace that the dump's header does not list.
 _LINE_OF_PREFIXED_LINKS = re.compile(r"(?m)^(?:\[\[[^][|:\n]{1,30}:(?! )[^][\n]*\]\] *)+$")
+_PLAIN_HEADING = re.compile(r"(?m)^=[^][{}\n]*=$")
+_BRACKET = re.compile(r"\{\{+|\}\}|\[\[|\]\]")
+_CLOSERS = {"{{": "}}", "[[": "]]"}
+_PLAIN_NAME = re.compile(r"\{\{(\s*[^][{}|:\s][^][{}|:\n]*\s*)(?:\||\}\})")
 _MARK_OF_RULE = {"@aside": ASIDE, "@block": BREAK, "": NOTHING}
 
 
@@ -46,7 +51,25 @@ class Renderer:
         wikitext = _LINE_OF_PREFIXED_LINKS.sub(IMAGE, wikitext)
         # Most of the parser's time would go into building nodes for plain links.
         wikitext = _PLAIN_LINK.sub(lambda link: link[1] or NOTHING + link[2] + NOTHING, wikitext)
+        wikitext = _PLAIN_HEADING.sub(BREAK, self._without_wordless_templates(wikitext))
         return self._code(mwparserfromhell.parse(wikitext, skip_style_tags=True))
+
+    def _without_wordless_templates(self, wikitext: str) -> str:
+        """Infoboxes and the like print none of their arguments, so the parser need not read them."""
+        pieces, position = [], 0
+        for start, end in _outer_templates(wikitext):
+            if not (name := _PLAIN_NAME.match(wikitext, start)):
+                continue
+            rule = self._table.rule(bare := name[1].replace(NOTHING, "").strip())
+            if rule and rule[0] in _MARK_OF_RULE:
+                mark = _MARK_OF_RULE[rule[0]]
+            elif not rule and ("\n" in name[1] or wikitext.find("\n", start, end) < 0):
+                mark = self._hole(bare, is_box="\n" in name[1])
+            else:
+                continue
+            pieces += wikitext[position:start], mark
+            position = end
+        return "".join([*pieces, wikitext[position:]])
 
     def _code(self, code: Wikicode) -> str:
         return "".join(map(self._node, code.nodes))
@@ -100,6 +123,9 @@ class Renderer:
             return NOTHING + text + NOTHING
         # One that is laid out over several lines is a box, even if text follows on its last line.
         is_box = any("\n" in part for part in (template.name, *(p.value for p in template.params[:3])))
+        return self._hole(name, is_box)
+
+    def _hole(self, name: str, is_box: bool) -> str:
         number = FIRST_NUMBERED + len(self.unknown)
         mark = self.unknown.setdefault(
             normalise(name), chr(number) if number <= LAST_NUMBERED else UNKNOWN_TEMPLATE
@@ -117,3 +143,17 @@ class Renderer:
         if rule[0] in quantities.RULES:
             return quantities.RULES[rule[0]](arguments, self._table.locale)
         return patterns.fill(rule, arguments, self._table.locale)
+
+
+def _outer_templates(wikitext: str) -> Iterator[tuple[int, int]]:
+    """Those in no link or template, up to the first bracket whose meaning only the parser knows."""
+    closers: list[str] = []
+    start = 0
+    for bracket in _BRACKET.finditer(wikitext):
+        if bracket[0] in _CLOSERS:
+            start = start if closers else bracket.start()
+            closers.append(_CLOSERS[bracket[0]])
+        elif not closers or closers.pop() != bracket[0]:
+            return
+        elif not closers and bracket[0] == "}}":
+            yield start, bracket.end()
