@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 import torch
@@ -90,3 +91,13 @@ def test_a_job_gets_as_many_free_devices_as_it_asks_for(elsewhere, monkeypatch):
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5,6")
         with gpus.own_device(3, wanted=2):
             assert gpus.os.environ["CUDA_VISIBLE_DEVICES"] == "5,6"
+
+
+def test_small_jobs_spread_over_the_devices_and_then_share_them(monkeypatch):
+    found = []
+    with ExitStack() as running:
+        for _ in range(4):
+            monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,7")
+            running.enter_context(gpus.own_device(2, shares=2, is_small=True))
+            found.append(os.environ["CUDA_VISIBLE_DEVICES"])
+    assert found == ["5", "7", "5", "7"]

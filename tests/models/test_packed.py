@@ -183,5 +183,4 @@ def test_a_gpus_step_takes_fewer_operations_than_the_stock_one():
     encoder.zero_grad()
     with Counting() as packed:
         states.first_states(encoder, inputs).sum().backward()
-    print(stock.count, packed.count)
     assert packed.count < 0.95 * stock.count
