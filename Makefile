@@ -19,7 +19,7 @@ RESOLVE = $(UV) pip compile pyproject.toml --quiet --universal --python-version 
 # file changes, so the pins are written into it. PyTorch chooses its own CUDA libraries, or none.
 lock:
 	$(RESOLVE) --extra dev --custom-compile-command 'make lock' --output-file requirements.lock $(ARGS)
-	pins=$$($(RESOLVE) --constraints requirements.lock --no-header) && \
+	pins=$$($(RESOLVE) --extra thai --constraints requirements.lock --no-header) && \
 	{ sed '/- pip:/q' envs/ensue.yaml; echo "$$pins" | grep -Ev '^(cuda-|nvidia-|triton=)' | sed 's/^/      - /'; } > envs/new
 	mv envs/new envs/ensue.yaml
 	{ sed '/- pip:/q' envs/planning.yaml; grep -E ' ($(PLANNING))==' envs/ensue.yaml; } > envs/new

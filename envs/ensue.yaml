@@ -92,6 +92,8 @@ dependencies:
       - pygments==2.21.1
       - pyparsing==3.3.4
       - pyreadline3==3.5.6 ; sys_platform == 'win32'
+      - pythainlp==5.4.1
+      - python-crfsuite==0.9.12
       - python-dateutil==2.9.0.post0
       - pyyaml==6.0.5
       - referencing==0.37.0

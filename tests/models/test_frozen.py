@@ -1,7 +1,7 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
-import re
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +118,11 @@ def test_a_language_models_cue_is_what_the_context_adds_to_the_likelihood(tiny_b
 def test_pairs_of_another_language_get_a_threshold_of_their_own():
     def recentred(**changes):
         jobs = plan(**changes).jobs
-        own = (job for job in jobs if job.script == "predict" and re.search(r"/xlmr.*/ted-it[^/]*FW\+10[^/]*/", job.outputs[0]))
+        own = (
+            job
+            for job in jobs
+            if job.script == "predict" and re.search(r"/xlmr.*/ted-it[^/]*FW\+10[^/]*/", job.outputs[0])
+        )
         return {Path(job.outputs[0]).name[:6]: job.settings.get("recentre", False) for job in own}
 
     assert recentred()["ted-en"] and not recentred()["ted-it"]

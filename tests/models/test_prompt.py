@@ -12,6 +12,8 @@ import transformers
 
 import in_process
 from chat_server import completion, knowing, serving
+from ensue import load_predictions
+from ensue.errors import EnsueError
 from ensue.models.language.questions import Question, questions_of
 from ensue.models.language.replies import Reply, answer_of
 from ensue.models.scorer import Assets
@@ -58,6 +60,7 @@ def test_a_model_that_always_says_a_scores_chance(config, server):
     server.answer = lambda _: completion("A")
     found = values(config)
     assert (found["accuracy"], found["consistency"]) == (50, 0) and found["position_bias"] > 0
+    assert load_predictions(next(Path("results/runs").glob("*/*/*"))).correct.mean() == 0.5
 
 
 def test_another_address_repeats_nothing_and_a_wider_run_pays_only_for_what_is_new(config, server):
@@ -203,3 +206,9 @@ def test_a_local_model_gives_its_letters_probabilities(tmp_path):
         expected.append(logits.softmax(0).tolist())
     for prediction, first, turned in zip(found, expected[::2], expected[1::2], strict=True):
         assert sum(prediction.rotations, ()) == pytest.approx([*first, *turned[::-1]], abs=1e-4)
+
+
+def test_two_servers_may_not_share_a_models_name(config):
+    config["models"]["other"] = config["models"]["served"] | {"endpoint": "http://localhost:1/v1"}
+    with pytest.raises(EnsueError, match="would share their replies"):
+        in_process.jobs_of(config)

@@ -7,10 +7,11 @@ import pytest
 
 import in_process
 from ensue.reporting.bundle import _relocated
+from ensue.studies.bundle import bundle_job
 from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
 from ensue.studies.status import statuses
 from ensue.studies.targets import BUNDLE
-from toys import ROOT
+from toys import ROOT, plan
 
 STORIES = ROOT / "resources/demo/stories"
 GATED = "cloze_test_test__spring2016 - cloze_test_ALL_test.csv"
@@ -88,6 +89,16 @@ def test_gated_stories_stay_out_under_any_name(study):
         assert (ending in everything) == is_in
     assert "results/shut/table.csv" in files
     assert b"left out: `renamed.csv`" in files["README.md"]
+
+
+def test_a_studys_language_files_go_with_it(study):
+    Path("languages").mkdir()
+    Path("languages/en.yaml").write_text("abbreviations: [Gde]")
+    shutil.copytree(STORIES.parent / "corpora/talks-en", "talks")
+    corpus = {"format": "subtitles", "path": "talks", "language": "en", "models": ["long"]}
+    Path("scorers/long.py").write_text(SCORER)
+    config = {"corpora": {"talks": corpus}, "models": {"long": {"kind": "long"}}}
+    assert "languages/en.yaml" in bundle_job(plan(**config), in_process.jobs_of(config)).input_files
 
 
 def test_an_address_loses_its_key():

@@ -3,18 +3,22 @@
 import csv
 import gzip
 import json
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-import datasets
 import pyarrow
 import pyarrow.parquet
 import pytest
 
+import datasets
 import in_process
 from ensue.corpora.pair_tables import read_pair_table
 from ensue.corpora.stories import read_stories
+from ensue.datasets.derived import select
 from ensue.errors import EnsueError
 from ensue.records.items import read_items
+from toys import pairs
 
 ROWS = [
     {
@@ -39,8 +43,8 @@ def test_parquet_and_compressed_lines_give_the_same_items_through_a_template(tmp
 def test_ready_made_pairs_are_read_under_their_own_headers(tmp_path):
     file, columns = tmp_path / "a.tsv", {"context": "PROMPT", "candidate": "TARGET", "label": "CLASS"}
     file.write_text("PROMPT\tTARGET\tCLASS\nPiove.\tResto a casa.\t1\nNevica.\tIl treno parte.\t0\n")
-    pairs = read_pair_table(file, "it", "after", columns)
-    assert [(*each.context, *each.candidates, *each.labels) for each in pairs] == [
+    found = read_pair_table(file, "it", "after", columns)
+    assert [(*each.context, *each.candidates, *each.labels) for each in found] == [
         ("Piove.", "Resto a casa.", 1),
         ("Nevica.", "Il treno parte.", 0),
     ]
@@ -73,7 +77,11 @@ def test_a_family_has_a_column_for_each_language_a_mean_and_a_chance_row(mirror,
 
 def test_a_dataset_on_the_hub_is_loaded_by_name(elsewhere, monkeypatch):
     load = datasets.load_dataset
-    monkeypatch.setattr(datasets, "load_dataset", lambda name, *more, **keys: load(f"hub/{name}", *more, **keys, cache_dir="cache"))
+    monkeypatch.setattr(
+        datasets,
+        "load_dataset",
+        lambda name, *more, **keys: load(f"hub/{name}", *more, **keys, cache_dir="cache"),
+    )
     Path("hub/someone/tea").mkdir(parents=True)
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), "hub/someone/tea/validation.parquet")
     entry = {"dataset": "someone/tea", "test": "validation", "language": "en", "columns": COLUMNS}
@@ -84,7 +92,12 @@ def test_a_dataset_on_the_hub_is_loaded_by_name(elsewhere, monkeypatch):
 def test_xstorycloze_stands_in_for_the_gated_validation_file(mirror, elsewhere):
     with next((mirror / "storycloze").glob("*val*")).open(encoding="utf-8") as file:
         rows = list(csv.reader(file))[1:]
-    headers = ["story_id", *(f"input_sentence_{at}" for at in range(1, 5)), "sentence_quiz1", "sentence_quiz2"]
+    headers = [
+        "story_id",
+        *(f"input_sentence_{at}" for at in range(1, 5)),
+        "sentence_quiz1",
+        "sentence_quiz2",
+    ]
     stories = [dict(zip(headers, row, strict=False), answer_right_ending=int(row[-1])) for row in rows[::-1]]
     (copy := Path("open/datasets/juletxara/xstory_cloze/en/train+eval.parquet")).parent.mkdir(parents=True)
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(stories), copy)
@@ -94,3 +107,15 @@ def test_xstorycloze_stands_in_for_the_gated_validation_file(mirror, elsewhere):
         in_process.build({"mirror": str(each)}, "results/datasets/en/dev.jsonl")
         splits.append(read_items(Path("results/datasets/en/dev.jsonl")))
     assert splits[0] == splits[1] and len(splits[0]) == 188
+
+
+def test_a_limit_keeps_the_share_of_each_label():
+    items = [replace(pair, labels=(int(at % 10 == 0),)) for at, pair in enumerate(pairs(200))]
+    assert Counter(item.labels for item in select(items, limit=20)) == {(0,): 18, (1,): 2}
+
+
+def test_a_column_that_a_parquet_file_lacks_is_named_once(tmp_path):
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), tmp_path / "a.parquet")
+    with pytest.raises(EnsueError) as error:
+        read_stories(tmp_path / "a.parquet", "en", COLUMNS | {"answer": "gold"})
+    assert str(error.value).count("'gold'") == 1

@@ -1,4 +1,4 @@
-"""Text that is put together from a row's cells, as in `{activity}: {context|capitalize}`."""
+"""Text that is put together from a row's cells, as in `{activity}: {context|upper_first}`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -13,6 +13,7 @@ from ensue.errors import EnsueError
 
 FILTERS: dict[str, Callable[[str], str]] = {
     "capitalize": str.capitalize,
+    "upper_first": lambda text: text[:1].upper() + text[1:],
     "lower_first": lambda text: text[:1].lower() + text[1:],
     "no_final_stop": lambda text: regex.sub(r"\s*\p{Sentence_Terminal}+$", "", text),
     "no_last_character": lambda text: text[:-1],

@@ -229,10 +229,11 @@ def _records(
             faults.append(f"{place}: {record}")
             continue
         keys = tuple(record)
-        if keys not in headers:
+        if is_first := keys not in headers:
             headers[keys] = _find_header([list(keys)], layouts)
         if header := headers[keys]:
-            faults.extend(header.faults(place))
+            # As for a table's header, once is enough.
+            faults.extend(header.faults(place) if is_first else ())
             yield header.row(place, list(record.values()))
         elif any(record.values()):
             faults.append(f"{place}: none of the expected keys among {', '.join(keys)[:200]}.")

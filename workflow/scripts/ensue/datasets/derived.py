@@ -1,9 +1,9 @@
 """Datasets made from another: with less context, or with fewer items."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, count, zip_longest
 from pathlib import Path
 
 from ensue.errors import EnsueError
@@ -42,5 +42,15 @@ def select(items: Sequence[Item], limit: int | None = None, held_out: bool | Non
             )
         held = set(documents[::HELD_OUT_ONE_IN])
         items = [item for item in items if (item.document in held) == held_out]
-    kept = set(sample(items, limit or len(items)))
+    kept = set(_in_proportion(items, limit or len(items)))
     return [item for item in items if item in kept]
+
+
+def _in_proportion(items: Sequence[Item], size: int) -> list[Item]:
+    """As `sample`, but each label keeps its share, on which a score depends."""
+    totals, places = (
+        Counter(sum(item.labels) for item in items),
+        defaultdict[int, Iterator[float]](lambda: count(0.5)),
+    )
+    drawn = sorted(items, key=lambda item: digest(item.id, 16))
+    return sorted(drawn, key=lambda item: next(places[sum(item.labels)]) / totals[sum(item.labels)])[:size]

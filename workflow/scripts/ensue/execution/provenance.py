@@ -13,7 +13,7 @@ from ensue.execution.job_records import JobRecord, recipe_of
 from ensue.execution.staleness import change_since, input_content
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job
+from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job, Settings
 
 FORMAT = 1
 _SHOWN = ("rule", "stage", "version", "outputs", "inputs", "params")
@@ -58,11 +58,11 @@ def accept(job: Job) -> None:
         replace(begin(job, job.script), made=made, environment=made_with, origin="touched").write()
 
 
-def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Mapping[str, Any]) -> None:
+def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Settings) -> None:
     complete(begin(unplanned_job(rule, inputs, outputs, params), rule))
 
 
-def unplanned_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Mapping[str, Any]) -> Job:
+def unplanned_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Settings) -> Job:
     """The job of a rule that the plan does not know, such as one that a user has added."""
     settings = {name: value for name, value in params.items() if _is_plain(value)}
     return Job(rule, {}, {"files": inputs}, outputs, settings)
@@ -120,7 +120,7 @@ def _libraries(environments: Sequence[Mapping[str, Any]]) -> dict[str, list[str]
     return versions
 
 
-def _model(record: Path) -> dict[str, Any]:
+def _model(record: Path) -> dict[str, object]:
     known = read_json(record)
     return {key: known.get(key) for key in ("name", "revision", "checksums")}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from ensue.errors import EnsueError
-from ensue.metrics.accuracy import is_right
+from ensue.metrics.accuracy import credit, is_right
 from ensue.records.items import read_items
 from ensue.records.jobs import CELLS
 from ensue.records.predictions import given_lines, read_given
@@ -55,7 +55,10 @@ def load_predictions(run: str | Path, test: str | None = None) -> pd.DataFrame:
 
 def _predictions(file: Path) -> pd.DataFrame:
     frame = pd.DataFrame(given_lines(file))
-    right = {(each.item, each.document): is_right(each) for each in read_given(file)}
+    right = {
+        (each.item, each.document): credit(each) if each.rotations else is_right(each)
+        for each in read_given(file)
+    }
     datasets = (folder / "datasets" / file.stem / "test.jsonl" for folder in file.absolute().parents)
     items = read_items(*[each for each in datasets if each.is_file()][:1])
     # By the candidate too, as a dataset that was made again may give an id to another text.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+from typing import get_args
 
 from ensue.metrics.accuracy import is_tie
 from ensue.metrics.classification import estimates
@@ -14,7 +15,7 @@ from ensue.metrics.significance import Runs
 from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json
 from ensue.records.layouts import ScoreTable
-from ensue.records.predictions import read_predictions
+from ensue.records.predictions import Failure, read_predictions
 from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
@@ -126,7 +127,7 @@ def _readable(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cel
         }
         for name in ROTATION_METRICS:
             if name in _ALWAYS_SHOWN or any(c.value for c in rotations if (c.row, c.metric) == (row, name)):
-                lines[f"{row}: {name.replace('_', ' ')}"] = [
+                lines[f"{row}: {name.replace('_', ' ')}" + " replies" * (name in get_args(Failure))] = [
                     (column, name * (metric == metrics[-1])) for column, metric in places
                 ]
         for label, keys in lines.items():
@@ -154,6 +155,8 @@ def _notes(cells: Sequence[Cell]) -> list[str]:
 
 
 def _digits(cell: Cell) -> int:
+    if cell.metric in get_args(Failure):
+        return 0
     return 1 if cell.metric in ("accuracy", *ROTATION_METRICS) else 2
 
 

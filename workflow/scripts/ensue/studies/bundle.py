@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
+from ensue.corpora.languages.data import OWN_FOLDER
 from ensue.records.jobs import TRAININGS, Job, Jobs
 from ensue.sources.checksums import checksum
 from ensue.studies.plan import STUDIES, Plan
@@ -109,9 +110,10 @@ def _own_files(jobs: Jobs, named: Sequence[str]) -> tuple[dict[str, str], dict[s
         read = [file for file in job.input_files if not jobs.making(file) and Path(file).is_file()]
         found = {file: _root(absolute(file), roots) for file in read}
         for file, root in found.items():
-            # A dump's index lies beside it, and a scorer's code is found by its name.
+            # A dump's index lies beside it, and scorers and language files are found by their names.
             beside = (each for each in found.values() if each and each.parent == absolute(file).parent)
-            if root := root or next(beside, absolute(file) if file in job.inputs.get("code", ()) else None):
+            is_found_by_name = file in job.inputs.get("code", ()) or Path(file).parent == OWN_FOLDER
+            if root := root or next(beside, absolute(file) if is_found_by_name else None):
                 own[file] = new_name(absolute(file), root)
                 if own[file] != os.path.normpath(file):
                     moved |= {str(absolute(file)): own[file], str(root): new_name(root, root)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ensue.errors import EnsueError
 from ensue.records.jobs import Settings
 from ensue.studies.models import Model, resolve_models
 from ensue.studies.settings.schema import Schema
@@ -20,6 +21,7 @@ def users_models(
         name: {"checkpoint": entry} if isinstance(entry, str) else entry
         for name, entry in config["models"].items()
     }
+    _check_servers(given)
     # Only one kind has adapters.
     given = {
         name: {"kind": "finetune", **entry} if "lora" in entry else entry for name, entry in given.items()
@@ -46,6 +48,19 @@ def users_models(
     if not bare and for_pairs == given:
         return for_stories, for_stories
     return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], for_pairs)
+
+
+def _check_servers(given: Mapping[str, Settings]) -> None:
+    """Replies are kept by the model's name on its server, so that a server may move."""
+    seen: dict[str, str] = {}
+    for name, entry in given.items():
+        if "endpoint" in entry and "model" in entry:
+            first = seen.setdefault(str(entry["model"]), name)
+            if given[first]["endpoint"] != entry["endpoint"]:
+                raise EnsueError(
+                    f"models.{name}: {first} has the same `model` on another server, and they would share "
+                    "their replies. Serve each under its own name, or give both one `endpoint`."
+                )
 
 
 def _on_pairs(entry: Settings, is_bare: bool) -> Settings:

@@ -1,6 +1,5 @@
 """A dataset as a folder that Hugging Face `datasets` loads, with tasks for lm-evaluation-harness."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from ensue.records.endings import as_prompt
 from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
+from ensue.records.layouts import Export
 
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 # A path in a task file counts from the working folder, so a function finds the data instead.
@@ -37,8 +37,7 @@ class _TaskDumper(yaml.SafeDumper):
 _TaskDumper.add_representer(_Function, lambda dumper, name: dumper.represent_scalar("!function", name))
 
 
-def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
-    """`layout` is what `ensue.studies.data.exports` planned."""
+def export_dataset(folder: Path, layout: Export) -> None:
     configs, tasks = [], []
     for configuration, files in layout["files"].items():
         plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")
@@ -59,7 +58,7 @@ def export_dataset(folder: Path, layout: Mapping[str, Any]) -> None:
     write_text(folder / "README.md", _card(layout, configs, tasks))
 
 
-def _row(item: Item) -> dict[str, Any]:
+def _row(item: Item) -> dict[str, object]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
     context = as_prompt(item.context)
     if len(item.candidates) > 1:
@@ -73,7 +72,7 @@ def _row(item: Item) -> dict[str, Any]:
     return {key: value for key, value in asdict(item).items() if key != "labels"} | question
 
 
-def _task(name: str, configuration: str, splits: list[str]) -> dict[str, Any]:
+def _task(name: str, configuration: str, splits: list[str]) -> dict[str, object]:
     metrics = ["acc", "acc_norm"] if configuration == "default" else ["acc"]
     return {
         "task": name,
@@ -91,7 +90,7 @@ def _task(name: str, configuration: str, splits: list[str]) -> dict[str, Any]:
     }
 
 
-def _card(layout: Mapping[str, Any], configs: list[dict[str, Any]], tasks: list[str]) -> str:
+def _card(layout: Export, configs: list[dict[str, Any]], tasks: list[str]) -> str:
     header = {"pretty_name": layout["name"], "language": [layout["language"]], "configs": configs}
     sections = [
         f"---\n{yaml.safe_dump(header, sort_keys=False)}---",

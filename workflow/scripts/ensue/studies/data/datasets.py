@@ -113,7 +113,7 @@ class Dataset:
     def _selected(self, step: str, source: str, split: str, settings: Settings) -> "Dataset":
         wildcards = {"dataset": self.folder, "selection": step, "split": split}
         output = dataset_file(f"{self.folder}.{step}", split)
-        job = Job("select_items", wildcards, {"items": self.file(source)}, [output], settings)
+        job = Job("select_items", wildcards, {"source": self.file(source)}, [output], settings)
         return self._derived(step, (split,), [job])
 
     def _derived(self, step: str, splits: tuple[str, ...], jobs: Iterable[Job]) -> "Dataset":

@@ -89,10 +89,12 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     task: Task = "pairs" if for_pairs else "stories"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
     if for_pairs:
-        shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION)
-        if built := [
+        built = [
             corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
-        ]:
+        ]
+        has_usual = not built or SHARED_CONFIGURATION in built[0]
+        shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION if has_usual else "FW_OUT")
+        if built:
             check_known(key, "configuration", [shared["configuration"]], built[0])
         measure = "macro F1" + f" at {shared['configuration']}" * bool(built)
     elif "configuration" in given:

@@ -36,7 +36,8 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 _INVISIBLE = re.compile(f"[{NOTHING}\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # Each branch starts with its character and then looks back, which lets the search skip all others.
 _LOOSE_PUNCTUATION = re.compile(
-    r" (?:(?=[.,](?: |$)|[)、。，）])|(?<=[(、，（] ))|, ?(?=[,)]|\.(?!\.))|\.(?<=[^.]\.\.)(?= |$)|。(?<=。。)"
+    r" (?:(?=[.,](?: |$)|[)、。，）])|(?<=[(、，（] ))|, ?(?=[,)]|\.(?!\.))"
+    r"|\.(?<=[^.]\.\.)(?= |$)|。(?<=。。)"
 )
 _FOOTNOTE_BETWEEN_SENTENCES = regex.compile(
     rf"{NOTHING}(?<=\w\w[.!?]{NOTHING}){NOTHING}*+(?=\p{{Lu}}|(?![{UNSPACED}])\p{{Lo}})|(?<=[.!?。।])(?:\[\d+\])+"

@@ -56,7 +56,7 @@ class Renderer:
 
     def _without_wordless_templates(self, wikitext: str) -> str:
         """Infoboxes and the like print none of their arguments, so the parser need not read them."""
-        pieces, position = [], 0
+        pieces, position = list[str](), 0
         for start, end in _outer_templates(wikitext):
             if not (name := _PLAIN_NAME.match(wikitext, start)):
                 continue
