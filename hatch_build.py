@@ -18,6 +18,8 @@ BUNDLED = (
     "workflow",
 )
 PACKAGE = "workflow/scripts/ensue"
+# A file that is forced into the bundle would be missing from its own package.
+PACKAGES = (PACKAGE, "workflow/scripts/snakemake_logger_plugin_ensue")
 
 
 class Bundle(BuildHookInterface):
@@ -33,7 +35,8 @@ class Bundle(BuildHookInterface):
             included[str(stamp)] = f"{folder}COMMIT"
         files = (file for name in BUNDLED for file in (root / name, *(root / name).rglob("*")))
         for file in filter(Path.is_file, files if is_wheel else []):
-            if not file.is_relative_to(root / PACKAGE) and "__pycache__" not in file.parts:
+            is_packaged = any(file.is_relative_to(root / package) for package in PACKAGES)
+            if not is_packaged and "__pycache__" not in file.parts:
                 included[str(file)] = folder + file.relative_to(root).as_posix()
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -24,6 +24,7 @@ models:
 files:
   indocloze/*: 0.24
   indolem/*: 0.5
+  datasets/juletxara/xstory_cloze/*: 0.5
   coherence/*/test.tsv: 0.4
   coherence/*/train.tsv: 4
   fasttext/*: 1200

@@ -127,9 +127,10 @@ onstart:
         workflow.scheduler.job_rate_limiter = None
 
 
-# Snakemake prints each input of a job, and a corpus may be thousands of files.
+# Snakemake prints each input of a job, and a corpus may be thousands of files. Results stay listed, for scripts.
 def with_few_inputs(record, most=50):
-    if len(files := getattr(record, "input", None) or ()) > most:
+    files = getattr(record, "input", None) or ()
+    if sum(not file.startswith("results/") for file in files) > most:
         record.input = [*files[:5], f"and {len(files) - 5:,} more"]
     return True
 

@@ -131,9 +131,12 @@ def locked():
 
 def declared(extra=False):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    return list(
-        map(Requirement, project["optional-dependencies"]["dev"] if extra else project["dependencies"])
-    )
+    extras = [need for needs in project["optional-dependencies"].values() for need in needs]
+    return [
+        need
+        for need in map(Requirement, extras if extra else project["dependencies"])
+        if need.name != "ensue"
+    ]
 
 
 def test_the_lock_has_a_public_version_within_each_range():

@@ -77,7 +77,7 @@ def test_a_translation_of_the_training_stories_is_refused_before_training(projec
 
 def test_a_test_set_alone_gives_a_table_an_audit_an_export_and_a_report(project, study):
     study["stories"]["nthano"] = {"test": "nthano.csv", "language": "ny", "columns": COLUMNS}
-    project.configure(**study)
+    project.configure(**study, skip=["bertscore"], audit={"encoder": study["models"]["tiny"]})
     products = ["table.csv", "audit.csv", "export/README.md", "generation.csv"]
     project.run(*(f"results/nthano/{name}" for name in products), "results/report.html")
     cells = project.cells("nthano/table")

@@ -28,7 +28,8 @@ def test_paid_ratings_survive_whatever_happens_to_the_results(project):
     returned = project / "ratings/returned/Budi {1}.csv"
     write_csv(returned, [row | {"answer": "maybe"} for row in rows_of(second)])
     before = stored()
-    assert "Budi {1}.csv, row 21: 'maybe'" in project.run("--forceall", *SHEETS, *TABLES, fails=True)
+    assert "Budi {1}.csv, row 21: 'maybe'" in project.run("--forceall", *SHEETS, *TABLES)
+    assert (human()["status"], sentences()["value"]) == ("missing", "2.0")
     assert stored() == before
 
     write_csv(returned, [row | {"answer": 2} for row in rows_of(second)])

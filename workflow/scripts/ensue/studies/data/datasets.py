@@ -36,6 +36,8 @@ class Dataset:
     translated_from: "Dataset | None" = None
     split_by_document: bool = False
     is_pairs: bool = False
+    # An open copy takes the place of its gated files.
+    has_stand_in: bool = False
     # Its items as a user was shown them, if not as its test set has them.
     listed: str = ""
     # Its "test" set is dev or training data, on which a sweep chooses.

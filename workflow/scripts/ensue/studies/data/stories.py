@@ -94,7 +94,7 @@ class StoryDatasets:
         key, splits, lacking = f"stories.{name}", {}, dict[str, str]()
         reading = {each: spec[each] for each in ("language", "columns", "negatives") if each in spec}
         code = sampler_files(key, spec.get("negatives", "given"), "stories")
-        departure = spec.get("departure", "")
+        departure, has_stand_in = spec.get("departure", ""), False
         for split in filter(spec.__contains__, SPLITS):
             entry = spec[split]
             if "dataset" in entry:
@@ -102,7 +102,7 @@ class StoryDatasets:
             elif self._takes_stand_in(entry):
                 hint = f"{self._sources.lacking(entry['source'])} Or add {STAND_IN} to `skip`, to do without."
                 path, reason = self._on_hub(entry["otherwise"], hint), ""
-                departure = entry["otherwise"]["departure"]
+                departure, has_stand_in = entry["otherwise"]["departure"], True
             elif "source" in entry:
                 check_known(
                     f"{key}.{split}",
@@ -121,7 +121,9 @@ class StoryDatasets:
             splits[split] = StoryFiles([path], {**reading, "ids_digest": entry.get("ids_digest")}, ids, code)
         self.splits[folder] = splits
         dataset = Dataset(folder, folder, spec["language"], tuple(splits), departure, lacking)
-        return replace(dataset, id_files=self._ids_behind(key, spec.get("translates")))
+        return replace(
+            dataset, id_files=self._ids_behind(key, spec.get("translates")), has_stand_in=has_stand_in
+        )
 
     def _takes_stand_in(self, entry: Settings) -> bool:
         is_wanted = (

@@ -33,7 +33,9 @@ def words_source(name: str, study: Settings, catalogue: Catalogue) -> CellSource
     """
     datasets, tests = catalogue.datasets, study["tests"].values()
     is_english = same_language(datasets[name].language, "en")
-    named = (tests if name in tests else []) if is_english else study["english"]
+    # A list of words is not worth the download of a stand-in.
+    english = [each for each in study["english"] if not datasets[each].has_stand_in]
+    named = (tests if name in tests else []) if is_english else english
     others = [each for each in named if not same_language(datasets[each].language, datasets[name].language)]
     sources = [
         absence(
