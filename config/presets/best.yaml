@@ -6,6 +6,7 @@ models:
     checkpoint: MoritzLaurer/mDeBERTa-v3-base-mnli-xnli
     layers: 3
     pool_context: true
+    means_only: true
     strengths: [0.025, 0.05, 0.1, 0.2, 0.4]
   indobert: {kind: frozen, share_context: false}
   xlmr:

@@ -163,3 +163,11 @@ def test_the_longer_ending_scores_73_on_the_indonesian_test_set(mirror):
 def test_the_released_wikipedia_pairs_show_deleted_text(mirror):
     pairs = read_pairs(mirror / "coherence/wiki/fr/forward/10/test.tsv", "fr", "after")
     assert damage({"test": pairs})["any"]["items"] / len(pairs) == pytest.approx(0.53, abs=0.05)
+
+
+def test_a_cue_that_beats_chance_only_with_guesses_at_its_few_ties_says_so():
+    audit = audit_items(planted.splits())
+    audit["cues"]["word overlap"].update(
+        {"verdict": "found", "accuracy": [52.8, 49.9, 55.7], "guessing_ties": [55.2, 52.4, 58.0], "ties": 1}
+    )
+    assert "guessing at those gives 55.2" in findings.headline(audit)

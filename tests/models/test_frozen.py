@@ -137,3 +137,14 @@ def test_a_pooled_context_has_seen_the_candidate(tiny_bert, context):
     np.testing.assert_allclose(pooled[:, : plain.shape[1]], plain, atol=4e-3)
     one, other = pooled[:, plain.shape[1] :]
     assert 3 * len(one) == plain.shape[1] and np.isfinite(one).all() and (one != other).any()
+
+
+@pytest.mark.parametrize(("pool_context", "read"), [(False, [1, 0, 0]), (True, [1, 0, 0, 1])])
+def test_a_head_on_means_gives_other_features_no_weight(tiny_bert, tmp_path, pool_context, read):
+    own = frozen(pool_context=pool_context, means_only=True)
+    train, features = tmp_path / "train", tmp_path / "features.npz"
+    write_items(train, stories(40))
+    encode_items([train], "ensue.models.encoders.frozen", [record_of(tiny_bert)], own, features)
+    train_run(tmp_path / "run", own, 0, [train], [], Assets(features=[features]))
+    with np.load(tmp_path / "run/head.npz") as head:
+        assert list(head["weights"].reshape(len(read), -1).any(1)) == read

@@ -62,16 +62,19 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     assert main(["status"]) == 1
     lines = capsys.readouterr().out.splitlines()
     assert [line.split()[0] for line in lines] == sorted(TABLES)
-    assert all(re.search(r"stale: the stage \w+_table was corrected", line) for line in lines)
+    assert all(re.search(r"stale: the stage \S+ was corrected", line) for line in lines)
     output = project.run(*TABLES, SHEETS, program=snakemake(ROOT), cwd=study)
     assert "Adopted the results of" in output
-    assert project.count(output).keys() <= {"score_table", "rating_table", "collect_answers", "copy_table"}
+    assert "as the stage story_split was corrected" in output
+    # Word overlap has a corrected stage, and no weights.
+    assert set(re.findall(r"^ +log: logs/(?:train\w*|encode)/(\w+)", output, re.M)) == {"ngram"}
     assert main(["status"]) == 0
 
     # Today's code gives the stored predictions and ratings the same values, and sets them in other ways.
     after = contents(study)
     changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
-    assert {"".join(name.suffixes) for name in changed} <= {".csv", ".md", ".tex"}
+    assert {name.suffix for name in changed if "datasets" not in name.parts} <= {".csv", ".md", ".tex"}
+    assert not [name for name in changed if name.suffix == ".jsonl"]
     for name in (name for name in changed if name.suffix == ".csv"):
         assert values(after[name]) == values(before[name])
     capsys.readouterr()

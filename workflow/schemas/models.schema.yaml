@@ -46,6 +46,7 @@ recurrent_l2: {type: number, minimum: 0, description: A penalty on the squares o
 layers: {type: integer, minimum: 1, default: 5, description: How many of the top layers give features.}
 share_context: {type: boolean, default: true, description: Encode a context once for all its candidates.}
 pool_context: {type: boolean, description: true adds the mean of the context's states to the features.}
+means_only: {type: boolean, description: true keeps the head from the maximum and the last state.}
 next_sentence: {type: [string, "null"], default: null, description: A BERT with its next-sentence head.}
 language_model: {type: [string, "null"], description: A causal model. What the context adds to a likelihood is a cue.}
 measure: {enum: [plain, per_token, acc_norm, against_alone], default: per_token}

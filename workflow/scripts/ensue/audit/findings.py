@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ensue.audit.store import Audit
+from ensue.audit.store import Audit, Cue
 from ensue.records.cells import Estimate
 from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
 
@@ -44,7 +44,7 @@ def cue_findings(audit: Audit) -> list[str]:
         "too few": "Too few items to tell.",
     }
     return [
-        f"{verdicts[cue['verdict']]} {_score(name, audit, told_ties=0)}"
+        f"{verdicts[cue['verdict']]} {_score(name, audit, tells_all_ties=True)}"
         for name, cue in audit["cues"].items()
     ]
 
@@ -117,12 +117,18 @@ def _strongest(audit: Audit) -> str:
     return max(found, key=lambda name: (name != STACK, audit["cues"][name]["guessing_ties"][0]), default="")
 
 
-def _score(name: str, audit: Audit, told_ties: float = MANY_TIES) -> str:
+def ties_matter(cue: Cue, audit: Audit) -> bool:
+    """They are many, or the verdict cannot be understood without them."""
+    is_puzzling = cue["verdict"] in ("found", "weak") and cue["accuracy"][1] <= audit["chance"]
+    return cue["ties"] > (0 if is_puzzling else MANY_TIES * audit["sizes"][audit["judged_on"]])
+
+
+def _score(name: str, audit: Audit, tells_all_ties: bool = False) -> str:
     cue, size = audit["cues"][name], audit["sizes"][audit["judged_on"]]
     value, low, high = cue["accuracy"]
     text = f"{_method(name, audit)} scores {value:.1f} (95% interval {low:.1f} to {high:.1f})"
     text += f", where chance is {audit['chance']:.0f}."
-    if cue["ties"] > told_ties * size:
+    if ties_matter(cue, audit) or (tells_all_ties and cue["ties"]):
         text += (
             f" It ties on {cue['ties']:,} of {size:,}; guessing at those gives {cue['guessing_ties'][0]:.1f}."
         )

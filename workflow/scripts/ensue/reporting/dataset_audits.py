@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.findings import MANY_TIES, NOT_ENCODED, basis, cues_with, headline
+from ensue.audit.findings import NOT_ENCODED, basis, cues_with, headline, ties_matter
 from ensue.audit.store import Audit, Cue
 from ensue.records.cells import Cell
 from ensue.records.cues import CUES, ENCODED
@@ -23,7 +23,7 @@ NOTES = [
     "The first five columns give the accuracy (%) of baselines that never see the context.",
     "The stack combines the other four.",
     "Word overlap sees the context, but only counts shared words. A tie is wrong.",
-    "Where ties are many, the accuracy with a guess at each is in brackets.",
+    "Where ties matter, the accuracy with a guess at each is in brackets.",
     "** marks a cue, which beats chance significantly and by a margin, and * a weak one.",
     "? marks too few items to tell.",
     "The last three count items: repeated in a split, overlapping an earlier split, and with damaged text.",
@@ -79,7 +79,7 @@ def flaw_counts(audit: Audit) -> dict[str, int | None]:
 
 def shown_cue(cue: Cue, audit: Audit) -> str:
     text = f"{cue['accuracy'][0]:.1f}"
-    if cue["ties"] > MANY_TIES * audit["sizes"][audit["judged_on"]]:
+    if ties_matter(cue, audit):
         text += f" ({cue['guessing_ties'][0]:.1f})"
     return text + _MARKS[cue["verdict"]]
 

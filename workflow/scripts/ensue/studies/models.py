@@ -142,7 +142,7 @@ class Model:
         usual = self.defaults
         if paper and paper.settings["kind"] == self.settings["kind"]:
             usual = {key: value for key, value in paper._all().items() if key in usual}
-        usual = {"lora": None, "candidate_last": False, "pool_context": False, **usual}
+        usual = {"lora": None, "candidate_last": False, "pool_context": False, "means_only": False, **usual}
         changes = {key: value for key, value in self._all().items() if usual.get(key, value) != value}
         text = self.kind["setup"].format_map({"splits": splits, **self.settings})
         return f"{text} ({_worded(changes)})" if changes else text

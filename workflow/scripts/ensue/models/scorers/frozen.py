@@ -22,11 +22,17 @@ Heads = dict[float, tuple[Matrix, float]]
 def fit_heads(
     inputs: Matrix, labels: Matrix, strengths: Sequence[float], emphasis: Matrix, centred: bool
 ) -> Heads:
-    """Return weights and bias for unscaled inputs. Only a `centred` head has a bias."""
+    """Return weights and bias for unscaled inputs. Only a `centred` head has a bias.
+
+    An input without `emphasis` gets no weight.
+    """
     from sklearn.linear_model import LogisticRegression  # Scoring does not wait for this import.
 
     if len(set(labels)) < 2:
         raise EnsueError("The training set is too small: a head needs right and wrong examples.")
+    used = emphasis > 0
+    if not used.all():
+        inputs, emphasis = inputs[:, used], emphasis[used]
     centre = inputs.mean(0) if centred else np.zeros_like(inputs[0])
     # At a mean length of 1, a strength means the same for any number of features.
     scale = np.sqrt(np.square(inputs - centre).mean(0) * emphasis.sum() / emphasis, dtype=np.float32) + 1e-9
@@ -34,8 +40,10 @@ def fit_heads(
     regression = LogisticRegression(fit_intercept=centred, tol=1e-5, max_iter=1000, warm_start=True)
     heads = {}
     for strength in sorted(strengths, reverse=True):
-        weights = regression.set_params(C=1 / strength).fit(scaled, labels).coef_[0] / scale
-        heads[strength] = weights, float(np.sum(regression.intercept_) - centre @ weights)
+        fitted = regression.set_params(C=1 / strength).fit(scaled, labels).coef_[0] / scale
+        weights = np.zeros(len(used), fitted.dtype)
+        weights[used] = fitted
+        heads[strength] = weights, float(np.sum(regression.intercept_) - centre @ fitted)
     return heads
 
 
@@ -84,6 +92,7 @@ KIND: Kind = {
         "layers": {},
         "share_context": {},
         "pool_context": {},
+        "means_only": {},
         "strengths": {},
         "train_items": {},
         "recentre": {},
@@ -115,7 +124,11 @@ class FrozenScorer(Scorer):
 
     def emphasis(self, width: int) -> Matrix:
         """How much each feature counts before the data is seen."""
-        return np.ones(width)
+        if not self.settings.get("means_only"):
+            return np.ones(width)
+        # The candidate's mean, maximum and last state, and perhaps the context's mean.
+        pools = [1.0, 0.0, 0.0] + [1.0] * self.settings.get("pool_context", False)
+        return np.repeat(pools, width // len(pools))
 
     def _examples(self, items: Sequence[Item]) -> tuple[Matrix, Matrix]:
         features = read_features(self.assets.features, pairs_of(items))
