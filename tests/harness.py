@@ -76,10 +76,10 @@ def main():
 
 def largest_difference(config, name, samples):
     """The harness's samples are read as a model of their own, which pairs their scores with Ensue's."""
-    Path(f"{name}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in samples))
+    Path("samples.jsonl").write_text("".join(json.dumps(each) + "\n" for each in samples))
     models = {
         "ours": {"kind": "likelihood", "checkpoint": MODEL, "measure": "plain"},
-        "theirs": {"kind": "predictions", "files": {name: f"{name}.jsonl"}},
+        "theirs": {"kind": "predictions", "files": {name: "samples.jsonl"}},
     }
     in_process.table(config | {"models": models, "tables": {"scores": {"test": [name], "models": [*models]}}})
     ours, theirs = (

@@ -21,6 +21,9 @@ UNVERSIONED = {
 
 @pytest.mark.usefixtures("one_thread")
 def test_no_stage_changes_its_output_and_keeps_its_version(elsewhere):
+    pytest.importorskip(
+        "fasttext", reason="the stored outputs are fastText's, and Gensim trains other vectors"
+    )
     then, now = json.loads(STORED.read_text()), snapshot(stage_study.build())
     assert not unversioned_changes(then, now), "Raise their versions in ensue/records/stages.py."
     advice = "If that is meant, run tests/stage_outputs.py."
