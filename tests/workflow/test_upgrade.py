@@ -73,8 +73,8 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     # Today's code gives the stored predictions and ratings the same values, and sets them in other ways.
     after = contents(study)
     changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
-    assert {name.suffix for name in changed if "datasets" not in name.parts} <= {".csv", ".md", ".tex"}
-    assert not [name for name in changed if name.suffix == ".jsonl"]
+    changed = {name for name in changed if name.name != "reading.json"}  # It now counts the text kept.
+    assert {"".join(name.suffixes) for name in changed} <= {".csv", ".md", ".tex"}
     for name in (name for name in changed if name.suffix == ".csv"):
         assert values(after[name]) == values(before[name])
     capsys.readouterr()

@@ -9,6 +9,7 @@ import atexit
 import gc
 import os
 import runpy
+import shlex
 import signal
 import subprocess
 import sys
@@ -23,7 +24,8 @@ from pathlib import Path
 from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 
-_PYTHON = sys.executable
+# The rules quote a path with spaces, as Snakemake hands it to a shell.
+_PYTHON = sys.executable if Path(sys.executable).exists() else shlex.split(sys.executable)[0]
 # As Snakemake sets them. A fork does not inherit a pool of threads.
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")}
 _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/dxg", "/dev/kfd")

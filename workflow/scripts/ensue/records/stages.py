@@ -84,7 +84,7 @@ VERSIONS = {
     "describe": Version(3, f"{_WORDS}, and {_BOOKTABS}"),
     "show_endings": Version(3, "BLEU is a mean over sentences, and the LaTeX uses booktabs"),
     "rating_table": Version(2, "it gives the raters' agreement, and its LaTeX uses booktabs"),
-    "audit_datasets": Version(2, "it has stronger baselines, and finds words in every script"),
+    "audit_datasets": Version(3, "it has stronger baselines, and finds words in every script"),
     "audit_runs": Version(2, "it gives each score on cue-neutral items too"),
     "keep_neutral": Version(1),
     "compare_runs": Version(2, _BOOKTABS),
