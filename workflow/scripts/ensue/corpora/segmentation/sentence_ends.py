@@ -77,6 +77,11 @@ def sentence_starts(paragraph: str, proposed: list[int], marks: Enclosures, data
     return sorted(cuts + in_lower_case) if lacks_capitals else cuts
 
 
+def has_no_inner_end(paragraph: str) -> bool:
+    end = _TERMINALS.search(paragraph)
+    return end is None or end.end() == len(paragraph)
+
+
 def abbreviated(paragraph: str, abbreviations: Iterable[str]) -> set[int]:
     """Return the positions within these abbreviations, their full stops and the spaces after them."""
     found = _abbreviation_pattern(frozenset(abbreviations)).finditer(paragraph) if abbreviations else ()

@@ -33,6 +33,8 @@ def has_rules(language: str) -> bool:
 
 def sentence_starts(paragraph: str, language: str, data: LanguageData | None = None) -> list[int]:
     data = data or language_data(language)
+    if sentence_ends.has_no_inner_end(paragraph):
+        return [0]
     marks = Enclosures(paragraph, data.sentence_length)
     # `sentence_ends` keeps the short pairs together, so sentencex need see none.
     text = _PAIRED_MARK.sub(" ", _OPENING_NUMBER.sub("Z", paragraph))

@@ -63,10 +63,14 @@ def extract(
     paragraphs = list(filter(_WORDS.search, parts))
     if lists_namesakes(page, paragraphs):
         return None
-    if unknown is not None:
-        names = {mark: name for name, mark in renderer.unknown.items()}
-        unknown += (names.get(mark, "") for each in paragraphs for mark in _UNKNOWN.findall(each))
-    return [spell_holes(_UNKNOWN.sub(UNKNOWN_TEMPLATE, paragraph)) for paragraph in paragraphs]
+    names = {mark: name for name, mark in renderer.unknown.items()}
+
+    def noted(mark: re.Match[str]) -> str:
+        if unknown is not None:
+            unknown.append(names.get(mark[0], ""))
+        return UNKNOWN_TEMPLATE
+
+    return [spell_holes(_UNKNOWN.sub(noted, paragraph)) for paragraph in paragraphs]
 
 
 def _blocks(text: str) -> Iterator[str]:

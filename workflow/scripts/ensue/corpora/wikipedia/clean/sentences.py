@@ -25,6 +25,8 @@ _FAULTS = {
         _HOLE_WORDS[MARKUP] + r"|[{}|\ufffd]|\[\[|\]\]|''|==|</?[a-z]|-->|&#?\w+;|[(（][ ,;:，、；：،]*[)）]"
     ),
 }
+# Each of them has one of these. A sentence without is spared five searches.
+_TRACES = ("Zqx", "://", "{", "}", "|", "\ufffd", "[[", "]]", "''", "==", "<", "-->", "&", "(", "（")
 _END = regex.compile(rf"(?r)(?:{TERMINAL})[ \"'”“’‘»«›)\]」』）]{{0,6}}")
 _HOLE = re.compile("|".join(_HOLE_WORDS.values()))
 _CITATION = re.compile(r"\((?=[^()]*\d)[^()]{,50}\)\.?")
@@ -62,9 +64,10 @@ def sift(
 
 
 def _fault(sentence: str, full_stops: bool) -> str | None:
-    for fault, sign in _FAULTS.items():
-        if sign.search(sentence):
-            return fault
+    if any(map(sentence.__contains__, _TRACES)):
+        for fault, sign in _FAULTS.items():
+            if sign.search(sentence):
+                return fault
     if len(sentence) > LONGEST_SENTENCE:
         return "overlong sentence"
     is_ended = ends_sentence(sentence) or not (full_stops or sentence.endswith((":", ",")))
