@@ -13,5 +13,6 @@ stories:
       context: "{activity_label}: {ctx_a} {ctx_b|capitalize}"
       endings: endings
       answer: label
+      verbatim: true
       # wikiHow's markup, such as [title] and [step].
       replace: {' \[title\]': ". ", '\[.*?\]': "", "  ": " "}

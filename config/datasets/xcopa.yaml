@@ -13,6 +13,7 @@ stories:
       endings: ["{choice1|lower_first}", "{choice2|lower_first}"]
       answer: label
       answer_values: [0, 1]
+      verbatim: true
     languages:
       et: {columns: {values: {question: {cause: sest, effect: seetõttu}}}}
       ht: {columns: {values: {question: {cause: poukisa, effect: donk sa}}}}

@@ -18,7 +18,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "no_final_stop": lambda text: regex.sub(r"\s*\p{Sentence_Terminal}+$", "", text),
     "no_last_character": lambda text: text[:-1],
 }
-TEMPLATE_KEYS = ("values", "replace")
+TEMPLATE_KEYS = ("values", "replace", "verbatim")
 _FIELD = re.compile(r"\{([^{}|]+)(?:\|([^{}]*))?\}")
 
 
@@ -34,10 +34,14 @@ def is_template(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Rewording:
-    """`values` has, by header, the text for each of its values. `replace` has regular expressions."""
+    """`values` has, by header, the text for each of its values. `replace` has regular expressions.
+
+    `verbatim` text is not tidied, as a model's score depends on every space.
+    """
 
     values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     replace: Mapping[str, str] = field(default_factory=dict)
+    verbatim: bool = False
 
     @classmethod
     def of(cls, setting: Mapping[str, Any], names: Iterable[str]) -> "Rewording":
@@ -57,19 +61,22 @@ class Rewording:
                 "columns: `values` maps a header to its values' texts, and `replace` a regular expression "
                 f"to its replacement ({error})."
             ) from error
-        return cls(values, setting.get("replace", {}))
+        if not isinstance(verbatim := setting.get("verbatim", False), bool):
+            raise EnsueError("columns: `verbatim` is true or false.")
+        return cls(values, setting.get("replace", {}), verbatim)
 
     def cell(self, row: Row, header: str) -> str:
         cell = row.cells.get(header, "")
         if header not in self.values:
-            return cell
+            return row.untidied.get(header, cell).strip() if self.verbatim and cell else cell
         if cell.casefold() not in self.values[header]:
             raise ValueError(f"'{header}' must be {' or '.join(self.values[header])}, not {cell[:50]!r}.")
         return self.values[header][cell.casefold()]
 
     def listed(self, row: Row, name: str) -> list[str] | None:
-        texts = None if is_template(name) else texts_in(row.cells[name])
-        return None if texts is None else [self._replaced(tidy(text)) for text in texts]
+        texts = None if is_template(name) else texts_in((row.untidied if self.verbatim else row.cells)[name])
+        cleaned = str.strip if self.verbatim else tidy
+        return None if texts is None else [self._replaced(cleaned(text)) for text in texts]
 
     def text(self, row: Row, name: str) -> str:
         def filled(found: re.Match[str]) -> str:
