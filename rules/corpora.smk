@@ -51,7 +51,7 @@ for number, distances in enumerate(dict.fromkeys([catalogue.corpora.distances, *
     rule:
         """Draw the prompts and targets of every configuration."""
         name:
-            "pair_passages" + f"_{number}" * bool(number)
+            f"pair_passages_{number}" if number else "pair_passages"
         input:
             planned_inputs("pair_passages"),
         output:
