@@ -30,7 +30,10 @@ def small_model(inputs: Inputs) -> Path:
     transformers.AutoTokenizer.from_pretrained(mbert).save_pretrained(folder)
     config = transformers.AutoConfig.from_pretrained(mbert, **SIZES)
     transformers.AutoModelForNextSentencePrediction.from_config(config).save_pretrained(folder)
-    write_json(record := inputs.scratch / "small.json", {"folder": str(folder)})
+    write_json(
+        record := inputs.scratch / "small.json",
+        {"name": str(folder), "revision": None, "folder": str(folder)},
+    )
     return record
 
 
@@ -41,7 +44,9 @@ def small_chat_model(inputs: Inputs) -> Path:
     transformers.AutoTokenizer.from_pretrained(source).save_pretrained(folder := inputs.scratch / "chat")
     config = transformers.AutoConfig.from_pretrained(source, **SIZES, num_key_value_heads=1, head_dim=32)
     transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
-    write_json(record := inputs.scratch / "chat.json", {"folder": str(folder)})
+    write_json(
+        record := inputs.scratch / "chat.json", {"name": str(folder), "revision": None, "folder": str(folder)}
+    )
     return record
 
 
