@@ -8,6 +8,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val):
+    """An archive holds the time, and parallel workers must give each test the same name."""
+    return "bytes" if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def mirror():
     """The real data. Tests that ask for it are skipped unless ENSUE_MIRROR is set."""
