@@ -18,7 +18,7 @@ presets:
     rocstories: {size: 1000}
     bertscore: {precision: auto}
     gpus: 0
-  best: {<<: *laptop}
+  best: {<<: *laptop, decoding: {<<: *greedy, no_repeat_ngram: 3}}
   demo:
     generator: {<<: *small, batch_size: 8}
     decoding: {<<: *greedy, max_tokens: 32}
