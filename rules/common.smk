@@ -11,7 +11,6 @@ from snakemake.exceptions import WorkflowError
 from ensue.datasets.passages.configurations import NAME_PATTERN, PAIR_SPLITS, configurations
 from ensue.errors import EnsueError
 from ensue.execution.call import Call
-from ensue.execution.fingerprint import fingerprint
 from ensue.studies.commentary import Commentary, plain_errors
 from ensue.studies.estimate import estimate, fetched_files, prompted, streamed_corpora
 from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
@@ -160,12 +159,3 @@ def prompted_jobs(wildcards=None):
 
 def prompted_data(wildcards):
     return [file for each in prompted_jobs() for file in (*each["train"], each["test"])]
-
-
-# Released names, for a module's host and for rules that users have added.
-def mark_unfinished_as_outdated():
-    """A failed job leaves no record, so there is nothing left to mark."""
-
-
-def undated(script):
-    return f"{SCRIPTS}/{script}.py"

@@ -56,16 +56,16 @@ def test_a_bare_checkpoint_is_used_as_the_preset_uses_its_own(preset, on_stories
     config = {**MINE, **TALKS, "preset": preset, "models": {"new": "some/model"}}
     catalogue = plan(**config).catalogue
     assert shape("mine", **config)[1][-1] == shape("talks", **config)[1][-1] == "new"
-    for choice, expected in (({}, on_stories), ({"configuration": "FW+10"}, on_pairs)):
+    for task, expected in (("stories", on_stories), ("pairs", on_pairs)):
         assert (
-            catalogue.model("new", choice).settings.items()
+            catalogue.models_by_task[task]["new"].settings.items()
             >= {**expected, "checkpoint": "some/model"}.items()
         )
 
 
 def test_a_setting_of_one_task_applies_to_that_task_alone():
     catalogue = plan(models={"new": {"checkpoint": "some/model", "layers": 2}}).catalogue
-    assert catalogue.model("new", {}).settings["layers"] == 2
+    assert catalogue.models["new"].settings["layers"] == 2
     with pytest.raises(EnsueError, match=r"models.new.layer: unknown key"):
         plan(models={"new": {"checkpoint": "some/model", "layer": 2}})
 
@@ -111,8 +111,8 @@ def test_a_translation_may_start_from_a_later_replacement_and_follows_skip():
 
 def test_a_model_without_a_kind_takes_8_bits_on_stories_alone():
     catalogue = plan(models={"own": {"checkpoint": "some/model", "precision": "int8"}}).catalogue
-    assert catalogue.model("own", {}).settings["precision"] == "int8"
-    assert catalogue.model("own", {"configuration": "FW+10"}).settings["precision"] == "auto"
+    assert catalogue.models["own"].settings["precision"] == "int8"
+    assert catalogue.models_by_task["pairs"]["own"].settings["precision"] == "auto"
 
 
 def test_another_recipe_never_takes_a_papers_row():

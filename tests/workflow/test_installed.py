@@ -104,19 +104,17 @@ def test_a_module_from_a_path_keeps_its_targets_and_refuses_a_prefix(project, fo
     assert "Take the prefix out" in project.run(cwd=folder, fails=True)
 
 
-@pytest.mark.parametrize("handler", ["", "onerror:\n    ensue.mark_unfinished_as_outdated()\n"])
-def test_a_host_never_takes_a_failed_rebuild_for_finished(project, folder, handler):
+def test_a_host_never_takes_a_failed_rebuild_for_finished(project, folder):
     write_module(folder, repr(str(project / "Snakefile")))
     with (folder / "Snakefile").open("a") as file:
         file.write(f"rule mine:\n    input: '{TABLE}'\n    output: 'mine.csv'\n")
-        file.write(f"    shell: 'cp {{input}} {{output}}'\n{handler}")
+        file.write("    shell: 'cp {input} {output}'\n")
     project.run("mine.csv", cwd=folder)
     before, stories = (folder / "mine.csv").read_text(), "resources/demo/stories/id/dev.csv"
     project.edit(stories, "Correct Ending", "Judul")
     for _ in range(2):
         output = project.run("mine.csv", cwd=folder, fails=True)
         assert "rule ensue_story_split" in output
-        assert "AttributeError" not in output
     project.edit(stories, "Judul", "Correct Ending")
     with (project / stories).open("a") as file:
         file.write("Satu,Dua,Tiga,Empat,Lima,Enam\n")

@@ -1,10 +1,7 @@
 """Ensue measures whether language models can tell what follows. docs/api.md describes these names."""
 
-import sys
 from importlib import import_module
 from typing import Any
-
-from ensue.aliases import Finder
 
 # Each is imported at its first use, so that planning loads neither pandas nor PyTorch.
 _PUBLIC = {
@@ -30,8 +27,6 @@ _PUBLIC = {
     "load_table": "reporting.frames",
 }
 __all__ = sorted(_PUBLIC)
-
-sys.meta_path.insert(0, Finder())
 
 
 def __getattr__(name: str) -> Any:

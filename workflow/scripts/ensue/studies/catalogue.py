@@ -106,10 +106,6 @@ class Catalogue:
         note = next(filter(None, map(self.why_left_out, names)), "")
         return missing(note) if note else None
 
-    def model(self, name: str, choice: Choice) -> Model:
-        """For programs that name no task. Planners use `models_by_task`."""
-        return self.models_by_task["pairs" if "configuration" in choice else "stories"][name]
-
     def dataset(self, name: str, choice: Choice) -> Dataset:
         if corpus := self.corpora.by_name.get(name):
             return corpus.dataset(choice["configuration"])

@@ -54,8 +54,6 @@ class Plan:
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
         self.on_request = set(self.request.on_request)
-        # Only for released names such as `catalogue.runs`, which aliases.toml leads here.
-        vars(catalogue)["plan"] = self
 
     def _check_names(self, files: StudyFiles) -> None:
         config = self.config
