@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from ensue.errors import EnsueError
-from ensue.records.predictions import write_predictions
+from ensue.records.predictions import predictions_of, save_predictions, write_predictions
 from ensue.reporting.grids import Grid, to_csv, to_latex, to_markdown
 from ensue.reporting.score_tables import write_score_table
 from toys import stories
@@ -46,6 +46,19 @@ def test_the_table_has_the_papers_shape(table):
 @pytest.mark.parametrize("ending", [".md", ".tex"])
 def test_ties_show_in_every_form(table, ending):
     assert "Ties, counted wrong: 3 of 10 in ID." in table.with_suffix(ending).read_text("utf-8")
+
+
+def test_cut_items_are_counted_in_every_form(tmp_path):
+    items, file = stories(10), tmp_path / "cut.jsonl"
+    found = predictions_of(items, [item.labels for item in items])
+    save_predictions(file, items, [replace(each, is_cut=at < 4) for at, each in enumerate(found)])
+    cell = {"row": "a", "column": "b", "metric": "accuracy", "paper": None, "status": "faithful"}
+    cells = [{"cell": cell, "predictions": [str(file)]}]
+    layout = {"title": "Toy", "corner": "", "rows": ["a"], "columns": ["b"], "cells": cells}
+    write_score_table(tmp_path / "table.csv", layout)
+    assert file.read_text("utf-8").count("is_cut") == 8
+    for ending in (".csv", ".cells.csv", ".md", ".tex"):
+        assert "tems cut to fit the model: 4" in (tmp_path / f"table{ending}").read_text("utf-8")
 
 
 def test_a_score_that_is_no_number_is_an_error(tmp_path):

@@ -27,6 +27,7 @@ class PredictionLine(TypedDict):
     label: int
     score: float
     rotations: NotRequired[list[float | Failure]]
+    is_cut: NotRequired[bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Prediction:
     """An item's labels and scores, in the order of its candidates. Higher means that it belongs.
 
     A prompted model also has the scores of each of its `rotations`. In the first the candidates are in order.
+    `is_cut` says that the item was too long for the model, which read only a part of it.
     """
 
     item: str
@@ -41,6 +43,7 @@ class Prediction:
     labels: tuple[int, ...]
     scores: tuple[float, ...]
     rotations: tuple[Answer, ...] = ()
+    is_cut: bool = False
 
 
 def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
@@ -70,6 +73,8 @@ def save_predictions(path: Path, items: Sequence[Item], predictions: Sequence[Pr
                     line["rotations"] = [
                         each if isinstance(each, str) else each[at] for each in found.rotations
                     ]
+                if found.is_cut:
+                    line["is_cut"] = True
                 yield line
 
     write_json_lines(path, lines())
@@ -84,7 +89,8 @@ def _prediction(lines: Sequence[PredictionLine]) -> Prediction:
     labels, scores = zip(*((line["label"], line["score"]) for line in lines), strict=True)
     turns = zip(*(line.get("rotations", []) for line in lines), strict=False)
     rotations: tuple[Any, ...] = tuple(turn[0] if isinstance(turn[0], str) else turn for turn in turns)
-    return Prediction(lines[0]["item"], lines[0]["document"], labels, scores, rotations)
+    is_cut = any(line.get("is_cut") for line in lines)
+    return Prediction(lines[0]["item"], lines[0]["document"], labels, scores, rotations, is_cut)
 
 
 def given_lines(path: Path) -> Iterator[PredictionLine]:
@@ -105,7 +111,11 @@ def given_lines(path: Path) -> Iterator[PredictionLine]:
             raise EnsueError(f"{path}, line {number}: this is no prediction. {_LAYOUT}") from error
         text = row.get("candidate")
         given = PredictionLine(item=item, document=document, candidate=text, label=int(label), score=score)
-        yield {**given, "rotations": turns} if turns else given
+        if turns:
+            given["rotations"] = turns
+        if row.get("is_cut"):
+            given["is_cut"] = True
+        yield given
 
 
 def read_given(path: Path) -> list[Prediction]:

@@ -55,6 +55,8 @@ def load_predictions(run: str | Path, test: str | None = None) -> pd.DataFrame:
 
 def _predictions(file: Path) -> pd.DataFrame:
     frame = pd.DataFrame(given_lines(file))
+    if "is_cut" in frame:
+        frame["is_cut"] = frame["is_cut"].notna()
     right = {
         (each.item, each.document): credit(each) if each.rotations else is_right(each)
         for each in read_given(file)

@@ -21,14 +21,16 @@ from ensue.reporting.grids import Grid
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
 from ensue.reporting.table_notes import (
     CHOSEN,
+    CUT,
+    TIES,
     as_shown,
     choice_notes,
+    count_notes,
+    full_setup,
     main_metric,
     rotation_notes,
     setup_notes,
     spread_note,
-    tie_notes,
-    with_ties,
 )
 from ensue.reporting.typeset_scores import typeset
 
@@ -77,7 +79,9 @@ def _measure(*files: str) -> tuple[dict[str, Estimate], list[str]]:
     runs, notes = [read_predictions(Path(file)) for file in files], []
     # A model that always takes the first letter ties in the mean, but in no rotation.
     if ties := fmean(sum(is_tie(each) for each in run if not each.rotations) for run in runs):
-        notes.append(f"ties, counted wrong: {ties:.4g}")
+        notes.append(f"{TIES}: {round(ties, 2):g}")
+    if cut := fmean(sum(each.is_cut for each in run) for run in runs):
+        notes.append(f"{CUT}: {round(cut, 2):g}")
     if (documents := len({each.document for each in runs[0]})) < FEW_DOCUMENTS:
         notes.append(f"only {documents} test documents")
     return estimates(runs), notes
@@ -103,7 +107,7 @@ def _data(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) 
     for label in layout["rows"]:
         own = {(cell.column, cell.metric): cell for cell in (*cells, *rotations) if cell.row == label}
         setup = _by_column(
-            [(cell, with_ties(cell)) for cell in cells if cell.row == label and not is_derived(cell)]
+            [(cell, full_setup(cell)) for cell in cells if cell.row == label and not is_derived(cell)]
         )
         rows.append([label, *(_shown(own.get(place)).data for place in (*places, *further)), setup])
     return Grid(layout["title"], [layout["corner"], *header, "setup"], rows)
@@ -151,7 +155,7 @@ def _notes(cells: Sequence[Cell]) -> list[str]:
         widest = max(spans, key=spans.__getitem__)
         items, width = " to ".join(f"{size:,}" for size in sizes), f"{spans[widest]:.{_digits(widest)}f}"
         notes.append(f"Test items: {items}. The widest 95% interval spans {width}.")
-    return [*notes, *tie_notes(cells), *choice_notes(cells), *setup_notes(cells)]
+    return [*notes, *count_notes(cells), *choice_notes(cells), *setup_notes(cells)]
 
 
 def _digits(cell: Cell) -> int:

@@ -14,7 +14,10 @@ STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup",
 BASELINE = "baseline_"
 CHOSEN = "chosen on dev: "
 MOST_NAMES = 12
-_TIES = re.compile(r"ties, counted wrong: ([\d.e+]+)")
+# A cell's note may count items of these kinds, as in "ties, counted wrong: 3".
+TIES = "ties, counted wrong"
+CUT = "items cut to fit the model"
+COUNTED = (TIES, CUT)
 
 # Whether it is a baseline's, then its column and its row.
 Place = tuple[str, str, str]
@@ -70,16 +73,24 @@ def remarks(cells: Sequence[Cell], texts: Callable[[Cell], Iterable[str]]) -> li
     return sorted(found, key=lambda remark: bool(remark.where))
 
 
+def count_of(cell: Cell, kind: str) -> str:
+    """How many of a cell's items are of a `COUNTED` kind, as a mean over its runs. Empty if none is."""
+    found = re.search(rf"{re.escape(kind)}: ([\d.e+]+)", cell.note)
+    return found[1] if found else ""
+
+
 def ties_of(cell: Cell) -> str:
-    """How many items had two best candidates, as a mean over seeds."""
-    return found[1] if (found := _TIES.search(cell.note)) else ""
+    return count_of(cell, TIES)
 
 
-def tie_notes(cells: Sequence[Cell]) -> list[str]:
-    tied = {_place(cell): f"{ties_of(cell)} of {cell.n:,}" for cell in cells if ties_of(cell)}
-    among = set(map(_place, cells))
-    counts = [" in ".join(filter(None, [count, _where([place], among)])) for place, count in tied.items()]
-    return [f"Ties, counted wrong: {'; '.join(counts)}."] if counts else []
+def count_notes(cells: Sequence[Cell]) -> list[str]:
+    notes, among = [], set(map(_place, cells))
+    for kind in COUNTED:
+        counts = {_place(c): f"{count_of(c, kind)} of {c.n:,}" for c in cells if count_of(c, kind)}
+        told = [" in ".join(filter(None, [count, _where([at], among)])) for at, count in counts.items()]
+        if told:
+            notes.append(f"{kind.capitalize()}: {'; '.join(told)}.")
+    return notes
 
 
 def choice_notes(cells: Sequence[Cell]) -> list[str]:
@@ -109,9 +120,10 @@ def rotation_notes(cells: Sequence[Cell]) -> list[str]:
     ]
 
 
-def with_ties(cell: Cell) -> str:
+def full_setup(cell: Cell) -> str:
     """For the `setup` column of a CSV file, which has no notes."""
-    return (cell.setup or "missing") + f"; ties, counted wrong: {ties_of(cell)}" * bool(ties_of(cell))
+    counts = [f"{kind}: {count_of(cell, kind)}" for kind in COUNTED if count_of(cell, kind)]
+    return "; ".join([cell.setup or "missing", *counts])
 
 
 def _place(cell: Cell) -> Place:

@@ -14,10 +14,10 @@ from ensue.reporting.table_notes import (
     BASELINE,
     as_shown,
     choice_notes,
+    count_notes,
     main_metric,
     setup_notes,
     spread_note,
-    tie_notes,
 )
 
 ALPHA = 0.05
@@ -47,7 +47,7 @@ def typeset(title: str, corner: str, cells: Sequence[Cell], files: Sequence[Sequ
     notes = [
         *_legend(cells),
         *[MARKS_NOTE] * bool(best),
-        *tie_notes(cells),
+        *count_notes(cells),
         *choice_notes(cells),
         *setup_notes(cells),
     ]
