@@ -8,13 +8,13 @@ import transformers
 
 from ensue.errors import EnsueError
 from ensue.sources.checkpoints import (
-    LOADED_FILES,
     checkpoint_folder,
     fetch_checkpoint,
     is_outdated,
     model_identity,
 )
 from ensue.sources.checksums import checksum
+from ensue.sources.model_folders import LOADED_FILES
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from ensue.execution.contents import content_of, is_trained_model
 from ensue.execution.job_records import JobRecord, Place
 from ensue.records.jobs import CELLS, PROVENANCE, Job, Jobs
 from ensue.records.precision import agreed, agreement_file
-from ensue.sources.checkpoints import expected_identity, is_outdated
+from ensue.sources.checkpoints import expected_identity, is_outdated, lacks_base
 from ensue.sources.checksums import matches
 
 SHOWN_CHARACTERS = 60
@@ -176,6 +176,8 @@ def _fetched(job: Job) -> Cause | None:
         return Cause(f"{path} is damaged")
     if job.script == "fetch_model" and is_outdated(path, job.settings["pin"]):
         return Cause(f"the model {job.settings['name']} has changed")
+    if job.script == "fetch_model" and lacks_base(path):
+        return Cause(f"the base model of the adapter {job.settings['name']} was not recorded")
     if not matches(path, job.settings.get("checksum")):
         return Cause(f"{path} is not the {'supplied' if job.script == 'take_supplied' else 'pinned'} file")
     return None

@@ -1,101 +1,93 @@
 """Pretrained models. The weights stay where they lie; a small record says which they are."""
 
+import json
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.sources.checksums import checksum, matches
+from ensue.sources.checksums import matches
+from ensue.sources.model_folders import (
+    ADAPTER_CONFIG,
+    ADAPTER_WEIGHTS,
+    LOADED_FILES,
+    WEIGHTS,
+    base_of,
+    loaded_files,
+    model_files,
+    weight_checksums,
+    weight_files,
+)
 
-SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
-# A repository often holds the same weights in several formats. The first one found is taken.
-WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
-# What transformers reads beside the weights. A test compares this with the files that its tokenizers name.
-LOADED_FILES = [
-    *("*config.json", "*.index.json", "adapter_model.*", "chat_template.*"),
-    *(
-        "*tokenizer*",
-        "*vocab*",
-        "*tokens*.json",
-        "merges.txt",
-        "*.model",
-        "*.spm",
-        "*.tiktoken",
-        "tekken.json",
-    ),
-    *("bpe.codes", "dict.txt", "byte_maps.json", "emoji.json", "normalizer.json", "word_*.json"),
-]
+logger = logging.getLogger(__name__)
+
+DOWNLOADED_FILES = ["*.json", "*.txt", "*.jinja", *LOADED_FILES]
+# Each opened adapter's base folder. It is in the environment, so that a job's other processes find it too.
+BASES = "ENSUE_ADAPTER_BASES"
 
 
 class ModelRecord(TypedDict):
+    """`files` are those that came from the Hub. An adapter has the record of its `base`."""
+
     name: str
     revision: str | None
     folder: str
     checksums: dict[str, str]
+    files: NotRequired[list[str]]
+    base: NotRequired["ModelRecord"]
 
 
 def fetch_checkpoint(name: str, pin: Mapping[str, Any], mirror: Path | None, record: Path) -> None:
     """Find `name` as a folder, in the mirror or on the Hub, and check it against the manifest's `pin`."""
-    revision = None
-    # A mirrored copy does not say which revision it is; only checksums can tell.
-    can_check_copy = "checksums" in pin or "revision" not in pin
-    if Path(name).expanduser().is_dir():
-        folder = Path(name).expanduser()
-    elif _is_path(name):
-        raise EnsueError(f"There is no model folder {name}.")
-    elif mirror and (mirror / "models" / name).is_dir() and can_check_copy:
-        folder, revision = mirror / "models" / name, pin.get("revision")
-    else:
-        folder = _download(name, pin.get("revision"))
-        revision = folder.name
-    if file := _other_file(folder, pin.get("checksums", {})):
-        expected = pin["checksums"][file]
-        raise EnsueError(f"{folder / file} is absent or is not the pinned file ({expected}). Replace it.")
-    checksums = pin.get("checksums") or (_weights(folder) if revision else model_files(folder))
-    write_json(record, ModelRecord(name=name, revision=revision, folder=str(folder), checksums=checksums))
+    known = _fetch(name, pin, mirror)
+    if base := _fetch_base(Path(known["folder"]), mirror):
+        known["base"] = base
+    write_json(record, known)
 
 
 def checkpoint_folder(record: Path) -> Path:
     """Return a folder that holds the very files that `record` names."""
     known: ModelRecord = read_json(record)
-    if folder := _find(record, known):
-        is_in_hub_cache = folder.name == known["revision"]
-        if not is_in_hub_cache and (file := _other_file(folder, known.get("checksums", {}))):
-            raise EnsueError(
-                f"{folder / file} has changed since it was recorded in {record}. "
-                "Put it back, or ask for the table again."
-            )
-        return folder
-    if known["revision"] is None:
-        raise EnsueError(f"The model folder {known['name']} is gone. Put it back, or delete {record}.")
-    # Users clear their cache, and results should outlive that.
-    return _download(known["name"], known["revision"])
+    folder = _checked_folder(record, known)
+    if "base" in known:
+        base = _checked_folder(record, known["base"])
+        os.environ[BASES] = json.dumps(_opened_bases() | {str(folder.absolute()): str(base.absolute())})
+    return folder
 
 
-def model_files(folder: Path) -> dict[str, str]:
-    """The checksums of a model's own files. Its README and a trainer's state are not among them."""
-    others = {file for pattern in LOADED_FILES for file in folder.glob(pattern)}
-    return {**_weights(folder), **_checksums(others)}
+def base_folder(folder: Path) -> Path | None:
+    """An adapter's base: the recorded one if `checkpoint_folder` gave `folder`, or else the one it names."""
+    if base_of(folder) is None:
+        return None
+    if recorded := _opened_bases().get(str(folder.absolute())):
+        return Path(recorded)
+    mirror = os.getenv("ENSUE_MIRROR")
+    base = _fetch_base(folder, Path(mirror) if mirror else None)
+    return Path(base["folder"]) if base else None
 
 
 def model_identity(record: Path) -> str:
     """Which model a record stands for, wherever its files lie."""
     known: ModelRecord = read_json(record)
-    if known["revision"]:
-        return f"revision:{known['revision']}"
-    folder = _find(record, known)
-    return _identity(model_files(folder) if folder else known.get("checksums", {}))
+    own = _own_identity(record, known)
+    return f"{own} on {_own_identity(record, known['base'])}" if "base" in known else own
 
 
 def expected_identity(name: str, pin: Mapping[str, Any], mirror: Path | None) -> str | None:
     """What `model_identity` would give after a fetch, where that can be told without the network."""
     if "checksums" in pin:
         return f"revision:{pin['revision']}"
-    folders = [Path(name).expanduser(), *([mirror / "models" / name] if mirror and not pin else [])]
-    return next((_identity(model_files(folder)) for folder in folders if folder.is_dir()), None)
+    if (folder := local_folder(name, pin, mirror)) is None:
+        return None
+    own = _identity(model_files(folder))
+    if (base := base_of(folder)) is None:
+        return own
+    below = local_folder(base.name, revision_pin(base.revision), mirror)
+    return f"{own} on {_identity(model_files(below))}" if below else None
 
 
 def is_outdated(record: Path, pin: Mapping[str, Any]) -> bool:
@@ -103,23 +95,37 @@ def is_outdated(record: Path, pin: Mapping[str, Any]) -> bool:
     known: ModelRecord = read_json(record)
     if "checksums" in pin:
         return (known["revision"], known["checksums"]) != (pin["revision"], pin["checksums"])
-    if known["revision"]:
-        return Path(known["name"]).expanduser().is_dir()
-    folder = _find(record, known)
-    # Records of format 1 name only the weights.
-    return folder is not None and known["checksums"] not in (model_files(folder), _weights(folder))
+    return _has_changed(record, known) or ("base" in known and _has_changed(record, known["base"]))
+
+
+def lacks_base(record: Path) -> bool:
+    """Whether this is the record of an adapter, written before bases were recorded."""
+    known: ModelRecord = read_json(record)
+    folder = recorded_folder(record, known)
+    return "base" not in known and folder is not None and base_of(folder) is not None
 
 
 def has_newer_files(record: Path) -> bool:
     """Whether, say, a tokenizer was edited after `record`. Newer weights too would only show a copy."""
     known: ModelRecord = read_json(record)
-    if known["revision"] or not (folder := _find(record, known)):
+    if known["revision"] or not (folder := recorded_folder(record, known)):
         return False
     newer = {name for name in model_files(folder) if (folder / name).stat().st_mtime > record.stat().st_mtime}
     return bool(newer) and newer.isdisjoint(known["checksums"])
 
 
-def _find(record: Path, known: ModelRecord) -> Path | None:
+def local_folder(name: str, pin: Mapping[str, Any], mirror: Path | None) -> Path | None:
+    """The user's own folder of this name, or else the mirror's."""
+    if Path(name).expanduser().is_dir():
+        return Path(name).expanduser()
+    # A mirrored copy does not say which revision it is; only checksums can tell.
+    can_check_copy = "checksums" in pin or "revision" not in pin
+    if mirror and can_check_copy and not _is_path(name) and (mirror / "models" / name).is_dir():
+        return mirror / "models" / name
+    return None
+
+
+def recorded_folder(record: Path, known: ModelRecord) -> Path | None:
     """Paths count from the study that holds the record, so that a copy never uses its original's model."""
     is_in_study = record.parent.parts[-2:] == ("resources", "models")
     study = record.parents[2] if is_in_study else Path()
@@ -131,16 +137,95 @@ def _find(record: Path, known: ModelRecord) -> Path | None:
     return next(filter(Path.is_dir, (study / place for place in places)), None)
 
 
+def revision_pin(revision: str | None) -> dict[str, str]:
+    return {"revision": revision} if revision else {}
+
+
+def _fetch(name: str, pin: Mapping[str, Any], mirror: Path | None) -> ModelRecord:
+    if folder := local_folder(name, pin, mirror):
+        revision = None if folder == Path(name).expanduser() else pin.get("revision")
+    elif _is_path(name):
+        raise EnsueError(f"There is no model folder {name}.")
+    else:
+        folder = _download(name, pin.get("revision"))
+        revision = folder.name
+    if file := _other_file(folder, pin.get("checksums", {})):
+        expected = pin["checksums"][file]
+        raise EnsueError(f"{folder / file} is absent or is not the pinned file ({expected}). Replace it.")
+    checksums = pin.get("checksums") or (weight_checksums(folder) if revision else model_files(folder))
+    known = ModelRecord(name=name, revision=revision, folder=str(folder), checksums=checksums)
+    if folder.name == revision:
+        known["files"] = [file.name for file in loaded_files(folder)]
+    return known
+
+
+def _fetch_base(adapter: Path, mirror: Path | None) -> ModelRecord | None:
+    if (base := base_of(adapter)) is None:
+        return None
+    fault = f"{adapter / ADAPTER_CONFIG} names the base model {base.name}."
+    try:
+        known = _fetch(base.name, revision_pin(base.revision), mirror)
+    except EnsueError as error:
+        raise EnsueError(f"{fault} {error}") from error
+    if base_of(Path(known["folder"])):
+        raise EnsueError(f"{fault} That is an adapter too. Merge it into its own base first.")
+    return known
+
+
+def _opened_bases() -> dict[str, str]:
+    return dict(json.loads(os.getenv(BASES, "{}")))
+
+
+def _checked_folder(record: Path, known: ModelRecord) -> Path:
+    folder = recorded_folder(record, known)
+    if folder is None and known["revision"] is None:
+        raise EnsueError(f"The model folder {known['name']} is gone. Put it back, or delete {record}.")
+    if folder is None:
+        # Users clear their cache, and results should outlive that.
+        return _download(known["name"], known["revision"])
+    if folder.name == known["revision"]:
+        return _completed(folder, known)
+    if file := _other_file(folder, known.get("checksums", {})):
+        raise EnsueError(
+            f"{folder / file} has changed since it was recorded in {record}. "
+            "Put it back, or ask for the table again."
+        )
+    return folder
+
+
+def _completed(snapshot: Path, known: ModelRecord) -> Path:
+    """A record that lists no files dates from when some kinds of vocabulary were not downloaded."""
+    if "files" in known:
+        is_whole = all((snapshot / file).is_file() for file in known["files"])
+        return snapshot if is_whole else _download(known["name"], known["revision"])
+    try:
+        return _download(known["name"], known["revision"])
+    except EnsueError:
+        logger.warning(
+            "The copy of %s may lack files, and the Hub cannot be reached. If it does not load, run "
+            "`ensue run fetch` where there is a network.",
+            known["name"],
+        )
+        return snapshot
+
+
+def _own_identity(record: Path, known: ModelRecord) -> str:
+    if known["revision"]:
+        return f"revision:{known['revision']}"
+    folder = recorded_folder(record, known)
+    return _identity(model_files(folder) if folder else known.get("checksums", {}))
+
+
+def _has_changed(record: Path, known: ModelRecord) -> bool:
+    if known["revision"]:
+        return Path(known["name"]).expanduser().is_dir()
+    folder = recorded_folder(record, known)
+    # Records of format 1 name only the weights.
+    return folder is not None and known["checksums"] not in (model_files(folder), weight_checksums(folder))
+
+
 def _is_path(name: str) -> bool:
     return name.startswith((".", "/", "~"))
-
-
-def _weights(folder: Path) -> dict[str, str]:
-    return next(filter(None, (_checksums(set(folder.glob(pattern))) for pattern in WEIGHTS)), {})
-
-
-def _checksums(files: set[Path]) -> dict[str, str]:
-    return {file.name: checksum(file) for file in sorted(files) if file.is_file() and file.name[0] != "."}
 
 
 def _identity(checksums: Mapping[str, str]) -> str:
@@ -157,9 +242,11 @@ def _download(name: str, revision: str | None) -> Path:
 
     for weights in WEIGHTS:
         try:
-            patterns = [*SMALL_FILES, weights]
-            folder = snapshot_download(
-                name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*"
+            patterns = [*DOWNLOADED_FILES, weights]
+            folder = Path(
+                snapshot_download(
+                    name, revision=revision, allow_patterns=patterns, ignore_patterns=["*/*", "*.py"]
+                )
             )
         except Exception as error:  # The client's errors share no base class.
             raise EnsueError(
@@ -167,6 +254,8 @@ def _download(name: str, revision: str | None) -> Path:
                 f"Check the name, or put the model's files in models/{name} inside the folder that the "
                 "`mirror` setting names, or leave the model out with `skip`."
             ) from error
-        if any(Path(folder).glob(weights)):
-            return Path(folder)
+        if weight_files(folder):
+            return folder
+    if any(folder.glob(ADAPTER_WEIGHTS)):
+        return folder
     raise EnsueError(f"The model {name} has no PyTorch weights.")
