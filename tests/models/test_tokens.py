@@ -50,6 +50,25 @@ def test_nothing_exceeds_the_models_positions(tiny_bert):
     assert len(laid_out(tiny_bert, Pair(("one " * 900,), "two " * 900, "after")).split()) == 128
 
 
+@pytest.mark.parametrize("side", ["after", "before"])
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ((20, 100), (20, 100)),
+        ((90, 100), (25, 100)),
+        ((90, 125), (0, 125)),
+        ((90, 126), (62, 63)),
+        ((5, 200), (5, 120)),
+    ],
+)
+def test_without_a_limit_a_candidate_that_fits_is_whole(tiny_bert, side, given, read):
+    pair = Pair(("one " * given[0],), "two " * given[1], side)
+    tokens = laid_out(tiny_bert, pair, candidate_tokens=None).split()
+    assert (tokens.count("one"), tokens.count("two")) == read
+    tokenize = PairTokenizer(*load_encoder(tiny_bert), LIMITS | {"candidate_tokens": None})
+    assert tokenize.cut_pairs([pair]) == (set() if given == read else {pair})
+
+
 def test_a_mark_in_the_text_is_text(tiny_bert):
     assert laid_out(tiny_bert, Pair(("one [SEP]",), "two", "after")).count("[SEP]") == 2
 

@@ -1,6 +1,6 @@
 """Stored features: a vector for each pair, found again by the pair's text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +18,20 @@ def _key(pair: Pair) -> str:
     return digest(pair, 20)
 
 
-def write_features(path: Path, pairs: Sequence[Pair], vectors: Matrix) -> None:
+def write_features(path: Path, pairs: Sequence[Pair], vectors: Matrix, cut: Collection[Pair] = ()) -> None:
+    """`cut` has the pairs that the encoder read only in part."""
+    keys, is_cut = np.array([_key(pair) for pair in pairs]), np.array([pair in cut for pair in pairs])
     with atomic(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, keys=np.array([_key(pair) for pair in pairs]), vectors=vectors)
+        np.savez(file, keys=keys, vectors=vectors, is_cut=is_cut)
+
+
+def read_cut_pairs(paths: Sequence[Path], pairs: Sequence[Pair]) -> set[Pair]:
+    keys: set[str] = set()
+    for path in paths:
+        with np.load(path) as file:
+            if "is_cut" in file:
+                keys.update(file["keys"][file["is_cut"]].tolist())
+    return {pair for pair in pairs if _key(pair) in keys} if keys else set()
 
 
 def read_features(paths: Sequence[Path], pairs: Sequence[Pair]) -> Matrix:

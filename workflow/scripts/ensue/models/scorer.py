@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from ensue.models.features import read_cut_pairs
+from ensue.models.pairs import Pair, distinct_pairs, pairs_of
+from ensue.models.truncation import counting_cuts
 from ensue.records.items import Item
 from ensue.records.jobs import Settings
 from ensue.records.predictions import Prediction, Scores, predictions_of
@@ -59,7 +62,18 @@ class Scorer(ABC):
 
     def predictions_for(self, items: Sequence[Item]) -> list[Prediction]:
         """For a kind that has more to keep than its scores."""
-        return predictions_of(items, self.score(items))
+        with counting_cuts():
+            # A user's scorer may give NumPy's or PyTorch's numbers.
+            scores = [tuple(map(float, own)) for own in self.score(items)]
+            cut = self.cut_pairs(distinct_pairs(items))
+        return [
+            replace(prediction, is_cut=not cut.isdisjoint(pairs_of([item])))
+            for item, prediction in zip(items, predictions_of(items, scores), strict=True)
+        ]
+
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        """Return the pairs that are too long for the model, which reads only a part of them."""
+        return read_cut_pairs(self.assets.features, pairs)
 
     def save(self, folder: Path) -> None:
         """Write what `fit` learnt into an existing folder."""

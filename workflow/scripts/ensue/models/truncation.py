@@ -8,8 +8,8 @@ from contextvars import ContextVar
 
 logger = logging.getLogger(__name__)
 
-# By what the texts are and their limit, whether each one is cut. A text is known by its hash.
-_texts: ContextVar[defaultdict[tuple[str, int, str], dict[int, bool]]] = ContextVar("texts")
+# By what the texts are and how they were cut, whether each one is. A text is known by its hash.
+_texts: ContextVar[defaultdict[tuple[str, str], dict[int, bool]]] = ContextVar("texts")
 
 
 @contextmanager
@@ -24,12 +24,29 @@ def counting_cuts() -> Iterator[None]:
         texts = _texts.get()
     finally:
         _texts.reset(token)
-    for (name, limit, setting), cuts in texts.items():
+    for (name, how), cuts in texts.items():
         if count := sum(cuts.values()):
-            logger.warning("%d of %d %s were cut to %d tokens (%s).", count, len(cuts), name, limit, setting)
+            logger.warning("%d of %d %s were cut %s.", count, len(cuts), name, how)
 
 
 def note_cuts(name: str, lengths: Mapping[str, int], limit: int, setting: str) -> None:
     """`lengths` has each text's number of tokens."""
     with counting_cuts():
-        _texts.get()[name, limit, setting] |= {hash(text): size > limit for text, size in lengths.items()}
+        for text, length in lengths.items():
+            _note(name, f"to {limit} tokens ({setting})", text, length > limit)
+
+
+def note_kept(role: str, text: str, length: int, kept: int, limit: int | None) -> None:
+    """Of a context's or candidate's `length` tokens, `kept` are read. `limit` is its setting's value.
+
+    Call this within `counting_cuts`.
+    """
+    is_at_limit = kept == limit
+    if limit is not None:
+        _note(f"{role}s", f"to {limit} tokens ({role}_tokens)", text, kept < length and is_at_limit)
+    _note(f"{role}s", "to fit the model", text, kept < length and not is_at_limit)
+
+
+def _note(name: str, how: str, text: str, is_cut: bool) -> None:
+    cuts = _texts.get()[name, how]
+    cuts[hash(text)] = is_cut or cuts.get(hash(text), False)

@@ -36,7 +36,8 @@ def encode_items(
 ) -> None:
     """`module` names its encoder `ENCODER`: made from folders and settings, and called with pairs.
 
-    One that has `shots` is given them too, drawn from `train` by the `seed`.
+    One that has `shots` is given them too, drawn from `train` by the `seed`. One that may read a pair only
+    in part has a method `cut_pairs`.
     """
     chunks = _chunks(distinct_pairs(read_items(*items)))
     pairs = [pair for chunk in chunks for pair in chunk]
@@ -46,8 +47,12 @@ def encode_items(
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
     identity = [module, settings, precision]
     with job_progress(output, [*items, *train], checkpoints, identity, code) as progress, counting_cuts():
+        # This comes first, so that shots which do not fit are refused before the long work.
+        cut = set[Pair]()
+        if hasattr(encoder, "cut_pairs"):
+            cut.update(*map(encoder.cut_pairs, chunks))
         vectors = resumable_map(lambda chunk: torch.from_numpy(encoder(chunk)), chunks, precision, progress)
-        write_features(output, pairs, torch.cat(vectors).numpy())
+        write_features(output, pairs, torch.cat(vectors).numpy(), cut)
     logger.info("Done")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -12,9 +12,17 @@ from ensue.models import hardware
 from ensue.models.features import Matrix
 from ensue.models.language.causal import CausalModel, Ids, Row
 from ensue.models.pairs import Pair, in_reading_order
-from ensue.models.truncation import counting_cuts, note_cuts
+from ensue.models.truncation import counting_cuts, note_kept
 from ensue.records.endings import right_ending
 from ensue.records.items import Item
+
+
+class Reading(NamedTuple):
+    """A pair as the model reads it: the tokens that are given, and those that are scored after them."""
+
+    given: Ids
+    scored: Ids
+    is_cut: bool
 
 
 class LikelihoodEncoder:
@@ -47,36 +55,55 @@ class LikelihoodEncoder:
 
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
         with counting_cuts():
-            rows = self._tokens(pairs)
+            rows = list(map(self._reading, pairs))
         features = np.zeros((len(rows), 3), dtype=np.float32)
-        features[:, 0] = self._log_likelihoods(rows)
+        features[:, 0] = self._log_likelihoods([(row.given, row.scored) for row in rows])
         if "measure" in self.settings:
-            features[:, 1] = self._log_likelihoods([((self.start,), later) for _, later in rows])
-        features[:, 2] = [len(later) for _, later in rows]
+            features[:, 1] = self._log_likelihoods([((self.start,), row.scored) for row in rows])
+        features[:, 2] = [len(row.scored) for row in rows]
         return features
+
+    @counting_cuts()
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        return {pair for pair in pairs if self._reading(pair).is_cut}
 
     def _ids(self, texts: Sequence[str]) -> list[Ids]:
         found = self.tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True)
         return list(map(tuple, found["input_ids"]))
 
-    def _tokens(self, pairs: Sequence[Pair]) -> list[tuple[Ids, Ids]]:
-        rows = []
-        for pair in pairs:
-            earlier, later = in_reading_order(pair)
-            # Tokenised as one text, since vocabularies differ in where the space between sentences goes.
-            whole = self.shots + " ".join(filter(None, [earlier, later]))
-            start, both = self._ids([(self.shots + earlier).rstrip(), whole])
-            cut = min(len(start), len(both) - 1)
-            names = ["context", "candidate"][:: -1 if pair.side == "before" and pair.context else 1]
-            limits = [self.settings[f"{name}_tokens"] or self.room for name in names]
-            limits[1] = min(limits[1], self.room + 1 - max(1, len(self.opening)))
-            scored = both[cut:][: limits[1]]
-            limits[0] = min(limits[0], self.room + 1 - len(self.opening) - len(scored))
-            sizes = cut, len(both) - cut
-            for name, text, size, limit in zip(names, (earlier, later), sizes, limits, strict=True):
-                note_cuts(f"{name}s", {text: size}, limit, f"{name}_tokens")
-            rows.append((self.opening + both[max(0, cut - limits[0]) : cut] or (self.start,), scored))
-        return rows
+    def _reading(self, pair: Pair) -> Reading:
+        earlier, later = in_reading_order(pair)
+        # Tokenised as one text, since vocabularies differ in where the space between sentences goes.
+        whole = self.shots + " ".join(filter(None, [earlier, later]))
+        start, both = self._ids([(self.shots + earlier).rstrip(), whole])
+        join = min(len(start), len(both) - 1)
+        is_backward = pair.side == "before" and bool(pair.context)
+        earlier_role, later_role = ("candidate", "context") if is_backward else ("context", "candidate")
+        earlier_limit, later_limit = (self.settings[f"{role}_tokens"] for role in (earlier_role, later_role))
+        given, scored = min(join, earlier_limit or join), min(len(both) - join, later_limit or len(both))
+        given, scored = self._fitted(given, scored, is_backward)
+        if self.shots and given < join:
+            raise self._no_room_for_shots(pair, len(both), earlier_role if given == earlier_limit else None)
+        note_kept(earlier_role, earlier, join, given, earlier_limit)
+        note_kept(later_role, later, len(both) - join, scored, later_limit)
+        before = self.opening + both[join - given : join] or (self.start,)
+        return Reading(before, both[join : join + scored], given + scored < len(both))
+
+    def _fitted(self, given: int, scored: int, is_backward: bool) -> tuple[int, int]:
+        """Cut two numbers of tokens to the model's window. The context gives way to the candidate."""
+        # The last token is only predicted, so it takes no place.
+        room = self.room + 1 - len(self.opening)
+        if is_backward and given < room:
+            scored = min(scored, room - given)
+        # Something must stand before the first scored token.
+        scored = min(scored, room, self.room)
+        return min(given, room - scored), scored
+
+    def _no_room_for_shots(self, pair: Pair, tokens: int, limited: str | None) -> EnsueError:
+        needed = f"With its shots, the item with {pair.candidate[:60]!r} has {tokens} tokens"
+        if limited:
+            return EnsueError(f"{needed}, and `{limited}_tokens` would cut them. Raise it, or lower `shots`.")
+        return EnsueError(f"{needed}, and the model reads {self.room}. Lower `shots`.")
 
     def _log_likelihoods(self, texts: Sequence[tuple[Ids, Ids]]) -> list[float]:
         distinct, found = list(dict.fromkeys(texts)), {}

@@ -1,7 +1,7 @@
 """Pairs as token ids, in the layout that the encoder was pretrained on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import token_limit
 from ensue.models.pairs import Pair
-from ensue.models.truncation import note_cuts
+from ensue.models.truncation import counting_cuts, note_kept
 from ensue.records.items import Item
 
 # What a batch may hold when nothing is being trained.
@@ -29,13 +29,17 @@ class Tokens:
 
     first: tuple[int, ...]
     second: tuple[int, ...]
+    is_cut: bool = field(default=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.first) + len(self.second)
 
 
 class PairTokenizer:
-    """Cuts a long context at the end farthest from the candidate, and a long candidate at its end."""
+    """Cuts a long context at the end farthest from the candidate, and a long candidate at its end.
+
+    Without `candidate_tokens`, a candidate that fits the model is whole, and its context gets what is left.
+    """
 
     def __init__(self, tokenizer: Any, encoder: Any, settings: Mapping[str, Any]) -> None:
         self.tokenizer = tokenizer
@@ -53,23 +57,21 @@ class PairTokenizer:
         if self.gap:
             self.middle, self.second_type = (), 0
         self.candidate_last: bool = settings.get("candidate_last", False)
-        self.candidate_tokens: int = settings["candidate_tokens"]
+        self.candidate_tokens: int | None = settings["candidate_tokens"]
         self.room = token_limit(tokenizer, encoder) - len(self.opening + self.middle + self.closing)
-        if self.candidate_tokens >= self.room:
+        reserved = self.candidate_tokens or 0
+        if reserved >= self.room:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
-        self.context_tokens: int = min(settings["context_tokens"], self.room - self.candidate_tokens)
+        self.context_tokens: int = min(settings["context_tokens"], self.room - reserved)
 
+    @counting_cuts()
     def __call__(self, pairs: Sequence[Pair]) -> list[Tokens]:
-        spelt = list(map(self._texts, pairs))
-        texts = list({text for both in spelt for text in both})
+        texts = list({text for pair in pairs for text in self._texts(pair)})
         ids = dict(zip(texts, self.ids(texts), strict=True))
-        contexts, candidates = ({both[at]: len(ids[both[at]]) for both in spelt} for at in (0, 1))
-        note_cuts("contexts", contexts, self.context_tokens, "context_tokens")
-        note_cuts("candidates", candidates, self.candidate_tokens, "candidate_tokens")
-        return [
-            self._lay_out(ids[context], ids[candidate], pair)
-            for pair, (context, candidate) in zip(pairs, spelt, strict=True)
-        ]
+        return [self._lay_out(pair, ids) for pair in pairs]
+
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        return {pair for pair, tokens in zip(pairs, self(pairs), strict=True) if tokens.is_cut}
 
     def ids(self, texts: Sequence[str]) -> list[tuple[int, ...]]:
         cased = [text.lower() if self.lowercase else text for text in texts]
@@ -91,12 +93,29 @@ class PairTokenizer:
             return context, self.gap + candidate
         return self.gap + context, candidate
 
-    def _lay_out(self, context: tuple[int, ...], candidate: tuple[int, ...], pair: Pair) -> Tokens:
+    def _kept(self, context: int, candidate: int) -> tuple[int, int]:
+        """From the numbers of tokens that the two texts have, those that the model reads."""
+        context = min(context, self.context_tokens)
+        if self.candidate_tokens is not None:
+            return context, min(candidate, self.candidate_tokens)
+        if candidate <= self.room:
+            return min(context, self.room - candidate), candidate
+        # This candidate is cut in any case, so it need not push out all of its context.
+        context = min(context, self.room // 2)
+        return context, self.room - context
+
+    def _lay_out(self, pair: Pair, ids: Mapping[str, tuple[int, ...]]) -> Tokens:
+        context_text, candidate_text = self._texts(pair)
+        context, candidate = ids[context_text], ids[candidate_text]
+        of_context, of_candidate = self._kept(len(context), len(candidate))
+        note_kept("context", context_text, len(context), of_context, self.context_tokens)
+        note_kept("candidate", candidate_text, len(candidate), of_candidate, self.candidate_tokens)
         if self._context_is_first(pair):
-            first, second = context[-self.context_tokens :], candidate[: self.candidate_tokens]
+            first, second = context[len(context) - of_context :], candidate[:of_candidate]
         else:
-            first, second = candidate[: self.candidate_tokens], context[: self.context_tokens]
-        return Tokens(self.opening + first + self.middle, second + self.closing)
+            first, second = candidate[:of_candidate], context[:of_context]
+        is_cut = of_context < len(context) or of_candidate < len(candidate)
+        return Tokens(self.opening + first + self.middle, second + self.closing, is_cut)
 
     def batch(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         inputs = {

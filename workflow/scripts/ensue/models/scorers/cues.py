@@ -36,7 +36,7 @@ KIND: Kind = {
         "pretrained": {},
         "precision": {},
         "context_tokens": {"default": 192},
-        "candidate_tokens": {"default": 64},
+        "candidate_tokens": {"type": ["integer", "null"], "default": None},
         "strengths": {},
         "train_items": {},
         "recentre": {},

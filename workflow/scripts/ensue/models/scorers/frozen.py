@@ -88,7 +88,7 @@ KIND: Kind = {
             "description": "auto takes 16 bits where the hardware has them, or else 8 on an x86 CPU.",
         },
         "context_tokens": {},
-        "candidate_tokens": {},
+        "candidate_tokens": {"type": ["integer", "null"], "default": None},
         "layers": {},
         "share_context": {},
         "pool_context": {},
