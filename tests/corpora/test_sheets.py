@@ -21,7 +21,7 @@ def read(path, content=None):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     faults = []
-    rows = [row.cells for row in read_sheet(path, LAYOUTS, faults)]
+    rows = [row.cells for row in read_sheet(path, LAYOUTS, faults, "en")]
     return rows, [fault.replace(str(path), path.name) for fault in faults]
 
 

@@ -110,3 +110,12 @@ def test_real_captions(samples):
     assert sum(map(len, runs.values())) < 330
     leftover = re.compile(r"\(Laughter|\(Applause|&#?\w+;|♪|Reviewer:|\bCA:|  ")
     assert not list(filter(leftover.search, sentences(runs)))
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("mark", ["<unk>", "<UNK>", "&lt;unk&gt;"])
+def test_a_sentence_with_an_unknown_word_is_dropped_and_counted(tmp_path, name, mark):
+    content = f"{mark} built the tower. It is <b>tall</b>. It stands on a {mark}. The lamp is automatic."
+    runs, drops = read(text, write(tmp_path / name, content))
+    assert runs == {"a": [["It is tall."], ["The lamp is automatic."]]}
+    assert drops == {"sentence with words missing": 2}

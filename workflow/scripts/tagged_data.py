@@ -10,6 +10,5 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]) as planned:
     for split, output in snakemake.output.items():
-        write_tagged(
-            Path(output), read_tagged_text(Path(snakemake.input[split]), planned.settings["entities"])
-        )
+        source, settings = Path(snakemake.input[split]), planned.settings
+        write_tagged(Path(output), read_tagged_text(source, settings["entities"], settings["language"]))

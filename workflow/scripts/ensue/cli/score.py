@@ -4,7 +4,9 @@ import argparse
 from typing import Any
 
 from ensue.cli.common import mapping, print_records
+from ensue.corpora.languages import language_fault
 from ensue.corpora.new_items import read_new_items
+from ensue.errors import EnsueError
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -17,14 +19,17 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
         "file", metavar="FILE", help="a table of stories, or of contexts and candidates; answers are optional"
     )
     add("--columns", type=mapping, metavar="YAML", help="other headers: '{context: [A, B], endings: [C, D]}'")
+    add("--language", default="", metavar="L", help="names the code page of a file that is not in Unicode")
     add("--vectors", metavar="FILE", help="the word vectors of a fastText or BiLSTM run")
 
 
 def _score(args: argparse.Namespace) -> None:
     from ensue.scoring import load_run
 
+    if args.language and (fault := language_fault(args.language)):
+        raise EnsueError(f"--language: {fault}")
     run = load_run(args.run, args.vectors)
-    items = read_new_items(args.file, run.side, args.columns)
+    items = read_new_items(args.file, run.side, args.columns, args.language)
 
     def verdict(scores: tuple[float, ...]) -> dict[str, Any]:
         if len(scores) == 1:

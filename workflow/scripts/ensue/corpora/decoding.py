@@ -5,20 +5,34 @@ from collections.abc import Callable
 
 from charset_normalizer import from_bytes
 
+from ensue.corpora.languages.code_pages import code_page
 from ensue.errors import EnsueError
 
 logger = logging.getLogger(__name__)
 
-# An open guess among all code pages would misread short files without a word.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-
-def decode(raw: bytes, name: str, remedy: str = "", warn: Callable[[str], None] = logger.warning) -> str:
-    """`remedy` is what else a user can do about another encoding."""
-    match = from_bytes(raw, cp_isolation=ENCODINGS).best()
+def decode(
+    raw: bytes, name: str, language: str, remedy: str = "", warn: Callable[[str], None] = logger.warning
+) -> str:
+    """Read UTF-8, UTF-16 or the code page of `language`. `remedy` is what else a user can do about others."""
+    page = code_page(language)
+    # An open guess among all code pages would misread short files without a word.
+    encodings = ["utf_8", "utf_16", f"cp{page}"] if page else ["utf_8", "utf_16"]
+    match = from_bytes(raw, cp_isolation=encodings).best()
     if match is None:
-        raise EnsueError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8{remedy}.")
-    if match.encoding == "cp1252" and not raw.isascii():
-        # Any other single-byte code page also passes for this one.
-        warn(f"{name}: read as Windows-1252. If letters come out wrong, save it as UTF-8{remedy}.")
+        raise EnsueError(f"{name}: not text in {_tried(language, page)}. Save it as UTF-8{remedy}.")
+    if not match.encoding.startswith("utf") and not raw.isascii():
+        # Another code page may pass for this one.
+        warn(
+            f"{name}: read as Windows-{page}, the code page of the language '{language}'. "
+            f"If letters come out wrong, save it as UTF-8{remedy}."
+        )
     return str(match)
+
+
+def _tried(language: str, page: int | None) -> str:
+    if page:
+        return f"UTF-8, UTF-16 or Windows-{page}, the code page of the language '{language}'"
+    if language:
+        return f"UTF-8 or UTF-16, and the language '{language}' has no Windows code page"
+    return "UTF-8 or UTF-16, and no language is given that would name its code page"

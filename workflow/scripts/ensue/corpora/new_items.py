@@ -13,15 +13,17 @@ from ensue.errors import EnsueError
 from ensue.records.items import Item, Side
 
 
-def read_new_items(path: str | Path, side: Side, columns: Mapping[str, Any] | None = None) -> list[Item]:
+def read_new_items(
+    path: str | Path, side: Side, columns: Mapping[str, Any] | None = None, language: str = ""
+) -> list[Item]:
     """Read any table of stories, or a TSV file in the coherence authors' layout, which has no header."""
     file = existing_path(Path(path))
     try:
-        return [replace(item, side=side) for item in read_stories(file, "", columns, labelled=False)]
+        return [replace(item, side=side) for item in read_stories(file, language, columns, labelled=False)]
     except EnsueError as error:
         if columns or file.suffix.lower() != ".tsv" or not isinstance(error.__cause__, NoHeaderError):
             raise
         try:
-            return read_pairs(file, "", side)
+            return read_pairs(file, language, side)
         except EnsueError as other:
             raise EnsueError(f"{error}\nNor does it hold coherence pairs: {other}") from other

@@ -25,7 +25,7 @@ def read_pair_table(path: Path, language: str, side: Side, columns: Mapping[str,
     layout = Columns(tuple(dict.fromkeys(needed)), headers_in([*given["id"], *given["document"]]))
     pairs, faults, (label,) = [], list[str](), given["label"]
     try:
-        for row in read_sheet(path, {"pairs": layout}, faults):
+        for row in read_sheet(path, {"pairs": layout}, faults, language):
             problems: list[str] = []
             context, candidate, answer = (
                 sentences_in(row, given[key], rewording, problems)

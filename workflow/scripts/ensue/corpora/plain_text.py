@@ -16,6 +16,8 @@ TERMINAL = (
 )
 SENTENCE_END = rf"(?:{TERMINAL})(?:\s?[»”]|[\"'’“«)\]」』）】])*"
 
+# Corpora for language models, such as WikiText, write this for a rare word. It is no tag.
+_UNKNOWN_WORD = regex.compile(r"(?:<|&lt;)(?:unk|oov)(?:>|&gt;)", regex.IGNORECASE)
 _BREAK_TAG = regex.compile(r"<br\s*/?>|</p>", regex.IGNORECASE)
 _TAG = regex.compile(
     r"""<rt>[^<]*</rt>                                   # the reading printed above Japanese words
@@ -44,7 +46,8 @@ _END = regex.compile(rf"{SENTENCE_END}(?:(?!\w)|(?<=\P{{ASCII}})(?<!…))")
 
 
 def plain_lines(text: str) -> list[str]:
-    text = _TAG.sub("", _BREAK_TAG.sub("\n", _TERMINAL_CODE.sub("", text)))
+    text = _UNKNOWN_WORD.sub(LOST, _TERMINAL_CODE.sub("", text))
+    text = _TAG.sub("", _BREAK_TAG.sub("\n", text))
     text = _ESCAPED_STYLE.sub("", _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text))
     text = _SURROGATE.sub(LOST, _INVISIBLE.sub("", text))
     return [_SPACES.sub(" ", line).strip() for line in unicodedata.normalize("NFC", text).splitlines()]

@@ -64,10 +64,13 @@ class NoHeaderError(EnsueError):
     """No row of the file resembles any of the sets of columns."""
 
 
-def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) -> Iterator[Row]:
+def read_sheet(
+    path: Path, layouts: Mapping[str, Columns], faults: list[str], language: str = ""
+) -> Iterator[Row]:
     """Yield the rows under the header that fits one of `layouts` best, without the blank ones.
 
-    A missing column or an unreadable row is added to `faults`, and reading goes on.
+    A missing column or an unreadable row is added to `faults`, and reading goes on. The `language` names
+    the code page of a file that is not in Unicode.
     """
     if path.suffix.lower() in OTHER_SPREADSHEETS:
         raise EnsueError(f"{path}: {path.suffix} files cannot be read. Save it as .xlsx or CSV.")
@@ -78,7 +81,7 @@ def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) ->
         return _workbook(path, sheet_files.workbook_rows(raw, path), layouts, faults)
     if raw.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
         return _records(path, sheet_files.parquet_objects(raw, path), layouts, faults)
-    text = decode(raw, str(path))
+    text = decode(raw, str(path), language)
     if _is_json(path, text):
         return _records(path, sheet_files.json_objects(text), layouts, faults)
     return _delimited(path, text, layouts, faults)
@@ -87,7 +90,8 @@ def read_sheet(path: Path, layouts: Mapping[str, Columns], faults: list[str]) ->
 def has_header(path: Path, layouts: Mapping[str, Columns]) -> bool:
     """Tell whether a text file starts like a table in one of `layouts`."""
     try:
-        text = decode(sheet_files.read_bytes(path), str(path))
+        # The known headers are English, and the same in every code page.
+        text = decode(sheet_files.read_bytes(path), str(path), "en", warn=logger.debug)
     except EnsueError:
         return False
     if not _is_json(path, text):

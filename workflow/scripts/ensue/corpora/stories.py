@@ -43,7 +43,8 @@ def read_stories(
     faults: list[str] = []
     placed = []
     try:
-        for row in read_sheet(Path(path), {name: each.headers for name, each in layouts.items()}, faults):
+        headers = {name: each.headers for name, each in layouts.items()}
+        for row in read_sheet(Path(path), headers, faults, language):
             if story := _story(row, layouts[row.layout], language, faults):
                 placed.append((row.place, story))
     except NoHeaderError as error:
@@ -60,12 +61,13 @@ def read_stories(
     return with_unique_ids([story for _, story in placed])
 
 
-def context_length(path: Path, columns: Mapping[str, Any] | None) -> int | None:
+def context_length(path: Path, language: str, columns: Mapping[str, Any] | None) -> int | None:
     """The most sentences that a file's first stories have. Its faults are for `read_stories` to report."""
     with suppress(EnsueError):
         layouts = {"columns": from_setting(columns)} if columns else KNOWN_COLUMNS
         rows = islice(
-            read_sheet(path, {name: each.headers for name, each in layouts.items()}, []), FIRST_STORIES
+            read_sheet(path, {name: each.headers for name, each in layouts.items()}, [], language),
+            FIRST_STORIES,
         )
         stories = filter(None, (_story(row, layouts[row.layout], "", []) for row in rows))
         return max((len(story.context) for story in stories), default=None)

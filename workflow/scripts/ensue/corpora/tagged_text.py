@@ -13,9 +13,9 @@ _TAG = re.compile(r"\S+")
 _ENTITY_TAG = re.compile(r"O|[BI]-\S+")
 
 
-def read_tagged_text(path: Path, entities: bool = False) -> list[Tagged]:
+def read_tagged_text(path: Path, entities: bool = False, language: str = "") -> list[Tagged]:
     """With `entities`, each tag must be O, B-TYPE or I-TYPE."""
-    text = decode(path.read_bytes(), str(path)).removeprefix("\ufeff")
+    text = decode(path.read_bytes(), str(path), language).removeprefix("\ufeff")
     lines = list(enumerate(map(str.strip, re.split(r"\r*\n|\r", text)), 1))
     if _HEADER.fullmatch(lines[0][1]):
         del lines[0]

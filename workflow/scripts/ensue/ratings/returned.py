@@ -2,11 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
+from ensue.corpora.languages.code_pages import code_page
 from ensue.corpora.sheets import Row, SheetError, header_key, tidy
 from ensue.errors import EnsueError
 from ensue.ratings.answers import Answer, Fault, write_answers
@@ -28,7 +28,8 @@ def collect_answers(output: Path, settings: AnswerReading, strict: bool = True) 
             keys.append(read_key(file))
         except EnsueError as error:
             faults.append(Fault(str(error), ["/".join(file.parent.parts[-2:])]))
-    matcher = Matcher(keys, Vocabulary(settings["yes_words"], settings["no_words"]))
+    vocabulary = Vocabulary(settings["yes_words"], settings["no_words"])
+    matcher = Matcher(keys, vocabulary, settings.get("languages"))
     answers = matcher.match(store.sheets(), known_rounds={file.stem for file in store.key_files()})
     if faults := faults + matcher.faults:
         error_of_all = SheetError([each.fault for each in faults])
@@ -43,9 +44,15 @@ def collect_answers(output: Path, settings: AnswerReading, strict: bool = True) 
 
 
 class Matcher:
-    """Reads sheets to their end, so that all their faults are reported at once."""
+    """Reads sheets to their end, so that all their faults are reported at once.
 
-    def __init__(self, keys: Iterable[Key], vocabulary: Vocabulary) -> None:
+    `languages` has that of each evaluation, which names the code page of a sheet that is not in Unicode.
+    """
+
+    def __init__(
+        self, keys: Iterable[Key], vocabulary: Vocabulary, languages: Mapping[str, str] | None = None
+    ) -> None:
+        self._languages = languages or {}
         self._keys, self._vocabulary = {key.round: key for key in keys}, vocabulary
         self._texts = {
             (round, header): [_letters(entry.shown.get(header, "")) for entry in key.entries]
@@ -91,14 +98,21 @@ class Matcher:
                 return rounds
         return [round for round in self._keys if round in path.name.lower()]
 
+    def _language_of(self, rounds: Iterable[str]) -> str:
+        """None is given for a sheet whose rounds are in languages with different code pages."""
+        evaluations = {self._keys[round].evaluation for round in rounds if round in self._keys}
+        languages = sorted(self._languages.get(name, "") for name in evaluations)
+        return languages[0] if len(set(map(code_page, languages))) == 1 else ""
+
     def _sheet(self, path: Path, known_rounds: Container[str]) -> Iterator[Answer]:
         headers = list(dict.fromkeys(header for _, header in self._texts))
         keyless: Counter[tuple[str, str]] = Counter()
         edited: list[str] = []
         unread: list[str] = []
-        rows, rounds = sheet_rows(path, headers, unread), cache(lambda: self._rounds_of(path))
+        rounds = self._rounds_of(path)
+        rows = sheet_rows(path, headers, unread, self._language_of(rounds))
         for text in unread:
-            self._fault(text, *rounds())
+            self._fault(text, *rounds)
         for row in rows:
             if not any(row.cells.get(question.name) for question in TASKS[row.layout].questions):
                 if comment := row.cells.get(COMMENT):
@@ -107,7 +121,7 @@ class Matcher:
             id = ROW_ID.fullmatch(row.cells[ID].lower().lstrip("'"))
             if not id:
                 if text := _without_id(row, [row.cells[header] for header in headers if header in row.cells]):
-                    self._fault(text, *rounds())
+                    self._fault(text, *rounds)
             elif id[1] not in self._keys:
                 keyless[id[1], row.layout] += id[1] not in known_rounds
             elif self._is_in_place(row, id[1], int(id[3]), edited):

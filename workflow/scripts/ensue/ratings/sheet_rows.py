@@ -15,7 +15,7 @@ from ensue.ratings.tasks import COMMENT, ID, TASKS
 logger = logging.getLogger(__name__)
 
 
-def sheet_rows(path: Path, texts: Sequence[str], faults: list[str]) -> list[Row]:
+def sheet_rows(path: Path, texts: Sequence[str], faults: list[str], language: str) -> list[Row]:
     """A row's `layout` is its task, and its answers are under their questions' names.
 
     `texts` are the headers of what raters were shown. Whatever is wrong with the file is added to `faults`.
@@ -30,7 +30,7 @@ def sheet_rows(path: Path, texts: Sequence[str], faults: list[str]) -> list[Row]
     }
     known = len(faults)
     try:
-        rows = list(map(_by_question, read_sheet(path, layouts, faults)))
+        rows = list(map(_by_question, read_sheet(path, layouts, faults, language)))
     except NoHeaderError:
         if path.suffix.lower() == ".txt" and not ids_in(path):
             logger.warning("%s is not read: it is no rating sheet.", path)

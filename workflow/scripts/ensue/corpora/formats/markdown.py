@@ -40,8 +40,11 @@ def markdown_paragraphs(text: str, drops: Counter[str]) -> list[str]:
 
 def _words(inline: Token) -> str:
     text = "".join(map(_printed, inline.children or ()))
-    # An image costs a sentence only if it stands within one.
-    return unwrap("\n".join(line.strip(LOST) for line in plain_lines(text)))
+    lines = plain_lines(text)
+    if any(child.type == "image" for child in inline.children or ()):
+        # An image costs a sentence only if it stands within one.
+        lines = [line.strip(LOST) for line in lines]
+    return unwrap("\n".join(lines))
 
 
 def _printed(token: Token) -> str:

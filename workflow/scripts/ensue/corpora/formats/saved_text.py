@@ -33,7 +33,8 @@ def one_document_each(files: Iterable[InputFile], parse: Parser, reading: Readin
 
     for file in files:
         try:
-            parsed = parse(file, _text(file, encoding, partial(warn, "read as Windows-1252")), reading)
+            text = _text(file, encoding, reading.language, partial(warn, "read in a code page"))
+            parsed = parse(file, text, reading)
         except EnsueError as error:
             # An error with a cause is a damaged archive or a failing disk or splitter, not one bad text.
             if file.alone or error.__cause__:
@@ -56,11 +57,11 @@ def _chosen_encoding(reading: Reading) -> str:
     return encoding
 
 
-def _text(file: InputFile, encoding: str, warn: Callable[[str], None]) -> str:
+def _text(file: InputFile, encoding: str, language: str, warn: Callable[[str], None]) -> str:
     raw = file.read()
     try:
         remedy = ", or name its code page in the option encoding"
-        text = raw.decode(encoding) if encoding else decode(raw, file.place, remedy, warn)
+        text = raw.decode(encoding) if encoding else decode(raw, file.place, language, remedy, warn)
     except UnicodeError:
         raise EnsueError(f"{file.place} is not text in {encoding}. Check the option encoding.") from None
     except EnsueError as error:

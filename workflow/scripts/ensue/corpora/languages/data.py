@@ -126,7 +126,7 @@ def _content(file: Path) -> tuple[str, bytes]:
 def _merged(code: str, files: tuple[tuple[str, bytes], ...]) -> LanguageData:
     layers = [_parsed(*file) for file in files]
     given = {key: value for layer in layers for key, value in layer.items() if _KEYS[key] in (str, bool, int)}
-    script = given.get("script") or _likely_script(code)
+    script = given.get("script") or likely_script(code)
     locale = _cldr(code)
     data = LanguageData(
         _extended(bundled_vocabulary(), layers),
@@ -178,7 +178,7 @@ def _is_valid(value: object) -> bool:
     return type(value) is not int or value > 0
 
 
-def _likely_script(code: str) -> str:
+def likely_script(code: str) -> str:
     tag = next((each for each in (code, primary_language(code)) if tag_is_valid(each)), "und")
     return Language.get(tag).maximize().script or LanguageData.script
 

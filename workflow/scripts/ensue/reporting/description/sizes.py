@@ -36,7 +36,7 @@ def _cell(source: CellSource, row: str, column: str, paper: int) -> Cell:
     if is_missing(source):
         return cell
     file = source["files"].get("source")
-    count = len(read_stories(Path(file), "und", source.get("columns")) if file else stories_of(source))
+    count = len(read_stories(Path(file), "en", source.get("columns")) if file else stories_of(source))
     # Gated files have no checksum, so only the size tells another release from the paper's.
     if cell.status == "faithful" and count != paper:
         cell = replace(

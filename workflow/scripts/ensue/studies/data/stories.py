@@ -69,7 +69,8 @@ class StoryDatasets:
         if not files:
             return None
         paths = [Path(path) for path in files.paths if not path.startswith(DOWNLOADS)]
-        return next(filter(None, (context_length(each, files.spec["columns"]) for each in paths)), None)
+        lengths = (context_length(each, files.spec["language"], files.spec["columns"]) for each in paths)
+        return next(filter(None, lengths), None)
 
     def jobs(self) -> Iterator[Job]:
         yield from self._listings

@@ -66,7 +66,8 @@ class Tagger:
     def jobs(self, stories: Dataset, catalogue: Catalogue) -> Iterator[Job]:
         model, name, data, inputs = self.run.model, self.run.name, self.data, self.tagging_inputs()
         outputs = list(map(data.file, SPLITS))
-        yield Job("tagged_data", {"data": data.folder}, data.sources, outputs, {"entities": data.entities})
+        reading = {"entities": data.entities, "language": stories.language}
+        yield Job("tagged_data", {"data": data.folder}, data.sources, outputs, reading)
         settings = {"settings": dict(model.settings), "exact_on_cpu": catalogue.exact_on_cpu}
         job = partial(
             Job, settings=settings, kind=model.settings["kind"], defaults={"settings": model.defaults}

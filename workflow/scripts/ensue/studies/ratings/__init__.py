@@ -39,6 +39,7 @@ class Ratings:
         # By `STUDY/sheets/NAME`, the name under `results/` of the page that lists its sheets.
         self.evaluations: dict[str, Evaluation] = {}
         self._layouts: dict[str, RatingTable] = {}
+        self._languages: dict[str, str] = {}
         self._catalogue, self._generation, self._translations = catalogue, generation, translations
         self._study = study = catalogue.bundle.read("config/studies/cloze/ratings.yaml")
         self.settings = rating_settings(catalogue)
@@ -92,7 +93,13 @@ class Ratings:
 
     def reading(self) -> AnswerReading:
         folder, yes, no = (self.settings[key] for key in ("folder", "yes_words", "no_words"))
-        return {"folder": folder, "yes_words": yes, "no_words": no, "checksums": self._store.checksums()}
+        return {
+            "folder": folder,
+            "yes_words": yes,
+            "no_words": no,
+            "checksums": self._store.checksums(),
+            "languages": self._languages,
+        }
 
     def layout(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> RatingTable:
         """`is_coming` says whether the call will build a file anyway."""
@@ -143,10 +150,14 @@ class Ratings:
             sources = translation_sources(original, name, self._translations, self._catalogue)
             title = f"translation-{name}" if label else "translation"
             evaluations[label] = self._evaluation(study, title, "translation", original, sources)
+            if self._catalogue.datasets[original].language == "en":
+                # English is the same in every code page, so the translation's language decides.
+                self._languages[evaluations[label]["name"]] = self._catalogue.datasets[name].language
         self._add_tables(study, "translation", evaluations)
 
     def _evaluation(self, study: str, title: str, task: str, stories: str, sources: Sources) -> Evaluation:
         settings, name, page = self.settings, f"{study}/{title}", f"{study}/sheets/{title}"
+        self._languages[name] = self._catalogue.datasets[stories].language
         # The stories' own endings alone are not worth a rater's time.
         needed = list(sources.values())[task == "endings" :]
         notes = [] if any(each["files"] for each in needed) else [each["labels"]["note"] for each in needed]
