@@ -18,6 +18,7 @@ from ensue.corpora.stories import read_stories
 from ensue.datasets.derived import select
 from ensue.errors import EnsueError
 from ensue.records.items import read_items
+from hub_server import serving_hub
 from toys import pairs
 
 ROWS = [
@@ -85,7 +86,9 @@ def test_a_dataset_on_the_hub_is_loaded_by_name(elsewhere, monkeypatch):
     Path("hub/someone/tea").mkdir(parents=True)
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), "hub/someone/tea/validation.parquet")
     entry = {"dataset": "someone/tea", "test": "validation", "language": "en", "columns": COLUMNS}
-    in_process.build({"stories": {"tea": entry}}, "results/datasets/tea/test.jsonl")
+    with serving_hub(elsewhere / "models") as hub:
+        hub.publish("someone/tea", {})
+        in_process.build({"stories": {"tea": entry}}, "results/datasets/tea/test.jsonl")
     assert [len(item.candidates) for item in read_items(Path("results/datasets/tea/test.jsonl"))] == [3] * 6
 
 

@@ -46,7 +46,7 @@ def test_reads_a_small_part_politely_and_as_from_disk(server, dump, url):
     assert list(islice(documents, 10)) == read_all(dump)[0][:10]
     documents.close()
     assert server.sent[dump.name] < dump.stat().st_size / 5
-    assert [agent.split()[0] for _, agent in server.clients] == ["Ensue", "Ensue"]  # The dump and its index.
+    assert [agent.split()[0] for _, agent in server.clients] == ["Ensue"]  # One, also for the index.
 
 
 def test_waits_when_asked_and_survives_a_broken_connection(server, dump, url):
@@ -62,7 +62,7 @@ def test_waits_when_asked_and_survives_a_broken_connection(server, dump, url):
     [
         ([(429, {})] * 7, "HTTP 429"),
         ([(429, {"Retry-After": "7200"})], "HTTP 429"),
-        ([(403, {})], "HTTP 403"),
+        ([(403, {})], "HTTP 403.*`contact`"),
         ([(404, {})], "HTTP 404.*deletes dumps"),
         ([(200, {}, b"BZh")], "ignores range requests"),
         ([(200, {"Content-Type": "text/html"}, ERROR_PAGE)], "HTML page"),

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_trained_model
 from ensue.execution.job_records import JobRecord, Place
+from ensue.records.files import read_json
 from ensue.records.jobs import CELLS, PROVENANCE, Job, Jobs
 from ensue.records.precision import agreed, agreement_file
 from ensue.sources.checkpoints import expected_identity, is_outdated, lacks_base
@@ -74,6 +75,8 @@ class Staleness:
         file, used = agreement_file(output, job.settings), record.environment.get("auto_precision")
         if file and used and used != (usual := self._precisions.setdefault(file, agreed(file) or used)):
             return Cause(f"{output} is in {used}, and the other features of its model in {usual}")
+        if job.script == "read_corpus":
+            return _changed_on_server(job)
         return None
 
     def _settled_content(self, name: str) -> str | None:
@@ -84,7 +87,7 @@ class Staleness:
         if (content := input_content(name, self._records)) or not producer:
             return content or "absent"
         if not producer.version:
-            return _expected(producer)
+            return _expected(producer.resolved())
         record = self._records.of(name)
         return record.made.get(name) if record else None
 
@@ -155,6 +158,19 @@ def _shown(*values: Any) -> list[str]:
     return ["…" * bool(start) + text[start:end] + "…" * (len(text) > end) for text in texts]
 
 
+def _changed_on_server(job: Job) -> Cause | None:
+    dumps = [Path(file) for file in job.inputs["dump"] if Path(file).is_file()]
+    source = read_json(dumps[0])["source"] if dumps else job.settings["source"]
+    if "://" not in source:
+        return None
+    # Imported here, as most studies need no HTTP client to be planned.
+    from ensue.sources.served_files import serves_other_content
+
+    if serves_other_content(source, Path(job.outputs[0]).parent):
+        return Cause(f"{source} serves other content than was read from it")
+    return None
+
+
 def _copied(job: Job) -> Cause | None:
     sources, copies = (
         [*files, *(name.replace(CELLS, PROVENANCE) for name in files if name.endswith(CELLS))]
@@ -179,7 +195,8 @@ def _fetched(job: Job) -> Cause | None:
     if job.script == "fetch_model" and lacks_base(path):
         return Cause(f"the base model of the adapter {job.settings['name']} was not recorded")
     if not matches(path, job.settings.get("checksum")):
-        return Cause(f"{path} is not the {'supplied' if job.script == 'take_supplied' else 'pinned'} file")
+        original = "supplied file" if job.script == "take_supplied" else "pinned file or the mirror's copy"
+        return Cause(f"{path} is not the {original}")
     return None
 
 

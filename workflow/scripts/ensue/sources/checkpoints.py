@@ -125,6 +125,17 @@ def local_folder(name: str, pin: Mapping[str, Any], mirror: Path | None) -> Path
     return None
 
 
+def folder_at_hand(name: str, pin: Mapping[str, Any], mirror: Path | None) -> Path | None:
+    """A copy that needs no download: a folder, the mirror's, or one in Hugging Face's cache."""
+    if folder := local_folder(name, pin, mirror):
+        return folder
+    # Hugging Face's documented layout. Its client is not among what planning may import.
+    home = os.getenv("HF_HOME") or Path(os.getenv("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    cache = Path(os.getenv("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+    snapshots = cache.glob(f"models--{name.replace('/', '--')}/snapshots/{pin.get('revision', '*')}")
+    return next((each for each in snapshots if weight_files(each) or any(each.glob(ADAPTER_WEIGHTS))), None)
+
+
 def recorded_folder(record: Path, known: ModelRecord) -> Path | None:
     """Paths count from the study that holds the record, so that a copy never uses its original's model."""
     is_in_study = record.parent.parts[-2:] == ("resources", "models")

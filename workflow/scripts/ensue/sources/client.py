@@ -7,13 +7,14 @@ from contextlib import suppress
 from io import BytesIO, RawIOBase
 from time import sleep
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import requests
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import HTTPError, InvalidHeader
 
 from ensue.errors import EnsueError
+from ensue.sources.connections import ConnectionSlot
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,10 @@ USER_AGENT = f"Ensue (research pipeline) {requests.utils.default_user_agent()}"
 WAITS: tuple[float, ...] = (1, 2, 5, 15, 30, 60)
 LONGEST_WAIT = 600
 _OFFLINE = "Without a network, put a copy in the `mirror` folder. `make demo` runs on bundled data."
+_FORBIDDEN = (
+    "Some servers, such as Wikimedia's, refuse a program whose user they cannot reach. "
+    "Make sure that the `contact` setting, or ENSUE_CONTACT, has your e-mail address."
+)
 
 
 class NotFoundError(EnsueError):
@@ -50,7 +55,9 @@ class _Retry(Retry):
 
 
 class Client:
-    def __init__(self) -> None:
+    """It keeps one connection, and waits for its turn while a server has its fill. Close it after use."""
+
+    def __init__(self, retries: bool = True) -> None:
         # A header is one line of ASCII.
         contact = quote(os.fsencode(" ".join(os.getenv("ENSUE_CONTACT", "").split())), string.printable)
         agent = USER_AGENT.replace(")", f"; {contact})") if contact else USER_AGENT
@@ -58,10 +65,21 @@ class Client:
         busy = {408, 429, *range(500, 600)}
         retry = _Retry(len(WAITS), connect=2, read=2, other=2, status_forcelist=busy, raise_on_status=False)
         self.has_answered = False
+        self._slot: ConnectionSlot | None = None
         self.session = requests.Session()
         self.session.headers.update({"User-Agent": agent, "Accept-Encoding": "identity"})
         for scheme in ("http://", "https://"):
-            self.session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+            self.session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry if retries else 0))
+
+    def open(self, url: str, headers: dict[str, str]) -> requests.Response:
+        """Send a request, and leave its body to be read."""
+        server = urlsplit(url).netloc
+        if self._slot is None or self._slot.server != server:
+            self.close()
+            self._slot = ConnectionSlot(server)
+        answer = self.session.get(url, headers=headers, stream=True, timeout=(4, 60))
+        self.has_answered = True
+        return answer
 
     def get(self, url: str, span: tuple[int, int] | None = None) -> requests.Response:
         """Fetch a file, or the bytes from `span[0]` up to `span[1]`."""
@@ -73,6 +91,9 @@ class Client:
 
     def close(self) -> None:
         self.session.close()
+        if self._slot:
+            self._slot.release()
+            self._slot = None
 
 
 class ResumingDownload(RawIOBase):
@@ -83,6 +104,7 @@ class ResumingDownload(RawIOBase):
     ) -> None:
         self.answers: list[requests.Response] = []
         self._url, self._position, self._stop, self._client = url, start, stop, client or Client()
+        self._owns_client = client is None
         self._body: BaseHTTPResponse | BytesIO | None = None
 
     def readable(self) -> bool:
@@ -109,19 +131,21 @@ class ResumingDownload(RawIOBase):
     def close(self) -> None:
         for answer in self.answers:
             answer.close()
+        if self._owns_client:
+            self._client.close()
         super().close()
 
     def _open(self) -> BaseHTTPResponse | BytesIO:
         url, start, stop = self._url, self._position, self._stop
         headers = {"Range": f"bytes={start}-{stop - 1 if stop else ''}"} if start or stop else {}
-        answer = self._client.session.get(url, headers=headers, stream=True, timeout=(4, 60))
-        self._client.has_answered = True
+        answer = self._client.open(url, headers)
         self.answers.append(answer)
         if start and not stop and answer.status_code == requests.codes.range_not_satisfiable:
             return BytesIO()
         if not answer.ok:
             kind = NotFoundError if answer.status_code == requests.codes.not_found else EnsueError
-            raise kind(f"Could not fetch {url}: HTTP {answer.status_code} {answer.reason}.")
+            advice = f" {_FORBIDDEN}" if answer.status_code == requests.codes.forbidden else ""
+            raise kind(f"Could not fetch {url}: HTTP {answer.status_code} {answer.reason}.{advice}")
         if len({each.headers.get("Last-Modified") or each.headers.get("ETag") for each in self.answers}) > 1:
             raise ChangedError(f"{url} changed on the server during the download. Run again.")
         if answer.status_code != requests.codes.partial_content:

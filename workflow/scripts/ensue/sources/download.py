@@ -10,7 +10,8 @@ from ensue.errors import EnsueError
 from ensue.records.files import atomic
 from ensue.sources.checksums import checksum, matches
 from ensue.sources.client import ChangedError, ResumingDownload
-from ensue.sources.manifest import HubSplit, SourceFile
+from ensue.sources.hub_datasets import fetch_split
+from ensue.sources.manifest import SourceFile
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ def fetch_file(name: str, source: SourceFile, mirror: Path | None, target: Path)
         copy_file(mirror / name, target)
         return
     if "hub" in source:
-        _fetch_split(name, source["hub"], source.get("hint", ""), target)
+        fetch_split(name, source["hub"], source.get("hint", ""), target)
         return
     # Snakemake deletes a failed job's outputs but not this file, so the next call resumes it.
     partial = target.with_name(f".{target.name}.part")
@@ -45,23 +46,6 @@ def fetch_file(name: str, source: SourceFile, mirror: Path | None, target: Path)
     except OSError as error:
         raise EnsueError(f"Could not write {partial}: {error.strerror}.") from error
     partial.replace(target)
-
-
-def _fetch_split(name: str, split: HubSplit, hint: str, target: Path) -> None:
-    import datasets
-
-    datasets.disable_progress_bars()
-    try:
-        rows = datasets.load_dataset(
-            split["dataset"], split.get("subset"), split=split["split"], revision=split.get("revision")
-        )
-    except Exception as error:  # The Hub's client and each format have errors of their own.
-        raise EnsueError(
-            f"Could not get {split['dataset']} from Hugging Face: {str(error).partition(chr(10))[0]}\n"
-            f"In the folder that `mirror` or ENSUE_MIRROR names, this file is {name}. {hint}".strip()
-        ) from error
-    with atomic(target) as scratch:
-        rows.to_parquet(scratch)
 
 
 def copy_file(source: Path, target: Path) -> None:

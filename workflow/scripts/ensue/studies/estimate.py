@@ -1,11 +1,10 @@
 """What a request still needs: jobs, downloads and disk."""
 
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from ensue.records.jobs import TRAININGS, Job, Settings
 from ensue.records.layouts import Prompted
+from ensue.sources.checkpoints import folder_at_hand
 from ensue.sources.manifest import DOWNLOADS
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.raw_corpora import RawCorpus
@@ -88,7 +87,7 @@ def _downloads(
     for file in files:
         name = file.removeprefix(f"{DOWNLOADS}/").removeprefix("resources/models/")
         if model := models.get(file):
-            if not _is_at_hand(model["name"], model["pin"], catalogue):
+            if not folder_at_hand(model["name"], model["pin"], sources.mirror):
                 yield model["name"], sizes.of_model(model["name"])
         elif raw := streamed.get(file):
             name = (
@@ -101,18 +100,6 @@ def _downloads(
 
 def _is_mirrored(name: str, catalogue: Catalogue) -> bool:
     return bool(catalogue.sources.mirror and (catalogue.sources.mirror / name).exists())
-
-
-def _is_at_hand(name: str, pin: Settings, catalogue: Catalogue) -> bool:
-    if Path(name).expanduser().is_dir():
-        return True
-    if _is_mirrored(f"models/{name}", catalogue) and pin.keys() != {"revision"}:
-        return True
-    # Hugging Face's documented layout. Its client is not among what planning may import.
-    home = os.getenv("HF_HOME") or Path(os.getenv("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-    cache = Path(os.getenv("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
-    snapshots = f"models--{name.replace('/', '--')}/snapshots/{pin.get('revision', '*')}"
-    return any(file.suffix in (".safetensors", ".bin") for file in cache.glob(f"{snapshots}/*"))
 
 
 def _total(megabytes: Sequence[float | None]) -> str:

@@ -28,9 +28,9 @@ class LocalRanges:
 
 
 class RemoteRanges:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, client: Client) -> None:
         self.name = url
-        self._client = Client()
+        self._client = client
         self._version: tuple[int, str | None] | None = None
         self._request(0, 1)
 
@@ -42,7 +42,7 @@ class RemoteRanges:
         return self._request(start, min(stop, self.size))
 
     def close(self) -> None:
-        self._client.close()
+        """The connection is its client's to close."""
 
     def _request(self, start: int, stop: int) -> bytes:
         try:
@@ -71,5 +71,5 @@ def is_url(source: str) -> bool:
     return source.startswith(("http://", "https://"))
 
 
-def open_ranges(source: str) -> Ranges:
-    return RemoteRanges(source) if is_url(source) else LocalRanges(source)
+def open_ranges(source: str, client: Client) -> Ranges:
+    return RemoteRanges(source, client) if is_url(source) else LocalRanges(source)

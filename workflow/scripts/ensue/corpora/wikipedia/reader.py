@@ -12,6 +12,7 @@ from ensue.corpora.wikipedia.extraction import Extraction, Outcome
 from ensue.corpora.wikipedia.ranges import is_url, open_ranges
 from ensue.corpora.wikipedia.workers import Task, map_in_order
 from ensue.records.documents import Document
+from ensue.sources.client import Client
 
 
 def read(source: str | Path, reading: Reading) -> Generator[Document, None, None]:
@@ -29,8 +30,8 @@ def read(source: str | Path, reading: Reading) -> Generator[Document, None, None
     if index is None:
         yield from _documents(extraction.run, sequential.batches(Path(dump)), reading)
         return
-    with closing(open_ranges(dump)) as file:
-        with closing(open_ranges(str(index))) as index_file:
+    with closing(Client()) as client, closing(open_ranges(dump, client)) as file:
+        with closing(open_ranges(str(index), client)) as index_file:
             spans = multistream.shuffled_spans(file, index_file, reading.seed)
         multistream.check_complete(file)
         extract = partial(_extract_streams, extraction, multistream.read_namespaces(file))

@@ -43,10 +43,18 @@ class Sources:
 
     def jobs(self) -> Iterator[Job]:
         for name, entry in self.downloads.items():
-            yield Job("download", {"file": name}, {}, [self.path(name)], {"checksum": entry["checksum"]})
+            pinned = {"checksum": entry["checksum"]}
+            mirrored = None if entry["checksum"] else partial(self._mirrored_checksum, name)
+            yield Job("download", {"file": name}, {}, [self.path(name)], pinned, late_settings=mirrored)
         for name in self.supplied:
             settings = partial(lambda name: {"checksum": self.supplied_checksum(name)}, name)
             yield Job("take_supplied", {"file": name}, {}, [self.path(name)], late_settings=settings)
+
+    def _mirrored_checksum(self, name: str) -> Settings:
+        """A file that the manifest does not pin must equal the mirror's copy, if there is one."""
+        if self.mirror and (self.mirror / name).is_file():
+            return {"checksum": checksum(self.mirror / name)}
+        return {}
 
     def places(self, name: str = "") -> Places:
         return Places(self.mirror, self.downloads.get(name), self.supplied.get(name))
