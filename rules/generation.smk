@@ -34,7 +34,6 @@ rule train_generator:
     threads: planned_threads("train_generator")
     resources:
         **submitted("train_generator"),
-        nodes=1,
     params:
         job=planned_job,
     script:

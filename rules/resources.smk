@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 from ensue.execution.cores import usable_cores
 from ensue.execution.gpus import gpu_variables
-from ensue.execution.resources import FITTED, SITE_ONLY, fitted
+from ensue.execution.resources import FITTED, GPU_REQUEST, SITE_ONLY, fitted
 from ensue.installation import release
-from ensue.studies.resources import gpu_shares, resources_under
+from ensue.studies.job_sizes import USUAL_CARD_MB, JobSizes
+from ensue.studies.resources import DownloadSizes, gpu_shares, resources_under
 
 # More threads than the machine has make PyTorch many times slower.
 CORES = usable_cores()
@@ -74,15 +75,24 @@ def asked(name, rule, job, wildcards, input, threads, attempt):
     """A planned job's resource, under the site's settings, grown with each attempt."""
     chosen, defaults = as_given(rule), as_given(None)
     own = dict(resources_under(PROFILE, job)) if job else {"mem_mb": 2000}
-    own["mem_mb"] += threads * own.get("mem_mb_per_thread", 0)
 
     def declared(name):
         site = chosen.get(name) or (name not in own and defaults.get(name))
         return site(wildcards, input, threads) if site else own.get(name)
 
+    card_mb = declared("gpu_mem_mb") or USUAL_CARD_MB
+    if job and name in ("mem_mb", "gpu_shares", "nodes", *GPU_REQUEST):
+        own.update(job_sizes().resources(job, own, card_mb))
+    own["mem_mb"] += threads * own.get("mem_mb_per_thread", 0)
     if name == "gpu_shares":
-        return (declared("gpu") or 0) * gpu_shares(job, SHARES)
+        is_large = job and job_sizes().gpu_mb(job) > card_mb / SHARES
+        return (declared("gpu") or 0) * (SHARES if is_large else gpu_shares(job, SHARES))
     return fitted(name, declared, attempt)
+
+
+@cache
+def job_sizes():
+    return JobSizes(planned_jobs(), DownloadSizes(catalogue.bundle), plan.config["mirror"])
 
 
 def planned_threads(script):

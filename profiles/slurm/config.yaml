@@ -5,6 +5,7 @@ default-resources:
   gpu_partition: null
   gpu_model: null # a100 gives --gpus=a100:1
   gpu_gres: null # gpu or gpu:a100, where the cluster wants --gres and not --gpus
+  gpu_mem_mb: 40000 # of one card; a larger model asks for several
   max_mem_mb: 64000
   max_runtime: 1440 # minutes
 

@@ -31,6 +31,10 @@ def test_only_gpu_jobs_get_the_gpu_settings():
     assert asked(gpu=1, **SITE) == {"slurm_partition": "fast", "qos": "long", "gpu": 1, "gpu_model": "a100"}
 
 
+def test_several_cards_lie_on_one_node():
+    assert asked(gpu=3) == {"gpu": 3, "nodes": 1}
+
+
 def test_gres_takes_the_place_of_gpus():
     assert asked(gpu=1, gpu_gres="gpu:v100", gpu_model="v100") == {"gres": "gpu:v100:1"}
 

@@ -13,9 +13,9 @@ FOR_GPU_JOBS = {
     "gpu_qos": "qos",
     "gpu_constraint": "constraint",
 }
-SITE_ONLY = (*FOR_GPU_JOBS, "gpu_gres", *(f"max_{name}" for name in GROWING))
+SITE_ONLY = (*FOR_GPU_JOBS, "gpu_gres", "gpu_mem_mb", *(f"max_{name}" for name in GROWING))
 GPU_REQUEST = ("gpu", "gpu_model", "gres", "slurm_extra")
-FITTED = (*GROWING, *FOR_GPU_JOBS.values(), *GPU_REQUEST)
+FITTED = (*GROWING, *FOR_GPU_JOBS.values(), *GPU_REQUEST, "nodes")
 
 
 def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
@@ -27,6 +27,9 @@ def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
             return value
         return min(value * attempt, declared(f"max_{name}") or value * attempt)
     gpus = declared("gpu")
+    if name == "nodes":
+        # SLURM would otherwise be free to give a job its cards on several nodes.
+        return 1 if gpus and gpus > 1 else value
     if name in GPU_REQUEST:
         return _gpu_request(gpus, declared).get(name)
     setting = next(setting for setting, resource in FOR_GPU_JOBS.items() if resource == name)
