@@ -9,7 +9,7 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.vectors import Vectors
 from ensue.studies.requests import Request
-from ensue.studies.resources import DownloadSizes, encoding_mem_mb, job_size
+from ensue.studies.resources import DownloadSizes, job_size
 from ensue.studies.runs import Run
 
 LIGHT_TRAINING: Resources = {"threads": 1, "gpu": 0, "mem_mb": 2000, "runtime": 20}
@@ -30,7 +30,7 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             yield from _vector_jobs(run, run.vectors, dataset.whole(), part)
         elif run.assets([dataset], part).get("features"):
             files = sorted(encoded_together[dataset.encoded_with, part])
-            yield _encoding_job(run, dataset, part, files, catalogue, sizes)
+            yield _encoding_job(run, dataset, part, files, catalogue)
     for name, run in request.runs.items():
         yield Job(
             "train",
@@ -86,7 +86,6 @@ def _encoding_job(
     part: str,
     files: list[str],
     catalogue: Catalogue,
-    sizes: DownloadSizes,
 ) -> Job:
     model, shots = run.model, run.shot_files()
     exact_on_cpu = catalogue.exact_on_cpu and model.settings.get("precision") == "auto"
@@ -103,7 +102,7 @@ def _encoding_job(
         resources={
             "threads": catalogue.threads,
             "gpu": int(catalogue.config["preset"] == "paper"),
-            "mem_mb": encoding_mem_mb(model, sizes),
+            "mem_mb": 6000,
             "runtime": 120,
         },
     )
