@@ -210,6 +210,8 @@ class AnswerReading(TypedDict):
     yes_words: list[str]
     no_words: list[str]
     checksums: dict[str, str]
+    # By evaluation. A language names the code page of a sheet that is not in Unicode.
+    languages: NotRequired[dict[str, str]]
 
 
 class AuditSettings(TypedDict):
@@ -270,6 +272,8 @@ class Export(TypedDict):
     licence: str
     files: dict[str, dict[str, str]]
     cards: NotRequired[list[str]]
+    # Its endings are in another order than the user's own file has, which the exported ids must show.
+    is_shuffled: NotRequired[bool]
 
 
 class ReportLayout(TypedDict):
