@@ -11,9 +11,8 @@ from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.features import Matrix
 from ensue.models.language.causal import CausalModel, Ids, Row
-from ensue.models.pairs import Pair, in_reading_order
+from ensue.models.pairs import Pair, in_reading_order, pairs_of
 from ensue.models.truncation import counting_cuts, note_kept
-from ensue.records.endings import right_ending
 from ensue.records.items import Item
 
 
@@ -50,7 +49,7 @@ class LikelihoodEncoder:
         self.room = self.causal.room
         if (settings["candidate_tokens"] or 0) >= self.room - 1:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
-        examples = (in_reading_order(Pair(each.context, right_ending(each), each.side)) for each in shots)
+        examples = (in_reading_order(pairs_of([each])[each.labels.index(1)]) for each in shots)
         self.shots = "".join(" ".join(filter(None, texts)) + "\n\n" for texts in examples)
 
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
