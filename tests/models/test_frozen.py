@@ -1,8 +1,6 @@
-import re
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +18,7 @@ from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions
 from tiny_models import tiny_causal, tiny_encoder
-from toys import pairs, plan, record_of, settings, stories
+from toys import pairs, record_of, settings, stories
 
 
 def frozen(**changes):
@@ -113,20 +111,6 @@ def test_a_language_models_cue_is_what_the_context_adds_to_the_likelihood(tiny_b
     gain = likelihood("good day he went home") - likelihood("he went home")
     (found,) = cues(tiny_bert, folder, language_model="toy")([pair])
     assert found[6:] == pytest.approx([gain, np.arcsinh(gain), gain / 3], rel=2e-3, abs=1e-4)
-
-
-def test_pairs_of_another_language_get_a_threshold_of_their_own():
-    def recentred(**changes):
-        jobs = plan(**changes).jobs
-        own = (
-            job
-            for job in jobs
-            if job.script == "predict" and re.search(r"/xlmr.*/ted-it[^/]*FW\+10[^/]*/", job.outputs[0])
-        )
-        return {Path(job.outputs[0]).name[:6]: job.settings.get("recentre", False) for job in own}
-
-    assert recentred()["ted-en"] and not recentred()["ted-it"]
-    assert not any(recentred(models={"xlmr": {"recentre": False}}).values())
 
 
 @pytest.mark.parametrize("context", [("good day", "one two"), ()])

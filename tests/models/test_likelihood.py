@@ -96,12 +96,12 @@ def test_measures(tmp_path, measure, expected):
     assert scorer(tmp_path, story, [[-12, -15, 6], [-8, -7, 2]], measure).score(story) == [expected]
 
 
-def test_lone_candidates_are_divided_at_the_median_without_their_labels(tmp_path):
-    items = [replace(item, labels=(0,)) for item in pairs(4)]
+def test_lone_candidates_are_divided_where_their_labels_change(tmp_path):
+    items = [replace(item, labels=(label,)) for item, label in zip(pairs(4), (0, 1, 1, 1), strict=True)]
     features = [[value, 0, 1] for value in (-9, -7, -3, -1)]
     trained = scorer(tmp_path, items, features, "plain")
     trained.fit(items, [])
     trained.save(tmp_path)
     loaded = scorer(tmp_path, items, features, "plain")
     loaded.load(tmp_path)
-    assert loaded.score(items) == [(-4,), (-2,), (2,), (4,)]
+    assert loaded.score(items) == [(-1,), (1,), (5,), (7,)]

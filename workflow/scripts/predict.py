@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.jobs import job
+from ensue.jobs import job, paths
+from ensue.models.calibration import Calibration
 from ensue.models.runs import predict
 from ensue.models.scorer import Assets
 
@@ -11,4 +12,8 @@ if TYPE_CHECKING:
 with job(snakemake.log[0]) as planned:
     files, awaited = snakemake.input, snakemake.params.submission.predictions
     model, test, output = Path(files.model), Path(files.test[0]), Path(snakemake.output[0])
-    predict(model, test, Assets.among(files), output, awaited, planned.access, **planned.settings)
+    calibration = None
+    if own := paths(files.get("calibration", [])):
+        sample, training = own
+        calibration = Calibration(sample, training, paths(files.get("learnt", [])))
+    predict(model, test, Assets.among(files), output, awaited, planned.access, calibration)

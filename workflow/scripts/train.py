@@ -21,4 +21,5 @@ with job(snakemake.log[0]) as planned:
         assets,
         planned.code,
         awaited,
+        planned.access,
     )

@@ -1,14 +1,15 @@
 """Training a scorer into a run's folder, and predicting from that folder."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import median
 from typing import Any, TypedDict
 
 from ensue.errors import EnsueError
+from ensue.models.calibration import Calibration, store_threshold
 from ensue.models.progress import drop_spare, job_progress, keep_spare, take_spare
-from ensue.models.scorer import Assets, Scorer
+from ensue.models.scorer import Assets, Chosen, Scorer
 from ensue.models.scorers import KINDS
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, Side, read_items
@@ -36,14 +37,15 @@ def write_run(folder: Path, **run: object) -> None:
     write_json(folder / "run.json", {"format": FORMAT, **run})
 
 
-def new_scorer(settings: Settings, assets: Assets, seed: int) -> Scorer:
+def new_scorer(settings: Settings, assets: Assets, seed: int, access: Settings | None = None) -> Scorer:
     scorer: Scorer = KINDS.load(settings["kind"]).SCORER(settings, assets, seed)
+    scorer.access = access or {}
     return scorer
 
 
-def load_scorer(folder: Path, assets: Assets) -> Scorer:
+def load_scorer(folder: Path, assets: Assets, access: Settings | None = None) -> Scorer:
     run = read_run(folder)
-    scorer = new_scorer(run["settings"], assets, run["seed"])
+    scorer = new_scorer(run["settings"], assets, run["seed"], access)
     scorer.load(folder)
     return scorer
 
@@ -57,11 +59,12 @@ def train_run(
     assets: Assets,
     code: str | None = None,
     awaited: Sequence[str] = (),
+    access: Settings | None = None,
 ) -> None:
     """Given a digest of the `code`, an interrupted training resumes. A spare model lasts until all of the
     `awaited` predictions are made.
     """
-    scorer = new_scorer(settings, assets, seed)
+    scorer = new_scorer(settings, assets, seed, access)
     data = [*train, *dev, *assets.features, *assets.vectors]
     identity = [settings, seed, len(train)]
     with job_progress(
@@ -71,12 +74,17 @@ def train_run(
             return
         scorer.progress = progress
         items = read_items(*train)
-        chosen = scorer.fit(items, read_items(*dev))
+        chosen = _as_json(scorer.fit(items, read_items(*dev)))
         folder.mkdir(parents=True, exist_ok=True)
         scorer.save(folder)
         write_run(folder, settings=settings, seed=seed, task=_task(items), chosen=chosen)
         if progress and awaited:
             keep_spare(folder, progress.name)
+
+
+def _as_json(chosen: Chosen) -> Any:
+    """A user's scorer may give NumPy's or PyTorch's numbers and arrays."""
+    return json.loads(json.dumps(chosen, default=lambda value: value.tolist()))
 
 
 def _task(train: Sequence[Item]) -> Task:
@@ -95,14 +103,13 @@ def predict(
     output: Path,
     awaited: Sequence[str] = (),
     access: Settings | None = None,
-    recentre: bool = False,
+    calibration: Calibration | None = None,
 ) -> None:
-    """To `recentre` is to accept the better half of the pairs, which needs none of their labels."""
-    items, scorer = read_items(test), load_scorer(folder, assets)
-    scorer.access = access or {}
+    items, scorer = read_items(test), load_scorer(folder, assets, access)
+    threshold = calibration.threshold(scorer) if calibration else None
     predictions = scorer.predictions_for(items)
-    if recentre:
-        centre = median(each.scores[0] for each in predictions)
-        predictions = [replace(each, scores=(each.scores[0] - centre,)) for each in predictions]
+    if threshold:
+        predictions = [replace(each, scores=(each.scores[0] - threshold,)) for each in predictions]
+    store_threshold(folder, output, items[0].language if items else "", threshold)
     save_predictions(output, items, predictions)
     drop_spare(folder, awaited)

@@ -21,7 +21,8 @@ Chosen = Mapping[str, object]
 class Assets:
     """What other jobs prepared: a pretrained model's record, and features or word vectors of the items.
 
-    A file of `answers` is the user's own, and speaks of the items as they are `listed`.
+    A file of `answers` is the user's own, and speaks of the items as they are `listed`. Training pairs
+    may be a sample, of the files that they were `sampled_from`.
     """
 
     checkpoint: Sequence[Path] = ()
@@ -29,6 +30,7 @@ class Assets:
     vectors: Sequence[Path] = ()
     answers: Sequence[Path] = ()
     listed: Sequence[Path] = ()
+    sampled_from: Sequence[Path] = ()
 
     @classmethod
     def among(cls, files: Mapping[str, Sequence[str]]) -> "Assets":

@@ -22,7 +22,7 @@ class Kind(TypedDict, total=False):
     # It reads training data: always, or just for coherence pairs, to place its threshold.
     trains: bool
     calibrates: bool
-    # Its threshold does not carry over to another language, and is moved to the median of the pairs there.
+    # Its threshold does not carry over to another language, and is calibrated on that one's training pairs.
     recentres: bool
     # It fits on dev as well as on train, unless dev is to choose among its settings.
     learns_from_dev: bool

@@ -1,16 +1,19 @@
 """A linear head on a frozen encoder's stored features. Nothing here imports PyTorch."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
 from ensue.models.features import Matrix, read_features
 from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
+from ensue.models.thresholds import learn_threshold, positive_share
 from ensue.records.items import Item
 from ensue.records.predictions import Scores
 
@@ -47,20 +50,29 @@ def fit_heads(
     return heads
 
 
-def cross_validated_losses(
-    fit: Callable[[Matrix, Matrix], Heads], inputs: Matrix, labels: Matrix, documents: Sequence[str]
-) -> dict[float, float]:
-    """Each document is held out once. A fold that leaves just one class to learn from is passed over."""
-    folds = np.unique(documents, return_inverse=True)[1] % FOLDS
-    totals: dict[float, float] = {}
+def held_out_scores(
+    fit: Callable[[Matrix, Matrix], Heads], items: Sequence[Item], inputs: Matrix, labels: Matrix
+) -> tuple[dict[float, Matrix], Matrix]:
+    """Return, by strength, each example's score while its group was held out, and the labels of those.
+
+    A fold that leaves just one class to learn from is passed over.
+    """
+    groups = np.repeat(groups_of(items), list(map(_count_examples, items)))
+    folds = np.unique(groups, return_inverse=True)[1] % FOLDS
+    scores: dict[float, list[float]] = defaultdict(list)
+    held_labels: list[float] = []
     for fold in np.unique(folds):
-        held = folds == fold
-        if len(set(labels[~held])) == 2:
-            heads = fit(inputs[~held], labels[~held])
-            for strength, (weights, bias) in heads.items():
-                losses = np.logaddexp(0, (inputs[held] @ weights + bias) * (1 - 2 * labels[held]))
-                totals[strength] = totals.get(strength, 0) + float(losses.sum()) / len(labels)
-    return totals
+        held, rest = folds == fold, folds != fold
+        if len(set(labels[rest])) == 2:
+            held_labels.extend(labels[held])
+            for strength, (weights, bias) in fit(inputs[rest], labels[rest]).items():
+                scores[strength].extend(inputs[held] @ weights + bias)
+    return {strength: np.array(own) for strength, own in scores.items()}, np.array(held_labels)
+
+
+def _count_examples(item: Item) -> int:
+    """A lone candidate is one example. Rivals give one for each right candidate with each wrong one."""
+    return 1 if len(item.labels) == 1 else item.labels.count(1) * item.labels.count(0)
 
 
 KIND: Kind = {
@@ -101,26 +113,35 @@ KIND: Kind = {
 
 
 class FrozenScorer(Scorer):
-    """Logistic regression, at the strength with the lowest loss on held-out documents.
+    """Logistic regression, at the strength with the lowest loss on held-out groups of items.
 
     Rival candidates are learnt from the difference of their features, which cancels what they share:
-    the story's topic and its language.
+    the story's topic and its language. A lone candidate's threshold is learnt from its held-out score.
     """
 
     weights: Matrix
     bias: float
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
-        # A dev set of 200 stories chooses noisily, so it joins the rest, and every document is held out once.
+        # A dev set of 200 stories chooses noisily, so it joins the rest, and every group is held out once.
         items = [*train, *dev]
         inputs, labels = self._examples(items)
-        documents = [item.document for item in items for _ in range(max(1, len(item.labels) - 1))]
-        fit = partial(fit_heads, emphasis=self.emphasis(inputs.shape[1]), centred=len(items[0].labels) == 1)
+        is_lone = len(items[0].labels) == 1
+        fit = partial(fit_heads, emphasis=self.emphasis(inputs.shape[1]), centred=is_lone)
         strengths = sorted(self.settings["strengths"], reverse=True)
-        losses = cross_validated_losses(partial(fit, strengths=strengths), inputs, labels, documents)
+        scores, held_labels = held_out_scores(partial(fit, strengths=strengths), items, inputs, labels)
+        losses = {
+            strength: float(np.logaddexp(0, own * (1 - 2 * held_labels)).mean())
+            for strength, own in scores.items()
+        }
         best = min(strengths, key=lambda strength: losses.get(strength, 0))
         self.weights, self.bias = fit(inputs, labels, [best])[best]
-        return {"strength": best, "held_out_loss": losses.get(best)}
+        chosen = {"strength": best, "held_out_loss": losses.get(best)}
+        if is_lone and len(set(held_labels)) == 2:
+            share = positive_share(items, self.assets.sampled_from)
+            chosen["threshold"] = threshold = learn_threshold(scores[best], held_labels, share, usual=0.0)
+            self.bias -= threshold
+        return chosen
 
     def emphasis(self, width: int) -> Matrix:
         """How much each feature counts before the data is seen."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 
 from ensue.models.features import read_features
 from ensue.models.language import shots
-from ensue.models.pairs import distinct_pairs, in_reading_order, scores_by_item
+from ensue.models.pairs import distinct_pairs, in_reading_order, labels_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
+from ensue.models.thresholds import learn_threshold, positive_share
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, write_items
 from ensue.records.predictions import Scores
@@ -53,10 +53,14 @@ class LikelihoodScorer(Scorer):
     shots: Sequence[Item] = ()
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
-        """A lone candidate needs a threshold. Half of all pairs belong, so the median needs no labels."""
+        """A lone candidate has no rival, so it needs a threshold."""
         self.shots = shots.right_texts(train, self.settings.get("shots", 0), self.seed)
         if train and len(train[0].candidates) == 1:
-            self.threshold = median(score for scores in self.score(train) for score in scores)
+            # The model has just read each shot, and would find it very likely.
+            items = [item for item in (*train, *dev) if item not in self.shots]
+            scores = [score for (score,) in self.score(items)]
+            share = positive_share([*train, *dev], self.assets.sampled_from)
+            self.threshold = learn_threshold(scores, labels_of(items), share)
         return {"threshold": self.threshold}
 
     def score(self, items: Sequence[Item]) -> Scores:
