@@ -17,8 +17,9 @@ class Version(NamedTuple):
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
 _SERIES = "it keeps all of a story's sentences and endings"
-_HARNESS = "likelihoods now equal those of lm-evaluation-harness"
-_THRESHOLD = "pairs of another language get a threshold of their own"
+_FOLDS = "cross-validation keeps kindred items together, and places the threshold of pairs"
+_CUTS = "a candidate that fits the model is read whole, and what is cut is counted"
+_THRESHOLD = "thresholds are learnt from labelled training pairs, and never from test pairs"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 
 VERSIONS = {
@@ -44,24 +45,24 @@ VERSIONS = {
     "export_passages": Version(2, "its data card says how much text was kept"),
     "train_vectors": Version(2, _WORDS),
     "pick_vectors": Version(2, _WORDS),
-    "encode/cues": Version(1),
-    "encode/frozen": Version(1),
-    "encode/likelihood": Version(2, _HARNESS),
+    "encode/cues": Version(2, _CUTS),
+    "encode/frozen": Version(2, _CUTS),
+    "encode/likelihood": Version(3, "shots must fit the model, and what is cut is counted"),
     "train/bilstm": Version(1),
     "train/cosine": Version(2, _WORDS),
-    "train/cues": Version(1),
+    "train/cues": Version(2, _FOLDS),
     "train/finetune": Version(1),
-    "train/frozen": Version(1),
-    "train/likelihood": Version(2, _HARNESS),
+    "train/frozen": Version(2, _FOLDS),
+    "train/likelihood": Version(3, _THRESHOLD),
     "train/overlap": Version(2, _WORDS),
     "train/predictions": Version(1),
     "train/prompt": Version(1),
     "predict/bilstm": Version(1),
     "predict/cosine": Version(2, _WORDS),
-    "predict/cues": Version(2, _THRESHOLD),
+    "predict/cues": Version(3, _THRESHOLD),
     "predict/finetune": Version(1),
-    "predict/frozen": Version(2, _THRESHOLD),
-    "predict/likelihood": Version(2, _THRESHOLD),
+    "predict/frozen": Version(3, _THRESHOLD),
+    "predict/likelihood": Version(3, _THRESHOLD),
     "predict/overlap": Version(2, _WORDS),
     "predict/predictions": Version(1),
     "predict/prompt": Version(1),

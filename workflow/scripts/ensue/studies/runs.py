@@ -13,6 +13,9 @@ from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
 from ensue.studies.settings.configuration import user_files
 
+# How many pairs of another language place a threshold: without `train_items`, and at the least.
+CALIBRATION_PAIRS, FEWEST_CALIBRATION_PAIRS = 1000, 200
+
 
 class TrainingData(Protocol):
     @property
@@ -53,10 +56,20 @@ class Run(Generic[Data]):
             inputs["checkpoint"] = [self.model.checkpoints[0].file]
         if code := KINDS.own_files(self.model.settings["kind"]):
             inputs["code"] = code
+        # A threshold depends on how common each label is, which a sample does not show.
+        if self.model.kind.get("recentres") and any(
+            each.is_pairs and each.derived_from for each in self.train
+        ):
+            inputs["sampled_from"] = self._whole_training_files()
         return {**inputs, **self.assets(self.train, "fit")}
 
     def prediction_inputs(self: "Run[Dataset]", test: Dataset) -> dict[str, list[str]]:
         inputs = {"test": [test.file("test")], **self.assets([test], "test")}
+        if sample := self.calibration_sample(test):
+            for name, files in self.assets([sample], "fit").items():
+                inputs[name] = [*files, *inputs[name]]
+            inputs["calibration"] = [sample.file("train"), sample.whole().file("train")]
+            inputs["learnt"] = self._whole_training_files()
         if self.model.kind.get("reopens"):
             inputs["checkpoint"] = [self.model.checkpoints[0].file]
         if "answers" in self.model.kind["needs"]:
@@ -65,12 +78,25 @@ class Run(Generic[Data]):
         return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
 
     def recentres(self: "Run[Dataset]", test: Dataset) -> bool:
+        """Whether its threshold is calibrated on the training pairs that go with `test`."""
         is_foreign = not any(same_language(each.language, test.language) for each in self.train)
         is_able = self.model.kind.get("recentres") and self.model.settings.get("recentre", True)
-        return bool(is_able and test.is_pairs and is_foreign)
+        has_training_pairs = test.is_pairs and not test.whole().why_absent("train")
+        return bool(is_able and is_foreign and has_training_pairs)
+
+    def calibration_sample(self: "Run[Dataset]", test: Dataset) -> Dataset | None:
+        """As a rule, the sample that the model trains on in that language, so that it is encoded once."""
+        if not self.recentres(test):
+            return None
+        size = self.model.settings.get("train_items") or CALIBRATION_PAIRS
+        return test.whole().sampled(max(size, FEWEST_CALIBRATION_PAIRS))
+
+    def _whole_training_files(self: "Run[Dataset]") -> list[str]:
+        return [each.whole().file("train") for each in self.train]
 
     def leak_checks(self: "Run[Dataset]", test: Dataset) -> dict[str, LeakCheck]:
-        return {check.file: check for check in leak_checks(self.train, test)}
+        read = [*self.train, test.whole()] if self.recentres(test) else self.train
+        return {check.file: check for check in leak_checks(read, test)}
 
     def assets(self: "Run[Dataset]", datasets: Sequence[Dataset], part: str) -> dict[str, list[str]]:
         if self.vectors:

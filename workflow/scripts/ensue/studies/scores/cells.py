@@ -65,7 +65,7 @@ def plan_cell(place: str, choice: Choice, task: Task, catalogue: Catalogue, is_p
     deviations = list(dict.fromkeys(source.deviation for source in [*train, test, vectors] if source))
     deviations += [f"a seeded sample of up to {limit:,} test items"] if limit else []
     if Run(model, tuple(train)).recentres(test):
-        deviations.append("threshold at the median of the test pairs")
+        deviations.append(f"threshold calibrated on labelled training pairs of {names[-1]}")
     paper = catalogue.paper_models.get(model.name)
     is_kept = choice.get("keep_model", True) or catalogue.config["keep_models"] or not model.kind.get("large")
     has_dev = not model.sweep and any("dev" in each.splits for each in train)

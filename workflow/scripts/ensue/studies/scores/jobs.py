@@ -20,6 +20,8 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
     sizes, deleted = DownloadSizes(catalogue.bundle), set(request.run_names(kept=False))
     uses = [(run, dataset, "fit") for run in request.runs.values() for dataset in run.train]
     uses += [(each.run, each.test, "test") for each in request.scorings]
+    samples = ((each.run, each.run.calibration_sample(each.test)) for each in request.scorings)
+    uses += [(run, sample, "fit") for run, sample in samples if sample]
     encoded_together = defaultdict(set)
     for _, dataset, part in uses:
         encoded_together[dataset.encoded_with, part].update(dataset.files_of(part))
@@ -42,20 +44,21 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             {"settings": run.model.defaults},
             resources=LIGHT_TRAINING | job_size(run, sizes),
             is_temporary=name in deleted,
+            access=run.model.access,
         )
     for each in request.scorings:
         model = each.run.model
+        is_prompted = model.settings["kind"] == "prompt"
         yield Job(
             "predict",
             {"run": each.run.name, "dataset": each.test.folder},
             {**each.run.prediction_inputs(each.test), "model": each.run.file("model")},
             [each.run.predictions(each.test)],
-            {"recentre": True} if each.run.recentres(each.test) else {},
             kind=model.settings["kind"],
             resources=LIGHT_TRAINING
             | job_size(each.run, sizes)
-            | ({} if model.settings["kind"] == "prompt" else {"runtime": PREDICTION_MINUTES}),
-            access={**model.access, "replies": model.replies} if model.settings["kind"] == "prompt" else {},
+            | ({} if is_prompted else {"runtime": PREDICTION_MINUTES}),
+            access={**model.access, "replies": model.replies} if is_prompted else model.access,
         )
 
 
