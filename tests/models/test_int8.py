@@ -111,7 +111,7 @@ def test_packed_deberta_gives_the_states_of_its_own_forward_pass(tmp_path, preci
     torch.manual_seed(0)
     (network := transformers.DebertaV2Model(config).eval()).save_pretrained(tmp_path)
     encode = FrozenEncoder([tmp_path], settings("frozen", checkpoint="toy", precision=precision, layers=2))
-    assert is_plain_deberta(encode.encoder)
+    assert is_plain_deberta(encode.encoder.config)
     many, expected = (
         [pair._replace(context=pair.context[: 1 + at % 3]) for at, pair in enumerate(pairs_of(stories(5)))],
         [],

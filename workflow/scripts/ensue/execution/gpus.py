@@ -22,6 +22,8 @@ def gpu_variables(machine_gpus: int | None, is_submitted: bool, fallback: bool) 
     """The environment that tells jobs who hands out GPUs: a cluster, `--resources gpu=N`, or nobody."""
     giver = SCHEDULER if is_submitted else "" if machine_gpus is None else str(machine_gpus)
     variables = {"ENSUE_GPUS": giver, "ENSUE_GPU_FALLBACK": "1" if fallback else ""}
+    # transformers would fetch compiled kernels from the Hub for any model on a GPU, a user's own scorer too.
+    variables["USE_HUB_KERNELS"] = "0"
     if giver.isdigit():
         # Or an import that asks for CUDA would fix the visible devices before the job has claimed one.
         variables["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"

@@ -78,10 +78,16 @@ def _outcome(trial: Trial, resources: Settings) -> Outcome:
     return Outcome(
         device=device(),
         memory=peak >> 20,
-        gpu_memory=sys.modules["torch"].cuda.max_memory_reserved() >> 20 if on_gpu else 0,
+        gpu_memory=_gpu_peak() >> 20 if on_gpu else 0,
         machine_memory=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20,
         speeds=speeds,
     )
+
+
+def _gpu_peak() -> int:
+    """In bytes, over all the cards that the model was spread across."""
+    cuda = sys.modules["torch"].cuda
+    return sum(cuda.max_memory_reserved(card) for card in range(cuda.device_count()))
 
 
 def _speeds(trial: Trial, gpus: int) -> dict[str, tuple[float, float]]:
@@ -156,6 +162,7 @@ def _run(job: Job, gpus: int) -> None:
     match job.script:
         case "encode":
             shots = files.get("shots", []), job.settings.get("seed", 0)
+            settings = {**settings, **job.access}
             encode_items(
                 files["data"], job.settings["module"], files["checkpoints"], settings, output, None, *shots
             )

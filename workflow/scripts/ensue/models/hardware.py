@@ -4,11 +4,14 @@ import logging
 import os
 from collections import deque
 from functools import cache
+from pathlib import Path
 
 import torch
 
 from ensue.errors import EnsueError
-from ensue.records.precision import settled
+from ensue.records.precision import STORED, settled
+from ensue.sources.checkpoints import base_folder
+from ensue.sources.model_folders import weight_files
 
 logger = logging.getLogger(__name__)
 
@@ -40,18 +43,25 @@ def _gpu_works() -> bool:
     return True
 
 
-def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = False) -> str:
+def choose_precision(
+    setting: str, exact_on_cpu: bool = False, or_int8: bool = False, scores_with: Path | None = None
+) -> str:
     """Resolve `auto` to 16 bits where the hardware has them; emulated, they are slower than 32.
 
     `exact_on_cpu`, or a preset that says so, keeps a CPU at 32. `or_int8` says that the model can take 8.
+    A job that only `scores_with` the model in a folder keeps that model's precision on a GPU.
     """
+    if setting == STORED:
+        setting, exact_on_cpu = "auto", True
     has_int8 = or_int8 and _has_int8()
     if setting == "fp16" and device().type != "cuda":
         raise EnsueError("`precision: fp16` needs a GPU. Choose auto, fp32 or bf16.")
     if setting not in ("auto", "int8"):
         return _checked(setting)
     proposal = "int8" if has_int8 else "fp32"
-    if setting == "auto":
+    if setting == "auto" and scores_with and device().type == "cuda":
+        proposal = _stored_precision(scores_with)
+    elif setting == "auto":
         proposal = _native(exact_on_cpu or bool(os.getenv("ENSUE_EXACT_CPU")), proposal)
     chosen = settled(proposal)
     if (chosen == "int8" and not has_int8) or (chosen == "fp16" and device().type != "cuda"):
@@ -67,6 +77,19 @@ def choose_precision(setting: str, exact_on_cpu: bool = False, or_int8: bool = F
         logger.warning("Computing in fp32, as `precision: int8` needs %s.", need)
     automatic_choices.append(chosen)
     return _checked(chosen)
+
+
+def _stored_precision(folder: Path) -> str:
+    """That of the largest tensor in the first file. Some models keep their small ones in 32 bits."""
+    from transformers.modeling_utils import load_state_dict
+
+    names = {DTYPES[name]: name for name in ("fp32", "bf16", "fp16")}
+    files = weight_files(base_folder(folder) or folder)
+    try:
+        tensors = load_state_dict(str(files[0]), map_location="meta").values()
+        return names[max((each for each in tensors if each.dtype in names), key=torch.numel).dtype]
+    except Exception as error:  # Each format of weights has errors of its own.
+        raise EnsueError(f"{folder} holds no weights that can be read: {error}") from error
 
 
 def _checked(precision: str) -> str:

@@ -13,6 +13,8 @@ from ensue.records.jobs import RECORDS, Settings
 
 # Variables, so that the other processes of a job see them too.
 INHERITED, AGREEMENT = "ENSUE_AUTO_PRECISION", "ENSUE_PRECISION_FILE"
+# What a default of fp32 means where the user has not stated it: the checkpoint's own on a GPU, else fp32.
+STORED = "stored"
 
 
 def agreement_file(output: str, settings: Settings) -> Path | None:

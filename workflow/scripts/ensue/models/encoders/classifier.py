@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from ensue.models.encoders.pretrained import is_causal
+from ensue.models.encoders.architectures import is_causal
 from ensue.models.encoders.states import first_states, last_states
 from ensue.models.encoders.tokens import Tokens, padded
 from ensue.models.kernels.packing import send
@@ -18,10 +18,9 @@ class Classifier(nn.Module):
 
     def __init__(self, encoder: Any, head: str, dropout: float) -> None:
         super().__init__()
-        width = encoder.config.hidden_size
+        width = encoder.config.get_text_config().hidden_size
         self.encoder = encoder
-        is_adapted = hasattr(encoder, "peft_config")
-        self._states = last_states if is_adapted and is_causal(encoder.config) else first_states
+        self._states = last_states if is_causal(encoder.config) else first_states
         if head == "linear":
             self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, 1))
             return

@@ -15,6 +15,7 @@ from ensue.models.encoders.pretrained import load_encoder, load_pretrained, toke
 from ensue.models.encoders.states import first_states, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
 from ensue.models.features import Matrix
+from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair
 from ensue.models.truncation import note_cuts
 
@@ -29,8 +30,9 @@ class CueEncoder:
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         self.folders, self.settings = folders, settings
-        self.precision = hardware.choose_precision(settings["precision"])
-        self.dtype = hardware.DTYPES[self.precision]
+        # The models share one precision, and a language model is the one whose size matters.
+        largest = folders[-1] if settings.get("language_model") else folders[0]
+        self.precision = hardware.choose_precision(settings["precision"], scores_with=largest)
 
     @torch.inference_mode()
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
@@ -48,8 +50,10 @@ class CueEncoder:
     def _embedder(self) -> tuple[Any, Any]:
         # Training and test sets are encoded by different jobs, which must draw the same random weights.
         torch.manual_seed(0)
-        tokenizer, encoder = load_encoder(self.folders[0], self.settings["pretrained"])
-        return tokenizer, encoder.to(hardware.device(), self.dtype).eval()
+        tokenizer, encoder = load_encoder(
+            self.folders[0], self.settings["pretrained"], precision=self.precision
+        )
+        return tokenizer, encoder.eval()
 
     @cached_property
     def _judge_model(self) -> tuple[PairTokenizer, Any]:
@@ -57,8 +61,10 @@ class CueEncoder:
         fault = (
             f"`next_sentence` needs a BERT that was saved with its next-sentence head, and {folder} is none"
         )
-        tokenizer, bert = load_pretrained(folder, AutoModelForNextSentencePrediction, fault)
-        return PairTokenizer(tokenizer, bert, self.settings), bert.to(hardware.device(), self.dtype).eval()
+        tokenizer, bert = load_pretrained(
+            folder, AutoModelForNextSentencePrediction, fault, dtype=hardware.DTYPES[self.precision]
+        )
+        return PairTokenizer(tokenizer, bert, self.settings), bert.eval()
 
     @cached_property
     def _language_model(self) -> LikelihoodEncoder:
@@ -80,24 +86,35 @@ class CueEncoder:
         note_cuts(
             "sentences", dict(zip(sentences, map(len, whole), strict=True)), limit, "for their embeddings"
         )
-        embeddings = torch.empty(len(ids), encoder.config.hidden_size)
-        for batch in length_sorted_batches(list(map(len, ids)), BATCH_TOKENS):
+
+        def summed_states(batch: list[int]) -> torch.Tensor:
             inputs = tokenizer.pad(
                 {"input_ids": [ids[index] for index in batch]}, padding_side="right", return_tensors="pt"
             )
             real = inputs["attention_mask"].bool()
             states = states_of(encoder, inputs, real).float().cpu()
-            embeddings[batch] = torch.segment_reduce(states, "sum", lengths=real.sum(1))
+            return torch.segment_reduce(states, "sum", lengths=real.sum(1))
+
+        embeddings = torch.empty(len(ids), encoder.config.get_text_config().hidden_size)
+        batches = length_sorted_batches(list(map(len, ids)), BATCH_TOKENS)
+        for batch, sums in within_memory(summed_states, batches):
+            embeddings[batch] = sums
         return torch.nn.functional.normalize(embeddings).numpy()
 
     def _judge(self, pairs: Sequence[Pair]) -> Matrix:
         """Return the next-sentence logit, and the first token's last state, from which BERT makes it."""
         tokenize, bert = self._judge_model
         tokens = tokenize(pairs)
-        features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
-        for batch in length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS):
+
+        def judged(batch: list[int]) -> torch.Tensor:
             logits, first = _next_sentence(bert, tokenize.batch([tokens[index] for index in batch]))
-            features[batch] = torch.cat([logits[:, :1] - logits[:, 1:], first], dim=1).cpu()
+            return torch.cat([logits[:, :1] - logits[:, 1:], first], dim=1).cpu()
+
+        features = torch.empty(len(pairs), 1 + bert.config.hidden_size)
+        for batch, found in within_memory(
+            judged, length_sorted_batches(list(map(len, tokens)), BATCH_TOKENS)
+        ):
+            features[batch] = found
         return features.numpy()
 
 

@@ -13,15 +13,12 @@ Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
 _POSITIONS: WeakKeyDictionary[Any, tuple[torch.Tensor, torch.Tensor]] = WeakKeyDictionary()
 
 
-def is_plain_deberta(encoder: Any) -> bool:
+def is_plain_deberta(config: Any) -> bool:
     """As all of version 3 are. The largest of version 2 have a convolution too."""
-    config = encoder.config
-    if config.model_type != "deberta-v2" or getattr(config, "conv_kernel_size", 0) or encoder.training:
+    if config.model_type != "deberta-v2" or getattr(config, "conv_kernel_size", 0):
         return False
     is_relative = config.relative_attention and set(config.pos_att_type or ()) == {"c2p", "p2c"}
-    return bool(
-        is_relative and getattr(config, "share_att_key", False) and not hasattr(encoder, "peft_config")
-    )
+    return bool(is_relative and getattr(config, "share_att_key", False))
 
 
 def deberta_states(

@@ -10,14 +10,17 @@ import numpy as np
 import torch
 
 from ensue.models import hardware
+from ensue.models.encoders.architectures import first_position
 from ensue.models.encoders.deberta import Product, is_plain_deberta
-from ensue.models.encoders.pretrained import first_position, load_encoder
-from ensue.models.encoders.states import KNOWN, is_known, states_of
+from ensue.models.encoders.pretrained import load_config, load_encoder
+from ensue.models.encoders.states import KNOWN, has_berts_layers, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 from ensue.models.features import Matrix
 from ensue.models.kernels import int8
 from ensue.models.kernels.cpu import linear
+from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair
+from ensue.sources.checkpoints import base_folder
 
 CANDIDATES_PER_ROW = 4
 # These take positions and a full attention mask as arguments, which sharing a context needs.
@@ -35,12 +38,14 @@ class FrozenEncoder:
     """
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
-        tokenizer, encoder = load_encoder(folders[0])
+        folder, config = folders[0], load_config(folders[0])
+        takes_int8 = (has_berts_layers(config) or is_plain_deberta(config)) and not base_folder(folder)
         self.precision = hardware.choose_precision(
-            settings["precision"], or_int8=is_known(encoder) or is_plain_deberta(encoder)
+            settings["precision"], or_int8=takes_int8, scores_with=folder
         )
+        tokenizer, encoder = load_encoder(folder, precision=self.precision)
         self.int8 = int8.Int8Products() if self.precision == "int8" else None
-        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
+        self.encoder = encoder.eval()
         self.tokenize = PairTokenizer(tokenizer, encoder, settings)
         self.layers: int = settings["layers"]
         self.pools_context: bool = settings.get("pool_context", False)
@@ -53,8 +58,9 @@ class FrozenEncoder:
         rows = self._rows(distinct)
         lengths = [len(row[0].first) + sum(len(pair.second) for pair in row) for row in rows]
         vectors: dict[Tokens, Matrix] = {}
-        for batch in length_sorted_batches(lengths, int8.BATCH_TOKENS if self.int8 else BATCH_TOKENS):
-            vectors.update(self._encode([rows[index] for index in batch]))
+        batches = length_sorted_batches(lengths, int8.BATCH_TOKENS if self.int8 else BATCH_TOKENS)
+        for _, encoded in within_memory(lambda batch: self._encode([rows[at] for at in batch]), batches):
+            vectors.update(encoded)
         return np.stack([vectors[pair] for pair in tokens])
 
     def _rows(self, tokens: Sequence[Tokens]) -> list[list[Tokens]]:

@@ -6,8 +6,9 @@ from typing import Any
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
+from ensue.models.encoders.architectures import first_position
 from ensue.models.encoders.deberta import Product, deberta_states, is_plain_deberta
-from ensue.models.encoders.pretrained import first_position
+from ensue.models.encoders.placement import is_spread
 from ensue.models.kernels.cpu import dropout, linear
 from ensue.models.kernels.packing import Layout, has_one_band, layout, send
 
@@ -19,10 +20,17 @@ Inputs = Mapping[str, torch.Tensor]
 Products = Callable[[torch.Tensor], Product]
 
 
+def has_berts_layers(config: Any) -> bool:
+    return config.model_type in KNOWN and not config.is_decoder
+
+
 def is_known(encoder: Any) -> bool:
-    """Adapters work only through their layers' own code."""
-    is_plain = not hasattr(encoder, "peft_config")
-    return encoder.config.model_type in KNOWN and not encoder.config.is_decoder and is_plain
+    return has_berts_layers(encoder.config) and _is_plain(encoder)
+
+
+def _is_plain(encoder: Any) -> bool:
+    """Adapters, and the moves between several cards, work only through the layers' own code."""
+    return not hasattr(encoder, "peft_config") and not is_spread(encoder)
 
 
 def first_states(encoder: Any, inputs: Inputs, products: Products = lambda _: linear) -> torch.Tensor:
@@ -56,7 +64,8 @@ def states_of(
     if is_known(encoder):
         owners = inputs["attention_mask"] - 1 if owners is None else owners
         return _packed(encoder, inputs, wanted, layers, owners, products)
-    if is_plain_deberta(encoder) and torch.is_inference_mode_enabled():
+    only_scores = torch.is_inference_mode_enabled() and not encoder.training
+    if is_plain_deberta(encoder.config) and _is_plain(encoder) and only_scores:
         return deberta_states(encoder, inputs, wanted, layers, products)
     inputs = dict(inputs)
     if owners is not None:

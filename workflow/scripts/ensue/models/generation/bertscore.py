@@ -13,8 +13,10 @@ from bert_score.utils import get_bert_embedding, get_model, get_tokenizer, greed
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import load_pretrained
+from ensue.models.encoders.pretrained import load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches
+from ensue.models.memory import within_memory
+from ensue.sources.checkpoints import base_folder
 
 BATCH_TOKENS = 1024
 # The states of this many pairs take about a gigabyte.
@@ -23,16 +25,15 @@ PAIRS_IN_MEMORY = 20_000
 
 class BertScorer:
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
-        self.precision = hardware.choose_precision(settings["precision"])
+        self.precision = hardware.choose_precision(settings["precision"], scores_with=folder)
         fault = f"bert-score cannot use {settings['checkpoint']}"
+        if base_folder(folder):
+            raise EnsueError(f"{fault}: it is an adapter. Name a whole model.")
         # Its own loader would take weights that are missing as random ones.
         load_pretrained(folder, transformers.AutoModel, fault)
-        try:
-            # bert-score takes any path with "t5" in it for a T5 model.
-            with chdir(folder):
-                self.tokenizer, self.network = get_tokenizer("."), get_model(".", settings["layer"])
-        except (AssertionError, OSError, ValueError) as error:
-            raise EnsueError(f"{fault}: {error}") from error
+        # bert-score takes any path with "t5" in it for a T5 model.
+        with loading(folder, fault), chdir(folder):
+            self.tokenizer, self.network = get_tokenizer("."), get_model(".", settings["layer"])
         self.network.to(hardware.device(), hardware.DTYPES[self.precision])
         positions = getattr(self.network.config, "max_position_embeddings", 512)
         self.tokenizer.model_max_length = min(self.tokenizer.model_max_length, positions)
@@ -57,11 +58,14 @@ class BertScorer:
 
     def _encode(self, texts: Sequence[str]) -> dict[str, tuple[torch.Tensor, ...]]:
         lengths, encoded = [len(sent_encode(self.tokenizer, text)) for text in texts], {}
-        for batch in length_sorted_batches(lengths, BATCH_TOKENS):
+
+        def embed(batch: list[int]) -> Any:
             own = [texts[index] for index in batch]
-            found = get_bert_embedding(
+            return get_bert_embedding(
                 own, self.network, self.tokenizer, self.weights, device=hardware.device()
             )
+
+        for batch, found in within_memory(embed, length_sorted_batches(lengths, BATCH_TOKENS)):
             for row, index in enumerate(batch):
                 encoded[texts[index]] = tuple(each[row, : lengths[index]].cpu() for each in found)
         return encoded

@@ -32,5 +32,6 @@ def greedy_search(
             break
         if len(going) < len(rows):
             rows, states, mask = rows[going], states[going], mask[going]
-            cache.batch_select_indices(going)
+            # A model on several cards has its cache on all of them, and any takes indices from the CPU.
+            cache.batch_select_indices(going.cpu())
     return written

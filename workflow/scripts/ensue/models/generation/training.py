@@ -1,7 +1,7 @@
 """Fine-tuning a writer on stories, in one process or in each of several."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -77,6 +77,29 @@ class Finetuning:
         lengths = [len(self.inputs[index]) + len(self.outputs[index]) for index in batch]
         pieces = list(length_sorted_batches(lengths, PIECE_TOKENS[hardware.device().type]))
 
+        def loss_of(places: list[int]) -> torch.Tensor:
+            number = next(number for number, piece in enumerate(pieces) if places[0] in piece)
+            torch.manual_seed(int(np.random.default_rng([seed, step, number, 1]).integers(2**62)))
+            rows = [batch[place] for place in places]
+            inputs, outputs = [self.inputs[row] for row in rows], [self.outputs[row] for row in rows]
+            return self.writer.loss(inputs, outputs, self.wrapped) / tokens
+
+        self.wrapped.train(self.settings["dropout"])
+        if processes == 1:
+            loss = self.optimizer.step_within_memory(loss_of, pieces)
+        else:
+            loss = self._shared_step(loss_of, pieces)
+        if not loss.isfinite():
+            raise EnsueError(
+                f"The loss at step {step + 1} is not a number. Try a lower `learning_rate`, or fp32."
+            )
+        return loss
+
+    def _shared_step(
+        self, loss_of: Callable[[list[int]], torch.Tensor], pieces: Sequence[list[int]]
+    ) -> torch.Tensor:
+        processes = self.accelerator.num_processes
+
         def own_pieces() -> Iterator[int]:
             """Gradients add up over a process's pieces, and are averaged over the processes at its last."""
             numbers = range(self.accelerator.process_index, max(len(pieces), processes), processes)
@@ -84,20 +107,20 @@ class Finetuning:
                 yield from numbers[:-1]
             yield numbers[-1]
 
-        def loss_of(number: int) -> torch.Tensor:
-            torch.manual_seed(int(np.random.default_rng([seed, step, number, 1]).integers(2**62)))
-            rows = [batch[place] for place in pieces[number % len(pieces)]]
-            inputs, outputs = [self.inputs[row] for row in rows], [self.outputs[row] for row in rows]
+        def weighted_loss(number: int) -> torch.Tensor:
             # A process with no piece of its own must still take part in the step.
             weight = processes if number < len(pieces) else 0
-            return self.writer.loss(inputs, outputs, self.wrapped) / tokens * weight
+            return loss_of(pieces[number % len(pieces)]) * weight
 
-        self.wrapped.train(self.settings["dropout"])
-        loss: torch.Tensor = self.accelerator.reduce(self.optimizer.step(loss_of, own_pieces()), "mean")
-        if not loss.isfinite():
+        try:
+            own_loss = self.optimizer.step(weighted_loss, own_pieces())
+        except torch.OutOfMemoryError as error:
+            # The other processes may hold a part of this one's gradients already, so it cannot start again.
             raise EnsueError(
-                f"The loss at step {step + 1} is not a number. Try a lower `learning_rate`, or fp32."
-            )
+                "A GPU ran out of memory. Use larger ones, or set `generation.gpus` to 1, with which Ensue "
+                "halves what does not fit."
+            ) from error
+        loss: torch.Tensor = self.accelerator.reduce(own_loss, "mean")
         return loss
 
     def _rouge_1(self, dev: Sequence[Item]) -> float:

@@ -21,7 +21,7 @@ def translate_stories(
     source: Path, record: Path, settings: TranslatorSettings, code: str, output: Path
 ) -> None:
     """Stories keep their order, ids and labels."""
-    stories, writer = read_items(source), Writer(checkpoint_folder(record), settings)
+    stories, writer = read_items(source), Writer(checkpoint_folder(record), settings, "score")
     languages = stories[0].language, settings["language"]
     writer.set_languages(*languages)
     if settings["prefix"] is None:

@@ -12,10 +12,11 @@ from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 from ensue.corpora.languages import same_language
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import load_pretrained
+from ensue.models.encoders.pretrained import Purpose, load_pretrained
 from ensue.models.encoders.tokens import MOST_UNKNOWN, padded
 from ensue.models.generation.greedy import greedy_search
 from ensue.models.generation.settings import Decoding, WriterSettings
+from ensue.models.memory import within_memory
 from ensue.models.training.checkpoints import resumable_map
 from ensue.models.truncation import note_cuts
 from ensue.records.endings import premise
@@ -31,17 +32,21 @@ _KEPT_RULES = ("forced_bos_token_id", "forced_eos_token_id", "bad_words_ids")
 
 
 class Writer:
-    def __init__(self, folder: Path, settings: WriterSettings) -> None:
-        self.settings = settings
+    def __init__(self, folder: Path, settings: WriterSettings, purpose: Purpose = "train") -> None:
+        self.settings, on_cpu = settings, hardware.device().type == "cpu"
+        scores_with = folder if purpose == "score" else None
+        self.precision = hardware.choose_precision(settings["precision"], scores_with=scores_with)
         # On a CPU, the fused attention is the slower one for a single new token.
-        options: dict[str, Any] = {"attn_implementation": "eager"} if hardware.device().type == "cpu" else {}
+        options: dict[str, Any] = {"attn_implementation": "eager"} if on_cpu else {}
+        if purpose == "score" and not on_cpu:
+            options["dtype"] = hardware.DTYPES[self.precision]
         fault = f"{settings['checkpoint']} is no sequence-to-sequence model that transformers can load"
-        self.tokenizer, self.network = load_pretrained(folder, AutoModelForSeq2SeqLM, fault, **options)
+        self.tokenizer, self.network = load_pretrained(
+            folder, AutoModelForSeq2SeqLM, fault, purpose=purpose, **options
+        )
         own = self.network.generation_config
         kept = {key: getattr(own, key, None) for key in (*_KEPT, *_KEPT_RULES)}
         self.network.generation_config = GenerationConfig(**kept)
-        self.network.to(hardware.device())
-        self.precision = hardware.choose_precision(settings["precision"])
         self.limit: int = getattr(self.network.config, "max_position_embeddings", None) or 512
         self.prefix: str = settings["prefix"] or ""
         self._language_token: int | None = None
@@ -183,7 +188,10 @@ def write_all(
 
     def write(batch: list[int]) -> list[str]:
         limit: Decoding = {"max_tokens": 3 * len(inputs[batch[0]]) + 10}
-        return writer.write([inputs[index] for index in batch], limit | decoding)
+        parts = within_memory(
+            lambda rows: writer.write(rows, limit | decoding), [[inputs[at] for at in batch]]
+        )
+        return [text for _, texts in parts for text in texts]
 
     written = chain.from_iterable(resumable_map(write, batches, writer.precision, progress))
     return [text for _, text in sorted(zip(order, written, strict=True))]

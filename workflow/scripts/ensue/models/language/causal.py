@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +11,11 @@ import transformers
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.pretrained import is_causal, load_pretrained
+from ensue.models.encoders.architectures import is_causal, is_multimodal, window
+from ensue.models.encoders.pretrained import load_config, load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.models.kernels.cpu import product
+from ensue.models.memory import no_room_for_one_text, within_memory
 
 Ids = tuple[int, ...]
 
@@ -61,22 +64,29 @@ class Pack:
 class CausalModel:
     def __init__(self, folder: Path, precision: str, kind: str) -> None:
         fault = f"The kind `{kind}` needs a causal language model, such as GPT-2, and {folder} is none"
-        self.tokenizer, network = load_pretrained(
-            folder, transformers.AutoModelForCausalLM, fault, dtype=hardware.DTYPES[precision]
-        )
-        if not is_causal(network.config):
+        config = load_config(folder, fault)
+        if not is_causal(config):
             raise EnsueError(f"{fault}.")
-        self.network = network.to(hardware.device()).eval().requires_grad_(False)
+        is_wrapped = is_multimodal(config)
+        auto_class = (
+            transformers.AutoModelForMultimodalLM if is_wrapped else transformers.AutoModelForCausalLM
+        )
+        self.tokenizer, network = load_pretrained(folder, auto_class, fault, dtype=hardware.DTYPES[precision])
+        self.network = network.eval().requires_grad_(False)
+        if is_wrapped:
+            with loading(folder, fault):
+                _refuse_looking_ahead(network)
+        # On a GPU, a checkpoint that asks for a static cache would have `generate` call a C compiler.
+        network.generation_config.disable_compile = True
         _tune_products(self.network)
         config = network.config.get_text_config()
-        self.room: int = getattr(config, "max_position_embeddings", None) or 2**20
+        self.room: int = window(config) or 2**20
         # Past these, a model treats a row by its length.
         limits = (
             getattr(config, name, None) for name in ("sliding_window", "original_max_position_embeddings")
         )
-        self.longest_packed = min(filter(None, [*limits, self.room])) * (
-            network.config.model_type in PACKABLE
-        )
+        is_packable = network.config.model_type in PACKABLE
+        self.longest_packed = min(filter(None, [*limits, self.room])) if is_packable else 0
         self.pack_tokens = GPU_PACK_TOKENS if hardware.device().type == "cuda" else CPU_PACK_TOKENS
         is_renamed = "cache" in inspect.signature(network.forward).parameters
         self._cache_argument = "cache" if is_renamed else "past_key_values"
@@ -91,49 +101,72 @@ class CausalModel:
         if short:
             yield from self._packed(short)
         others = [number for number in range(len(rows)) if number not in short]
-        for batch in length_sorted_batches([len(rows[number].tokens) for number in others], PLAIN_TOKENS):
-            # Padding comes last, where no real token of a causal model sees it.
-            inputs = padded([rows[others[at]].tokens for at in batch]).to(self.network.device)
-            for at, logits in zip(batch, self.network(inputs, use_cache=False).logits, strict=True):
-                tokens, scored = rows[others[at]]
-                yield others[at], logits[len(tokens) - scored : len(tokens)].float().log_softmax(-1)
+        places = length_sorted_batches([len(rows[number].tokens) for number in others], PLAIN_TOKENS)
+        batches = ([others[at] for at in batch] for batch in places)
+        for numbers, lines in within_memory(lambda batch: self._plain([rows[at] for at in batch]), batches):
+            yield from zip(numbers, lines, strict=True)
+
+    def _plain(self, rows: Sequence[Row]) -> list[torch.Tensor]:
+        # Padding comes last, where no real token of a causal model sees it.
+        inputs = padded([row.tokens for row in rows]).to(self.network.device)
+        logits = self.network(input_ids=inputs, use_cache=False).logits
+        return [
+            own[len(tokens) - scored : len(tokens)].float().log_softmax(-1)
+            for (tokens, scored), own in zip(rows, logits, strict=True)
+        ]
 
     def _packed(self, rows: dict[int, Row]) -> Iterator[tuple[int, torch.Tensor]]:
         order = sorted(rows, key=rows.__getitem__)
         first, last = rows[order[0]].tokens, rows[order[-1]].tokens
         start = min(shared_length(first, last), *(len(tokens) - scored for tokens, scored in rows.values()))
-        self._grow_trunk(first[:start])
-        device, dtype = self.network.device, self.network.dtype
-        for pack in self._packs({number: rows[number].tokens[start:] for number in order}):
-            wanted = {number: path[-rows[number].scored :] for number, path in pack.paths.items()}
-            lines = {place: at for at, place in enumerate(sorted(set().union(*wanted.values())))}
-            visible = torch.nn.functional.pad(pack.visible(), (start, 0), value=True).to(device)
-            # An additive mask means the same to every attention implementation; a boolean one does not.
-            mask = torch.zeros_like(visible, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
-            logits = self.network(
-                torch.tensor([pack.tokens], device=device),
-                attention_mask=mask[None, None],
-                position_ids=torch.tensor([pack.positions], device=device) + start,
-                logits_to_keep=torch.tensor(list(lines), device=device),
-                use_cache=bool(start),
-                **{self._cache_argument: self._cache(start) if start else None},
-            ).logits[0]
-            found = logits.float().log_softmax(-1)
-            for number, places in wanted.items():
-                yield number, found[[lines[place] for place in places]]
+        try:
+            self._grow_trunk(first[:start])
+        except torch.OutOfMemoryError as error:
+            raise no_room_for_one_text() from error
+        branches = {number: Row(rows[number].tokens[start:], rows[number].scored) for number in order}
+        for numbers, lines in within_memory(
+            partial(self._in_one_pack, branches, start), self._packs(branches)
+        ):
+            yield from zip(numbers, lines, strict=True)
 
-    def _packs(self, rows: dict[int, Ids]) -> Iterator[Pack]:
+    def _in_one_pack(self, rows: dict[int, Row], start: int, numbers: list[int]) -> list[torch.Tensor]:
+        """The `rows` follow the first `start` tokens of the trunk."""
         pack, previous = Pack(), Ids()
-        for number, tokens in rows.items():
+        for number in numbers:
+            pack.add(number, rows[number].tokens, shared_length(previous, rows[number].tokens))
+            previous = rows[number].tokens
+        device, dtype = self.network.device, self.network.dtype
+        wanted = [pack.paths[number][-rows[number].scored :] for number in numbers]
+        lines = {place: at for at, place in enumerate(sorted(set().union(*wanted)))}
+        visible = torch.nn.functional.pad(pack.visible(), (start, 0), value=True).to(device)
+        # An additive mask means the same to every attention implementation; a boolean one does not.
+        mask = torch.zeros_like(visible, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
+        logits = self.network(
+            torch.tensor([pack.tokens], device=device),
+            attention_mask=mask[None, None],
+            position_ids=torch.tensor([pack.positions], device=device) + start,
+            logits_to_keep=torch.tensor(list(lines), device=device),
+            use_cache=bool(start),
+            **{self._cache_argument: self._cache(start) if start else None},
+        ).logits[0]
+        found = logits.float().log_softmax(-1)
+        return [found[[lines[place] for place in places]] for places in wanted]
+
+    def _packs(self, rows: dict[int, Row]) -> Iterator[list[int]]:
+        """Yield the numbers of the rows that go into each pack."""
+        numbers: list[int] = []
+        size, previous = 0, Ids()
+        for number, (tokens, _) in rows.items():
             shared = shared_length(previous, tokens)
             # Rivals share most of their tokens, so a pack rather grows than parts them.
             limit = self.pack_tokens * (4 if 3 * shared > len(tokens) else 1)
-            if len(pack.tokens) >= limit:
-                yield pack
-                pack = Pack()
-            pack.add(number, tokens, shared)
+            if size >= limit:
+                yield numbers
+                numbers, size, shared = [], 0, 0
+            numbers.append(number)
+            size += len(tokens) - shared
             previous = tokens
-        yield pack
+        yield numbers
 
     def _grow_trunk(self, trunk: Ids) -> None:
         known = shared_length(self._trunk, trunk)
@@ -154,6 +187,17 @@ def shared_length(one: Ids, other: Ids) -> int:
     return next((at for at, (mine, theirs) in pairs if mine != theirs), min(len(one), len(other)))
 
 
+def _refuse_looking_ahead(network: Any) -> None:
+    """Some multimodal models let a prompt's tokens see those that follow, and their class does not say so."""
+    first, second = (
+        network(input_ids=torch.tensor([[5, 6, last]], device=network.device)).logits[0, :2]
+        for last in (7, 8)
+    )
+    # Experts that get other tokens round a little differently.
+    if (first - second).abs().max() > 0.02 * first.abs().max():
+        raise EnsueError("its tokens see those that follow them.")
+
+
 class _Product(torch.nn.Module):
     """A linear layer that computes in the precision of its `weight`, by the fastest kernel."""
 
@@ -163,14 +207,15 @@ class _Product(torch.nn.Module):
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         multiply = torch.nn.functional.linear if states.is_cuda else product
-        return multiply(states.to(self.weight.dtype), self.weight, self.bias)
+        return multiply(states.to(self.weight.device, self.weight.dtype), self.weight, self.bias)
 
 
 def _tune_products(network: Any) -> None:
     # Logits in 16 bits are so coarse that rival letters would often tie.
     head = network.get_output_embeddings()
+    has_faster_kernel = network.config.model_type in PACKABLE and hardware.device().type == "cpu"
     for name, layer in list(network.named_modules()):
-        if type(layer) is torch.nn.Linear and (layer is head or network.config.model_type in PACKABLE):
+        if type(layer) is torch.nn.Linear and (layer is head or has_faster_kernel):
             dtype = torch.float32 if layer is head else layer.weight.dtype
             bias = None if layer.bias is None else layer.bias.to(dtype)
             network.set_submodule(name, _Product(layer.weight.to(dtype), bias))

@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 
 from ensue.corpora.words import words_and_marks
 from ensue.models import hardware
+from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
@@ -127,7 +128,8 @@ class BiLSTMScorer(Scorer):
         unseen = self._pretrained(new_words).to(hardware.device())
         stories = self._stories(pairs, self.words + new_words)
         batches = (stories[start : start + SCORING_BATCH] for start in range(0, len(stories), SCORING_BATCH))
-        return scores_by_item(items, torch.cat([self.network(batch, unseen) for batch in batches]).tolist())
+        scored = within_memory(lambda batch: self.network(batch, unseen), batches)
+        return scores_by_item(items, torch.cat([logits for _, logits in scored]).tolist())
 
     def _sentences(self, pair: Pair) -> list[list[str]]:
         texts = (*pair.context, pair.candidate) if pair.side == "after" else (pair.candidate, *pair.context)

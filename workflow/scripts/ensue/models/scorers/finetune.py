@@ -11,8 +11,9 @@ from safetensors.torch import load_file
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.encoders.architectures import is_causal
 from ensue.models.encoders.classifier import CandidateGroup, Classifier, group_candidates, summed_loss
-from ensue.models.encoders.pretrained import is_causal, load_encoder, save_tuned
+from ensue.models.encoders.pretrained import load_encoder, save_tuned
 from ensue.models.encoders.tokens import (
     BATCH_TOKENS,
     PairTokenizer,
@@ -20,6 +21,7 @@ from ensue.models.encoders.tokens import (
     check_tokenizer,
     length_sorted_batches,
 )
+from ensue.models.memory import within_memory
 from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
@@ -80,7 +82,11 @@ class FinetuneScorer(Scorer):
         rank, settings = self.settings.get("lora"), self.settings
         if rank and not pretrained:
             raise EnsueError("`lora` adapts pretrained weights, so it cannot go with `pretrained: false`.")
-        tokenizer, encoder = load_encoder(folder, pretrained, or_causal=bool(rank))
+        if rank:
+            # The base is never updated, so it needs no more bits than the computation has.
+            tokenizer, encoder = load_encoder(folder, purpose="adapt", precision=self._precision())
+        else:
+            tokenizer, encoder = load_encoder(folder, pretrained, purpose="train")
         # A causal model has no mark to put between two texts.
         self.tokenize = PairTokenizer(
             tokenizer, encoder, {**settings, "separator": False} if is_causal(encoder.config) else settings
@@ -88,7 +94,7 @@ class FinetuneScorer(Scorer):
         if rank:
             encoder = with_adapters(encoder, rank)
         self.network = Classifier(encoder, self.settings["head"], self.settings["dropout"])
-        self.network.to(hardware.device())
+        self.network.head.to(encoder.device)
 
     def _precision(self) -> str:
         """Presets share runs, and this is the papers' method, so it is exact under all of them."""
@@ -132,7 +138,8 @@ class FinetuneScorer(Scorer):
 
             # Gradients add up over pieces of like length: the same step, with less padding and memory.
             limit = CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS
-            return optimizer.step(loss_of, length_sorted_batches([each.tokens for each in batch], limit))
+            pieces = length_sorted_batches([each.tokens for each in batch], limit)
+            return optimizer.step_within_memory(loss_of, pieces)
 
         return Training(self.network, shuffle, step, optimizer.parts, [shuffler], precision)
 
@@ -142,10 +149,11 @@ class FinetuneScorer(Scorer):
         tokens = self.tokenize(distinct_pairs(items))
         distinct = list(dict.fromkeys(tokens))
         scores: dict[Tokens, float] = {}
+        places = length_sorted_batches([len(row) for row in distinct], BATCH_TOKENS)
+        batches = ([distinct[index] for index in batch] for batch in places)
         with hardware.autocast(self._precision()):
-            for batch in length_sorted_batches([len(row) for row in distinct], BATCH_TOKENS):
-                rows = [distinct[index] for index in batch]
-                scores.update(zip(rows, self.network(self.tokenize.batch(rows)).tolist(), strict=True))
+            for rows, logits in within_memory(lambda rows: self.network(self.tokenize.batch(rows)), batches):
+                scores.update(zip(rows, logits.tolist(), strict=True))
         return scores_by_item(items, (scores[row] for row in tokens))
 
     def save(self, folder: Path) -> None:

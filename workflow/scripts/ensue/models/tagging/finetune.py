@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 
 from ensue.models import hardware
 from ensue.models.encoders.pretrained import load_encoder, save_tuned
+from ensue.models.memory import within_memory
 from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, Window, places_of
@@ -25,7 +26,7 @@ logger = logging.getLogger(__name__)
 class WordClassifier(torch.nn.Module):
     def __init__(self, folder: Path, tags: int, dropout: float) -> None:
         super().__init__()
-        tokenizer, self.encoder = load_encoder(folder)
+        tokenizer, self.encoder = load_encoder(folder, purpose="train")
         self.cutter = PieceCutter(tokenizer, self.encoder)
         self.dropout = torch.nn.Dropout(dropout)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, tags)
@@ -57,9 +58,16 @@ class FinetuneTagger(TrainedTagger):
             *(id for each in windows for word in each.words for id in word),
         ]
 
-        def loss_of(indices: list[int]) -> torch.Tensor:
-            batch = [windows[index] for index in indices]
-            return torch.nn.functional.cross_entropy(self.network(batch), labels[places_of(batch)])
+        def step(indices: list[int]) -> torch.Tensor:
+            words = sum(len(windows[index].words) for index in indices)
+
+            def loss_of(piece: list[int]) -> torch.Tensor:
+                batch = [windows[index] for index in piece]
+                places = places_of(batch)
+                mean = torch.nn.functional.cross_entropy(self.network(batch), labels[places])
+                return mean * (len(places) / words)
+
+            return optimizer.step_within_memory(loss_of, [indices])
 
         def dev_accuracy() -> float:
             return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
@@ -69,7 +77,7 @@ class FinetuneTagger(TrainedTagger):
             training = Training(
                 self.network,
                 shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
-                step=lambda indices: optimizer.step(loss_of, [indices]),
+                step=step,
                 parts=optimizer.parts,
                 precision=self.precision,
             )
@@ -80,8 +88,9 @@ class FinetuneTagger(TrainedTagger):
         network = self.network.eval()
         scores = torch.empty(sum(map(len, sentences)), len(self.tag_set))
         with hardware.autocast(self.precision):
-            for batch in network.cutter.batches(network.cutter.windows(sentences)):
-                scores[places_of(batch)] = network(batch).cpu()
+            batches = network.cutter.batches(network.cutter.windows(sentences))
+            for batch, found in within_memory(network, batches):
+                scores[places_of(batch)] = found.cpu()
         return best_tags(scores, sentences, self.tag_set)
 
     def save(self, folder: Path) -> None:

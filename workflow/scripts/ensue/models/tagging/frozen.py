@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from zlib import crc32
 
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.pretrained import load_encoder
+from ensue.models.memory import within_memory
 from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, places_of
@@ -71,16 +72,17 @@ class Head(torch.nn.Module):
 
 class FrozenTagger(TrainedTagger):
     def _build(self) -> None:
-        tokenizer, encoder = load_encoder(checkpoint_folder(self.checkpoint[0]))
+        folder = checkpoint_folder(self.checkpoint[0])
+        self.precision = hardware.choose_precision(self.settings["precision"], scores_with=folder)
+        tokenizer, encoder = load_encoder(folder, precision=self.precision)
         layer, depth = self.settings["layer"], encoder.config.num_hidden_layers
         if layer > depth:
             raise EnsueError(f"The encoder has {depth} layers: set the tagger's `layer` to that or less.")
         if hasattr(getattr(encoder, "encoder", None), "layer"):
             # The layers above would be computed and thrown away.
             del encoder.encoder.layer[layer:]
-        self.precision = hardware.choose_precision(self.settings["precision"])
         logger.info("Encoding on %s in %s", hardware.device(), self.precision)
-        self.encoder = encoder.to(hardware.device(), hardware.DTYPES[self.precision]).eval()
+        self.encoder = encoder.eval()
         self.cutter = PieceCutter(tokenizer, encoder)
         self.head = Head(encoder.config.hidden_size, len(self.tag_set), self.settings["dropout"])
 
@@ -88,8 +90,8 @@ class FrozenTagger(TrainedTagger):
     def _features(self, sentences: Sequence[Words]) -> Features:
         states = torch.empty(sum(map(len, sentences)), self.encoder.config.hidden_size, dtype=torch.float16)
         batches = list(self.cutter.batches(self.cutter.windows(sentences)))
-        for batch in tqdm(batches, "Encoding", unit="batch", disable=None):
-            found = self.cutter.word_states(self.encoder, batch, self.settings["layer"])
+        encode = partial(self.cutter.word_states, self.encoder, layer=self.settings["layer"])
+        for batch, found in within_memory(encode, tqdm(batches, "Encoding", unit="batch", disable=None)):
             states[places_of(batch)] = torch.layer_norm(found, found.shape[1:]).to("cpu", states.dtype)
         return states, spelling_features(sentences)
 

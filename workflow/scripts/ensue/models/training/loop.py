@@ -145,7 +145,10 @@ class Training:
         return loss
 
     def _generators(self) -> list[torch.Generator]:
-        on_gpu = torch.cuda.default_generators[:1] if hardware.device().type == "cuda" else ()
+        on_gpu: Sequence[torch.Generator] = ()
+        if hardware.device().type == "cuda":
+            is_spread = len({weight.device for weight in self.network.parameters()}) > 1
+            on_gpu = torch.cuda.default_generators if is_spread else torch.cuda.default_generators[:1]
         return [torch.default_generator, *on_gpu, *self.generators]
 
     def _save(self, file: Path) -> None:

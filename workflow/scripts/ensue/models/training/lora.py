@@ -8,10 +8,14 @@ from safetensors.torch import load_file
 
 
 def with_adapters(network: Any, rank: int) -> Any:
+    """Each layer keeps only its input for the backward pass, and computes the rest again there."""
     import peft
 
     config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    with warnings.catch_warnings(action="ignore"):  # That GPT-2's layers are transposed.
+    # The warnings say that GPT-2's layers are transposed, and that the method has a new name in version 6.
+    with warnings.catch_warnings(action="ignore"):
+        if network.supports_gradient_checkpointing:
+            network.gradient_checkpointing_enable({"use_reentrant": False})
         return peft.get_peft_model(network, config)
 
 

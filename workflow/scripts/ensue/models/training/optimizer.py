@@ -1,5 +1,6 @@
 """What fine-tuning updates, and how: AdamW with clipping, warm-up and linear decay."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -7,7 +8,16 @@ from typing import Any
 import torch
 from torch import nn
 
+from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.memory import halves, no_room_for_one_text
+
+logger = logging.getLogger(__name__)
+
+NO_ROOM_FOR_ADAM = (
+    "The GPU has no room for the 16 bytes that each trained parameter takes. Use a larger GPU or a smaller "
+    "model. A model of the kind `finetune` can train with `lora` instead."
+)
 
 
 class Optimizer:
@@ -30,22 +40,56 @@ class Optimizer:
         )
         self.scaler = torch.amp.GradScaler(hardware.device().type, enabled=precision == "fp16")
         self.parts = [self.adam, self.schedule, self.scaler]
+        # How often the GPU's memory has made it halve the pieces of a step.
+        self.halvings = 0
+
+    def step_within_memory(
+        self, loss_of: Callable[[list[int]], torch.Tensor], pieces: Iterable[list[int]]
+    ) -> torch.Tensor:
+        """As `step`. If a piece runs out of memory, this step and all later ones halve their pieces."""
+        pieces = list(pieces)
+        for _ in range(self.halvings):
+            pieces = [half for piece in pieces for half in halves(piece)]
+        while True:
+            try:
+                loss = self._backward(loss_of, pieces)
+            except torch.OutOfMemoryError as error:
+                if all(len(piece) == 1 for piece in pieces):
+                    raise no_room_for_one_text() from error
+            else:
+                self._update()
+                return loss
+            # The piece that failed may have added a part of its gradients, so the step starts again.
+            self.adam.zero_grad()
+            self.halvings += 1
+            pieces = [half for piece in pieces for half in halves(piece)]
+            logger.info("The GPU ran out of memory, so each step is summed over pieces of half the size.")
 
     def step(self, loss_of: Callable[[Any], torch.Tensor], pieces: Iterable[Any]) -> torch.Tensor:
         """Take one step on the sum of the pieces' losses, with one piece in memory at a time."""
+        loss = self._backward(loss_of, pieces)
+        self._update()
+        return loss
+
+    def _backward(self, loss_of: Callable[[Any], torch.Tensor], pieces: Iterable[Any]) -> torch.Tensor:
         losses = []
         for piece in pieces:
             with hardware.autocast(self.precision):
                 loss = loss_of(piece)
             self.scaler.scale(loss).backward()
             losses.append(loss.detach())
+        return torch.stack(losses).sum()
+
+    def _update(self) -> None:
         self.scaler.unscale_(self.adam)
         torch.nn.utils.clip_grad_norm_(self.parameters, self.max_norm)
-        self.scaler.step(self.adam)
+        try:
+            self.scaler.step(self.adam)
+        except torch.OutOfMemoryError as error:
+            raise EnsueError(NO_ROOM_FOR_ADAM) from error
         self.scaler.update()
         self.schedule.step()
         self.adam.zero_grad()
-        return torch.stack(losses).sum()
 
 
 class ActiveEmbedding(nn.Module):
