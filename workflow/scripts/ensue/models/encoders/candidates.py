@@ -16,7 +16,7 @@ SETTINGS = {
     "precision": "fp32",
     "share_context": False,
     "context_tokens": 0,
-    "candidate_tokens": 64,
+    "candidate_tokens": None,
 }
 
 

@@ -19,6 +19,7 @@ from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair
 from ensue.models.truncation import note_cuts
 
+# Where `candidate_tokens` is set, this much of each sentence is embedded.
 SENTENCE_TOKENS = 128
 
 
@@ -30,21 +31,44 @@ class CueEncoder:
 
     def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
         self.folders, self.settings = folders, settings
+        self.has_language_model = bool(settings.get("language_model"))
+        self.has_judge = len(folders) > (2 if self.has_language_model else 1)
         # The models share one precision, and a language model is the one whose size matters.
-        largest = folders[-1] if settings.get("language_model") else folders[0]
+        largest = folders[-1] if self.has_language_model else folders[0]
         self.precision = hardware.choose_precision(settings["precision"], scores_with=largest)
 
     @torch.inference_mode()
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
-        sentences = list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
+        sentences = _sentences(pairs)
         embeddings = dict(zip(sentences, self._embed(sentences), strict=True))
         parts = [np.array([_similarities(pair, embeddings) for pair in pairs])]
-        has_language_model = bool(self.settings.get("language_model"))
-        if has_language_model:
+        if self.has_language_model:
             parts.append(self._likelihood_gains(pairs))
-        if len(self.folders) > 1 + has_language_model:
+        if self.has_judge:
             parts.append(self._judge(pairs))
         return np.concatenate(parts, axis=1, dtype=np.float16)
+
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        """Those that any of the models reads only in part."""
+        lengths = self._lengths(_sentences(pairs))
+        too_long = {text for text, length in lengths.items() if length > self._sentence_tokens}
+        cut = {pair for pair in pairs if too_long.intersection([*pair.context, pair.candidate])}
+        if self.has_language_model:
+            cut |= self._language_model.cut_pairs(pairs)
+        if self.has_judge:
+            tokenize, _ = self._judge_model
+            cut |= tokenize.cut_pairs(pairs)
+        return cut
+
+    @cached_property
+    def _sentence_tokens(self) -> int:
+        limit = token_limit(*self._embedder)
+        return limit if self.settings["candidate_tokens"] is None else min(SENTENCE_TOKENS, limit)
+
+    def _lengths(self, sentences: Sequence[str]) -> dict[str, int]:
+        tokenizer, _ = self._embedder
+        ids = tokenizer(sentences, split_special_tokens=True)["input_ids"]
+        return dict(zip(sentences, map(len, ids), strict=True))
 
     @cached_property
     def _embedder(self) -> tuple[Any, Any]:
@@ -80,12 +104,9 @@ class CueEncoder:
     def _embed(self, sentences: Sequence[str]) -> Matrix:
         """Return each sentence's mean state, at length 1."""
         tokenizer, encoder = self._embedder
-        limit = min(SENTENCE_TOKENS, token_limit(tokenizer, encoder))
+        limit = self._sentence_tokens
         ids = tokenizer(sentences, truncation=True, max_length=limit, split_special_tokens=True)["input_ids"]
-        whole = tokenizer(sentences, split_special_tokens=True)["input_ids"]
-        note_cuts(
-            "sentences", dict(zip(sentences, map(len, whole), strict=True)), limit, "for their embeddings"
-        )
+        note_cuts("sentences", self._lengths(sentences), limit, "for their embeddings")
 
         def summed_states(batch: list[int]) -> torch.Tensor:
             inputs = tokenizer.pad(
@@ -116,6 +137,10 @@ class CueEncoder:
         ):
             features[batch] = found
         return features.numpy()
+
+
+def _sentences(pairs: Sequence[Pair]) -> list[str]:
+    return list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
 
 
 def _next_sentence(bert: Any, inputs: Mapping[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:

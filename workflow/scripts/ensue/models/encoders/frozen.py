@@ -63,6 +63,9 @@ class FrozenEncoder:
             vectors.update(encoded)
         return np.stack([vectors[pair] for pair in tokens])
 
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        return self.tokenize.cut_pairs(pairs)
+
     def _rows(self, tokens: Sequence[Tokens]) -> list[list[Tokens]]:
         by_context = defaultdict(list)
         for pair in tokens:

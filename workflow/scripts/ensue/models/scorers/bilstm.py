@@ -31,7 +31,7 @@ KIND: Kind = {
     "job": {"mem_mb": 3000, "runtime": 120},
     "settings": {
         "hidden": {},
-        "sentence_tokens": {},
+        "sentence_tokens": {"type": ["integer", "null"]},
         "punctuation": {},
         "recurrent_l2": {},
         "dropout": {"default": 0.3},
@@ -131,10 +131,22 @@ class BiLSTMScorer(Scorer):
         scored = within_memory(lambda batch: self.network(batch, unseen), batches)
         return scores_by_item(items, torch.cat([logits for _, logits in scored]).tolist())
 
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        limit = self.settings["sentence_tokens"]
+        if limit is None:
+            return set()
+        return {
+            pair
+            for pair in pairs
+            if any(len(self._words(text)) > limit for text in (*pair.context, pair.candidate))
+        }
+
     def _sentences(self, pair: Pair) -> list[list[str]]:
         texts = (*pair.context, pair.candidate) if pair.side == "after" else (pair.candidate, *pair.context)
         words, limit = {text: self._words(text) for text in texts}, self.settings["sentence_tokens"]
-        note_cuts("sentences", {text: len(each) for text, each in words.items()}, limit, "sentence_tokens")
+        if limit is not None:
+            lengths = {text: len(each) for text, each in words.items()}
+            note_cuts("sentences", lengths, limit, "sentence_tokens")
         return [words[text][:limit] for text in texts]
 
     def _words(self, text: str) -> list[str]:

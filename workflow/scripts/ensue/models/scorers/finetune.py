@@ -22,7 +22,7 @@ from ensue.models.encoders.tokens import (
     length_sorted_batches,
 )
 from ensue.models.memory import within_memory
-from ensue.models.pairs import distinct_pairs, pairs_of, scores_by_item
+from ensue.models.pairs import Pair, distinct_pairs, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.training.loop import Training, dev_accuracy
@@ -46,7 +46,7 @@ KIND: Kind = {
         "revision": {},
         "precision": {},
         "context_tokens": {},
-        "candidate_tokens": {},
+        "candidate_tokens": {"type": ["integer", "null"]},
         "dropout": {},
         "learning_rate": {},
         "warmup": {},
@@ -155,6 +155,9 @@ class FinetuneScorer(Scorer):
             for rows, logits in within_memory(lambda rows: self.network(self.tokenize.batch(rows)), batches):
                 scores.update(zip(rows, logits.tolist(), strict=True))
         return scores_by_item(items, (scores[row] for row in tokens))
+
+    def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
+        return self.tokenize.cut_pairs(pairs)
 
     def save(self, folder: Path) -> None:
         save_tuned(folder, self.tokenize.tokenizer, self.network)
