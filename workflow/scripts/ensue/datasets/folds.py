@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ensue.datasets.groups import groups_of, is_stock
+from ensue.datasets.copies import is_stock
+from ensue.datasets.groups import groups_of
 from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
 

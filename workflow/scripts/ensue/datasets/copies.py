@@ -1,0 +1,154 @@
+"""Items with the same context or nearly the same text. Boilerplate and templates make no item a copy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ensue.datasets.similar_sets import similar_sets
+from ensue.datasets.wording import Wording, wording
+from ensue.records.items import Item
+
+# A context with fewer distinct words may well be written twice, so its right candidate is compared with it.
+TELLING_WORDS = 10
+# Contexts that are a little longer are compared in both ways, as an edit may take one over that line.
+SHORT_WORDS = 14
+# What more stories than this have in common is a stock text or a template.
+MANY = 20
+# In a small dataset so few are enough, if they are most of it.
+SEVERAL = 8
+# Boilerplate is known by its runs of so many words, in a sample of so many contexts.
+PHRASE_WORDS, SAMPLED_CONTEXTS = 4, 1000
+# Texts from one template are copies only if each has so many words beside the template's.
+OWN_WORDS = 3
+
+
+class _Text(NamedTuple):
+    """`right` has the words of the right candidates, and is empty if they are a stock answer such as "yes".
+
+    Versions of one story have the same `answer`, and items that only follow one template do not.
+    """
+
+    context: Wording
+    right: Wording
+    answer: Wording
+
+
+def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]:
+    """Yield lists of positions, which may overlap. Near-duplicates share `threshold` of their words."""
+    texts = _texts(items)
+    answers = len({text.answer for text in texts})
+    boilerplate = _boilerplate(texts)
+    is_passage = _in_long_documents(items, texts)
+    with_context: dict[Wording, list[int]] = defaultdict(list)
+    for at, text in enumerate(texts):
+        with_context[text.context].append(at)
+
+    long: dict[Wording, list[int]] = defaultdict(list)
+    short: dict[Wording, list[int]] = defaultdict(list)
+    for context, holders in with_context.items():
+        own: Wording = ()
+        if context and not _is_common(len({texts[at].answer for at in holders}), answers):
+            yield [at for at in holders if not is_passage[at]]
+            own = _without(boilerplate, context)
+        length = len(set(own))
+        if length >= TELLING_WORDS:
+            long[own] += holders
+        if length < SHORT_WORDS:
+            for at in holders:
+                words = own + texts[at].right if own else _candidate_words(items[at], texts[at])
+                # Two talks are not kin because both say "Thank you very much".
+                if words and (not is_passage[at] or len(set(words)) >= TELLING_WORDS):
+                    short[words].append(at)
+
+    def near_duplicates(sets: Sequence[Collection[str]], holders: Sequence[list[int]]) -> Iterator[list[int]]:
+        for part in similar_sets(sets, threshold):
+            positions = [at for each in part for at in holders[each]]
+            own_sets = [sets[each] for each in part]
+            has_many_answers = is_stock(len({texts[at].answer for at in positions}), answers)
+            is_chain = is_stock(len(part), len(with_context)) and not _have_one_core(own_sets, threshold)
+            if len(part) > 1 and (has_many_answers or is_chain):
+                yield from near_duplicates(_without_template(own_sets), [holders[each] for each in part])
+            else:
+                yield positions
+
+    for by_words in (long, short):
+        for positions in near_duplicates([tuple(set(words)) for words in by_words], list(by_words.values())):
+            # What three talks or articles say alike is a stock passage.
+            if len({items[at].document for at in positions if is_passage[at]}) < 3:
+                yield positions
+
+
+def is_stock(holders: int, total: int) -> bool:
+    """Whether a text that so many of `total` stories hold is one like "None of these"."""
+    return holders > MANY or (holders >= SEVERAL and holders > total / 2)
+
+
+def _is_common(holders: int, total: int) -> bool:
+    """One passage may well have dozens of items, but not a good part of all."""
+    return is_stock(holders, total) and holders > total / 10
+
+
+def _texts(items: Sequence[Item]) -> list[_Text]:
+    contexts = [wording(" ".join(item.context)) if "".join(item.context).strip() else () for item in items]
+    rights = []
+    for item in items:
+        right = sorted(text for text, label in zip(item.candidates, item.labels, strict=True) if label)
+        rights.append(wording(" ".join(right or item.candidates)))
+    holders = Counter(right for right, _ in set(zip(rights, contexts, strict=True)))
+    total, texts = len(set(contexts)), []
+    for item, context, right in zip(items, contexts, rights, strict=True):
+        if _is_common(holders[right], total):
+            texts.append(_Text(context, (), context))
+        else:
+            texts.append(_Text(context, right, right if any(item.labels) else context))
+    return texts
+
+
+def _in_long_documents(items: Sequence[Item], texts: Sequence[_Text]) -> list[bool]:
+    """For each item, whether its document has other contexts too."""
+    passages = {(item.document, text.context) for item, text in zip(items, texts, strict=True)}
+    contexts_in = Counter(document for document, _ in passages)
+    return [contexts_in[item.document] > 1 for item in items]
+
+
+def _candidate_words(item: Item, text: _Text) -> Wording:
+    """They stand for an item that has no context of its own. A stock answer says nothing of it."""
+    return tuple(chain.from_iterable(sorted(map(wording, item.candidates)))) if text.right else ()
+
+
+def _boilerplate(texts: Sequence[_Text]) -> set[Wording]:
+    """The phrases that a good part of the stories have, such as those of an instruction."""
+    context_of: dict[Wording, Wording] = {}
+    for text in texts:
+        context_of[text.answer] = min(text.context, context_of.get(text.answer, text.context))
+    sample = sorted(context_of.values())[:: len(context_of) // SAMPLED_CONTEXTS + 1]
+    counts = Counter(phrase for context in sample for phrase in set(_phrases(context)))
+    return {phrase for phrase, count in counts.items() if _is_common(count, len(sample))}
+
+
+def _phrases(words: Wording) -> list[Wording]:
+    return [words[start : start + PHRASE_WORDS] for start in range(len(words) - PHRASE_WORDS + 1)]
+
+
+def _without(phrases: set[Wording], words: Wording) -> Wording:
+    if not phrases:
+        return words
+    starts = [start for start, phrase in enumerate(_phrases(words)) if phrase in phrases]
+    covered = {at for start in starts for at in range(start, start + PHRASE_WORDS)}
+    return tuple(word for at, word in enumerate(words) if at not in covered)
+
+
+def _have_one_core(sets: Sequence[Collection[str]], threshold: float) -> bool:
+    """Whether each text is like the words that most of them have, as the versions of one story are."""
+    counts = Counter(chain.from_iterable(sets))
+    core = {word for word, count in counts.items() if count > len(sets) / 2}
+    return all(len(core.intersection(words)) >= threshold * len(core.union(words)) for words in sets)
+
+
+def _without_template(sets: Sequence[Collection[str]]) -> list[set[str]]:
+    """An empty set is like no other. All are empty if the texts only form a chain, and have no template."""
+    counts = Counter(chain.from_iterable(sets))
+    template = {word for word, count in counts.items() if count > len(sets) / 4}
+    remainders = [set(words) - template for words in sets]
+    return [words if template and len(words) >= OWN_WORDS else set() for words in remainders]
