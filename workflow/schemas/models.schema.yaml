@@ -4,7 +4,7 @@ checkpoint: {type: string, minLength: 1, description: A Hugging Face name or a f
 revision:
   {type: [string, "null"], default: null, description: "A Hub commit, in place of the manifest's."}
 precision:
-  {enum: [auto, fp32, bf16, fp16], default: auto, description: auto takes 16 bits where the hardware has them.}
+  {enum: [auto, fp32, bf16, fp16], default: auto, description: "auto takes 16 bits where the hardware has them. On a GPU, a model that only scores keeps the precision of its checkpoint."}
 context_tokens: {type: integer, minimum: 1, default: 450}
 candidate_tokens: {type: integer, minimum: 1, default: 50}
 first_check:
