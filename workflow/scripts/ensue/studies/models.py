@@ -52,7 +52,8 @@ class Checkpoint:
 class Model:
     """`schema` describes its kind's settings, and holds its traits as `x-kind`.
 
-    `access` has the settings that only say how it is reached.
+    `access` has the settings that only say how it is reached. `states_precision` tells a `precision` that
+    the user wrote from the same one by default.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Model:
     seeds: tuple[int, ...]
     schema: Schema
     access: Settings = field(default_factory=dict)
+    states_precision: bool = False
 
     @cached_property
     def kind(self) -> Kind:
@@ -205,7 +207,8 @@ def resolve_models(layers: Sequence[Mapping[str, Settings]], kinds: Mapping[str,
         seeds = tuple(sorted(settings.pop("seeds", [0])))
         schema = kinds[settings["kind"]]
         access = {key: settings.pop(key) for key in schema["x-kind"].get("access", []) if key in settings}
-        models[name] = Model(name, dict(sorted(settings.items())), seeds, schema, access)
+        states_precision = any("precision" in layer for layer in own)
+        models[name] = Model(name, dict(sorted(settings.items())), seeds, schema, access, states_precision)
     return models
 
 

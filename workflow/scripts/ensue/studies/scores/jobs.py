@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ensue.records.jobs import Job, Resources
+from ensue.records.precision import STORED
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.vectors import Vectors
+from ensue.studies.models import Model
 from ensue.studies.requests import Request
 from ensue.studies.resources import DownloadSizes, job_size
 from ensue.studies.runs import Run
@@ -108,4 +110,13 @@ def _encoding_job(
             "mem_mb": 6000,
             "runtime": 120,
         },
+        access={"precision": STORED} if _is_fp32_by_default(model, catalogue) else {},
     )
+
+
+def _is_fp32_by_default(model: Model, catalogue: Catalogue) -> bool:
+    """Models that share their features get fp32 on a GPU too, if any of them states it."""
+    if model.settings.get("precision") != "fp32" or model.states_precision:
+        return False
+    stating = (each for each in catalogue.models.values() if each.states_precision and each.encoding)
+    return all(each.encoder_folder != model.encoder_folder for each in stating)
