@@ -102,7 +102,7 @@ def test_a_translation_lacks_what_its_original_lacks_and_can_be_translated_again
     again = {"stories": "fr", "language": "en", "checkpoint": "b"}
     planned = plan(translations={"fr": there, "back": again}, skip=["xstorycloze"])
     back = planned.catalogue.datasets["back"]
-    assert back.departure == "en translated by a; fr translated by b"
+    assert back.deviation == "en translated by a; fr translated by b"
     assert "cs.rochester.edu" in back.lacking["test"]
     assert planned.translations.targets() == []
 
