@@ -19,6 +19,8 @@ from ensue.studies.settings.schema import Schema, check_known, conform, defaults
 NEUTRAL = ("precision", "check_tokenizer", "revision")
 # A list under one of these is a sweep.
 SWEPT = ("train_items", "learning_rate", "shots")
+# By kind, the setting with which the papers cut a candidate. To lift it leaves the method as it is.
+PAPERS_CUTS = {"finetune": "candidate_tokens", "bilstm": "sentence_tokens"}
 FREE_TEXT = ("templates", "system", "parameters")
 
 
@@ -145,15 +147,20 @@ class Model:
         if paper and paper.settings["kind"] == self.settings["kind"]:
             usual = {key: value for key, value in paper._all().items() if key in usual}
         usual = {"lora": None, "candidate_last": False, "pool_context": False, "means_only": False, **usual}
-        changes = {key: value for key, value in self._all().items() if usual.get(key, value) != value}
+        own = self._all(usual)
+        changes = {key: value for key, value in own.items() if usual.get(key, value) != value}
         text = self.kind["setup"].format_map({"splits": splits, **self.settings})
         return f"{text} ({_worded(changes)})" if changes else text
 
     def is_same(self, other: "Model | None") -> bool:
-        return other is not None and self._all() == other._all()
+        return other is not None and self._all(other.settings) == other._all()
 
-    def _all(self) -> Settings:
+    def _all(self, usual: Settings | None = None) -> Settings:
+        """The settings that make its method. A cut that was lifted counts as the `usual` one."""
         settings = {key: value for key, value in self.settings.items() if key not in NEUTRAL}
+        cut = PAPERS_CUTS.get(settings.get("kind", ""))
+        if usual and cut in settings and settings[cut] is None:
+            settings[cut] = usual.get(cut)
         return {**settings, "seeds": list(self.seeds)} if self.kind.get("random") else settings
 
 

@@ -1,10 +1,11 @@
 """A user's models. One that names just a checkpoint is used as the preset uses its own encoders."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ensue.errors import EnsueError
 from ensue.records.jobs import Settings
-from ensue.studies.models import Model, resolve_models
+from ensue.studies.models import PAPERS_CUTS, Model, resolve_models
 from ensue.studies.settings.schema import Schema
 from ensue.studies.settings.types import Config
 
@@ -41,13 +42,26 @@ def users_models(
             name: method | {key: value for key, value in given[name].items() if key not in others_only}
             for name in bare
         }
-        return resolve_models([*presets, {**given, **entries}], kinds)
+        models = resolve_models([*presets, {**given, **entries}], kinds)
+        papers = usual if config["preset"] == "paper" else {}
+        return {
+            name: model if name in papers else _uncut(model, given.get(name, {}))
+            for name, model in models.items()
+        }
 
     for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL], given)
     for_pairs = {name: _on_pairs(entry, name in bare) for name, entry in given.items()}
     if not bare and for_pairs == given:
         return for_stories, for_stories
     return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], for_pairs)
+
+
+def _uncut(model: Model, stated: Settings) -> Model:
+    """Only the papers' own recipes cut a candidate that fits the model, unless the user states a limit."""
+    cut = PAPERS_CUTS.get(model.settings["kind"])
+    if cut is None or cut in stated:
+        return model
+    return replace(model, settings={**model.settings, cut: None})
 
 
 def _check_servers(given: Mapping[str, Settings]) -> None:
