@@ -34,7 +34,8 @@ class LikelihoodEncoder:
     def __init__(
         self, folders: Sequence[Path], settings: Mapping[str, Any], shots: Sequence[Item] = ()
     ) -> None:
-        self.precision, self.settings = hardware.choose_precision(settings["precision"]), settings
+        self.settings = settings
+        self.precision = hardware.choose_precision(settings["precision"], scores_with=folders[0])
         self.causal = CausalModel(folders[0], self.precision, "likelihood")
         self.tokenizer, self.model = self.causal.tokenizer, self.causal.network
         marks = self.tokenizer.bos_token_id, self.tokenizer.eos_token_id
