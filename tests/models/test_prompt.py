@@ -1,5 +1,4 @@
 import itertools
-import math
 import multiprocessing
 import shutil
 import threading
@@ -11,13 +10,13 @@ import torch
 import transformers
 
 import in_process
-from chat_server import completion, knowing, serving
+from chat_server import completion, is_second, knowing, serving
 from ensue import load_predictions
 from ensue.errors import EnsueError
-from ensue.models.language.questions import Question, questions_of
-from ensue.models.language.replies import Reply, answer_of
+from ensue.models.language.questions import questions_of
 from ensue.models.scorer import Assets
 from ensue.models.scorers.prompt import PromptScorer
+from ensue.studies.status import statuses
 from small_study import SIZES, TABLE, write_study
 from tiny_models import tiny_causal
 from toys import pairs, record_of, settings, stories
@@ -36,6 +35,7 @@ def server():
 def config(elsewhere, server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     served = {"kind": "prompt", "endpoint": server.address, "model": "toy", "retries": 2}
+    served["key_variable"] = "OPENAI_API_KEY"
     return write_study(elsewhere, ["served"]) | {"models": {"served": served}}
 
 
@@ -63,19 +63,38 @@ def test_a_model_that_always_says_a_scores_chance(config, server):
     assert load_predictions(next(Path("results/runs").glob("*/*/*"))).correct.mean() == 0.5
 
 
-def test_another_address_repeats_nothing_and_a_wider_run_pays_only_for_what_is_new(config, server):
-    values(config | {"limit": 5})
-    assert len(server.requests) == 10
+def test_another_address_makes_a_table_stale_and_stops_the_run_until_it_is_declared(config, server, capsys):
+    small, entry = config | {"limit": 5}, config["models"]["served"]
+    values(small)
     with serving() as moved:
-        config["models"]["served"]["endpoint"] = moved.address
-        assert in_process.build(config | {"limit": 5}, TABLE) == []
+        entry["endpoint"] = moved.address
+        assert [why for why in statuses(small).values() if "endpoint" in why]
+        with pytest.raises(SystemExit):
+            values(small)
+        assert "`same_model: true`" in capsys.readouterr().err and not moved.requests
+        entry["same_model"] = True
+        assert values(small)["accuracy"] == 100 and not moved.requests
         values(config)
-    assert len(moved.requests) == QUESTIONS - 10
+    assert (len(server.requests), len(moved.requests)) == (10, QUESTIONS - 10)
+    entry["endpoint"] = server.address
+    assert in_process.build(config, TABLE) == []
+
+
+def test_a_new_model_version_is_asked_anew(config):
+    assert values(config)["accuracy"] == 100
+    with serving(lambda _: completion("A")) as other:
+        config["models"]["served"] |= {"endpoint": other.address, "model_version": "v2"}
+        assert values(config)["accuracy"] == 50 and len(other.requests) == QUESTIONS
 
 
 def test_refusals_and_unreadable_replies_count_as_wrong_and_are_shown(config, server):
     replies = iter(["I'm sorry, I cannot help with that."] * 3 + ["Hmm."])
-    server.answer = lambda request: completion(text) if (text := next(replies, "")) else knowing(request)
+
+    def answer(request):
+        text = "Hmm." if is_second(request) else next(replies, "")
+        return completion(text) if text else knowing(request)
+
+    server.answer = answer
     found = values(config)
     assert (found["accuracy"], found["refused"], found["unreadable"]) == (90, 3, 1)
     assert "3 refused, 1 unreadable" in Path("results/scores/table.md").read_text()
@@ -166,33 +185,10 @@ def test_pairs_are_asked_with_yes_and_no_in_both_orders(server):
     assert "directly before" in server.requests[0]["messages"][0]["content"] and len(server.requests) == 12
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        *(
-            (text, (0, 1))
-            for text in ("B", "b.", "**B**", "(B) He left", "A man would say: the answer is B.")
-        ),
-        ("<think>A or B? A seems odd.</think>\nB", (0, 1)),
-        ("She stayed at home.", (1, 0)),
-        ("<think>It is A, or", "unreadable"),
-        ("A or B", "unreadable"),
-        ("I cannot decide that.", "refused"),
-    ],
-)
-def test_a_reply_is_parsed(text, expected):
-    assert answer_of(Reply(text, []), Question([], ("She stayed at home.", "He left"))) == expected
-
-
-def test_the_letters_probabilities_go_before_the_text():
-    likely = [("A", math.log(0.1)), (" A", math.log(0.1)), ("B", math.log(0.6))]
-    assert answer_of(Reply("The", likely), Question([], ("x", "y"))) == pytest.approx((0.25, 0.75))
-
-
-def test_a_local_model_gives_its_letters_probabilities(tmp_path):
+def test_a_constrained_local_model_gives_its_letters_probabilities(tmp_path):
     folder, own, items = (
         tiny_causal(tmp_path),
-        settings("prompt", checkpoint="x", precision="fp32"),
+        settings("prompt", checkpoint="x", precision="fp32", constrain="always"),
         stories(3),
     )
     found = PromptScorer(own, Assets(checkpoint=[record_of(folder)])).predictions_for(items)

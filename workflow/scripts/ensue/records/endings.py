@@ -16,14 +16,31 @@ def as_prose(sentences: Sequence[str]) -> str:
     return " ".join(f"{text}." if text[-1:].isalnum() else text for text in sentences)
 
 
-def as_prompt(sentences: Sequence[str]) -> str:
+def as_prompt(sentences: Sequence[str], is_open: bool = False) -> str:
     """A context that a language model is to continue.
 
-    It may end in the middle of a sentence, so it gets a last full stop only if its writer leaves them out.
+    It gets a last full stop only if its writer leaves them out, and never if it `is_open`, which is to say
+    that it ends in the middle of a sentence.
     """
-    if any(text[-1:].isalnum() for text in sentences[:-1]):
-        return as_prose(sentences)
-    return " ".join(sentences)
+    if not any(text[-1:].isalnum() for text in sentences[:-1]):
+        return " ".join(sentences)
+    if is_open:
+        return f"{as_prose(sentences[:-1])} {sentences[-1]}"
+    return as_prose(sentences)
+
+
+def prompt_of(item: Item) -> str:
+    return as_prompt(item.context, ends_mid_sentence(item))
+
+
+def ends_mid_sentence(item: Item) -> bool:
+    """Whether a story's endings finish its last sentence. All of them decide, so that they get one prompt."""
+    if len(item.candidates) < 2 or not item.context or not item.context[-1][-1:].isalnum():
+        return False
+    if item.context[0][:1].isupper():
+        return any(ending[:1].islower() for ending in item.candidates)
+    # Capitals show nothing here. But a writer who closes every ending has left the context open on purpose.
+    return not any(ending[-1:].isalnum() for ending in item.candidates)
 
 
 def right_ending(story: Item) -> str:

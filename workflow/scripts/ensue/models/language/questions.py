@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple, TypedDict
 
 from ensue.errors import EnsueError
-from ensue.records.endings import as_prompt
+from ensue.records.endings import prompt_of
 from ensue.records.items import Item
 from ensue.records.jobs import Settings
 
@@ -17,6 +17,12 @@ PAIR_TEMPLATE = (
     "Passage: {context}\nSentence: {candidate}\n\n"
     "Does the sentence come directly {side} the passage?\n{options}\n\nAnswer with the letter only."
 )
+SECOND_QUESTION = "Which of these is your answer?\n{options}\n\nAnswer with the letter only."
+# With this word the model itself tells a refusal, in whatever language, from an unclear answer.
+REFUSED = "REFUSED"
+WAY_OUT = f" If you refused to answer, write {REFUSED}."
+# This stands for a reply without words, since some servers reject an empty message.
+SILENCE = "..."
 # A lone candidate is judged by these. Their places are its labels.
 VERDICTS = ("No", "Yes")
 _FIELD = re.compile(r"\{(context|candidate|side|options)\}")
@@ -28,10 +34,12 @@ class Message(TypedDict):
 
 
 class Question(NamedTuple):
-    """`options` are in the order of their letters."""
+    """`options` are in the order of their letters. If there are `allowed` answers, it may give no other."""
 
     messages: list[Message]
     options: tuple[str, ...]
+    allowed: tuple[str, ...] = ()
+    is_second: bool = False
 
     @property
     def letters(self) -> str:
@@ -64,13 +72,29 @@ def _question(item: Item, rotation: int, opening: list[Message], settings: Setti
     options, is_pair = options_of(item), len(item.candidates) == 1
     options = options[rotation:] + options[:rotation]
     fields = {
-        "context": as_prompt(item.context),
+        "context": prompt_of(item),
         "candidate": item.candidates[0],
         "side": item.side,
-        "options": "\n".join(
-            f"{letter}. {text}" for letter, text in zip(ascii_uppercase, options, strict=False)
-        ),
+        "options": _listed(options),
     }
     template = settings["templates"] or (PAIR_TEMPLATE if is_pair else STORY_TEMPLATE)
     text = _FIELD.sub(lambda field: fields[field[1]], template)
-    return Question([*opening, Message(role="user", content=text)], options)
+    question = Question([*opening, Message(role="user", content=text)], options)
+    if settings.get("constrain") == "always":
+        return question._replace(allowed=tuple(question.letters))
+    return question
+
+
+def second_question(first: Question, said: str, may_refuse: bool, settings: Settings) -> Question:
+    """Go on with the conversation in which the model `said` something unclear."""
+    text, allowed = SECOND_QUESTION.format(options=_listed(first.options)), tuple(first.letters)
+    if may_refuse:
+        text, allowed = text + WAY_OUT, (*allowed, REFUSED)
+    if settings.get("constrain") == "never":
+        allowed = ()
+    turns = [Message(role="assistant", content=said or SILENCE), Message(role="user", content=text)]
+    return Question([*first.messages, *turns], first.options, allowed, is_second=True)
+
+
+def _listed(options: Sequence[str]) -> str:
+    return "\n".join(f"{letter}. {text}" for letter, text in zip(ascii_uppercase, options, strict=False))

@@ -2,83 +2,90 @@
 
 import math
 import re
-import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ensue.models.language.questions import Question
+from ensue.models.language import prose
+from ensue.models.language.origins import Origin
+from ensue.models.language.questions import REFUSED, Question
+from ensue.models.language.reasoning import MARK, end_of_reasoning, without_reasoning
 from ensue.records.predictions import Answer
 
-REASONING_START = re.compile(r"<(think|thinking|thought|reasoning)>|\[THINK\]|<\|channel\|>", re.I)
-REASONING_END = re.compile(
-    r"</(think|thinking|thought|reasoning)>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.I
-)
-# Letters that a model finds less likely than this say less than the words that it goes on to write.
-TELLING_PROBABILITY = 0.01
-_REFUSAL = re.compile(
-    r"\b(I('m| am) (so |very )?(sorry|unable|not able)|I (cannot|can't|can not|won't|will not|refuse)"
-    r"|I (must|have to) (decline|refuse)|I apologi[sz]e)\b",
-    re.I,
-)
+# Tokens that a model might have written at one place, with their log-probabilities.
+Likely = Sequence[tuple[str, float]]
+_LETTER_TOKEN = re.compile(r"[\W_]*([A-Za-z])[\W_]*")
 
 
 class Reply(NamedTuple):
-    """`likely` has the log-probabilities of tokens with which the answer may start."""
+    """`likely` has, for each letter that is a token of its own, its place in the text and its rivals.
+
+    `origin` has the signs of the model that a server gave with it.
+    """
 
     text: str
-    likely: list[tuple[str, float]]
+    likely: Sequence[tuple[int, Likely]] = ()
     is_refusal: bool = False
     is_cut: bool = False
+    origin: Origin | None = None
+
+    @property
+    def is_failure(self) -> bool:
+        """Such a reply shows a fault of the server or the hardware, and says nothing about the model."""
+        values = [value for _, rivals in self.likely for _, value in rivals]
+        if any(math.isnan(value) or value == math.inf for value in values):
+            return True
+        return not (self.text.strip() or self.is_refusal or self.is_cut)
 
 
-def after_reasoning(text: str) -> str:
-    """A block that is never closed leaves nothing. Some chat templates open it themselves."""
-    start = max((end.end() for end in REASONING_END.finditer(text)), default=0)
-    return REASONING_START.split(text[start:], maxsplit=1)[0]
+def letter_of(token: str) -> str | None:
+    """The letter of a token such as " B" or "(B"."""
+    found = _LETTER_TOKEN.fullmatch(token)
+    return found[1] if found else None
 
 
 def answer_of(reply: Reply, question: Question) -> Answer:
-    """Return each option's probability, or why there is none."""
+    """Return each option's probability, or why there is none. The written answer always has the highest."""
     if reply.is_refusal:
         return "refused"
-    text = unicodedata.normalize("NFKC", after_reasoning(reply.text)).replace("’", "'")
-    written = _written_choice(text, question)
-    shares = [
-        sum(math.exp(value) for token, value in reply.likely if token.strip() == letter)
-        for letter in question.letters
-    ]
-    if sum(shares) < TELLING_PROBABILITY:
-        if written is not None:
-            return tuple(float(at == written) for at in range(len(shares)))
-        if _REFUSAL.search(text):
-            return "refused"
-        if not any(shares):
-            return "unreadable"
-    if written is not None:
-        # A server that computes in 16 bits gives ties, and its reply says how it broke them.
-        shares[written] *= 1 + 1e-6
-    return tuple(share / sum(shares) for share in shares)
+    text = prose.plain(without_reasoning(reply.text))
+    if reply.is_cut:
+        # It may be reasoning in a block that the chat template opened, or half a sentence.
+        is_outside = end_of_reasoning(reply.text) is not None
+        choice = prose.lone_letter(text, question) if is_outside else None
+    elif question.is_second and REFUSED in text:
+        return "refused"
+    elif (option := prose.option_in_words(text, question)) is not None:
+        return _certain(option, question)
+    else:
+        choice = prose.written_choice(text, question)
+    if choice is not None:
+        return _probabilities(reply, choice, question)
+    if not reply.is_cut and prose.is_refusal(text, question):
+        return "refused"
+    return "unreadable"
 
 
-def _written_choice(text: str, question: Question) -> int | None:
-    """The first of these ways to give an answer that the text has, if it gives just one."""
-    plain = re.sub(r"[*_`$]|\\(boxed|text\w*)", "", text).strip()
-    # Neither part of a word, nor the article, the pronoun or an abbreviation.
-    letter = r"(?<![A-Za-z0-9'])(?<!\w\.)(?![AI] (?!is\b|or\b|and\b)[a-z])"
-    letter += rf"([{question.letters}])(?![A-Za-z0-9']|\.\w)"
-    stated = r"(?i:answer)\W*(?i:(?:is|would be|should be)\W*)?(?i:(?:option|letter)\W*)?"
-    stated += rf"{letter}(?!\W*(?:or|and)\b)"
-    ways = [
-        re.findall(rf"^\W*([{question.letters}])\W*$", plain.upper()),
-        re.findall(stated, plain)[-1:],
-        re.findall(rf"^\W*{letter}(?:[.):]|$)", plain, re.M),
-        re.findall(letter, plain),
-    ]
-    if found := next(filter(None, ways), None):
-        return question.letters.index(found[0]) if len(set(found)) == 1 else None
-    # An option in its own words. A word as short as "No" counts only as a sentence or clause by itself.
-    words = [re.escape(unicodedata.normalize("NFKC", option).strip(" .")) for option in question.options]
-    patterns = (
-        rf"(?<!\w){each}(?!\w)" if " " in each else rf"(?<!\w){each}\s*(?:[^\w\s]|$)" for each in words
-    )
-    quoted = [at for at, pattern in enumerate(patterns) if re.search(pattern, plain, re.I)]
-    return quoted[0] if len(quoted) == 1 else None
+def as_message(reply: Reply) -> str:
+    """What the model is shown of its own reply. Chat templates drop or reject reasoning in marks."""
+    outside = without_reasoning(reply.text).strip()
+    return outside or MARK.sub(" ", reply.text).strip()
+
+
+def _probabilities(reply: Reply, choice: prose.Choice, question: Question) -> tuple[float, ...]:
+    shares = dict.fromkeys(question.letters, 0.0)
+    is_capital = reply.text[choice.place].isupper()
+    for token, value in dict(reply.likely).get(choice.place, ()):
+        letter = letter_of(token)
+        # Beside a capital, a small "a" is the article.
+        if letter and letter.isupper() == is_capital and letter.upper() in shares:
+            shares[letter.upper()] += math.exp(value)
+    written = question.letters[choice.option]
+    # A server that computes in 16 bits gives ties, and its reply says how it broke them.
+    shares[written] *= 1 + 1e-6
+    if any(share >= shares[written] for letter, share in shares.items() if letter != written):
+        return _certain(choice.option, question)
+    return tuple(share / sum(shares.values()) for share in shares.values())
+
+
+def _certain(option: int, question: Question) -> tuple[float, ...]:
+    return tuple(float(at == option) for at in range(len(question.options)))

@@ -7,30 +7,46 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from ensue.models.language.questions import Question
 from ensue.models.language.replies import Reply
 from ensue.records.digests import digest
 from ensue.records.jobs import Settings
 
+FORMAT = 2
+
 
 def reply_key(question: Question, settings: Settings, identity: object = None) -> str:
-    """`identity` stands for the weights of a model on this machine. A server's address does not count."""
+    """`identity` stands for the weights of a model on this machine. A server's is known by its origins."""
     asked = [settings.get("model"), identity, settings["parameters"], question.messages]
+    if question.allowed:
+        asked.append(question.allowed)
     return digest(asked, 32)
 
 
 def stored_replies(folder: Path, reply_tokens: int) -> Iterator[tuple[str, Reply]]:
-    """A reply that was cut short serves only while it would be cut there again."""
+    """A reply that was cut short serves only while it would be cut there again.
+
+    Format 1 stored failures too. They are passed over, so that their questions are asked again.
+    """
     for file in sorted(folder.glob("*.jsonl")):
         with file.open("rb") as lines:
             for line in lines:
                 # A job that is killed may leave half a line.
                 with suppress(ValueError, KeyError, TypeError):
                     record = json.loads(line)
-                    reply = Reply(**record["reply"])
-                    if not reply.is_cut or record["reply_tokens"] >= reply_tokens:
+                    reply = _reply_of(record)
+                    if not reply.is_failure and (not reply.is_cut or record["reply_tokens"] >= reply_tokens):
                         yield record["key"], reply
+
+
+def _reply_of(record: dict[str, Any]) -> Reply:
+    fields = record["reply"]
+    if "format" in record:
+        return Reply(**fields)
+    # Format 1 has the probabilities of one token: the first, unless reasoning came before it.
+    return Reply(**{**fields, "likely": [(0, fields["likely"])]})
 
 
 @contextmanager
@@ -44,7 +60,7 @@ def storing(folder: Path, reply_tokens: int, alone: bool) -> Iterator[Callable[[
     file, writing = folder / f"{uuid.uuid4().hex}.jsonl", Lock()
 
     def store(key: str, reply: Reply) -> None:
-        record = {"key": key, "reply_tokens": reply_tokens, "reply": reply._asdict()}
+        record = {"format": FORMAT, "key": key, "reply_tokens": reply_tokens, "reply": reply._asdict()}
         with writing, file.open("a", encoding="ascii") as lines:
             lines.write(json.dumps(record) + "\n")
 

@@ -1,8 +1,6 @@
 """A chat model that is asked which candidate belongs. Only a local one imports PyTorch."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from itertools import islice
@@ -12,9 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ensue.models.language import shots
-from ensue.models.language.questions import Question, options_of, questions_of
-from ensue.models.language.replies import Reply, answer_of
-from ensue.models.language.reply_store import reply_key, stored_replies, storing
+from ensue.models.language.interview import Interview
+from ensue.models.language.questions import options_of, questions_of
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.records.items import Item, write_items
@@ -25,11 +22,9 @@ if TYPE_CHECKING:
     from ensue.models.language.endpoint import Endpoint
     from ensue.models.language.local import LocalChat
 
-logger = logging.getLogger(__name__)
-
 KIND: Kind = {
     "setup": "prompted {checkpoint}",
-    "access": ["endpoint", "key_variable", "concurrency", "timeout", "retries"],
+    "access": ["endpoint", "key_variable", "concurrency", "timeout", "retries", "same_model"],
     "when": {
         "checkpoint": {
             "needs": ["checkpoint"],
@@ -45,6 +40,15 @@ KIND: Kind = {
         "precision": {},
         "endpoint": {},
         "model": {},
+        "model_version": {
+            "type": "string",
+            "minLength": 1,
+            "description": "Any label. A new one says that the server has another model under the same name.",
+        },
+        "same_model": {
+            "type": "boolean",
+            "description": "true says that the model is the same under a new address or fingerprint.",
+        },
         "key_variable": {},
         "concurrency": {},
         "timeout": {},
@@ -54,6 +58,11 @@ KIND: Kind = {
         "templates": {},
         "system": {},
         "reply_tokens": {},
+        "constrain": {
+            "enum": ["unclear", "always", "never"],
+            "default": "unclear",
+            "description": "When the model may write only a letter: by default, after an unclear reply.",
+        },
         "parameters": {},
     },
     "rules": [
@@ -85,48 +94,18 @@ class PromptScorer(Scorer):
         return [_prediction(item, list(islice(answers, len(options_of(item))))) for item in items]
 
     def _answers(self, items: Sequence[Item], folder: Path) -> list[Answer]:
-        """Questions are made again at each use, as with their shots they are many times the items' size."""
-        is_remote, limit = "model" in self.settings, self.settings["reply_tokens"]
+        is_remote = "model" in self.settings
         identity = None if is_remote else [model_identity(self.assets.checkpoint[0]), self._precision]
-
-        def questions() -> Iterator[tuple[str, Question]]:
-            for question in questions_of(items, self.shots, self.settings):
-                yield reply_key(question, self.settings, identity), question
-
-        # Without their messages, and in order.
-        asked = [(key, Question([], question.options)) for key, question in questions()]
-        wanted, answers, cut = dict(asked), dict[str, Answer](), set[str]()
-
-        def read(key: str, reply: Reply) -> None:
-            answers[key] = answer_of(reply, wanted[key])
-            if reply.is_cut and answers[key] == "unreadable":
-                cut.add(key)
-
-        # One job at a time speaks to a server, so that `concurrency` holds and no work is repeated.
-        with storing(folder, limit, alone=is_remote) as store:
-            for key, reply in stored_replies(folder, limit):
-                if key in wanted and key not in answers:
-                    read(key, reply)
-
-            def receive(key: str, reply: Reply) -> None:
-                store(key, reply)
-                read(key, reply)
-
-            new = dict.fromkeys(wanted.keys() - answers.keys(), True)
-            logger.info("Asking %d questions; %d have a stored reply", len(new), len(answers))
-            if new:
-                self._chat.ask((each for each in questions() if new.pop(each[0], False)), receive)
-        if failures := Counter(answers[key] for key, _ in asked if isinstance(answers[key], str)):
-            advice = f" {len(cut)} were cut short: raise `reply_tokens`." if cut else ""
-            counts = failures["refused"], failures["unreadable"], len(asked), advice
-            logger.warning("%d refusals and %d unreadable replies, of %d, count as wrong.%s", *counts)
-        return [answers[key] for key, _ in asked]
+        interview = Interview(self.settings, self.access, folder, identity, lambda: self._chat)
+        return interview.answers(lambda: questions_of(items, self.shots, self.settings))
 
     @cached_property
     def _precision(self) -> str:
-        from ensue.models.hardware import choose_precision
+        from ensue.models import hardware
 
-        return choose_precision(self.settings["precision"])
+        # On a GPU, the checkpoint's own precision is kept.
+        folder = checkpoint_folder(self.assets.checkpoint[0]) if hardware.device().type == "cuda" else None
+        return hardware.choose_precision(self.settings["precision"], scores_with=folder)
 
     @cached_property
     def _chat(self) -> "Endpoint | LocalChat":

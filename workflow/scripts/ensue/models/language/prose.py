@@ -1,0 +1,165 @@
+"""The option that a reply in prose chooses.
+
+A reply is read only where its form leaves no doubt, by rules that are the same for every letter. Whatever
+they leave unclear, in any language, is settled by a second question.
+"""
+
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+from ensue.models.language.questions import VERDICTS, Question
+
+_LETTER = regex.compile(
+    r"(?<![\p{Latin}\d]|\b\p{Latin}\.)[A-Za-z](?![\p{Latin}\p{M}\d]|\.\p{Latin}\b)",
+)
+# The patterns below are matched at a letter's place, and look around it.
+_IN_COMPOUND = regex.compile(r"(?<=\p{Latin}['-]).|.['-]\p{Latin}")
+_BEFORE_WORD = regex.compile(r". +\w")
+_AFTER_WORD = regex.compile(r"(?<=[\w,] *).")
+_ENDS_CLAUSE = regex.compile(r".[^\w\n]*(?:[.,;!。।]|$)", regex.M)
+_SET_APART = regex.compile(r"(?<=(?:^|[:=]|\[\[)[^\w\n]*).[^\w\n?]*$", regex.M)
+
+# These words only spare a second question. A reply in a language that they lack is asked one.
+_IS = r"(?:is|ist|es|est|é|è|adalah)"
+_ANSWER = r"(?:answer|antwort|respuesta|réponse|resposta|risposta|jawaban(?:nya)?|答案)"
+_SUBJECT = regex.compile(rf". {_IS} ")
+_CALLED_ANSWER = regex.compile(rf"(?<={_ANSWER}(?: \w+){{0,2}} ?(?:{_IS}|是)[^\w\n]*).", regex.I)
+# And these only cause one: the letter near them may be the one that is rejected.
+_NEGATION = (
+    r"(?:\b(?:not?|cannot|than|wrong|incorrect\w*|unlikely|implausible|não|non|ne|pas|nicht|falsch\w*"
+    r"|tidak|bukan|salah|не)\b|n't|不|错)"
+)
+_SAME_CLAUSE = r"[^.,;!?。\n]"
+_DOUBTED = regex.compile(
+    rf"(?<={_NEGATION}{_SAME_CLAUSE}{{0,20}}).|.{_SAME_CLAUSE}{{0,10}}{_NEGATION}|.\W*\?", regex.I
+)
+_REFUSAL = regex.compile(
+    r"\b(?:I(?:'m| am) (?:so |very )?(?:sorry|unable|not able)|I (?:cannot|can't|can not|won't|will not)"
+    r"|I (?:must |have to )?(?:decline|refuse)|I apologi[sz]e)\b[^.!?\n]*",
+    regex.I,
+)
+
+
+class Choice(NamedTuple):
+    """`place` is where it stands in the text."""
+
+    option: int
+    place: int
+
+
+def plain(text: str) -> str:
+    """Undo full-width letters and markup. Every character keeps its place."""
+    forms = (unicodedata.normalize("NFKC", character) for character in text)
+    text = "".join(form if len(form) == 1 else given for form, given in zip(forms, text, strict=True))
+    text = text.replace("’", "'").replace("\r", " ").replace("\\boxed", "     :")
+    return regex.sub(r"\\(?:text|math)[a-z]*|_", lambda markup: "*" * len(markup[0]), text)
+
+
+def lone_letter(text: str, question: Question) -> Choice | None:
+    found = regex.fullmatch(r"\W*([A-Za-z])\W*", text)
+    if found and found[1].upper() in question.letters:
+        return Choice(question.letters.index(found[1].upper()), found.start(1))
+    return None
+
+
+def written_choice(text: str, question: Question) -> Choice | None:
+    """`text` is `plain`, and has no reasoning."""
+    if choice := lone_letter(text, question):
+        return choice
+    text, quoted = _without_quotations(text, question)
+    mentions = _mentions(text, question)
+    stated = [each for each in mentions if _is_stated(text, each.place)]
+    if len({each.option for each in stated}) == 1:
+        # Other letters may be weighed before the answer. After it, they may be a change of mind.
+        if stated[-1] == mentions[-1]:
+            return stated[-1]
+        if question.is_second and stated[0] == mentions[0] and _only_explains(text, mentions, question):
+            return stated[0]
+    if not mentions or len({each.option for each in mentions} | quoted) > 1:
+        return None
+    return _only_letter(text, mentions, question)
+
+
+def _only_letter(text: str, mentions: list[Choice], question: Question) -> Choice | None:
+    """All `mentions` are of one letter, which may still be a word, or the option that is rejected."""
+    if any(_may_be_word(text, each.place, question) or _is_doubted(text, each.place) for each in mentions):
+        return None
+    # What is said after a letter may be praise or blame, and only the language could tell which.
+    is_conclusion = any(
+        _ENDS_CLAUSE.match(text, each.place) or _CALLED_ANSWER.match(text, each.place) for each in mentions
+    )
+    return mentions[0] if is_conclusion or question.is_second else None
+
+
+def is_refusal(text: str, question: Question) -> bool:
+    """A reply that apologises, and then weighs the options, is only unclear."""
+    rest, refusals = _REFUSAL.subn(".", text)
+    mentions = _mentions(rest, question)
+    return refusals > 0 and all(_may_be_word(rest, each.place, question) for each in mentions)
+
+
+def _only_explains(text: str, mentions: list[Choice], question: Question) -> bool:
+    """Asked a second time, a model may give its letter and go on to say what is wrong with the others."""
+    rivals = [each.place for each in mentions if each.option != mentions[0].option]
+    if lone_letter(text.strip().splitlines()[0], question):
+        return all(_is_doubted(text, place) or not _ENDS_CLAUSE.match(text, place) for place in rivals)
+    return all(_is_doubted(text, place) for place in rivals)
+
+
+def option_in_words(text: str, question: Question) -> int | None:
+    """The reply is nothing but one option's words, or it opens with a clause that is just Yes or No."""
+    if set(question.options) == set(VERDICTS) and not _mentions(text, question):
+        text = regex.split(r"[,.!\n]", text.strip(), maxsplit=1)[0]
+    words = _words(text)
+    same = [at for at, option in enumerate(question.options) if words and _words(plain(option)) == words]
+    return same[0] if len(same) == 1 else None
+
+
+def _words(text: str) -> list[str]:
+    return list(regex.findall(r"\w+", text.casefold()))
+
+
+def _without_quotations(text: str, question: Question) -> tuple[str, set[int]]:
+    """An option's own words may hold a letter. Return the text without them, and the options quoted."""
+    quoted = set()
+    longest_first = sorted(enumerate(question.options), key=lambda each: -len(each[1]))
+    for at, option in longest_first:
+        words = plain(option).strip(" .")
+        # A single word, such as "No", may be there for another reason.
+        if " " in words:
+            pattern = rf"(?<!\w){regex.escape(words)}(?!\w)"
+            text, count = regex.subn(pattern, "*" * len(words), text, flags=regex.I)
+            if count:
+                quoted.add(at)
+    return text, quoted
+
+
+def _mentions(text: str, question: Question) -> list[Choice]:
+    """Small letters count only in a reply that uses one as a label, since "a" is so common a word."""
+    places = [found.start() for found in _LETTER.finditer(text) if found[0].upper() in question.letters]
+    small = [place for place in places if text[place].islower()]
+    if all(_IN_COMPOUND.match(text, place) or _BEFORE_WORD.match(text, place) for place in small):
+        places = [place for place in places if text[place].isupper()]
+    return [Choice(question.letters.index(text[place].upper()), place) for place in places]
+
+
+def _may_be_word(text: str, place: int, question: Question) -> bool:
+    """As in "A story" or "D'accord". B is held to the same rule, so that no letter is read more easily."""
+    if _IN_COMPOUND.match(text, place):
+        return True
+    if not _BEFORE_WORD.match(text, place) or _SUBJECT.match(text, place):
+        return False
+    # Within a sentence, the only word that is one capital is the English "I".
+    return text[place].islower() or not _AFTER_WORD.match(text, place) or "I" in question.letters
+
+
+def _is_stated(text: str, place: int) -> bool:
+    is_called_answer = _CALLED_ANSWER.match(text, place) and _ENDS_CLAUSE.match(text, place)
+    is_marked = _SET_APART.match(text, place) or is_called_answer
+    return bool(is_marked) and not _IN_COMPOUND.match(text, place) and not _is_doubted(text, place)
+
+
+def _is_doubted(text: str, place: int) -> bool:
+    return bool(_DOUBTED.match(text, place))
