@@ -12,6 +12,7 @@ from typing import Any
 from ensue.errors import EnsueError
 from ensue.execution.job_records import JobRecord, record_file, stored_record
 from ensue.installation import ROOT
+from ensue.models.calibration import stored_threshold
 from ensue.models.features import write_features
 from ensue.models.language.shots import stored_shots
 from ensue.models.pairs import distinct_pairs
@@ -21,7 +22,7 @@ from ensue.models.word_vectors import pick_vectors
 from ensue.records.files import read_json
 from ensue.records.items import Item, Side, write_items
 from ensue.records.jobs import RECORDS
-from ensue.records.predictions import Scores, predictions_of
+from ensue.records.predictions import Scores
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint, is_outdated, model_identity
 from ensue.studies.models import Checkpoint, KindSchemas, Model
 from ensue.studies.settings.configuration import Bundle
@@ -35,7 +36,9 @@ LISTED_RUNS = 20
 class TrainedRun:
     """A run's model. `side` is where its candidates stand, and `has_threshold` whether 0 divides them."""
 
-    def __init__(self, run: str | Path, vectors: str | Path | None = None) -> None:
+    def __init__(
+        self, run: str | Path, vectors: str | Path | None = None, language: str = "", test: str | None = None
+    ) -> None:
         self.folder = _model_folder(Path(run).expanduser())
         record = read_json(self.folder / "run.json")
         self._bundle, settings = Bundle(ROOT), record["settings"]
@@ -54,6 +57,7 @@ class TrainedRun:
                 "This model reads word vectors. Give the file that it was trained with as `vectors`: "
                 "it is in results/vectors or resources/downloads/fasttext."
             )
+        self._language, self._test = language, test
         self._encoder: Any = None
         self._scorer: Scorer | None = None
 
@@ -74,13 +78,19 @@ class TrainedRun:
             return []
         if self._context is not None and any(len(item.context) > self._context for item in items):
             logger.warning("This run learnt from %d context sentences, and is given more.", self._context)
+        thresholds = {
+            language: stored_threshold(self.folder, self._language or language, self._test)
+            for language in {item.language for item in items}
+        }
         with TemporaryDirectory() as scratch:
             assets = self._assets(items, Path(scratch))
             self._scorer = self._scorer or load_scorer(self.folder, assets)
             self._scorer.assets = assets
-            return [
-                tuple(prediction.scores) for prediction in predictions_of(items, self._scorer.score(items))
-            ]
+            predictions = self._scorer.predictions_for(items)
+        return [
+            tuple(score - thresholds[item.language] for score in prediction.scores)
+            for item, prediction in zip(items, predictions, strict=True)
+        ]
 
     def _assets(self, items: Sequence[Item], scratch: Path) -> Assets:
         file = scratch / "prepared.npz"
@@ -135,9 +145,15 @@ class TrainedRun:
         return record
 
 
-def load_run(run: str | Path, vectors: str | Path | None = None) -> TrainedRun:
-    """`run` is a folder such as `results/runs/MODEL-KIND-HASH/DATA/seed-0`, or its name under `runs`."""
-    return TrainedRun(run, vectors)
+def load_run(
+    run: str | Path, vectors: str | Path | None = None, language: str = "", test: str | None = None
+) -> TrainedRun:
+    """`run` is a folder such as `results/runs/MODEL-KIND-HASH/DATA/seed-0`, or its name under `runs`.
+
+    Pairs get the threshold that the workflow calibrated for `language`, which is by default each item's own.
+    Where a language has several, `test` names the test set whose threshold to take.
+    """
+    return TrainedRun(run, vectors, language, test)
 
 
 def _model_folder(run: Path) -> Path:
