@@ -65,7 +65,9 @@ VERSIONS = {
     "predict/likelihood": Version(3, _THRESHOLD),
     "predict/overlap": Version(2, _WORDS),
     "predict/predictions": Version(1),
-    "predict/prompt": Version(1),
+    "predict/prompt": Version(
+        2, "it reads each reply by stricter rules, and asks again where one is unclear"
+    ),
     "choose": Version(1),
     "tagged_data": Version(1),
     "train_tagger/finetune": Version(1),

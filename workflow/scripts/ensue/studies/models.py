@@ -98,7 +98,15 @@ class Model:
     def replies(self) -> str:
         """Outside `results/`, so that no reply is paid for again when that is deleted."""
         name = self.settings.get("model") or self.settings["checkpoint"]
-        return f"resources/replies/{slug(name)}-{digest(name)}"
+        version = self.settings.get("model_version")
+        return f"resources/replies/{slug(name)}-{digest([name, version] if version else name)}"
+
+    @property
+    def server(self) -> dict[str, Any]:
+        """Its predictions record this, and so go stale when it changes, unless it is the `same_model`."""
+        if "endpoint" not in self.access or self.access.get("same_model"):
+            return {}
+        return {"endpoint": self.access["endpoint"].rstrip("/")}
 
     def reads_training_data(self, for_pairs: bool) -> bool:
         return bool(self.kind.get("trains") or (for_pairs and self.kind.get("calibrates")))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ensue.errors import EnsueError
+from ensue.records.credentials import without_keys
 from ensue.records.jobs import Settings
 from ensue.studies.models import PAPERS_CUTS, Model, resolve_models
 from ensue.studies.settings.schema import Schema
@@ -22,6 +23,7 @@ def users_models(
         name: {"checkpoint": entry} if isinstance(entry, str) else entry
         for name, entry in config["models"].items()
     }
+    _refuse_keys(given)
     _check_servers(given)
     # Only one kind has adapters.
     given = {
@@ -65,15 +67,30 @@ def _uncut(model: Model, stated: Settings) -> Model:
 
 
 def _check_servers(given: Mapping[str, Settings]) -> None:
-    """Replies are kept by the model's name on its server, so that a server may move."""
+    """Replies are kept by the model's name and `model_version`, so that a server may move."""
     seen: dict[str, str] = {}
     for name, entry in given.items():
         if "endpoint" in entry and "model" in entry:
-            first = seen.setdefault(str(entry["model"]), name)
+            first = seen.setdefault(f"{entry['model']} {entry.get('model_version')}", name)
             if given[first]["endpoint"] != entry["endpoint"]:
                 raise EnsueError(
                     f"models.{name}: {first} has the same `model` on another server, and they would share "
-                    "their replies. Serve each under its own name, or give both one `endpoint`."
+                    "their replies. Give each its own `model_version`, or give both one `endpoint`."
+                )
+
+
+def _refuse_keys(given: Mapping[str, Settings]) -> None:
+    """`parameters` go into a run's name, its records and the bundle. No message here may show a value."""
+    for name, entry in given.items():
+        parameters = entry.get("parameters") or {}
+        if not isinstance(parameters, Mapping):
+            raise EnsueError(f"models.{name}.parameters: give names with values, such as {{top_p: 1}}.")
+        for field, value in parameters.items():
+            if without_keys({field: value}) != {field: value}:
+                raise EnsueError(
+                    f"models.{name}.parameters.{field} holds a key or a password, which would be stored with "
+                    "the results. Take it out, put it in an environment variable, and name that with "
+                    "`key_variable`. Replies that were stored under the old `parameters` are asked again."
                 )
 
 

@@ -56,6 +56,7 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             {"run": each.run.name, "dataset": each.test.folder},
             {**each.run.prediction_inputs(each.test), "model": each.run.file("model")},
             [each.run.predictions(each.test)],
+            model.server,
             kind=model.settings["kind"],
             resources=LIGHT_TRAINING
             | job_size(each.run, sizes)
