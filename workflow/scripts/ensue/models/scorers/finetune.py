@@ -39,7 +39,7 @@ KIND: Kind = {
     "trains": True,
     "random": True,
     "large": True,
-    "job": {"threads": 8, "gpu": 1, "mem_mb": 16000, "runtime": 360},
+    "job": {"threads": 8, "gpu": 1, "mem_mb": 8000, "runtime": 360},
     "when": {"lora": {"reopens": True, "large": False}},
     "settings": {
         "checkpoint": {},
