@@ -1,4 +1,4 @@
-# Megabytes, for the `estimate` target and for sizing jobs. The first pattern that matches counts.
+# Megabytes, for the `estimate` target and for a dry run before the download. The first pattern that matches counts.
 models:
   # As downloaded.
   google-bert/bert-base-multilingual-uncased: 675

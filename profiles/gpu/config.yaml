@@ -1,4 +1,4 @@
-# One machine. Each GPU job gets a device to itself. With more than one, add --resources gpu=N.
+# One machine. Each GPU job gets its devices to itself. With more than one, add --resources gpu=N.
 resources:
   gpu: 1
 

@@ -73,6 +73,9 @@ class Staleness:
             if content_of(name) not in (None, record.made.get(name)):
                 return Cause(f"{name} was changed after it was made")
         file, used = agreement_file(output, job.settings), record.environment.get("auto_precision")
+        # A default of fp32 gives way to the checkpoint's own precision on a GPU. A stated one does not.
+        if file and used and {**job.settings.get("settings", {}), **job.access}.get("precision") == "fp32":
+            return None if used == "fp32" else Cause(f"{output} is in {used}, and `precision` is now fp32")
         if file and used and used != (usual := self._precisions.setdefault(file, agreed(file) or used)):
             return Cause(f"{output} is in {used}, and the other features of its model in {usual}")
         if job.script == "read_corpus":

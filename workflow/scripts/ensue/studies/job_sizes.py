@@ -136,7 +136,7 @@ def _trains_every_weight(job: Job) -> bool:
 
 def _loaded_mb(job: Job, weights: Weights) -> float:
     settings = _model_settings(job)
-    if settings.get("precision") == "fp32" and job.settings.get("states_precision", True):
+    if settings.get("precision") == "fp32" and "precision" not in job.access:
         loaded = weights.fp32_mb
     elif settings.get("lora") or settings.get("precision") in ("bf16", "fp16"):
         loaded = weights.fp32_mb / 2
