@@ -12,8 +12,11 @@ from typing import Any
 from ensue.errors import EnsueError
 from ensue.execution import provenance
 from ensue.execution.environment import loaded_source
+from ensue.execution.file_watch import watching
 from ensue.execution.gpus import given_gpu
+from ensue.execution.lifeline import follow_lifeline
 from ensue.execution.terminal import use_display
+from ensue.execution.used_files import with_used_files
 from ensue.records import precision
 from ensue.records.jobs import PROVENANCE, Job
 
@@ -40,7 +43,8 @@ def job(log: str) -> Iterator[Job]:
 
 @contextmanager
 def logged(log: str) -> Iterator[None]:
-    """Send progress to the file `log`, and warnings and errors to the terminal too."""
+    """Send progress to the file `log`, and warnings and errors to the terminal too. End with Snakemake."""
+    follow_lifeline()
     file = logging.FileHandler(log, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     use_display(log)
@@ -77,5 +81,6 @@ def _recorded(planned: Job, rule: str) -> Iterator[None]:
     agreement = precision.agreement_file(planned.outputs[0], planned.settings)
     os.environ[precision.INHERITED] = provenance.inherited_precision(planned)
     os.environ[precision.AGREEMENT] = str(agreement or "")
-    yield
-    provenance.complete(record, loaded_source())
+    with watching() as watch:
+        yield
+    provenance.complete(with_used_files(record, watch), loaded_source())

@@ -2,10 +2,10 @@
 
 import ast
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +15,9 @@ from ensue.errors import EnsueError
 from ensue.installation import PACKAGE
 
 Traits = TypeVar("Traits")
+
+# Each is told the file of a study's own module, before that runs.
+on_own_module: list[Callable[[str], None]] = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,12 @@ class Registry(Mapping[str, Traits], Generic[Traits]):
             )
         if not (files := self.own_files(name)):
             return import_module(f"{self.package}.{name}")
+        for listener in on_own_module:
+            listener(files[0])
+        # It may import the modules beside it, and those of the study. They come last, and so hide no library.
+        folders = map(str, [self._own.absolute(), Path.cwd()])
+        sys.path += [folder for folder in folders if folder not in sys.path]
+        invalidate_caches()
         spec = spec_from_file_location(f"{self._own}_{name}", files[0])
         assert spec
         module = sys.modules[spec.name] = module_from_spec(spec)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ensue.execution import provenance
 from ensue.execution.adoption import Records
+from ensue.execution.edits import keep_edits, note_replaced
 from ensue.execution.schedule import Schedule
 from ensue.execution.staleness import Cause, Staleness
 from ensue.records.jobs import Job, Jobs
@@ -18,6 +19,7 @@ class Call:
 
     def __init__(self, jobs: Jobs, is_judge: bool = True) -> None:
         self._staleness, self._is_judge = Staleness(jobs), is_judge
+        self._originals = {file for job in jobs.of_script("copy") for file in job.input_files}
 
     def adopt(self) -> None:
         if count := Records().adopt_all():
@@ -48,6 +50,13 @@ class Call:
         """Those that a dry run would list."""
         schedule = self.schedule(jobs, wanted, forced)
         return schedule.due | schedule.undecided
+
+    def prepare(self, job: Job) -> None:
+        """Snakemake is about to delete the job's outputs."""
+        for name, kept in keep_edits(job):
+            print(f"{name} is not as Ensue left it. Your version is kept as {kept}.", file=sys.stderr)
+        if self._originals.intersection(job.outputs):
+            note_replaced(job)
 
     def accept(self, job: Job) -> None:
         provenance.accept(job.resolved())

@@ -56,6 +56,7 @@ class JobRecord:
 
     `recipe` stands for a trained model as an input, as no two trainings on a GPU give the same bytes.
     `models` are the pretrained ones behind the result. `origin` is `run`, `adopted` or `touched`.
+    `opened` and `named` are the files that a study's own code used. Earlier releases recorded no `opened`.
     """
 
     rule: str
@@ -70,6 +71,8 @@ class JobRecord:
     models: dict[str, str | None] = field(default_factory=dict)
     origin: str = "run"
     place: Place = field(default_factory=Place)
+    opened: dict[str, str] | None = None
+    named: dict[str, str] = field(default_factory=dict)
 
     def write(self) -> None:
         # Checks read the first output's, so that comes last.

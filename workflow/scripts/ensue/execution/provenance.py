@@ -9,11 +9,15 @@ from typing import Any
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_model_record, is_trained_model
 from ensue.execution.environment import environment
+from ensue.execution.file_watch import ABSENT
 from ensue.execution.job_records import JobRecord, recipe_of
 from ensue.execution.staleness import change_since, input_content
+from ensue.execution.used_files import as_they_are_now, used_files
+from ensue.records.credentials import without_keys
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
 from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job, Settings
+from ensue.sources.hub_datasets import pinned_revision
 
 FORMAT = 1
 _SHOWN = ("rule", "stage", "version", "outputs", "inputs", "params")
@@ -31,17 +35,18 @@ def begin(job: Job, rule: str) -> JobRecord:
     if old := records.of(job.outputs[0]):
         if old.origin == "adopted":
             old.write()
-        if job.version and not change_since(old, job, inputs):
+        if job.version and not (old.opened or old.named) and not change_since(old, job, inputs):
             recipe = old.recipe
     params = dict(job.settings)
-    return JobRecord(rule, list(job.outputs), inputs, params, {}, job.stage, version, {}, recipe, models)
+    outputs = list(job.outputs)
+    return JobRecord(rule, outputs, inputs, params, {}, job.stage, version, {}, recipe, models, opened={})
 
 
 def complete(record: JobRecord, code: str = "") -> None:
     """`code` is a digest of the source that ran. It is there for readers, and decides nothing."""
     made = {name: content_of(name) for name in record.outputs}
     params = {**record.params, "code": code} if code else record.params
-    record = replace(record, params=params, made=made, environment=environment())
+    record = replace(_with_whole_recipe(record), params=params, made=made, environment=environment())
     # First, so that no table counts as finished without it.
     for table in (name.removesuffix(CELLS) for name in record.outputs if name.endswith(CELLS)):
         files = [file for file in record.outputs if file.startswith(f"{table}.")]
@@ -55,7 +60,15 @@ def accept(job: Job) -> None:
     if job.version and (old or all(Path(name).exists() for name in job.outputs)):
         made = {name: content_of(name) or (old.made.get(name) if old else None) for name in job.outputs}
         made_with = old.environment if old else environment()
-        replace(begin(job, job.script), made=made, environment=made_with, origin="touched").write()
+        record = _with_whole_recipe(as_they_are_now(begin(job, job.script), old, job))
+        replace(record, made=made, environment=made_with, origin="touched").write()
+
+
+def _with_whole_recipe(record: JobRecord) -> JobRecord:
+    """A model is also made from the files that its scorer used, which are known only afterwards."""
+    if used := {**record.named, **(record.opened or {})}:
+        return replace(record, recipe=recipe_of(record.version, record.params, {**used, **record.inputs}))
+    return record
 
 
 def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Settings) -> None:
@@ -81,14 +94,17 @@ def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[
     jobs = _jobs_behind(files, latest)
     environments = list({digest(job.environment): job.environment for job in jobs}.values())
     inputs = {name: value for job in jobs for name, value in job.inputs.items()}
+    used = (pair for job in jobs for pair in used_files(job).items())
+    inputs |= {name: state for name, state in used if state != ABSENT}
     outside = {name: inputs[name] for name in sorted(inputs) if not name.startswith("results/")}
     witnessed = {name for job in jobs if job.origin != "touched" for name in job.outputs}
-    return {
+    record = {
         "format": FORMAT,
         "files": {Path(file).name: content_of(file) for file in files},
         "ensue": jobs[0].environment["ensue"],
         "inputs": {name: value for name, value in outside.items() if not is_model_record(name)},
         "models": [_model(Path(name)) for name in filter(is_model_record, outside) if Path(name).is_file()],
+        "revisions": {name: each for name in outside if (each := pinned_revision(name, outside[name]))},
         "seeds": sorted({seed for job in jobs if isinstance(seed := _seed(job.params), int)}),
         "devices": sorted({each["device"] for each in environments}),
         "libraries": _libraries(environments),
@@ -99,6 +115,7 @@ def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[
             for job in jobs
         ],
     }
+    return dict(without_keys(record))
 
 
 def _jobs_behind(files: Iterable[str], latest: JobRecord | None) -> list[JobRecord]:

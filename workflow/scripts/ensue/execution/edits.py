@@ -1,0 +1,74 @@
+"""Keeping a copy of each result that a user has edited, before its job replaces it."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ensue.execution.adoption import Records
+from ensue.execution.contents import content_of
+from ensue.records.digests import digest
+from ensue.records.files import atomic, write_text
+from ensue.records.jobs import RECORDS, Job
+
+# Outside results/, which users delete to start again.
+EDITED = Path("edited")
+# An empty file for each result that was replaced. Its copy under a short name may still be there, unedited.
+REPLACED = RECORDS / "replaced"
+# Without a record, an edit cannot be ruled out. Nobody edits a larger file by hand.
+UNRECORDED_BYTES = 16 << 20
+
+
+def keep_edits(job: Job) -> Iterator[tuple[str, Path]]:
+    """Yield each edited output of a job that is about to run, and where its copy lies."""
+    if job.script == "copy":
+        pairs = zip(job.input_files, job.outputs, strict=True)
+        edited = [copy for original, copy in pairs if _is_edited_copy(copy, original)]
+    elif job.version:
+        edited = [name for name in job.outputs if _is_edited(name)]
+    else:
+        edited = []
+    for name in edited:
+        yield name, _keep(name)
+
+
+def note_replaced(job: Job) -> None:
+    """Remember what a job made last time, as its record is about to say something else."""
+    if record := Records().of(job.outputs[0]):
+        for content in filter(None, record.made.values()):
+            write_text(REPLACED / digest(content, 16), "")
+
+
+def _is_edited(name: str) -> bool:
+    if record := Records().of(name):
+        return content_of(name) not in (None, record.made.get(name))
+    return Path(name).is_file() and Path(name).stat().st_size <= UNRECORDED_BYTES
+
+
+def _is_edited_copy(copy: str, original: str) -> bool:
+    """Presets share the short names, so the copy may be of any preset's result, as it is or as it was."""
+    content = content_of(copy)
+    if content is None or (REPLACED / digest(content, 16)).exists():
+        return False
+    _, _, *product = Path(original).parts
+    for folder in Path("results").iterdir():
+        name = str(folder.joinpath(*product))
+        if (record := Records().of(name)) and record.made.get(name) == content:
+            return False
+    return True
+
+
+def _keep(name: str) -> Path:
+    """The copy is named by its content, so that a later edit does not replace an earlier one."""
+    source = Path(name)
+    mark = digest(content_of(name))
+    kept = EDITED / name.removeprefix("results/")
+    kept = kept.with_name(f"{kept.stem}.{mark}{kept.suffix}")
+    # The user may have gone on editing the copy.
+    while kept.exists() and content_of(str(kept)) != content_of(name):
+        kept = kept.with_stem(f"{kept.stem}-again")
+    if source.is_dir():
+        shutil.copytree(source, kept, dirs_exist_ok=True)
+    else:
+        with atomic(kept) as scratch:
+            shutil.copy2(source, scratch)
+    return kept
