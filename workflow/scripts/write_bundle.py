@@ -8,4 +8,4 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]) as planned:
-    write_bundle(Path(snakemake.output[0]), planned.settings["layout"])
+    write_bundle(Path(snakemake.output[0]), planned.settings["layout"], **planned.access)

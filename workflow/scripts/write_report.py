@@ -8,4 +8,5 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]) as planned:
-    write_report(Path(snakemake.output.page), Path(snakemake.output.files), planned.settings["layout"])
+    page, files = Path(snakemake.output.page), Path(snakemake.output.files)
+    write_report(page, files, planned.settings["layout"], planned.access["gated"])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ensue.datasets.derived import sample
 from ensue.records.cells import Cell
-from ensue.records.items import read_items
 from ensue.records.layouts import SampleTable
+from ensue.reporting.quoting import Quoting
 from ensue.reporting.table_files import Row, warn_of_missing, write_grid
 
 HEADER = ["id", "source", "prompt", "target", "position", "class"]
@@ -15,12 +15,12 @@ HEADER = ["id", "source", "prompt", "target", "position", "class"]
 def write_pair_samples(path: Path, layout: SampleTable) -> None:
     """Each row of `layout` names a test file and a label, and gets another prompt where there is one."""
     rows: list[Row] = []
-    cells = []
+    cells, quoting = [], Quoting()
     for number, row in enumerate(layout["rows"]):
         cell = Cell(row=row["position"], column="class", metric="label", **row["cell"])
         id = prompt = target = None
         if row["file"]:
-            items = [item for item in read_items(Path(row["file"])) if item.labels[0] == row["label"]]
+            items = [item for item in quoting.items(row["file"]) if item.labels[0] == row["label"]]
             item = sample(items, number + 1)[-1]
             id, prompt, target = item.id, " ".join(item.context), item.candidates[0]
             cell = replace(cell, value=item.labels[0], n=1)

@@ -1,13 +1,15 @@
 """What goes into the bundle of a user's own study, and what must stay out of it."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
 from ensue.corpora.languages.data import OWN_FOLDER
-from ensue.records.jobs import TRAININGS, Job, Jobs
-from ensue.sources.checksums import checksum
+from ensue.execution.named_files import texts_in
+from ensue.records.credentials import keys_in, without_keys
+from ensue.records.jobs import CELLS, TRAININGS, Job, Jobs
+from ensue.sources.hub_datasets import PINS
 from ensue.studies.plan import STUDIES, Plan
 from ensue.studies.settings.configuration import check_configuration, read_configuration
 from ensue.studies.settings.study_files import FOLDERS
@@ -16,13 +18,14 @@ from ensue.studies.targets import BUNDLE, NO_STUDY, study_files
 # These say where this machine has things, and who its user is.
 PRIVATE_KEYS = ("mirror", "supplied", "contact")
 # What they make holds none of their inputs' text.
-_KEEP_NO_TEXT = (*TRAININGS, "check_apart")
+KEEP_NO_TEXT = (*TRAININGS, "check_apart")
 
 
 class BundleLayout(TypedDict):
     """`data` has the name in the bundle of each file of the user's, and `moved` of each path that changes.
 
-    `recorded` are the first outputs of the jobs whose records go with it.
+    `recorded` are the first outputs of the jobs whose records go with it. `pins` may hold the commits of
+    datasets on the Hub.
     """
 
     config: dict[str, Any]
@@ -32,6 +35,7 @@ class BundleLayout(TypedDict):
     results: list[str]
     recorded: list[str]
     models: list[str]
+    pins: list[str]
     withheld: list[str]
 
 
@@ -48,7 +52,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         for each in files
         if each.stem not in STUDIES and str(each) not in plan.catalogue.files.unread
     ]
-    named = list(_texts([config, *(read_configuration(Path(file)) for file in studies)]))
+    named = list(texts_in([config, *(read_configuration(Path(file)) for file in studies)]))
     own, moved = _own_files(jobs, named)
     is_gated = _gate(plan)
     gated = {file for file in own if is_gated(file)}
@@ -56,16 +60,31 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
     results = _results(behind, gated)
     data = {file: name for file, name in own.items() if file not in gated}
     layout: BundleLayout = {
-        "config": config,
+        "config": without_keys(config),
         "study_files": studies,
         "data": data,
         "moved": moved,
         "results": results,
         "recorded": [job.outputs[0] for job in behind if job.version],
         "models": [job.outputs[0] for job in behind if job.script == "fetch_model"],
+        "pins": [f"{PINS}/{job.wildcards['file']}.json" for job in behind if job.script == "download"],
         "withheld": sorted({Path(file).name for file in gated}),
     }
-    return Job("write_bundle", {}, {"files": [*results, *data, *studies]}, [BUNDLE], {"layout": layout})
+    inputs = {"files": [*results, *data, *studies]}
+    access = {"gated": supplied_files(plan), "keys": sorted(set(keys_in(config)))}
+    return Job("write_bundle", {}, inputs, [BUNDLE], {"layout": layout}, access=access)
+
+
+def supplied_files(plan: Plan) -> list[str]:
+    """The gated files that are at hand, as the user brought them or as an earlier call copied them."""
+    sources = plan.catalogue.sources
+    files = (sources.supplied.get(name) or Path(sources.path(name)) for name in sources.gated)
+    return [str(file) for file in files if file.is_file()]
+
+
+def is_shown(script: str, outputs: Sequence[str]) -> bool:
+    """Tables, figures and references go into the bundle whatever they were made from."""
+    return script in ("score_figure", "copy", "cite") or any(file.endswith(CELLS) for file in outputs)
 
 
 def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
@@ -76,8 +95,8 @@ def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
     for job in behind:
         for file in job.outputs:
             is_own_data = file.startswith("results/datasets/") and file not in downloaded
-            is_shown = job.tables or job.script in ("score_figure", "copy", "cite")
-            if is_shown or (file not in quoting_gated and (job.script == "predict" or is_own_data)):
+            is_open = file not in quoting_gated and (job.script == "predict" or is_own_data)
+            if is_open or is_shown(job.script, job.outputs):
                 results.append(file)
     return results
 
@@ -85,7 +104,7 @@ def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
 def _quoting(behind: Sequence[Job], sources: Collection[str]) -> set[str]:
     files = set(sources)
     for job in behind:
-        if job.script not in _KEEP_NO_TEXT and files.intersection(job.input_files):
+        if job.script not in KEEP_NO_TEXT and files.intersection(job.input_files):
             files.update(job.outputs)
     return files
 
@@ -129,23 +148,16 @@ def _root(path: Path, roots: Collection[Path]) -> Path | None:
 
 
 def _gate(plan: Plan) -> Callable[[str], bool]:
-    """A file of the user's is gated if it has a gated file's name or bytes, or lies in their folder."""
+    """A file of the user's is gated if it has a gated file's name, or lies in their folder.
+
+    Its content is looked at when the bundle is written.
+    """
     sources = plan.catalogue.sources
     names = {Path(name).name for name in sources.gated}
-    copies = [*sources.supplied.values(), *filter(Path.is_file, map(Path, map(sources.path, sources.gated)))]
 
     def is_gated(file: str) -> bool:
         path, folder = absolute(file), absolute(str(sources.folder))
-        alike = (copy for copy in copies if copy.stat().st_size == path.stat().st_size)
         is_among_them = path.is_relative_to(folder) and not Path.cwd().is_relative_to(folder)
-        return path.name in names or is_among_them or any(checksum(copy) == checksum(path) for copy in alike)
+        return path.name in names or is_among_them
 
     return is_gated
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from _texts(part)

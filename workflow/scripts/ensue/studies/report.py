@@ -13,7 +13,7 @@ from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.records.layouts import ReportLayout
-from ensue.studies.bundle import bundle_job
+from ensue.studies.bundle import bundle_job, supplied_files
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
 from ensue.studies.scores.audit import RUN_TABLES
@@ -35,7 +35,12 @@ class Report:
         page, files = f"{self._folder}/report.html", f"{self._folder}/report.files"
         inputs = {"files": self.inputs()}
         write = Job(
-            "write_report", {}, inputs, [page, files], late_settings=lambda: {"layout": self.layout()}
+            "write_report",
+            {},
+            inputs,
+            [page, files],
+            late_settings=lambda: {"layout": self.layout()},
+            access={"gated": supplied_files(self._plan)},
         )
         copy = Job("copy", {}, {"files": [page]}, [REPORT])
         jobs = Jobs([*self._jobs, write, copy, *citing_jobs(self._plan, self._jobs)])

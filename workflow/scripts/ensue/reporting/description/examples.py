@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from ensue.records.cells import Cell
-from ensue.records.items import Item, read_items
+from ensue.records.items import Item
 from ensue.records.layouts import CellSource, DescriptionLayout
 from ensue.reporting.description.products import setup_notes, setup_of
 from ensue.reporting.description.sources import (
     endings,
     running_text,
     sentences_of,
+    stories_of,
 )
+from ensue.reporting.quoting import Quoting
 from ensue.reporting.table_files import Row, write_grid
 
 FIELDS = ("context", "right ending", "wrong ending")
@@ -26,8 +28,10 @@ def write(path: Path, layout: DescriptionLayout) -> None:
     cell = partial(Cell, column="story", metric="words", **source["labels"])
     cells, notes = [] if pairs else [cell(row="1")], setup_notes(layout)
     rows: list[Row] = []
+    # Words are counted in the story itself, even where only its id is shown.
+    whole = {story.id: story for story in stories_of(source)}
     for number, (story, english) in enumerate(map(pairs.__getitem__, chosen), 1):
-        words = sum(len(text.split()) for text in sentences_of([story]))
+        words = sum(len(text.split()) for text in sentences_of([whole[story.id]]))
         cells.append(cell(row=str(number), value=words, note=story.id))
         texts = zip(FIELDS, _texts(story), _texts(english) if english else [None] * len(FIELDS), strict=True)
         rows += [[number, *row, setup_of(cells)] for row in texts]
@@ -40,10 +44,10 @@ def _with_translations(
     source: CellSource, translation: CellSource | None
 ) -> Iterator[tuple[Item, Item | None]]:
     """A translated file has the stories of its original, in the same order."""
-    files = translation["files"] if translation else {}
+    files, quoting = translation["files"] if translation else {}, Quoting()
     for split, file in source["files"].items():
-        stories = read_items(Path(file))
-        translated = read_items(Path(files[split])) if split in files else [None] * len(stories)
+        stories = quoting.items(file)
+        translated = quoting.items(files[split]) if split in files else [None] * len(stories)
         yield from zip(stories, translated, strict=True)
 
 

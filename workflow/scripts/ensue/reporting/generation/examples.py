@@ -7,10 +7,11 @@ from itertools import accumulate
 from pathlib import Path
 
 from ensue.records.endings import premise, read_endings, right_ending
-from ensue.records.items import Item, read_items
+from ensue.records.items import Item
 from ensue.records.layouts import EndingsFigure
 from ensue.reporting.figure_files import figure_files, write_missing_figure
 from ensue.reporting.generation.tables import clauses
+from ensue.reporting.quoting import Quoting
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def write(path: Path, layout: EndingsFigure) -> None:
         return
     written = [read_endings(Path(source["files"]["endings"])) for source in systems.values()]
     rows = [["Premise", "Right ending", *(f"{label} model" for label in systems)]]
-    for story in _chosen(read_items(Path(layout["stories"]["files"]["test"])), layout):
+    for story in _chosen(Quoting().items(layout["stories"]["files"]["test"]), layout):
         rows.append([premise(story), right_ending(story), *(each[story.id] or "(empty)" for each in written)])
     setup = clauses(labels[label]["setup"] for label in systems)
     notes = [f"Setup: {setup}."]

@@ -1,19 +1,19 @@
 """Each model's errors, the most confident first, within a fixed size."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import zip_longest
-from pathlib import Path
 from statistics import fmean, mode
 from typing import Any
 
 from ensue.audit.runs import predictions_in
 from ensue.metrics.accuracy import is_right, is_tie
-from ensue.records.items import Item, read_items
+from ensue.records.items import Item
 from ensue.records.layouts import AuditedRun
 from ensue.records.predictions import Prediction
 from ensue.reporting.description.sources import running_text
+from ensue.reporting.quoting import Quoting
 
 BYTES = 4_000_000
 CHARACTERS = 1000
@@ -23,9 +23,17 @@ CHARACTERS = 1000
 Error = tuple[int, int, bool, int]
 
 
-def list_errors(runs: Sequence[tuple[str, AuditedRun]], limit: int, budget: int = BYTES) -> dict[str, Any]:
-    """Runs take turns until `budget` bytes are spent. The text of an item is stored once."""
-    items_in = cache(lambda file: read_items(Path(file)))
+def list_errors(
+    runs: Sequence[tuple[str, AuditedRun]],
+    limit: int,
+    budget: int = BYTES,
+    quoted: Callable[[str], list[Item]] | None = None,
+) -> dict[str, Any]:
+    """Runs take turns until `budget` bytes are spent. The text of an item is stored once.
+
+    `quoted` gives the items of a test file as they may be shown.
+    """
+    items_in = cache(quoted or Quoting().items)
     errors = [_errors(run) for _, run in runs]
     listed: list[dict[str, Any]] = [
         {"table": table, "label": run["label"], "seeds": len(run["predictions"]), "wrong": len(own)}

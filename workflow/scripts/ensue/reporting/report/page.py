@@ -8,14 +8,18 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ensue.datasets.gated.recognition import WITHHELD
 from ensue.records.files import read_json, write_text
+from ensue.records.items import Item
 from ensue.records.layouts import ReportLayout
-from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs
+from ensue.reporting.quoting import Quoting
+from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs, on_disk
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.explanations import explained, filling_commands
@@ -30,8 +34,9 @@ _STUDIES = {"audits": "Audit"} | {study: paper.name for study, paper in PAPERS.i
 LINES = 20
 
 
-def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
-    """`files` gets what `snakemake --report` shows."""
+def write_report(path: Path, files: Path, layout: ReportLayout, gated: Sequence[str] = ()) -> None:
+    """`files` gets what `snakemake --report` shows. `gated` are the gated files that the user has."""
+    quoting = Quoting(gated)
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -39,7 +44,7 @@ def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    tables = [_table(name, layout) for name in layout["tables"]]
+    tables = [_table(name, layout) for name in layout["tables"] if _may_show(name, layout, quoting)]
     figures = [_figure(name, layout) for name in layout["figures"]]
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
@@ -51,8 +56,10 @@ def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
         studies=_studies(shown, figures, layout),
         tables=shown,
         figures=figures,
-        datasets=describe_datasets(layout["datasets"], layout["settings"]),
-        errors=as_script(list_errors(runs, limit)) if runs and limit else "",
+        datasets=_datasets(layout, quoting),
+        errors=as_script(list_errors(runs, limit, quoted=partial(_quoted, layout, quoting)))
+        if runs and limit
+        else "",
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -62,6 +69,40 @@ def write_report(path: Path, files: Path, layout: ReportLayout) -> None:
         write_text(Path(f"{stem}.caption"), templates.get_template("caption.html").render(product=product))
         shutil.copyfile(product["stem"] + suffix, f"{stem}{suffix}")
     write_text(path, page)
+
+
+def _may_show(name: str, layout: ReportLayout, quoting: Quoting) -> bool:
+    """A table of examples that an earlier release made may quote gated stories."""
+    if is_gated := quoting.gate.holds_file(Path(f"{layout['folder']}/{name}.md")):
+        logger.warning("The report leaves out %s, which quotes gated stories.", name)
+    return not is_gated
+
+
+def _quoted(layout: ReportLayout, quoting: Quoting, test: str) -> list[Item]:
+    whole = {
+        table["datasets"][run["dataset"]]["files"]["test"]
+        for table in layout["runs"].values()
+        for run in table["runs"]
+        if run["test"] == test
+    }
+    return quoting.items(test, *(file for file in whole if Path(file).is_file()))
+
+
+def _datasets(layout: ReportLayout, quoting: Quoting) -> dict[str, Any]:
+    """The audits of the datasets, in which a gated example of a flaw has only its id."""
+    described = describe_datasets(layout["datasets"], layout["settings"])
+    files = {each["name"]: each["files"] for each in map(on_disk, layout["datasets"])}
+
+    def shown(example: Mapping[str, str], dataset: str) -> Mapping[str, str]:
+        is_gated = example["item"] in quoting.gated_ids(files[dataset][example["split"]])
+        return {**example, "text": WITHHELD} if is_gated else example
+
+    for each in described["each"]:
+        each["flaws"] = [
+            (sentence, [shown(example, each["name"]) for example in examples])
+            for sentence, examples in each["flaws"]
+        ]
+    return described
 
 
 def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
