@@ -1,6 +1,7 @@
 """Datasets of made-up words, in which nothing but a planted cue tells right from wrong."""
 
 import random
+from dataclasses import replace
 
 from ensue.records.items import Item
 
@@ -33,3 +34,11 @@ def splits(plant=None, seed=0, **options):
 
 def longer(text):
     return f"{text} {text[: len(text) // 2].strip()}"
+
+
+def twins(count, seed=0):
+    """Each pair of endings occurs twice, with opposite answers, so no ending says which is right."""
+    made = items(count, seed)
+    for at in range(1, count, 2):
+        made[at] = replace(made[at], candidates=made[at - 1].candidates, labels=made[at - 1].labels[::-1])
+    return made

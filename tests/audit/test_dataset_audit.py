@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from ensue.audit.flaws import damage
 from ensue.audit.runs import length_balanced
 from ensue.corpora.released_pairs import read_pairs
 from ensue.corpora.stories import read_stories
+from ensue.datasets.samplers.length_matched import wrong_endings
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
 
@@ -90,13 +92,43 @@ def test_repeats_and_overlap_are_counted_whatever_the_case_and_punctuation():
     flaws = {**audit["repeats"], **audit["overlap"]}
     assert {name: [each["item"] for each in flaw["examples"]] for name, flaw in flaws.items()} == {
         "repeated item": ["again"],
+        "opposite answers": [],
         "equal candidates": ["1-2"],
         "same context": ["1-0"],
-        "nearly the same context": ["1-1"],
+        "near-duplicate or twin": ["1-1"],
         "same document": [],
         "any": [],
     }
     assert audit["overlap"]["any"]["items"] == 2
+
+
+@KINDS
+def test_an_item_that_occurs_with_opposite_answers_is_reported(pairs):
+    made = planted.items(20, 0, pairs=pairs)
+    turned = replace(made[0], id="turned", labels=tuple(1 - label for label in made[0].labels))
+    for splits in ({"test": [*made, turned]}, {"train": made, "test": [turned]}):
+        reported = dict(findings.flaw_findings(audit_items(splits)))
+        assert reported["Repeated with the opposite answer: 1 item."][0]["item"] == "turned"
+
+
+def few_balanced_choices():
+    made = planted.items(480, 0)
+    shuffled = random.Random(0).sample(range(480), 480)
+    return [
+        replace(item, candidates=made[at // 24].candidates, labels=made[at].labels)
+        for at, item in zip(shuffled, made, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "items",
+    [planted.twins(400), wrong_endings(planted.items(400, 0)), few_balanced_choices()],
+    ids=["twins", "length_matched", "stock endings"],
+)
+def test_endings_that_are_as_often_right_as_wrong_show_no_shortcut(items):
+    audit = audit_items({"test": items})
+    assert set(verdicts(audit).values()) == {"none"}
+    assert audit["cues"]["stack"]["guessing_ties"][0] < 53
 
 
 def test_pairs_from_a_training_document_overlap():

@@ -2,52 +2,107 @@ from dataclasses import replace
 
 import pytest
 
-from ensue.datasets.leaks import check_leaks, shared_passages, shared_stories
+import planted
+from ensue.datasets.leaks import check_leaks, left_out, refuse_leaks
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
-from toys import ROOT, pairs, stories
+from toys import ROOT
+
+STORIES, OTHERS = planted.items(40, 0), planted.items(20, 1)
+STOCK = (
+    "This talk was given to a local audience at an open event.",
+    "Thank you all so much for coming here tonight.",
+)
 
 
-def numbered(seed, language="en"):
-    return [replace(story, document=str(n), language=language) for n, story in enumerate(stories(3, seed))]
+@pytest.fixture
+def check(tmp_path):
+    def leaked(trained, tested, test_folder="other", id_files=(), **options):
+        train, test = tmp_path / "mine/train.jsonl", tmp_path / test_folder / "test.jsonl"
+        write_items(train, trained)
+        write_items(test, tested)
+        check_leaks([train], id_files, test, tmp_path / "apart.json", **options)
+        return left_out([tmp_path / "apart.json"])
+
+    return leaked
 
 
-def test_row_numbers_are_told_from_ids_by_the_text():
-    assert shared_stories(numbered(0), numbered(1), set()) == []
-    assert len(shared_stories(numbered(0), numbered(0), set())) == 3
+def edited(story):
+    first, *rest = story.context
+    context = (f"Another {first.partition(' ')[2]}", *rest)
+    return replace(story, id=f"new {story.id}", document=f"new {story.id}", context=context)
 
 
-def test_the_same_numbers_in_another_language_may_be_a_translation():
-    assert len(shared_stories(numbered(0), numbered(1, "sw"), set())) == 3
+def numbered(stories, language="en"):
+    return [replace(story, document=f"s{n}", language=language) for n, story in enumerate(stories)]
 
 
-def test_a_copy_is_found_under_another_id_and_another_ending():
-    story = replace(stories(1)[0], context=("Ani pergi ke pasar pagi itu", "Dia membeli ikan segar"))
-    copy = replace(stories(1, seed=1)[0], context=("Ani pergi ke pasar pagi itu.", "dia membeli ikan segar."))
-    assert shared_stories([story], [copy, *stories(2, seed=2)], set()) == [copy]
+def talks(count, seed):
+    """Pairs whose sentences are long enough to tell."""
+    pairs = planted.items(count, seed, pairs=True)
+    return [replace(pair, context=tuple(f"{text} {text}" for text in pair.context)) for pair in pairs]
 
 
-def test_a_talk_in_two_corpora_is_found_by_its_longer_sentences():
-    long, (one, two, three) = "So I went back to the village where I was born.", pairs(3)
-    trained = [replace(one, context=(long, "Thank you."))]
-    tested = [replace(two, candidates=(long,)), replace(three, context=("Thank you.",))]
-    assert shared_passages(trained, tested) == tested[:1]
+def test_a_few_copies_edits_and_twins_are_left_out(check, tmp_path):
+    copy = replace(OTHERS[0], context=tuple(f"{text.upper()}!" for text in STORIES[0].context))
+    twin = replace(OTHERS[1], candidates=STORIES[1].candidates, labels=STORIES[1].labels[::-1])
+    assert check(STORIES, [copy, twin, edited(STORIES[2]), *OTHERS[2:]]) == {"1-0", "1-1", "new 0-2"}
+    with pytest.raises(EnsueError, match="3 test items are in the training data"):
+        refuse_leaks([tmp_path / "apart.json"])
 
 
-def test_xstorycloze_is_no_test_for_the_translated_english_stories(tmp_path):
+def test_a_test_set_of_edited_training_stories_is_refused(check):
+    with pytest.raises(EnsueError, match="40 of the 40 test items of other leak from what mine trains on"):
+        check(STORIES, list(map(edited, STORIES)))
+
+
+@pytest.mark.parametrize("folder", ["mine", "other"])
+def test_pairs_whose_train_and_test_are_one_file_are_refused(check, folder):
+    pairs = planted.items(40, 0, pairs=True)
+    with pytest.raises(EnsueError, match="40 of the 40 test items"):
+        check(pairs, pairs, folder)
+
+
+def test_a_clean_check_leaves_the_record_of_earlier_releases(check, tmp_path):
+    assert check(STORIES, OTHERS) == set()
+    assert "left_out" not in (tmp_path / "apart.json").read_text()
+
+
+def test_row_numbers_count_only_where_the_texts_cannot_be_compared(check):
+    trained, tested = numbered(STORIES), numbered(OTHERS, "sw")
+    assert check(trained, numbered(OTHERS)) == set()
+    assert check(trained, tested, search=lambda *_: set(), is_search_reliable=True) == set()
+    with pytest.raises(EnsueError, match="20 have the id of a training story"):
+        check(trained, tested)
+
+
+def test_a_document_in_both_splits_of_one_dataset_is_left_out(check):
+    pairs = planted.items(80, 0, pairs=True)
+    assert check(pairs[:42], pairs[42:], "mine") == {"0-42", "0-43"}
+    assert check(pairs[:42], pairs[42:], "other") == set()
+
+
+def test_a_talk_that_two_corpora_cut_differently_is_left_out_whole(check):
+    trained, tested = talks(40, 0), talks(40, 1)
+    for at in (0, 1):
+        tested[at] = replace(tested[at], context=(*tested[at].context, trained[at].context[0]))
+    assert check(trained, tested) == {"1-0", "1-1", "1-2", "1-3"}
+
+
+def test_stock_sentences_are_no_leak(check):
+    def opened_alike(items):
+        return [replace(item, context=(*STOCK, *item.context)) for item in items]
+
+    def closed_alike(pairs):
+        return [replace(pair, context=STOCK) if at % 4 == 0 else pair for at, pair in enumerate(pairs)]
+
+    assert check(opened_alike(STORIES), opened_alike(OTHERS)) == set()
+    assert check(closed_alike(talks(16, 0)), closed_alike(talks(8, 1))) == set()
+
+
+def test_xstorycloze_is_no_test_for_the_translated_english_stories(check):
     listed = ROOT / "resources/english_split.csv"
-    train, test, record = (
-        tmp_path / "en-to-id/train.jsonl",
-        tmp_path / "x/test.jsonl",
-        tmp_path / "apart.json",
-    )
-    write_items(train, stories(3))
-    write_items(test, stories(3, seed=1))
-    check_leaks([train], [listed], test, record)
-    assert record.exists()
+    assert check(STORIES, OTHERS, id_files=[listed]) == set()
     known = listed.read_text().splitlines()[1].split(",")[0]
-    write_items(test, [replace(stories(1, seed=1)[0], document=known), *stories(1, seed=2)])
-    with pytest.raises(
-        EnsueError, match=f"1 of the 2 test stories of x .* en-to-id trains on, such as '{known}'"
-    ):
-        check_leaks([train], [listed], test, record)
+    with pytest.raises(EnsueError, match=f"1 have the id of a training story, such as '{known}'"):
+        check(STORIES, [replace(OTHERS[0], id=known, document=known), *OTHERS[1:]], id_files=[listed])

@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.jobs import job
+from ensue.datasets.leaks import refuse_leaks
+from ensue.jobs import job, paths
 from ensue.models.generation.runs import write_endings
 
 if TYPE_CHECKING:
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]) as planned:
     files = snakemake.input
+    refuse_leaks(paths(files.checks))
     write_endings(
         Path(files.model),
         Path(files.test),

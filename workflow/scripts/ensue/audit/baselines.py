@@ -1,8 +1,8 @@
 """Shallow ways to answer an item, and the stack that combines them."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from ensue.audit.store import HeldOut
 from ensue.datasets.derived import sample
+from ensue.datasets.folds import folds_of
 from ensue.metrics.endings.rouge import rouge
 from ensue.models.features import Matrix
 from ensue.records.cues import ENCODED, OVERLAP
@@ -91,18 +92,16 @@ def bounded(items: Sequence[Item]) -> Sequence[Item]:
     return items if len(items) <= TRAINING_ITEMS else sample(items, TRAINING_ITEMS)
 
 
-def folds_of(items: Sequence[Item]) -> Iterator[tuple[list[int], list[int]]]:
-    """Yield the positions to hold out and those to learn from. A document stays together."""
-    folds = np.unique([item.document for item in items], return_inverse=True)[1] % FOLDS
-    for fold in np.unique(folds):
-        if rest := np.flatnonzero(folds != fold).tolist():
-            yield np.flatnonzero(folds == fold).tolist(), rest
+@lru_cache(maxsize=2)
+def _folds(items: tuple[Item, ...]) -> list[tuple[list[int], list[int]]]:
+    """Every baseline asks for the folds of the same items."""
+    return list(folds_of(items, FOLDS))
 
 
 def cross_validated(baseline: Baseline, items: Sequence[Item]) -> Scores:
-    """Score each document from the other documents."""
+    """Score each group from the other groups."""
     scores: Scores = [(0.0,) * len(item.candidates) for item in items]
-    for held, rest in folds_of(items):
+    for held, rest in _folds(tuple(items)):
         found = baseline(bounded([items[at] for at in rest]), [items[at] for at in held])
         for at, values in zip(held, found, strict=True):
             scores[at] = values
@@ -112,7 +111,7 @@ def cross_validated(baseline: Baseline, items: Sequence[Item]) -> Scores:
 def held_out(baselines: Mapping[str, Baseline], train: Sequence[Item]) -> HeldOut:
     """What the stack learns from: the baselines' scores on training items that they have not seen."""
     found: HeldOut = {"labels": [], "scores": {name: [] for name in baselines}}
-    for held, rest in folds_of(train):
+    for held, rest in _folds(tuple(train)):
         if (room := STACKING_ITEMS - len(found["labels"])) > 0:
             items = sample([train[at] for at in held], room)
             found["labels"] += [item.labels for item in items]
@@ -133,15 +132,20 @@ def stacked(scores: Mapping[str, Scores], items: Sequence[Item], learnt: HeldOut
     own = dict(zip(items, features, strict=True))
 
     def by_stack(train: Sequence[Item], test: Sequence[Item]) -> Scores:
-        return _linear(
-            [own[item] for item in train], [item.labels for item in train], [own[item] for item in test]
-        )
+        # Where answers are balanced, a cue learns from the other folds just the opposite of what holds in
+        # its own. A negative weight would turn that round, and find a shortcut where there is none.
+        learnt, judged = [own[item] for item in train], [own[item] for item in test]
+        return _linear(learnt, [item.labels for item in train], judged, only_positive=True)
 
     return cross_validated(by_stack, items)
 
 
 def _linear(
-    train: Sequence[Matrix], labels: Sequence[Sequence[int]], test: Sequence[Matrix], strength: float = 1
+    train: Sequence[Matrix],
+    labels: Sequence[Sequence[int]],
+    test: Sequence[Matrix],
+    strength: float = 1,
+    only_positive: bool = False,
 ) -> Scores:
     """Logistic regression on each candidate's features, or on the differences between rivals."""
     from sklearn.linear_model import LogisticRegression  # A remembered audit does not wait for this.
@@ -161,7 +165,12 @@ def _linear(
         ]
         inputs, targets = np.concatenate([leads, np.negative(leads)]), np.repeat([1, 0], len(leads))
     scaler = StandardScaler().fit(inputs)
-    regression = LogisticRegression(C=1 / strength, max_iter=1000).fit(scaler.transform(inputs), targets)
+    inputs, regression = scaler.transform(inputs), LogisticRegression(C=1 / strength, max_iter=1000)
+    weights = regression.fit(inputs, targets).coef_[0]
+    while only_positive and weights.min() < 0:
+        # A feature that is always 0 gets the weight 0.
+        inputs[:, weights.argmin()] = 0
+        weights = regression.fit(inputs, targets).coef_[0]
     return _by_item(
         regression.decision_function(scaler.transform(np.concatenate(test))), list(map(len, test))
     )

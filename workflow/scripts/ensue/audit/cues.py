@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ensue.audit.baselines import baselines_for, cross_validated, held_out, length_rule, stacked
 from ensue.audit.store import Cue, Cues
+from ensue.datasets.groups import groups_of
 from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.metrics.accuracy import is_right, is_tie
 from ensue.metrics.intervals import interval
@@ -20,8 +20,8 @@ from ensue.records.cues import CONTEXT_FREE, CUES, STACK
 from ensue.records.items import Item
 from ensue.records.predictions import Prediction, predictions_of
 
-# With fewer items, a cue of ten points would usually go unseen. Fewer documents leave too few to swap.
-FEW_ITEMS, FEW_DOCUMENTS = 200, 10
+# With fewer items, a cue of ten points would usually go unseen. So would one in fewer groups.
+FEW_ITEMS, FEW_GROUPS = 200, 10
 TELLING_WORDS = 5
 # Thousands of words are tried, so a word needs this many standard errors to be named.
 TELLING_Z = 4.0
@@ -31,7 +31,7 @@ def measure_cues(
     train: Sequence[Item], test: Sequence[Item], alpha: float, margin: float, encoder: Path | None = None
 ) -> Cues:
     """A cue is `found` if it beats chance by `margin` points, and `weak` if it beats it by less."""
-    documents, chance = [item.document for item in test], chance_of(test)
+    groups, chance = groups_of(test), chance_of(test)
     cues: dict[str, Cue] = {}
     baselines = baselines_for(train or test, encoder)
     found = {
@@ -43,23 +43,23 @@ def measure_cues(
         predictions = predictions_of(test, scores)
         # A cue that decides few items is judged as if it guessed at the others.
         credits = np.array([(is_right(each), credit(each), 1) for each in predictions], dtype=np.float64)
-        low, high = interval(credits, documents, lambda sums: 100 * sums[..., :2] / sums[..., 2:])
+        low, high = interval(credits, groups, lambda sums: 100 * sums[..., :2] / sums[..., 2:])
         values = 100 * credits[:, :2].mean(0)
         cues[name] = {
             "accuracy": [float(each[0]) for each in (values, low, high)],
             "guessing_ties": [float(each[1]) for each in (values, low, high)],
             "ties": sum(map(is_tie, predictions)),
-            "p": p_above_zero(credits[:, 1] - chance, documents),
+            "p": p_above_zero(credits[:, 1] - chance, groups),
             "scores": [list(map(float, each)) for each in scores],
         }
-    otherwise = "too few" if len(test) < FEW_ITEMS or len(set(documents)) < FEW_DOCUMENTS else "none"
+    otherwise = "too few" if len(test) < FEW_ITEMS or len(set(groups)) < FEW_GROUPS else "none"
     for cue, p in zip(cues.values(), holm([cue["p"] for cue in cues.values()]), strict=True):
         is_large = cue["guessing_ties"][0] >= 100 * chance + margin
         cue.update({"p": p, "verdict": otherwise if p >= alpha else "found" if is_large else "weak"})
     sign, cut = length_rule(train or test)
     cues["length"].update({"longer": sign > 0, "cut": math.floor(cut)})
     cues["candidate alone"]["words"] = _telling_words(train or test)
-    return {"chance": 100 * chance, "cues": cues, "held_out": learnt}
+    return {"chance": 100 * chance, "groups": len(set(groups)), "cues": cues, "held_out": learnt}
 
 
 def chance_of(items: Sequence[Item]) -> float:
@@ -82,7 +82,7 @@ def _telling_words(items: Sequence[Item]) -> dict[str, list[str]]:
     for item in items:
         # As a letter, an apostrophe keeps "didn't" whole.
         texts = tuple(re.sub(r"(?<=\w)['’](?=\w)", "ʼ", text) for text in item.candidates)
-        key: Any = duplicate_key(replace(item, context=(), candidates=texts))
+        key = duplicate_key(replace(item, context=(), candidates=texts))
         for label, words in key[1]:
             counts[label].update(set(words))
     if not all(counts):

@@ -34,9 +34,8 @@ def audit_items(
         "sizes": {split: len(items) for split, items in splits.items()},
         "judged_on": judged,
         "fitted_on": earlier[0] if earlier else None,
-        "documents": len({item.document for item in test}),
         "repeats": repeats(splits),
-        "overlap": overlap(seen, bounded(seen), test, judged) if seen else None,
+        "overlap": overlap(seen, test, judged) if seen else None,
         "damage": damage(splits),
         **measure_cues(train, test, alpha, margin, encoder),
     }

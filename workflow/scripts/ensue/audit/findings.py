@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ensue.audit.store import Audit, Cue
+from ensue.audit.store import OPPOSITE, Audit, Cue
 from ensue.records.cells import Estimate
 from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
 
@@ -26,8 +26,8 @@ def headline(audit: Audit) -> str:
     if weak := cues_with(audit, "weak"):
         return f"Has a weak cue, which beats chance by only a few points: {', '.join(weak)}."
     if cues_with(audit, "too few"):
-        size = f"{_items(audit['sizes'][audit['judged_on']])} from {audit['documents']:,} document"
-        size += "s" * (audit["documents"] != 1)
+        size = f"{_items(audit['sizes'][audit['judged_on']])} in {audit['groups']:,} group"
+        size += "" if audit["groups"] == 1 else "s"
         return f"Too few items to tell whether there is a cue: {size}."
     return "No cue was found: no shallow baseline clearly beats chance."
 
@@ -61,9 +61,10 @@ def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str
     split, total = audit["judged_on"], sum(audit["sizes"].values())
     sentences = {
         "repeated item": "Repeated within a split: {items}.",
+        OPPOSITE: "Repeated with the opposite answer: {items}.",
         "equal candidates": "Impossible to answer, as the right and a wrong candidate read alike: {items}.",
         "same context": f"In {split} with a context that is also in an earlier split: {{items}}.",
-        "nearly the same context": f"In {split} with a context much like one in an earlier split: {{items}}.",
+        "near-duplicate or twin": f"In {split} with a near-duplicate or twin in an earlier split: {{items}}.",
         "same document": f"In {split} from a document that is also in an earlier split: {{items}}.",
     }
     for name, flaw in {**audit["repeats"], **(audit["overlap"] or {})}.items():

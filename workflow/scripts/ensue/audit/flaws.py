@@ -1,15 +1,16 @@
 """Repeated items, overlap between splits, and damaged text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
-from ensue.audit.store import Flaw
-from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
+from ensue.audit.store import OPPOSITE, Flaw
+from ensue.datasets.leaks import kin_of_training, shared_documents
+from ensue.datasets.stories.duplicates import duplicate_key
+from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
 
 EXAMPLES = 3
-NEAR_DUPLICATE = 0.8
 _AROUND = 30
 DAMAGE = {
     "double space": re.compile(r"\S {2,}\S"),
@@ -24,33 +25,41 @@ DAMAGE = {
 
 
 def repeats(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
-    """Case, punctuation, spacing and the order of candidates do not make items differ."""
-    repeated, undecidable = [], []
+    """Case, punctuation, spacing and the order of candidates do not make items differ.
+
+    A repeat counts within its split, whatever its answer. An opposite answer counts across splits too.
+    """
+    repeated, opposite, undecidable = [], [], []
+    answers: dict[Hashable, set[Hashable]] = defaultdict(set)
     for split, items in splits.items():
-        first: dict[Any, int] = {}
-        for at, item in enumerate(items):
-            if first.setdefault(key := duplicate_key(item), at) != at:
-                repeated.append((split, item.id, item.candidates[0]))
-            if _has_equal_candidates(key):
-                undecidable.append((split, item.id, item.candidates[0]))
-    return {"repeated item": _flaw(repeated), "equal candidates": _flaw(undecidable)}
+        asked = set()
+        for item in items:
+            context, labelled = duplicate_key(item)
+            question = context, tuple(sorted(words for _, words in labelled))
+            place = split, item.id, item.candidates[0]
+            if question in asked:
+                repeated.append(place)
+            if answers[question] - {labelled}:
+                opposite.append(place)
+            if any((1 - label, words) in labelled for label, words in labelled):
+                undecidable.append(place)
+            asked.add(question)
+            answers[question].add(labelled)
+    found = {"repeated item": repeated, OPPOSITE: opposite, "equal candidates": undecidable}
+    return {name: _flaw(places) for name, places in found.items()}
 
 
-def overlap(
-    seen: Sequence[Item], compared: Sequence[Item], test: Sequence[Item], split: str
-) -> dict[str, Flaw]:
-    """Find test items that were `seen` in another split. Only `compared` is searched for near ones."""
-    contexts, documents = {_context(item) for item in seen}, {item.document for item in seen}
-    same = {at for at, item in enumerate(test) if _context(item) in contexts}
-    groups = similar_groups([*test, *compared], NEAR_DUPLICATE)
-    near = {at for group in groups if max(group) >= len(test) for at in group if at < len(test)}
+def overlap(seen: Sequence[Item], test: Sequence[Item], split: str) -> dict[str, Flaw]:
+    """Find the test items that have kin among those `seen` in another split."""
+    kin, contexts = kin_of_training(seen, test), set(map(_context, seen))
+    same = {at for at in kin if _context(test[at]) in contexts}
     # A story is its own document, and two files may number their stories alike.
-    shared = {at for at, item in enumerate(test) if len(item.labels) == 1 and item.document in documents}
-    found = {"same context": same, "nearly the same context": near - same, "same document": shared}
+    shared = shared_documents(seen, test) if len(test[0].labels) == 1 else set()
+    found = {"same context": same, "near-duplicate or twin": kin - same, "same document": shared}
     return {
         name: _flaw((split, test[at].id, " ".join(test[at].context)) for at in sorted(places))
         for name, places in found.items()
-    } | {"any": Flaw(items=len(same | near | shared), examples=[])}
+    } | {"any": Flaw(items=len(kin | shared), examples=[])}
 
 
 def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
@@ -71,13 +80,8 @@ def _signs(text: str) -> Iterator[tuple[str, str]]:
             yield name, text[max(0, match.start() - _AROUND) : match.end() + _AROUND].replace("\n", " ")
 
 
-def _context(item: Item) -> tuple[str, ...]:
-    key: Any = duplicate_key(item)
-    return tuple(word for sentence in key[0] for word in sentence)
-
-
-def _has_equal_candidates(key: Any) -> bool:
-    return any((1 - label, words) in key[1] for label, words in key[1])
+def _context(item: Item) -> Wording:
+    return wording(" ".join(item.context))
 
 
 def _flaw(found: Iterable[tuple[str, str, str]]) -> Flaw:

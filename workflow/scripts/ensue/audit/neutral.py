@@ -9,6 +9,7 @@ import numpy as np
 
 from ensue.audit.baselines import baselines_for, bounded, cross_validated, held_out, stacked
 from ensue.audit.cues import chance_of, credit
+from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
 from ensue.metrics.significance import p_above_zero
 from ensue.records.digests import digest
@@ -31,13 +32,12 @@ def cue_neutral(items: Sequence[Item], scores: Scores) -> list[int]:
     Dropping just the items that the stack gets right would leave a cue that points the other way.
     """
     gains = np.array(list(map(credit, predictions_of(items, scores))))
-    documents = [item.document for item in items]
     is_pairs = len(items[0].labels) == 1
     if is_pairs:
         # Right more often than its own rate of acceptance and the share of positives would have it.
         accepted, labels = np.ravel(scores) > 0, np.ravel([item.labels for item in items])
         gains = (accepted - accepted.mean()) * (labels - labels.mean())
-    has_cue = p_above_zero(gains if is_pairs else gains - chance_of(items), documents) < ALPHA
+    has_cue = p_above_zero(gains if is_pairs else gains - chance_of(items), groups_of(items)) < ALPHA
     confidence = np.array([each[0] if is_pairs else np.diff(sorted(each))[-1] for each in scores])
     count = min(BANDS, max(1, len(items) // ITEMS_PER_BAND)) if has_cue else 1
     edges = np.quantile(confidence, np.arange(1, count) / count)

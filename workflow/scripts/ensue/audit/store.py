@@ -11,6 +11,8 @@ from ensue.records.files import read_json, write_json
 from ensue.records.predictions import Scores
 
 FORMAT = 1
+# The flaw of an item that occurs twice with opposite answers.
+OPPOSITE = "opposite answers"
 
 
 class Flaw(TypedDict):
@@ -35,7 +37,7 @@ class Cue(TypedDict, total=False):
 
 
 class HeldOut(TypedDict):
-    """Training items' labels, and by cue the scores that they got from the other documents."""
+    """Training items' labels, and by cue the scores that they got from the other groups."""
 
     labels: list[tuple[int, ...]]
     scores: dict[str, Scores]
@@ -44,6 +46,7 @@ class HeldOut(TypedDict):
 class Cues(TypedDict):
     held_out: HeldOut | None
     chance: float
+    groups: int
     cues: dict[str, Cue]
 
 
@@ -52,7 +55,6 @@ class Audit(Cues):
     sizes: dict[str, int]
     judged_on: str
     fitted_on: str | None
-    documents: int
     repeats: dict[str, Flaw]
     overlap: dict[str, Flaw] | None
     damage: dict[str, Flaw]

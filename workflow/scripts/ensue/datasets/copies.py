@@ -91,17 +91,19 @@ def _is_common(holders: int, total: int) -> bool:
 
 def _texts(items: Sequence[Item]) -> list[_Text]:
     contexts = [wording(" ".join(item.context)) if "".join(item.context).strip() else () for item in items]
-    rights = []
-    for item in items:
-        right = sorted(text for text, label in zip(item.candidates, item.labels, strict=True) if label)
-        rights.append(wording(" ".join(right or item.candidates)))
-    holders = Counter(right for right, _ in set(zip(rights, contexts, strict=True)))
+    offers = {
+        (text, context) for item, context in zip(items, contexts, strict=True) for text in item.candidates
+    }
+    holders = Counter(text for text, _ in offers)
     total, texts = len(set(contexts)), []
-    for item, context, right in zip(items, contexts, rights, strict=True):
-        if _is_common(holders[right], total):
+    for item, context in zip(items, contexts, strict=True):
+        right = sorted(text for text, label in zip(item.candidates, item.labels, strict=True) if label)
+        compared = right or item.candidates
+        if all(_is_common(holders[text], total) for text in compared):
             texts.append(_Text(context, (), context))
         else:
-            texts.append(_Text(context, right, right if any(item.labels) else context))
+            words = wording(" ".join(compared))
+            texts.append(_Text(context, words, words if right else context))
     return texts
 
 

@@ -1,72 +1,153 @@
-"""Refusing a test set whose stories, or their translations, were trained on."""
+"""Test items that a model has seen in training. A few are left out of its score, and many are refused."""
 
 import csv
 import logging
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from ensue.corpora.words import words
+from ensue.corpora.languages import same_language
+from ensue.datasets.copies import MANY
+from ensue.datasets.groups import kin_by_text
+from ensue.datasets.wording import Wording, wording
 from ensue.errors import EnsueError
-from ensue.records.files import write_json
+from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, read_items
 
 logger = logging.getLogger(__name__)
 
-# A shorter text may well be written twice.
+# Where more has leaked, the rest is no longer that test set, and likely holds leaks that were missed.
+MOST_LEFT_OUT = 0.2
+# A shorter sentence may well be written twice.
 TELLING_WORDS = 8
+# So many sentences, which make up this share of a test document, show that it was trained on.
+SHARED_SENTENCES, SHARED_PART = 2, 0.1
+# Such as 17, or story-17.
+_ROW_NUMBER = re.compile(r"\D*\d{1,6}")
+
+# It gives the positions of those among the second items that translate one of the first.
+TranslationSearch = Callable[[Sequence[Item], Sequence[Item]], set[int]]
 
 
-def check_leaks(train: Sequence[Path], id_files: Sequence[Path], test: Path, output: Path) -> None:
+def check_leaks(
+    train: Sequence[Path],
+    id_files: Sequence[Path],
+    test: Path,
+    output: Path,
+    search: TranslationSearch | None = None,
+    is_search_reliable: bool = False,
+) -> None:
     """`id_files` name the stories that the training set translates: items, or a CSV with `story_id`."""
     trained, tested = read_items(*train), read_items(test)
+    found = {"are copies, near-duplicates or twins of training items": kin_of_training(trained, tested)}
+    by_id: set[int] = set()
     if len(tested[0].candidates) == 1:
-        if shared := shared_passages(trained, tested):
-            counts = len(shared), len(tested), test.parent.name, train[0].parent.name
-            logger.warning("%d of the %d test pairs of %s hold a sentence that %s trains on.", *counts)
-    elif shared := shared_stories(trained, tested, {id for file in id_files for id in _ids(file)}):
-        raise EnsueError(
-            f"{len(shared):,} of the {len(tested):,} test stories of {test.parent.name} have the id or the "
-            f"context of a story that {train[0].parent.name} trains on, such as '{shared[0].document}'. "
-            "A score would measure memory, in a translation too: XStoryCloze translates the stories of "
-            "en and en-to-id. "
-            "Take them out of one set. If the stories differ and only their ids agree, rename the ids."
+        found["share passages with the training pairs"] = shared_passages(trained, tested)
+        # Unrelated corpora may well name their documents alike.
+        if train[0].parent == test.parent:
+            found["are from a training document"] = shared_documents(trained, tested)
+    else:
+        translated = {id for file in id_files for id in _ids(file)}
+        by_id = shared_ids(trained, tested, translated, is_search_reliable)
+    if search:
+        # One translated passage gives away its whole document.
+        translations = [tested[at] for at in search(trained, tested)]
+        found["translate a training item"] = shared_documents(translations, tested)
+
+    # An id alone may be a leak or a coincidence, which only the user can tell.
+    by_id = by_id.difference(*found.values())
+    found["have the id of a training story"] = by_id
+
+    leaked = [tested[at].id for at in sorted(set[int]().union(*found.values()))]
+    record: dict[str, object] = {"train": len(trained), "test": len(tested), "shared": len(leaked)}
+    if leaked:
+        reasons = [
+            f"{len(places):,} {reason}, such as '{tested[min(places)].id}'"
+            for reason, places in found.items()
+            if places
+        ]
+        finding = (
+            f"{len(leaked):,} of the {len(tested):,} test items of {test.parent.name} leak from what "
+            f"{train[0].parent.name} trains on: {'; '.join(reasons)}."
         )
-    write_json(output, {"train": len(trained), "test": len(tested), "shared": len(shared)})
+        if by_id or len(leaked) > MOST_LEFT_OUT * len(tested):
+            raise EnsueError(
+                f"{finding} A score would measure memory, in a translation too. Take them out of one set. "
+                "If the items differ and only their ids or documents' names agree, rename those."
+            )
+        logger.warning("%s They are left out of its scores, and listed in %s.", finding, output)
+        record["left_out"] = leaked
+    write_json(output, record)
 
 
-def shared_stories(trained: Sequence[Item], tested: Sequence[Item], translated: set[str]) -> list[Item]:
-    by_id: dict[str, list[Item]] = {}
-    for story in trained:
-        by_id.setdefault(story.document, []).append(story)
-    contexts = {_wording(story.context) for story in trained}
-    return [
-        story
-        for story in tested
-        if story.document in translated
-        or (_wording(story.context) in contexts and len(_wording(story.context)) >= TELLING_WORDS)
-        or any(not _only_numbered_alike(story, other) for other in by_id.get(story.document, []))
-    ]
+def left_out(checks: Iterable[str | Path]) -> set[str]:
+    """The ids of the test items that these records of `check_leaks` list."""
+    return {id for check in checks for id in read_json(Path(check)).get("left_out", [])}
 
 
-def shared_passages(trained: Sequence[Item], tested: Sequence[Item]) -> list[Item]:
-    """Two corpora may hold the same talk under other ids, and cut it into other prompts."""
-
-    def sentences(item: Item) -> set[tuple[str, ...]]:
-        wordings = (_wording([text]) for text in (*item.context, *item.candidates))
-        return {wording for wording in wordings if len(wording) >= TELLING_WORDS}
-
-    seen = {sentence for item in trained for sentence in sentences(item)}
-    return [item for item in tested if sentences(item) & seen]
-
-
-def _wording(sentences: Sequence[str]) -> tuple[str, ...]:
-    return tuple(words(" ".join(sentences)))
+def refuse_leaks(checks: Sequence[Path]) -> None:
+    """For a stage that must score every test item."""
+    for check in checks:
+        if leaked := left_out([check]):
+            raise EnsueError(
+                f"{len(leaked):,} test items are in the training data, such as '{min(leaked)}'. "
+                f"Take them out of one set. {check} lists them."
+            )
 
 
-def _only_numbered_alike(story: Item, other: Item) -> bool:
-    """Files often number their rows from 1. Within one language, the text tells the stories apart."""
-    is_row_number = story.document.isdigit() and story.language == other.language
-    return is_row_number and story.context != other.context
+def kin_of_training(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]:
+    """The positions of the test items whose text puts them in a group with a training item."""
+    # Two files may name their documents alike.
+    items = [replace(item, document=f"test/{item.document}") for item in tested]
+    items += [replace(item, document=f"train/{item.document}") for item in trained]
+    crossing = (positions for positions in kin_by_text(items) if max(positions) >= len(tested))
+    return {at for positions in crossing for at in positions if at < len(tested)}
+
+
+def shared_documents(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]:
+    documents = {item.document for item in trained}
+    return {at for at, item in enumerate(tested) if item.document in documents}
+
+
+def shared_ids(
+    trained: Sequence[Item], tested: Sequence[Item], translated: set[str], is_search_reliable: bool = False
+) -> set[int]:
+    """Files often number their rows alike. Such ids count only where the texts cannot be compared."""
+    can_compare = is_search_reliable or same_language(trained[0].language, tested[0].language)
+    ids = {story.document for story in trained}
+    if can_compare:
+        ids = {id for id in ids if not _ROW_NUMBER.fullmatch(id)}
+    return {at for at, story in enumerate(tested) if story.document in ids or story.document in translated}
+
+
+def shared_passages(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]:
+    """Two corpora may hold the same talk under other names, and cut it into other prompts."""
+    holders: dict[Wording, set[str]] = defaultdict(set)
+    for item in trained:
+        for sentence in _telling_sentences(item):
+            holders[sentence].add(item.document)
+    # A sentence that most documents have, or dozens, is a stock sentence.
+    most_holders = min(MANY, max(1, len({item.document for item in trained}) / 2))
+    holders = {sentence: own for sentence, own in holders.items() if len(own) <= most_holders}
+
+    def is_trained_on(sentences: set[Wording]) -> bool:
+        counts = Counter(document for sentence in sentences for document in holders.get(sentence, ()))
+        return max(counts.values(), default=0) >= max(SHARED_SENTENCES, SHARED_PART * len(sentences))
+
+    of_item = list(map(_telling_sentences, tested))
+    of_document: dict[str, set[Wording]] = defaultdict(set)
+    for item, sentences in zip(tested, of_item, strict=True):
+        of_document[item.document] |= sentences
+    documents = {document for document, sentences in of_document.items() if is_trained_on(sentences)}
+    return {at for at, item in enumerate(tested) if item.document in documents or is_trained_on(of_item[at])}
+
+
+def _telling_sentences(pair: Item) -> set[Wording]:
+    """A negative's target may be from any other document."""
+    texts = [*pair.context, *pair.candidates] if any(pair.labels) else pair.context
+    return {words for words in map(wording, texts) if len(words) >= TELLING_WORDS}
 
 
 def _ids(path: Path) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import NOT_ENCODED, basis, cues_with, headline, ties_matter
-from ensue.audit.store import Audit, Cue
+from ensue.audit.store import OPPOSITE, Audit, Cue
 from ensue.records.cells import Cell
 from ensue.records.cues import CUES, ENCODED
 from ensue.records.layouts import DatasetAudit, Labels
@@ -57,6 +57,11 @@ def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
         data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
         readable.append(audit_row(name, audit))
         named[headline(audit)].append(name)
+        if opposite := audit["repeats"][OPPOSITE]["items"]:
+            example = audit["repeats"][OPPOSITE]["examples"][0]["item"]
+            finding = f"Items that repeat another with the opposite answer: {opposite:,}, such as {example}."
+            named[finding].append(name)
+            logger.warning("Audit of %s: %s", name, finding)
         level = logging.WARNING if cues_with(audit, "found") else logging.INFO
         logger.log(level, "Audit of %s: %s", name, headline(audit))
     title, header = layout["title"], ["dataset", *COLUMNS]
@@ -101,3 +106,5 @@ def _cells(name: str, audit: Audit, labels: Labels) -> Iterator[Cell]:
         if count is not None:
             size = judged if column == "overlap" else total
             yield Cell(row=name, column=column, metric="count", value=count, n=size, **labels)
+    if opposite := audit["repeats"][OPPOSITE]["items"]:
+        yield Cell(row=name, column=OPPOSITE, metric="count", value=opposite, n=total, **labels)

@@ -100,9 +100,11 @@ class Corpora:
             singled_out = corpus.singled_out | {
                 each["configuration"] for each in tables if "configuration" in each
             }
-            self.by_name[name] = replace(
-                corpus, disjoint_groups=files.disjoint_groups(name), singled_out=singled_out
-            )
+            # Under a built-in name, a corpus of another format is the user's own, and may hold anything.
+            own_format = config["corpora"].get(name, {}).get("format")
+            is_own = own_format not in (None, study.get(name, {}).get("format"))
+            disjoint = frozenset() if is_own else files.disjoint_groups(name)
+            self.by_name[name] = replace(corpus, disjoint_groups=disjoint, singled_out=singled_out)
         self.released = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.released}
         self.built = {corpus.folder: corpus for corpus in self.by_name.values() if corpus.raw}
         self.raw = {corpus.raw.folder: corpus.raw for corpus in self.by_name.values() if corpus.raw}
