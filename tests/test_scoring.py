@@ -1,12 +1,14 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from ensue.cli import main
 from ensue.corpora.released_pairs import write_pairs
 from ensue.errors import EnsueError
+from ensue.models.calibration import store_threshold
 from ensue.models.encoders.jobs import encode_items
 from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
@@ -70,6 +72,22 @@ def test_passages_stand_on_the_side_that_the_run_learnt(elsewhere, tiny_bert, ca
         lines = printed(capsys, folder, file)
         assert [line["scores"][0] for line in lines] == pytest.approx([s for (s,) in expected], abs=5e-3)
         assert [line["belongs"] for line in lines] == [score > 0 for (score,) in expected]
+
+
+def test_pairs_get_the_threshold_that_was_calibrated_for_their_language(elsewhere, tiny_bert):
+    items = pairs(20)
+    folder, ((trained_score,), *_) = trained(elsewhere, tiny_bert, items)
+    store_threshold(folder / "model", folder / "predictions/talks.jsonl", "it", 2.0)
+    english, italian = items[0], replace(items[0], language="it")
+    found = load_run(folder).score_items([english, italian])
+    found.append(load_run(folder, language="it").score(english.context, english.candidates))
+    assert [trained_score - score for (score,) in found] == pytest.approx([0, 2, 2], abs=5e-3)
+    store_threshold(folder / "model", folder / "predictions/wiki.jsonl", "it", 3.0)
+    with pytest.raises(EnsueError, match=r"several thresholds for 'it'.*talks, wiki"):
+        load_run(folder).score_items([italian])
+    assert load_run(folder, test="wiki").score_items([italian]) == [
+        pytest.approx((trained_score - 3,), abs=5e-3)
+    ]
 
 
 def test_a_run_that_is_not_there_is_explained(elsewhere, tiny_bert):
