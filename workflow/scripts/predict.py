@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ensue.datasets.leaks import left_out
 from ensue.jobs import job, paths
 from ensue.models.calibration import Calibration
 from ensue.models.runs import predict
@@ -16,4 +17,5 @@ with job(snakemake.log[0]) as planned:
     if own := paths(files.get("calibration", [])):
         sample, training = own
         calibration = Calibration(sample, training, paths(files.get("learnt", [])))
-    predict(model, test, Assets.among(files), output, awaited, planned.access, calibration)
+    leaked = left_out(paths(files.get("checks", [])))
+    predict(model, test, Assets.among(files), output, awaited, planned.access, calibration, leaked)

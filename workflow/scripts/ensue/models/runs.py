@@ -1,7 +1,7 @@
 """Training a scorer into a run's folder, and predicting from that folder."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
@@ -104,8 +104,11 @@ def predict(
     awaited: Sequence[str] = (),
     access: Settings | None = None,
     calibration: Calibration | None = None,
+    leaked: Collection[str] = (),
 ) -> None:
-    items, scorer = read_items(test), load_scorer(folder, assets, access)
+    """The items whose ids have `leaked` from the training data get no prediction."""
+    items = [item for item in read_items(test) if item.id not in leaked]
+    scorer = load_scorer(folder, assets, access)
     threshold = calibration.threshold(scorer) if calibration else None
     predictions = scorer.predictions_for(items)
     if threshold:
