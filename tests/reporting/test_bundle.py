@@ -3,14 +3,15 @@ import zipfile
 from contextlib import chdir
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import in_process
-from ensue.reporting.bundle import _relocated
+from ensue.records.files import read_json, write_json
 from ensue.studies.bundle import bundle_job
 from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
 from ensue.studies.status import statuses
-from ensue.studies.targets import BUNDLE
+from ensue.studies.targets import BUNDLE, REPORT
 from toys import ROOT, plan
 
 STORIES = ROOT / "resources/demo/stories"
@@ -101,7 +102,91 @@ def test_a_studys_language_files_go_with_it(study):
     assert "languages/en.yaml" in bundle_job(plan(**config), in_process.jobs_of(config)).input_files
 
 
-def test_an_address_loses_its_key():
-    assert _relocated({"a": ["https://me:secret@example.org/v1?key=secret"]}, {}) == {
-        "a": ["https://example.org/v1"]
+def quoted(frame, text):
+    """The rows of which `text` has a sentence."""
+    sentences = frame.filter(like="Sentence")
+    return {at for at, row in sentences.iterrows() if any(each in text for each in row if len(each) > 25)}
+
+
+def test_real_gated_stories_are_known_by_their_text_and_shown_by_their_ids(mirror, study):
+    gated = pd.read_csv(mirror / "storycloze" / GATED, nrows=12)
+    others = pd.read_csv(STORIES / "en/test.csv")
+    # The repeated story is quoted by the audit.
+    mixed = pd.concat([gated, gated[:1].assign(InputStoryid="again"), others])
+    mixed.iloc[:, ::-1].to_excel("mixed.xlsx", index=False)
+    entry = {"language": "en", "test": "mixed.xlsx", "models": ["ngram"]}
+    config = {"stories": {"mixed": entry}, "skip": ["audit-encoder"]}
+    files = bundled(config, study / "out")
+    assert not quoted(gated, b"".join(files.values()).decode("utf-8", "replace"))
+    assert "mixed.xlsx" not in files and "results/mixed/table.csv" in files
+    in_process.build(config, REPORT)
+    page = Path(REPORT).read_text()
+    assert not quoted(gated, page) and quoted(others, page)
+    assert any(f"{id} (gated text)" in page for id in gated["InputStoryid"])
+
+
+def test_the_report_does_not_quote_a_supplied_file(study):
+    Path("resources/supplied").mkdir(parents=True)
+    shutil.copy(STORIES / "en/test.csv", f"resources/supplied/{GATED}")
+    stories = pd.read_csv(STORIES / "en/test.csv")
+    pd.concat([stories, stories[:1].assign(InputStoryid="again")]).to_json("a.json", orient="records")
+    config = {"stories": {"mine": own("test", "a.json")}, "skip": ["audit-encoder"]}
+    in_process.build(config, "results/mine/table.csv", REPORT)
+    page = Path(REPORT).read_text()
+    assert '<q dir="auto">(gated text)' in page and not quoted(stories, page)
+
+
+def with_scorer(body, top=""):
+    shutil.copy(STORIES / "en/test.csv", "test.csv")
+    Path("scorers/long.py").write_text(top + SCORER.replace("len(text)", body))
+    return {
+        "stories": {"mine": own("test", "test.csv")},
+        "models": {"long": {"kind": "long"}},
+        "tables": {"scores": {"test": ["mine"], "models": ["long"]}},
+        "skip": ["audit-encoder"],
     }
+
+
+def test_a_bundle_has_the_modules_and_files_that_its_scorer_used(study):
+    config = with_scorer("sign() * len(text)", "from scorers.tools import sign\n")
+    tools = "def sign():\n    return int(open('sign' + '.txt').read())\n"
+    Path("scorers/tools.py").write_text(tools)
+    Path("sign.txt").write_text("-1")
+    Path("notes.txt").write_text("Not for others.")
+    in_process.build(config, BUNDLE)
+    Path("scorers/tools.py").write_text(tools + "# An edit that changes no result.")
+    files = bundled(config, study / "out")
+    assert b"An edit" in files["scorers/tools.py"] and "notes.txt" not in files
+    assert in_process.build(config, BUNDLE) == []
+    Path("sign.txt").unlink()
+    with chdir(study / "out/study"):
+        config = read_configuration(CONFIG_FILE)
+        assert set(statuses(config).values()) == {""}
+        shutil.rmtree("results")
+        in_process.build(config, TABLE)
+        assert Path(TABLE).read_bytes() == files[TABLE]
+
+
+def test_no_key_reaches_a_bundle_or_a_provenance_file(study):
+    keys = [f"{number}f8e7d6c5b4a3928" for number in range(6)]
+    reads = "[open(name).read() for name in ('.env', 'my_token.txt', 'service.json')]\n"
+    config = with_scorer("len(text)", f"API_KEY = '{keys[0]}'\n{reads}")
+    Path(".env").write_text(f"SERVICE={keys[1]}")
+    Path("my_token.txt").write_text(keys[2])
+    Path("service.json").write_text(f'{{"weight": 2, "apiKey": "{keys[3]}"}}')
+    Path("config/datasets").mkdir(parents=True)
+    Path("config/datasets/more.yaml").write_text(f"task: stories  # {keys[4]}")
+    in_process.build(config, TABLE)
+    # A stored record holds one too. Under `code`, it does not make the job run again.
+    for file in Path("results/provenance").glob("*.json"):
+        stored = read_json(file)
+        stored["job"]["params"]["code"] = {"parameters": {"api_key": keys[5]}}
+        write_json(file, stored)
+    Path("results/laptop/scores/table.csv").unlink()
+    files = bundled(config, study / "out")
+    files["provenance"] = Path("results/laptop/scores/table.provenance.json").read_bytes()
+    assert [(name, key) for name, data in files.items() for key in keys if key.encode() in data] == []
+    assert files["service.json"] == b'{"weight": 2, "apiKey": "REMOVED"}'
+    assert b"may hold keys: `.env`, `my_token.txt`" in files["README.md"]
+    with chdir(study / "out/study"):
+        assert set(statuses(read_configuration(CONFIG_FILE)).values()) == {""}
