@@ -21,6 +21,7 @@ _FOLDS = "cross-validation keeps kindred items together, and places the threshol
 _CUTS = "a candidate that fits the model is read whole, and what is cut is counted"
 _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from test pairs"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
+_GATED = "it shows a gated story's id in the place of its text"
 
 VERSIONS = {
     "story_split": Version(2, _SERIES),
@@ -82,16 +83,16 @@ VERSIONS = {
     "export_sheets": Version(1),
     "collect_answers": Version(1),
     "score_table": Version(2, "it shows ties, and its LaTeX has intervals and significance marks"),
-    "sample_table": Version(2, _BOOKTABS),
+    "sample_table": Version(3, _GATED),
     "score_figure": Version(2, "it names each setup once, and the heatmap leaves out what is missing"),
-    "describe": Version(3, f"{_WORDS}, and {_BOOKTABS}"),
-    "show_endings": Version(3, "BLEU is a mean over sentences, and the LaTeX uses booktabs"),
+    "describe": Version(4, _GATED),
+    "show_endings": Version(4, _GATED),
     "rating_table": Version(2, "it gives the raters' agreement, and its LaTeX uses booktabs"),
     "audit_datasets": Version(3, "it has stronger baselines, and finds words in every script"),
     "audit_runs": Version(2, "it gives each score on cue-neutral items too"),
     "keep_neutral": Version(1),
     "compare_runs": Version(2, _BOOKTABS),
-    "write_report": Version(3, "it gives each paper a verdict, and draws the scores"),
+    "write_report": Version(4, _GATED),
     "cite": Version(1),
-    "write_bundle": Version(1),
+    "write_bundle": Version(2, "it holds the files that scorers used, and no key or gated text"),
 }

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from ensue.errors import EnsueError
 from ensue.models.scorers import KINDS, Kind
+from ensue.records.credentials import without_keys
 from ensue.records.digests import digest
 from ensue.records.jobs import Job, Settings
 from ensue.studies.settings.configuration import Bundle
@@ -157,6 +158,8 @@ class Model:
         usual = {"lora": None, "candidate_last": False, "pool_context": False, "means_only": False, **usual}
         own = self._all(usual)
         changes = {key: value for key, value in own.items() if usual.get(key, value) != value}
+        # A user's scorer may take a key as a setting, and tables are made to be shared.
+        changes = without_keys(changes)
         text = self.kind["setup"].format_map({"splits": splits, **self.settings})
         return f"{text} ({_worded(changes)})" if changes else text
 
