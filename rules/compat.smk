@@ -15,11 +15,12 @@ if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
     )
 
 from snakemake.io import is_callable
-from snakemake.jobs import Reason
+from snakemake.jobs import GroupJob, Reason
 from snakemake.logging import logger as snakemake_logger
 from snakemake.resources import GroupResources, Resource
 from snakemake.script import PythonScript
 
+from ensue.execution.preemption import Endings
 from ensue.execution.workers import Workers, can_fork
 from ensue.records.jobs import Job
 
@@ -115,8 +116,39 @@ def within_limits(toposorted_jobs, constraints, sum_of_members=GroupResources.ba
     return total
 
 
+# A job's resources are worked out again once its inputs are there, but not a group's.
+def reset_group(group, as_usual=GroupJob.reset_params_and_resources):
+    as_usual(group)
+    group._resources = None
+
+
 if PROFILE == "slurm" and IS_MAIN_PROCESS:
     GroupResources.basic_layered = within_limits
+    GroupJob.reset_params_and_resources = reset_group
+
+
+# The SLURM plugin has no setting for a cluster that cancels pre-empted jobs.
+def resubmit_preempted_jobs(plugin):
+    endings = Endings()
+    query_status, report_error = plugin.query_job_status, plugin.Executor.report_job_error
+
+    async def query_settled_status(command, logger):
+        states, seconds = await query_status(command, logger)
+        # The command ends in the name that all jobs of this call have.
+        return states and endings.settled(states, command.split()[-1]), seconds
+
+    def report_ending(executor, submitted, *arguments, **details):
+        if submitted.external_jobid in endings.preempted:
+            # The job lacked neither memory nor time, so this attempt does not count.
+            submitted.job.attempt -= 1
+            executor.logger.warning(f"Job {submitted.external_jobid} was pre-empted. Submitting it again.")
+        report_error(executor, submitted, *arguments, **details)
+
+    plugin.query_job_status, plugin.Executor.report_job_error = query_settled_status, report_ending
+
+
+if IS_MAIN_PROCESS and "snakemake_executor_plugin_slurm" in sys.modules:
+    resubmit_preempted_jobs(sys.modules["snakemake_executor_plugin_slurm"])
 
 
 # Under a rate limit, each finished job leaves a timer that wakes the scheduler every second for good. After a

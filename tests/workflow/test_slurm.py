@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import pretended_gpu
+from hub_server import serving_hub
 from toys import ROOT
 
 CLUSTER = ROOT / "profiles/slurm/local-cluster"
@@ -38,43 +40,71 @@ def test_the_test_cluster_keeps_off_a_machine_with_a_slurm_of_its_own(project):
     assert not (project / "ran").exists()
 
 
-def test_a_cancelled_training_is_submitted_again_with_more_and_resumes(project, cluster, tiny_bert):
+@pytest.fixture
+def hub(tiny_bert, tmp_path):
+    """The variables with which jobs find `lab/tiny` on a stand-in for the Hub."""
+    with serving_hub(tmp_path / "cache") as server:
+        server.publish("lab/tiny", {file.name: file.read_bytes() for file in tiny_bert.iterdir()})
+        yield {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path / "cache"), "no_proxy": "127.0.0.1"}
+
+
+def test_a_papers_fine_tuning_outlives_preemption_and_failure_on_a_gpu(project, cluster, hub, tmp_path):
+    stories = {
+        name: {split: f"resources/demo/stories/{name}/{split}.csv" for split in ("train", "dev", "test")}
+        | {"language": name}
+        for name in ("id", "en")
+    }
     epochs = {"epochs": 8, "patience": 8, "batch_size": 8, "context_tokens": 60, "seeds": [1]}
-    model = {"kind": "finetune", "checkpoint": str(tiny_bert), "check_tokenizer": False, **epochs}
-    table = {"train": ["id"], "test": ["id", "en"], "models": ["mbert"]}
-    project.configure(models={"mbert": model}, tables={"two": table}, gpu_fallback=True)
-    environment = project.environment(ENSUE_CHECKPOINT_SECONDS="0")
+    project.configure(
+        stories=stories,
+        skip=["en-to-id", "id-to-en"],
+        models={"mbert": {"checkpoint": "lab/tiny", "check_tokenizer": False, **epochs}},
+        tables={"two": {"train": ["id"], "test": ["id", "en"], "models": ["mbert"]}},
+    )
+    card = pretended_gpu.variables(tmp_path / "card")
+    environment = project.environment(ENSUE_CHECKPOINT_SECONDS="0", **card, **hub)
     environment["PATH"] = f"{cluster}:{environment['PATH']}"
+    # The login node reaches the Hub. Ensue itself takes submitted jobs offline.
+    del environment["HF_HUB_OFFLINE"]
     # A training and its two predictions share one job and one GPU. Twice their time passes the site's limit.
     site = ["--default-resources", "slurm_partition=main", "gpu_partition=gpu", "max_runtime=800"]
-    settings = [*site, "--retries", "2", "--config", "preset=demo"]
-    command = [sys.executable, "-m", "snakemake", "results/two/table.csv", *PROFILES, *settings]
+    command = [sys.executable, "-m", "snakemake", "results/two/table.csv", *PROFILES, *site, "--retries", "1"]
+    urgent = [cluster / "sbatch", "--partition=urgent", "--gpus=1", "--output=/dev/null", "--wrap=true"]
+    # It is pre-empted in the midst of training, and then cancelled between the predictions.
+    interruptions = {
+        "results/progress/*/*/training-*.pt": urgent,
+        "results/runs/*/*/*/predictions/[!.]*": [cluster / "scancel", "--partition", "gpu"],
+    }
     log, training = project / "snakemake.log", []
     with (
         log.open("w") as file,
         subprocess.Popen(command, cwd=project.folder, env=environment, stdout=file, stderr=file) as snakemake,
     ):
-        # Once in the midst of training, and once between the predictions.
-        for sign in ("results/progress/*/*/training-*.pt", "results/runs/*/*/*/predictions/[!.]*"):
+        for sign, interruption in interruptions.items():
             while snakemake.poll() is None and not any(project.folder.glob(sign)):
                 time.sleep(0.02)
             training += [each.read_text() for each in project.folder.glob("logs/train/**/*.log")]
-            subprocess.run([cluster / "scancel", "--partition", "gpu"], check=True)
+            subprocess.run(interruption, check=True)
     assert snakemake.returncode == 0, log.read_text()
+    assert "Ensue, preset paper" in log.read_text()
+    assert log.read_text().count("was pre-empted") == 1
 
     listing = subprocess.check_output([cluster / "scontrol", "show", "jobs", "--oneliner"], text=True)
+    lines = [line for line in listing.splitlines() if "Partition=urgent" not in line]
     fields = ("JobState", "Partition", "TresPerJob", "MinMemoryNode", "TimeLimit")
-    jobs = [[re.search(f" {name}=(\\S+)", line)[1] for name in fields] for line in listing.splitlines()]
+    jobs = [[re.search(f" {name}=(\\S+)", line)[1] for name in fields] for line in lines]
     assert all(re.fullmatch("gres[:/]gpu:1", job.pop(2)) for job in jobs)
+    # The model is measured once it is downloaded. A model of unknown size would ask for 44,000 MB.
     assert jobs == [
-        ["CANCELLED", "gpu", "16000M", "07:00:00"],
-        ["CANCELLED", "gpu", "32000M", "13:20:00"],
-        ["COMPLETED", "gpu", "48000M", "13:20:00"],
+        ["PREEMPTED", "gpu", "8000M", "07:00:00"],
+        ["CANCELLED", "gpu", "8000M", "07:00:00"],
+        ["COMPLETED", "gpu", "16000M", "13:20:00"],
     ]
     assert "Resuming at epoch" in training[1]
-    assert "as `gpu_fallback` allows" in training[1]
     assert "an earlier attempt finished" in next(project.folder.glob("logs/train/**/*.log")).read_text()
     assert not list((project / "results/progress").iterdir())
-    assert not project.jobs("results/two/table.csv", "--config", "preset=demo")
+    assert not project.jobs("results/two/table.csv", "--config", "preset=paper")
     assert [bool(cell["value"]) for cell in project.cells("two/table").values()] == [True, True]
-    assert json.loads((project / "results/two/table.provenance.json").read_text())["seeds"] == [1]
+    provenance = json.loads((project / "results/two/table.provenance.json").read_text())
+    assert provenance["seeds"] == [1]
+    assert "cuda: Pretended H100" in provenance["devices"]
