@@ -20,6 +20,7 @@ from snakemake.logging import logger as snakemake_logger
 from snakemake.resources import GroupResources, Resource
 from snakemake.script import PythonScript
 
+from ensue.execution.lifeline import hold_lifeline
 from ensue.execution.preemption import Endings
 from ensue.execution.workers import Workers, can_fork
 from ensue.records.jobs import Job
@@ -33,6 +34,8 @@ SURVEYS = {workflow.modifier.modify_rulename(name) for name in ("fetch", "estima
 
 if IS_MODULE and any(workflow.modifier.modify_path(name) != name for name in ("results/x", "resources/x")):
     raise WorkflowError("Ensue writes to results/ and resources/. Take the prefix out of the module.")
+
+hold_lifeline()
 
 
 def given_settings():
@@ -257,6 +260,14 @@ class RecordedDAG(snakemake_workflow.DAG):
         ready, schedule = super().ready_jobs, schedules.get(self)
         return {job for job in ready if job.is_group() or not (schedule and schedule.is_held(in_plan(job)))}
 
+    def register_running(self, jobs):
+        """This is the last step before jobs are started or submitted, and lose their outputs."""
+        members = (member for job in jobs for member in (job if job.is_group() else [job]))
+        if not workflow.dryrun:
+            for planned in filter(None, map(in_plan, members)):
+                call().prepare(planned)
+        super().register_running(jobs)
+
     async def finish(self, job, **options):
         """Snakemake reruns all that follows a job, even if its outputs came out the same."""
         for planned in filter(None, map(in_plan, job if job.is_group() else [job])):
@@ -268,7 +279,7 @@ class RecordedDAG(snakemake_workflow.DAG):
         while self in schedules and (
             spared := next(filter(None, map(self.spared_part, list(self._ready_jobs))), None)
         ):
-            self.register_running({spared})
+            super().register_running({spared})
             self._len -= len(spared)
             await super().finish(spared, **options)
         return has_more

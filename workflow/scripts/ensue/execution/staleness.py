@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_trained_model
 from ensue.execution.job_records import JobRecord, Place
+from ensue.execution.used_files import changed_file
 from ensue.records.files import read_json
 from ensue.records.jobs import CELLS, PROVENANCE, Job, Jobs
 from ensue.records.precision import agreed, agreement_file
@@ -69,6 +70,8 @@ class Staleness:
         inputs = {name: self._settled_content(name) for name in job.input_files}
         if cause := change_since(record, job, inputs):
             return cause
+        if change := changed_file(record, job):
+            return Cause(change)
         for name in job.outputs:
             if content_of(name) not in (None, record.made.get(name)):
                 return Cause(f"{name} was changed after it was made")
