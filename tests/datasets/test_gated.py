@@ -10,7 +10,9 @@ import gated_digests
 from ensue.corpora.stories import read_stories
 from ensue.datasets.gated.recognition import Gate, digest_file
 from ensue.errors import EnsueError
-from ensue.records.items import Item
+from ensue.records.items import Item, write_items
+from ensue.reporting.description import examples
+from ensue.reporting.table_files import read_table
 from toys import ROOT
 
 # These stand in for gated stories.
@@ -64,3 +66,14 @@ def test_every_real_story_is_known_and_no_other(mirror, samples):
         assert all(gate.gated_ids([story]) for story in read_stories(file, "en"))
     assert gate.holds_file(samples / "rocstories_45000.csv")
     assert not gate.holds_file(mirror / "indocloze/data_id/train-translate.csv")
+
+
+def test_an_example_has_its_id_and_its_real_number_of_words(mirror, elsewhere):
+    [story] = read_stories(next(mirror.glob("storycloze/*test.csv")), "en")[:1]
+    write_items(Path("test.jsonl"), [story])
+    source = {"files": {"test": "test.jsonl"}, "labels": {"status": "substitute", "setup": "own"}}
+    layout = {"title": "Examples", "examples": ["any"], "parts": {"stories": source}}
+    examples.write(Path("table.csv"), layout)
+    grid, [cell] = read_table("table")
+    assert [row[2] for row in grid.rows] == [f"{story.id} (gated text)", "(gated text)", "(gated text)"]
+    assert cell.value == len(" ".join([*story.context, *story.candidates]).split())

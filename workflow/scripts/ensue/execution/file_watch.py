@@ -41,7 +41,7 @@ def is_installed(file: str) -> bool:
     path = Path(file)
     if _LIBRARY_FOLDERS.intersection(path.parts):
         return True
-    return path.is_relative_to(_PYTHON) or path.is_relative_to(PACKAGE.parent)
+    return path.is_relative_to(_PYTHON) or path.is_relative_to(PACKAGE)
 
 
 class FileWatch:

@@ -84,6 +84,11 @@ def _quoting_gated(records: Sequence[JobRecord], sources: Collection[str], gate:
             continue
         datasets = [Path(file) for file in record.outputs if file.startswith("results/datasets/")]
         read = [*record.inputs, *(used_files(record) if datasets else [])]
-        if files.intersection(read) or any(map(gate.holds_file, filter(Path.is_file, datasets))):
+        # A test set that was deleted still shows in its predictions.
+        is_orphan = script == "predict" and not all(
+            Path(file).exists() for file in read if file.endswith(".jsonl")
+        )
+        searched = list(map(Path, record.outputs)) if is_orphan else datasets
+        if files.intersection(read) or any(map(gate.holds_file, filter(Path.is_file, searched))):
             files.update(record.outputs)
     return files
