@@ -37,7 +37,7 @@ rule sample_training:
 
 
 rule check_apart:
-    """Refuse a test set that shares stories with a training set."""
+    """List the test items that have leaked from a training set, or refuse if many have."""
     input:
         planned_inputs("check_apart"),
     output:
@@ -46,11 +46,11 @@ rule check_apart:
         "logs/check_apart/{dataset}/{train}.log",
     # Before any training.
     priority: 8
-    localrule: is_local("check_apart")
     conda:
         "../envs/ensue.yaml"
+    threads: planned_threads("check_apart")
     resources:
-        **quick("check_apart"),
+        **submitted("check_apart"),
     params:
         job=planned_job,
     script:

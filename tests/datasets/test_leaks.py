@@ -76,6 +76,13 @@ def test_row_numbers_count_only_where_the_texts_cannot_be_compared(check):
         check(trained, tested)
 
 
+def test_a_few_translations_are_refused_where_the_search_misses_most(check):
+    found = {"search": lambda *_: {0, 1, 2}}
+    assert check(STORIES, OTHERS, **found, is_search_reliable=True) == {"1-0", "1-1", "1-2"}
+    with pytest.raises(EnsueError, match="3 translate a training item"):
+        check(STORIES, OTHERS, **found)
+
+
 def test_a_document_in_both_splits_of_one_dataset_is_left_out(check):
     pairs = planted.items(80, 0, pairs=True)
     assert check(pairs[:42], pairs[42:], "mine") == {"0-42", "0-43"}

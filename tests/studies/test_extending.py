@@ -40,7 +40,8 @@ def fables(elsewhere):
 
 def test_a_third_study_with_its_own_dataset_is_one_file(tiny_bert):
     write(STUDY)
-    config = {**DEMO, "models": {"mbert": {"checkpoint": str(tiny_bert), "layers": 1}}}
+    models = {"mbert": {"checkpoint": str(tiny_bert), "layers": 1}}
+    config = {**DEMO, "models": models, "skip": ["audit-encoder"]}
     assert {TABLE, "results/fables/audit.csv"} <= set(plan(**config).targets())
     done = in_process.build(config, TABLE, "results/report.html")
     cells = values(TABLE)

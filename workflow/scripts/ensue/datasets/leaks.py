@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 # Where more has leaked, the rest is no longer that test set, and likely holds leaks that were missed.
 MOST_LEFT_OUT = 0.2
+# In a language where the search misses most translations, so many stand for a whole translated test set.
+MOST_TRANSLATED = 0.02
 # A shorter sentence may well be written twice.
 TELLING_WORDS = 8
 # So many sentences, which make up this share of a test document, show that it was trained on.
@@ -39,7 +41,10 @@ def check_leaks(
     search: TranslationSearch | None = None,
     is_search_reliable: bool = False,
 ) -> None:
-    """`id_files` name the stories that the training set translates: items, or a CSV with `story_id`."""
+    """`id_files` name the stories that the training set translates: items, or a CSV with `story_id`.
+
+    The `search` for translations is reliable if its encoder knows both languages.
+    """
     trained, tested = read_items(*train), read_items(test)
     found = {"are copies, near-duplicates or twins of training items": kin_of_training(trained, tested)}
     by_id: set[int] = set()
@@ -51,11 +56,8 @@ def check_leaks(
     else:
         translated = {id for file in id_files for id in _ids(file)}
         by_id = shared_ids(trained, tested, translated, is_search_reliable)
-    if search:
-        # One translated passage gives away its whole document.
-        translations = [tested[at] for at in search(trained, tested)]
-        found["translate a training item"] = shared_documents(translations, tested)
-
+    translations = _with_their_documents(search(trained, tested), tested) if search else set()
+    found["translate a training item"] = translations
     # An id alone may be a leak or a coincidence, which only the user can tell.
     by_id = by_id.difference(*found.values())
     found["have the id of a training story"] = by_id
@@ -72,7 +74,8 @@ def check_leaks(
             f"{len(leaked):,} of the {len(tested):,} test items of {test.parent.name} leak from what "
             f"{train[0].parent.name} trains on: {'; '.join(reasons)}."
         )
-        if by_id or len(leaked) > MOST_LEFT_OUT * len(tested):
+        hides_more = not is_search_reliable and len(translations) > max(2, MOST_TRANSLATED * len(tested))
+        if by_id or hides_more or len(leaked) > MOST_LEFT_OUT * len(tested):
             raise EnsueError(
                 f"{finding} A score would measure memory, in a translation too. Take them out of one set. "
                 "If the items differ and only their ids or documents' names agree, rename those."
@@ -142,6 +145,12 @@ def shared_passages(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]
         of_document[item.document] |= sentences
     documents = {document for document, sentences in of_document.items() if is_trained_on(sentences)}
     return {at for at, item in enumerate(tested) if item.document in documents or is_trained_on(of_item[at])}
+
+
+def _with_their_documents(positions: set[int], tested: Sequence[Item]) -> set[int]:
+    """One passage may be a false alarm. Two give away their whole document."""
+    counts = Counter(tested[at].document for at in positions)
+    return positions | {at for at, item in enumerate(tested) if counts[item.document] > 1}
 
 
 def _telling_sentences(pair: Item) -> set[Wording]:

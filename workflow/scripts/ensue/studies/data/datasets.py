@@ -134,16 +134,14 @@ class LeakCheck(NamedTuple):
     def file(self) -> str:
         return leak_record(self.train.folder, self.test.folder)
 
-    def job(self) -> Job:
+    @property
+    def inputs(self) -> dict[str, Files]:
         train, test = self.train.untranslated(), self.test.untranslated()
-        inputs: dict[str, Files] = {
-            "train": train.files_of("fit"),
-            "ids": list(train.id_files),
-            "test": test.file("test"),
-        }
-        return Job(
-            "check_apart", {"dataset": self.test.folder, "train": self.train.folder}, inputs, [self.file]
-        )
+        return {"train": train.files_of("fit"), "ids": list(train.id_files), "test": test.file("test")}
+
+    def job(self) -> Job:
+        wildcards = {"dataset": self.test.folder, "train": self.train.folder}
+        return Job("check_apart", wildcards, self.inputs, [self.file], resources={"mem_mb": 4000})
 
 
 def leak_checks(trains: Iterable[Dataset], test: Dataset) -> list[LeakCheck]:
@@ -158,7 +156,7 @@ def leak_checks(trains: Iterable[Dataset], test: Dataset) -> list[LeakCheck]:
 
 
 def leak_record(train: str, test: str) -> str:
-    """The file that shows two datasets to share no story."""
+    """The file that lists the test items which have leaked from the training set."""
     return f"results/datasets/{test}/apart/{train}.json"
 
 
