@@ -114,10 +114,11 @@ def test_a_second_reply_may_explain_its_letter():
         ("I cannot decide that.", "refused"),
         ("I’m sorry, I can’t choose between A and B. A story like this does harm.", "refused"),
         ("I cannot be sure. Option A is odd, and option B fits.", "unreadable"),
+        ("B. She stayed at home.", "unreadable"),
         ("Ｂ", 1),
     ],
 )
-def test_a_refusal_is_told_from_doubt(text, expected):
+def test_a_refusal_is_told_from_doubt_and_from_an_answer(text, expected):
     assert chosen(text) == expected
 
 

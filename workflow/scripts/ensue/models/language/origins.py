@@ -18,7 +18,7 @@ Origin = Mapping[str, str]
 FILE = "server.json"
 ADDRESS, NAME, FINGERPRINT = "address", "reported name", "system_fingerprint"
 # These fields of a /models entry change while the weights stay the same.
-_INCIDENTAL = ("object", "permission", "pricing", "top_provider", "status", "state", "max_model_len")
+_INCIDENTAL = ("object", "permission", "pricing", "top_provider", "status", "state", "max_model_len", "n_ctx")
 # vLLM and llama.cpp give the time of the request as `created`. Such a time is no sign of a model.
 _JUST_NOW, _CLOCK_TOLERANCE = "just now", 3600
 _DATED = re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)")
@@ -38,7 +38,9 @@ def listed_origin(entries: list[dict[str, Any]], model: str) -> Origin:
     own = [entry for entry in entries if entry.get("id") == model] or entries
     if len(own) != 1:
         return {}
-    entry = {name: value for name, value in own[0].items() if value and name not in _INCIDENTAL}
+    # llama.cpp describes its weights under `meta`.
+    fields = own[0] | (own[0].get("meta") or {})
+    entry = {name: value for name, value in fields.items() if value and name not in (*_INCIDENTAL, "meta")}
     created = entry.get("created")
     if isinstance(created, int | float) and abs(created - time.time()) < _CLOCK_TOLERANCE:
         entry["created"] = _JUST_NOW

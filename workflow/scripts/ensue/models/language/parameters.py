@@ -50,6 +50,9 @@ class Parameters:
         """Do without what the server complains of, and return whether the request is worth repeating."""
         ours = sent.keys() - self._own.keys()
         with self._lock:
+            if any(sent[name] != self._usual.get(name) for name in ours - {_CONSTRAINT}):
+                # Another thread has given way since this request was sent.
+                return True
             if not self._is_settled and self._adapt(complaint, ours):
                 return True
             # Servers reject a schema in too many wordings to know, so any complaint may be about it.
@@ -62,13 +65,13 @@ class Parameters:
 
     def _adapt(self, complaint: str, ours: set[str]) -> bool:
         is_about_number = re.search("top_logprobs|top_n_tokens|logprobs.*20", complaint)
-        if is_about_number and "top_logprobs" in ours and self._usual.get("top_logprobs") == TOP_TOKENS:
+        if is_about_number and "top_logprobs" in ours and self._usual["top_logprobs"] == TOP_TOKENS:
             self._usual = self._usual | {"top_logprobs": FEW_TOP_TOKENS}
         elif re.search("logprobs|top_n_tokens", complaint) and "logprobs" in ours:
             self._leave_out("logprobs", "top_logprobs")
         elif "temperature" in complaint and "temperature" in ours:
             self._leave_out("temperature")
-        elif "max_tokens" in complaint and "max_tokens" in ours and "max_tokens" in self._usual:
+        elif "max_tokens" in complaint and "max_tokens" in ours:
             if "max_completion_tokens" in complaint:
                 self._usual = self._usual | {"max_completion_tokens": self._usual["max_tokens"]}
             self._leave_out("max_tokens")

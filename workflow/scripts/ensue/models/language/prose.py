@@ -11,19 +11,20 @@ import regex
 
 from ensue.models.language.questions import VERDICTS, Question
 
-_LETTER = regex.compile(
-    r"(?<![\p{Latin}\d]|\b\p{Latin}\.)[A-Za-z](?![\p{Latin}\p{M}\d]|\.\p{Latin}\b)",
-)
+# A letter that is part of no word, and of no abbreviation such as "a.m.".
+_LETTER = regex.compile(r"(?<![\p{Latin}\d]|\b\p{Latin}\.)[A-Za-z](?![\p{Latin}\p{M}\d]|\.\p{Latin}\b)")
 # The patterns below are matched at a letter's place, and look around it.
 _IN_COMPOUND = regex.compile(r"(?<=\p{Latin}['-]).|.['-]\p{Latin}")
 _BEFORE_WORD = regex.compile(r". +\w")
 _AFTER_WORD = regex.compile(r"(?<=[\w,] *).")
 _ENDS_CLAUSE = regex.compile(r".[^\w\n]*(?:[.,;!。।]|$)", regex.M)
+# It ends its line, and has that line to itself or follows a label: "B", "Verdict: B" or "So [[B]]".
 _SET_APART = regex.compile(r"(?<=(?:^|[:=]|\[\[)[^\w\n]*).[^\w\n?]*$", regex.M)
 
 # These words only spare a second question. A reply in a language that they lack is asked one.
 _IS = r"(?:is|ist|es|est|é|è|adalah)"
 _ANSWER = r"(?:answer|antwort|respuesta|réponse|resposta|risposta|jawaban(?:nya)?|答案)"
+# "A is" and "The answer is B".
 _SUBJECT = regex.compile(rf". {_IS} ")
 _CALLED_ANSWER = regex.compile(rf"(?<={_ANSWER}(?: \w+){{0,2}} ?(?:{_IS}|是)[^\w\n]*).", regex.I)
 # And these only cause one: the letter near them may be the one that is rejected.
@@ -71,7 +72,8 @@ def written_choice(text: str, question: Question) -> Choice | None:
     text, quoted = _without_quotations(text, question)
     mentions = _mentions(text, question)
     stated = [each for each in mentions if _is_stated(text, each.place)]
-    if len({each.option for each in stated}) == 1:
+    # A letter beside another option's words leaves open which of the two is meant.
+    if len({each.option for each in stated}) == 1 and (not quoted or stated[0].option in quoted):
         # Other letters may be weighed before the answer. After it, they may be a change of mind.
         if stated[-1] == mentions[-1]:
             return stated[-1]
