@@ -8,6 +8,7 @@ from ensue.errors import EnsueError
 from ensue.records.jobs import Job, Jobs, Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.exports import export_jobs
+from ensue.studies.data.leaks import encoders_for, leak_job
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
 from ensue.studies.models import Checkpoint
@@ -83,9 +84,10 @@ class Plan:
 
     def checkpoints(self) -> dict[str, Checkpoint]:
         scorers = [each for model in self.catalogue.models.values() for each in model.checkpoints]
+        encoders = encoders_for(self.request.leak_checks.values(), self.catalogue.skip)
         return {
             each.record: each
-            for each in (*scorers, *self.request.checkpoints, *self.translations.checkpoints)
+            for each in (*scorers, *encoders, *self.request.checkpoints, *self.translations.checkpoints)
         }
 
     @cached_property
@@ -101,7 +103,7 @@ class Plan:
                 *self.translations.jobs(),
                 *catalogue.neutral.jobs(),
                 *export_jobs(catalogue),
-                *(check.job() for check in request.leak_checks.values()),
+                *(leak_job(each, catalogue.skip, catalogue.threads) for each in request.leak_checks.values()),
                 *scoring_jobs(request, catalogue),
                 *request.jobs,
                 *self._copy_jobs(),

@@ -45,7 +45,7 @@ class Request:
         return {check.file: check for check in (*of_runs, *self.checks)}
 
     def leak_inputs(self, train: str, test: str) -> Mapping[str, Files]:
-        return self.leak_checks[leak_record(train, test)].job().inputs
+        return self.leak_checks[leak_record(train, test)].inputs
 
     def run_names(self, kept: bool) -> list[str]:
         keeping = {each.run.name for each in self.scorings if each.keeps_model}

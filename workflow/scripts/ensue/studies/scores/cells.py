@@ -10,7 +10,8 @@ from ensue.records.layouts import CellSource, SweepOption
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.corpora import SHARED_CONFIGURATION
-from ensue.studies.data.datasets import Dataset
+from ensue.studies.data.datasets import Dataset, leak_checks
+from ensue.studies.data.leaks import how_checked
 from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
 from ensue.studies.requests import Request, Scoring
@@ -66,6 +67,7 @@ def plan_cell(place: str, choice: Choice, task: Task, catalogue: Catalogue, is_p
     deviations += [f"a seeded sample of up to {limit:,} test items"] if limit else []
     if Run(model, tuple(train)).recentres(test):
         deviations.append(f"threshold calibrated on labelled training pairs of {names[-1]}")
+    deviations += how_checked(leak_checks(train, test), catalogue.skip)
     paper = catalogue.paper_models.get(model.name)
     is_kept = choice.get("keep_model", True) or catalogue.config["keep_models"] or not model.kind.get("large")
     has_dev = not model.sweep and any("dev" in each.splits for each in train)
