@@ -54,7 +54,7 @@ def variables(folder, cards=1):
 
 
 @contextmanager
-def pretended_gpu(cards=1, card_bytes=CARD_BYTES, tensors=None):
+def pretended_gpu(cards=1, free_bytes=CARD_BYTES, tensors=None):
     """Yield the `CardTensors`. If CUDA_VISIBLE_DEVICES is empty, the cards are hidden as real ones are."""
     import huggingface_hub.constants
     import torch
@@ -70,13 +70,17 @@ def pretended_gpu(cards=1, card_bytes=CARD_BYTES, tensors=None):
     with ExitStack() as stack:
         stack.enter_context(mock.patch.dict(os.environ, VARIABLES))
         stack.enter_context(mock.patch.object(huggingface_hub.constants, "HF_HUB_OFFLINE", True))
-        stack.enter_context(mock.patch.multiple(torch.cuda, **_driver(cards, card_bytes, tensors)))
+        stack.enter_context(mock.patch.multiple(torch.cuda, **_driver(cards, free_bytes, tensors)))
+        # Accelerate asks here when it spreads a model. The rest of `torch.accelerator` needs a real driver.
+        backend = "accelerate.utils.modeling.get_torch_accelerator_backend"
+        if cards > 1:
+            stack.enter_context(mock.patch(backend, lambda **_: ("cuda", torch.cuda)))
         stack.enter_context(mock.patch.object(torch.autocast, "__init__", autocast_on_cpu))
         stack.enter_context(tensors)
         yield tensors
 
 
-def _driver(cards, card_bytes, tensors):
+def _driver(cards, free_bytes, tensors):
     """What `torch.cuda` answers."""
     import torch
 
@@ -86,7 +90,7 @@ def _driver(cards, card_bytes, tensors):
     def answer(value):
         return lambda *_, **__: value
 
-    properties = SimpleNamespace(name=NAME, major=9, minor=0, total_memory=card_bytes)
+    properties = SimpleNamespace(name=NAME, major=9, minor=0, total_memory=CARD_BYTES)
     return {
         "is_available": lambda: count() > 0,
         "device_count": count,
@@ -100,7 +104,7 @@ def _driver(cards, card_bytes, tensors):
         "get_device_name": answer(NAME),
         "get_device_capability": answer((9, 0)),
         "get_device_properties": answer(properties),
-        "mem_get_info": answer((card_bytes, card_bytes)),
+        "mem_get_info": answer((free_bytes, CARD_BYTES)),
         "memory_allocated": answer(0),
         "memory_reserved": answer(0),
         "max_memory_reserved": answer(2**20),

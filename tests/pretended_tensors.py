@@ -40,6 +40,8 @@ class CardTensors(TorchFunctionMode):
         name, options = function.__name__, dict(options or {})
         if name == "__get__":
             return self._attribute(function, arguments[0])
+        if name == "device" and arguments and isinstance(arguments[0], int):
+            return torch.device("cuda", arguments[0])
         if name in UNTOUCHED:
             return function(*arguments, **options)
         if name == "backward":
