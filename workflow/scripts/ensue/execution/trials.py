@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import random
 import resource
 import sys
 import time
@@ -134,8 +135,8 @@ def _shrunk(trial: Trial, size: int) -> Iterator[list[Job]]:
             lines = Path(file).read_bytes().splitlines(keepends=True)
             count = min(len(lines), size // 4 if Path(file).stem == "dev" else size)
             places[file] = f"{scratch}/{number}.jsonl"
-            # Some files are sorted by label.
-            Path(places[file]).write_bytes(b"".join(lines[at * len(lines) // count] for at in range(count)))
+            # Some files are sorted by label, and in others the labels take turns.
+            Path(places[file]).write_bytes(b"".join(random.Random(0).sample(lines, count)))
         yield [_moved(job, lambda file: places.get(file, file)) for job in trial.steps]
 
 
@@ -168,10 +169,11 @@ def _run(job: Job, gpus: int) -> None:
             )
         case "train":
             assets = Assets.among(job.inputs)
-            runs.train_run(output, settings, job.settings["seed"], files["train"], files["dev"], assets)
+            seed = job.settings["seed"]
+            runs.train_run(output, settings, seed, files["train"], files["dev"], assets, access=job.access)
         case "predict":
             # A server's replies are kept, as they are paid for. A local model's would spoil the timing.
-            access = job.access if is_served(job) else {}
+            access = {key: value for key, value in job.access.items() if key != "replies" or is_served(job)}
             runs.predict(one["model"], one["test"], Assets.among(job.inputs), output, (), access)
         case "train_generator":
             train_generator(output, one["start"], one["train"], files["dev"], settings, job.code, gpus)
