@@ -34,11 +34,15 @@ def list_errors(
     `quoted` gives the items of a test file as they may be shown.
     """
     items_in = cache(quoted or Quoting().items)
-    errors = [_errors(run) for _, run in runs]
+    errors, sizes = [], []
+    for _, run in runs:
+        predictions = predictions_in(run["predictions"])
+        errors.append(_errors(predictions, items_in(run["test"])))
+        sizes.append(len(predictions[0]))
     listed: list[dict[str, Any]] = [
         {"table": table, "label": run["label"], "seeds": len(run["predictions"]), "wrong": len(own)}
-        | {"tested": len(items_in(run["test"])), "errors": []}
-        for (table, run), own in zip(runs, errors, strict=True)
+        | {"tested": size, "errors": []}
+        for (table, run), own, size in zip(runs, errors, sizes, strict=True)
     ]
     places: dict[tuple[str, int], int] = {}
     texts: list[object] = []
@@ -61,9 +65,11 @@ def as_script(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
 
 
-def _errors(run: AuditedRun) -> list[Error]:
-    ranked = []
-    for at, seeds in enumerate(zip(*predictions_in(run["predictions"]), strict=True)):
+def _errors(runs: Sequence[Sequence[Prediction]], items: Sequence[Item]) -> list[Error]:
+    """Items that leaked from the training data have no prediction, so places are found by id."""
+    ranked, places = [], {item.id: at for at, item in enumerate(items)}
+    for seeds in zip(*runs, strict=True):
+        at = places[seeds[0].item]
         if wrong := [each for each in seeds if not is_right(each)]:
             tied = all(map(is_tie, wrong))
             ranked.append(
