@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from ensue.datasets.export.hub import export_dataset
-from ensue.records.endings import as_prompt
-from ensue.records.items import write_items
+from ensue.models.pairs import in_reading_order, pairs_of
+from ensue.records.endings import prompt_of
+from ensue.records.items import Item, write_items
 from toys import pairs, stories
 
 TEMPLATE = "{{ 1 / 0 }} 2020-01-01"
@@ -86,12 +87,17 @@ def test_exports_of_one_name_and_a_new_export_each_load_their_own_rows(export):
 
 
 @pytest.mark.parametrize(
-    ("context", "prompt"),
+    ("context", "endings", "prompt"),
     [
-        (["A man sits on a roof. he"], "A man sits on a roof. he"),
-        (["A man sits on a roof.", "he"], "A man sits on a roof. he"),
-        (["Ani lapar", "Dia ke pasar"], "Ani lapar. Dia ke pasar."),
+        (["A man sits on a roof. he"], ["waves.", "melts."], "A man sits on a roof. he"),
+        (["A man sits on a roof.", "he"], ["waves.", "melts."], "A man sits on a roof. he"),
+        (["A woman skates", "She"], ["glides.", "I think not."], "A woman skates. She"),
+        (["a woman skates", "she"], ["glides.", "melts."], "a woman skates. she"),
+        (["Ani lapar", "Dia ke pasar"], ["Dia makan", "Dia tidur"], "Ani lapar. Dia ke pasar."),
+        (["ani lapar", "dia ke pasar"], ["dia makan", "dia tidur"], "ani lapar. dia ke pasar."),
     ],
 )
-def test_a_context_may_end_in_the_middle_of_a_sentence(context, prompt):
-    assert as_prompt(context) == prompt
+def test_a_context_may_end_in_the_middle_of_a_sentence(context, endings, prompt):
+    story = Item("1", tuple(context), tuple(endings), (1, 0), "1", "en")
+    assert prompt_of(story) == prompt
+    assert [in_reading_order(pair) for pair in pairs_of([story])] == [(prompt, each) for each in endings]

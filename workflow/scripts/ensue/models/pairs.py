@@ -3,25 +3,32 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ensue.records.endings import as_prompt
+from ensue.records.endings import as_prompt, ends_mid_sentence
 from ensue.records.items import Item, Side
 from ensue.records.predictions import Scores
 
 
 class Pair(NamedTuple):
+    """A context that `is_open` ends in the middle of a sentence, which the candidate finishes."""
+
     context: tuple[str, ...]
     candidate: str
     side: Side
+    is_open: bool = False
 
 
 def in_reading_order(pair: Pair) -> tuple[str, str]:
     """The earlier text and the later one. With no context, the candidate is the later."""
-    context = as_prompt(pair.context)
+    context = as_prompt(pair.context, pair.is_open)
     return (pair.candidate, context) if pair.side == "before" and context else (context, pair.candidate)
 
 
 def pairs_of(items: Iterable[Item]) -> list[Pair]:
-    return [Pair(item.context, candidate, item.side) for item in items for candidate in item.candidates]
+    return [
+        Pair(item.context, candidate, item.side, ends_mid_sentence(item))
+        for item in items
+        for candidate in item.candidates
+    ]
 
 
 def labels_of(items: Iterable[Item]) -> list[int]:

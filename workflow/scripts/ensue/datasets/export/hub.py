@@ -1,14 +1,15 @@
 """A dataset as a folder that Hugging Face `datasets` loads, with tasks for lm-evaluation-harness."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet
 import yaml
 
+from ensue.corpora.answer_files import exported_id
 from ensue.records.digests import digest, file_digest
-from ensue.records.endings import as_prompt
+from ensue.records.endings import prompt_of
 from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
@@ -43,8 +44,11 @@ def export_dataset(folder: Path, layout: Export) -> None:
         plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")
         paths = {_HUB_SPLITS[split]: f"data/{plain}/{_HUB_SPLITS[split]}.parquet" for split in files}
         for source, path in zip(files.values(), paths.values(), strict=True):
+            items = read_items(Path(source))
+            if layout.get("is_shuffled"):
+                items = [replace(item, id=exported_id(item)) for item in items]
             # From JSON, `datasets` would read an id such as 2020-01-01 as a date.
-            table = pyarrow.Table.from_pylist(list(map(_row, read_items(Path(source)))))
+            table = pyarrow.Table.from_pylist(list(map(_row, items)))
             with atomic(folder / path) as scratch:
                 pyarrow.parquet.write_table(table, scratch)
         data_files = [{"split": split, "path": path} for split, path in paths.items()]
@@ -60,7 +64,7 @@ def export_dataset(folder: Path, layout: Export) -> None:
 
 def _row(item: Item) -> dict[str, object]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
-    context = as_prompt(item.context)
+    context = prompt_of(item)
     if len(item.candidates) > 1:
         question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
     else:
@@ -98,7 +102,7 @@ def _card(layout: Export, configs: list[dict[str, Any]], tasks: list[str]) -> st
         f"Exported by Ensue from {markdown_text(layout['origin'])}. "
         f"Licence: {markdown_text(layout['licence']) or 'not stated; check it before you share this'}.",
         "`context` and `candidates` hold the sentences. `label` is the place of the right one among "
-        "`choices`, which answer `prompt`.",
+        "`choices`, which answer `prompt`. Give answers back with each `id` as it stands here.",
         f"```python\ndatasets.load_dataset(THIS_FOLDER, {configs[0]['config_name']!r})\n```",
         f"```sh\nlm_eval --include_path THIS_FOLDER/lm_eval --tasks {','.join(tasks)} "
         "--model hf --model_args pretrained=openai-community/gpt2\n```",

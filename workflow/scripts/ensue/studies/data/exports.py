@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from ensue.errors import EnsueError
 from ensue.records.jobs import Job
 from ensue.records.layouts import Export
 from ensue.studies.catalogue import Catalogue
+from ensue.studies.data.stories import LISTED
 
 
 def export_layout(name: str, catalogue: Catalogue) -> Export:
@@ -32,9 +34,11 @@ def export_layout(name: str, catalogue: Catalogue) -> Export:
         "licence": licence,
         "files": files,
     }
-    return (
-        {**layout, "cards": cards} if (cards := catalogue.neutral.cards(list(datasets.values()))) else layout
-    )
+    if any(Path(data.listed).stem == LISTED for data in datasets.values()):
+        layout["is_shuffled"] = True
+    if cards := catalogue.neutral.cards(list(datasets.values())):
+        layout["cards"] = cards
+    return layout
 
 
 def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
@@ -60,7 +64,8 @@ def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
                 yield job({}, outputs, refusal=str(error))
         for name, corpus in catalogue.corpora.by_name.items():
             outputs = [
-                f"results/{preset}{name}/dataset/{file}" for file in ("README.md", "forward", "backwards")
+                f"results/{preset}{name}/dataset/{file}"
+                for file in ("README.md", "forward", "backwards", "split.csv")
             ]
             job = partial(Job, "export_passages", {"preset": preset, "name": name})
             if corpus.raw:
