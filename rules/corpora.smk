@@ -85,6 +85,7 @@ rule export_passages:
         card="results/{preset}{name}/dataset/README.md",
         forward=directory("results/{preset}{name}/dataset/forward"),
         backwards=directory("results/{preset}{name}/dataset/backwards"),
+        ids="results/{preset}{name}/dataset/split.csv",
     log:
         "logs/export_passages/{preset}{name}.log",
     wildcard_constraints:

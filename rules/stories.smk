@@ -28,6 +28,7 @@ rule split_stories:
         dev="results/datasets/{dataset}/dev.jsonl",
         test="results/datasets/{dataset}/test.jsonl",
         report="results/datasets/{dataset}/report.json",
+        ids="results/datasets/{dataset}/split.csv",
     log:
         "logs/split_stories/{dataset}.log",
     wildcard_constraints:
@@ -41,6 +42,27 @@ rule split_stories:
         job=planned_job,
     script:
         "../workflow/scripts/split_stories.py"
+
+
+rule keep_split:
+    """Write down a split that an earlier Ensue stored, so that it does not move."""
+    input:
+        planned_inputs("keep_split"),
+    output:
+        "splits/{file}",
+    log:
+        "logs/keep_split/{file}.log",
+    wildcard_constraints:
+        file=planned("keep_split", "file"),
+    localrule: True
+    conda:
+        "../envs/ensue.yaml"
+    resources:
+        **LOCAL,
+    params:
+        job=planned_job,
+    script:
+        "../workflow/scripts/keep_split.py"
 
 
 rule list_stories:

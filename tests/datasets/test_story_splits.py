@@ -71,7 +71,7 @@ def test_stories_that_are_all_alike_cannot_be_split():
 
 
 def test_the_seed_chooses_the_split_and_spare_stories_are_counted():
-    collection = {"ani": list(map(story, range(30)))}
+    collection = {"ani": [story(plot, id=str(plot)) for plot in range(30)]}
     first, second = (split_collection(collection, SplitSettings(seed, 10, 5, 5)) for seed in (1, 2))
     assert first.report["counts"] == {"train": 10, "dev": 5, "test": 5}
     assert (first.report["unused"], len(first.report["notes"])) == (10, 1)
@@ -80,7 +80,9 @@ def test_the_seed_chooses_the_split_and_spare_stories_are_counted():
 
 def test_writers_are_dealt_as_near_to_the_sizes_as_they_allow():
     sizes = {"a": 50, "b": 30, "c": 11, "d": 9}
-    collection = {writer: [story(f"{writer}{n}") for n in range(size)] for writer, size in sizes.items()}
+    collection = {
+        writer: [story(f"{writer}{n}", id=str(n)) for n in range(size)] for writer, size in sizes.items()
+    }
     report = split_collection(collection, SplitSettings(dev=0.1, test=0.1, writers_apart=True)).report
     assert (report["counts"]["train"], report["counts"]["dev"] + report["counts"]["test"]) == (80, 20)
     assert "each writer's stories stay together" in report["notes"][0]
@@ -90,7 +92,7 @@ def test_writers_are_dealt_as_near_to_the_sizes_as_they_allow():
 def collections(draw):
     """Three to five writers, each with one plot of their own and some that others may share."""
     shared = st.lists(st.builds(story, st.integers(0, 12), st.sampled_from("ABC"), st.sampled_from("123")))
-    return {f"w{n}": [story(f"own{n}"), *draw(shared)] for n in range(draw(st.integers(3, 5)))}
+    return {f"w{n}": [story(f"own{n}", id="0"), *draw(shared)] for n in range(draw(st.integers(3, 5)))}
 
 
 SETTINGS = st.builds(SplitSettings, seed=st.integers(0, 99), writers_apart=st.booleans())

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 with job(snakemake.log[0]) as planned:
     reading = Path(snakemake.input.reading)
     record = read_json(reading)
+    ids = Path(snakemake.input.ids[0]) if snakemake.input.get("ids") else None
     export_dataset(
         Path(snakemake.output.card).parent,
-        pair_stored_corpus(reading.parent, planned.settings["settings"]),
+        pair_stored_corpus(reading.parent, planned.settings["settings"], ids),
         name=snakemake.wildcards.name,
         source=record["source"],
         licence=planned.settings["licence"],

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ensue.jobs import snakemake
 
 with job(snakemake.log[0]) as planned:
-    dataset = pair_stored_corpus(Path(snakemake.input.documents).parent, planned.settings["settings"])
+    ids = Path(snakemake.input.ids[0]) if snakemake.input.get("ids") else None
+    dataset = pair_stored_corpus(Path(snakemake.input.documents).parent, planned.settings["settings"], ids)
     for (configuration, split), items in dataset.items.items():
         write_items(Path(snakemake.output[f"{configuration}/{split}"]), items)

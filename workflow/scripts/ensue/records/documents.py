@@ -1,7 +1,7 @@
 """Sentences in reading order, with the gaps between them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
@@ -14,12 +14,14 @@ class Document:
 
     A run is usable sentences with no paragraph break, heading or dropped sentence between them.
     `starts` gives the position of each run among all sentences of the document, dropped ones too.
+    One that `is_numbered` has no id of its own, and goes by its place in its file.
     """
 
     id: str
     title: str
     runs: tuple[tuple[str, ...], ...]
     starts: tuple[int, ...]
+    is_numbered: bool = field(default=False, compare=False)
 
     @classmethod
     def from_paragraphs(cls, id: str, title: str, paragraphs: Iterable[Iterable[str | None]]) -> "Document":
@@ -36,7 +38,10 @@ class Document:
 
 
 def write_documents(path: Path, documents: Iterable[Document]) -> None:
-    write_json_lines(path, map(asdict, documents))
+    records = (
+        {"id": each.id, "title": each.title, "runs": each.runs, "starts": each.starts} for each in documents
+    )
+    write_json_lines(path, records)
 
 
 def read_documents(path: Path) -> Iterator[Document]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -36,13 +37,14 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
             reading.drops["record without text"] += 1
             continue
         id, title = (record.get(options.get(f"{name}_field", name)) for name in ("id", "title"))
-        id = f"{file.id}:{number}" if id in (None, "") else str(id)
+        is_numbered = id in (None, "")
+        id = f"{file.id}:{number}" if is_numbered else str(id)
         document = _document(id, id if title in (None, "") else str(title), field, record[field], reading)
         if document is None:
             raise EnsueError(
                 f"{file.place}, {unit} {number}: '{field}' must be text, or a list of sentences."
             )
-        yield document
+        yield replace(document, is_numbered=is_numbered)
     if other_fields and not has_text_field:
         raise EnsueError(
             f"{file.place}: no record has the field '{fields[0]}'. "

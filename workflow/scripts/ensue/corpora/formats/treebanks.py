@@ -1,6 +1,7 @@
 """The sentences of a CoNLL-U file, in the documents and paragraphs that its comments mark."""
 
 import re
+from dataclasses import replace
 from io import StringIO
 from pathlib import PurePosixPath
 
@@ -22,25 +23,27 @@ def is_treebank(text: str) -> bool:
 
 
 def treebank_documents(file: InputFile, text: str, reading: Reading) -> list[Document]:
-    documents: list[tuple[str, list[list[str]]]] = []
+    documents: list[tuple[str, bool, list[list[str]]]] = []
     try:
         for sentence in parse_incr(StringIO(text)):
             notes = sentence.metadata
             if not documents or "newdoc" in notes or "newdoc id" in notes:
-                numbered = f"{file.id}:{len(documents) + 1}" if "newdoc" in notes else file.id
-                documents.append((notes.get("newdoc id") or numbered, [[]]))
-            paragraphs = documents[-1][1]
+                is_numbered = "newdoc" in notes and not notes.get("newdoc id")
+                usual = f"{file.id}:{len(documents) + 1}" if is_numbered else file.id
+                documents.append((notes.get("newdoc id") or usual, is_numbered, [[]]))
+            paragraphs = documents[-1][2]
             if "newpar" in notes or "newpar id" in notes:
                 paragraphs.append([])
             paragraphs[-1].append(" ".join(plain_lines(notes.get("text") or _from_words(sentence))))
     except ParseException as error:
         raise EnsueError(f"{file.place} is not CoNLL-U: {str(error)[:200]}") from None
-    return [
-        Document.from_paragraphs(
-            id, PurePosixPath(id).name, [usable_sentences(each, reading.drops) for each in paragraphs]
+    read = []
+    for id, is_numbered, paragraphs in documents:
+        usable = [usable_sentences(each, reading.drops) for each in paragraphs]
+        read.append(
+            replace(Document.from_paragraphs(id, PurePosixPath(id).name, usable), is_numbered=is_numbered)
         )
-        for id, paragraphs in documents
-    ]
+    return read
 
 
 def _from_words(sentence: TokenList) -> str:

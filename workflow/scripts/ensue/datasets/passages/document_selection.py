@@ -6,6 +6,7 @@ from itertools import chain, islice
 from math import inf
 from typing import TYPE_CHECKING
 
+from ensue.datasets.passages.document_ids import with_lasting_ids
 from ensue.datasets.passages.prompts import Passage, RepeatFilter, find_passages
 from ensue.datasets.passages.settings import PassageSettings
 from ensue.records.documents import Document
@@ -37,7 +38,7 @@ def select_documents(
     needed = inf if settings.size == "max" else settings.size + settings.quota - 1
     reader = iter(documents)
     try:
-        usable = _usable(reader, settings, reading.drops)
+        usable = _usable(with_lasting_ids(reader, {}), settings, reading.drops)
         # A reader states its order only once it has started.
         usable = chain(list(islice(usable, 1)), usable)
         if reading.facts.get("order") == "random":

@@ -1,7 +1,7 @@
 """From documents to the coherence pairs of every configuration."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -35,17 +35,29 @@ def build_dataset(
     language: str,
     settings: PassageSettings,
     drops: Mapping[str, int] | None = None,
+    test_ids: Container[str] | None = None,
 ) -> Dataset:
     """Build every configuration from what `select_documents` returned.
 
     `drops` is what reading and selection left out, for the data card and the too-small message.
+    `test_ids` freeze the split: these documents are for testing, and all others for training.
     """
     losses = Counter(drops or {})
     usable = _passages_by_document(documents, settings, losses)
+    test_documents = None
+    if test_ids is not None:
+        usable.sort(key=lambda passages: passages[0].document not in test_ids)
+        test_documents = sum(passages[0].document in test_ids for passages in usable)
     prompts = [len(passages) for passages in usable]
-    division = divide(prompts, settings)
+    division = divide(prompts, settings, test_documents)
     if division is None and settings.shrink:
-        division = divide(prompts, replace(settings, size="max"))
+        division = divide(prompts, replace(settings, size="max"), test_documents)
+    if division is None and test_documents is not None:
+        raise EnsueError(
+            f"The frozen split has {sum(prompts[test_documents:]):,} usable prompts for training and "
+            f"{sum(prompts[:test_documents]):,} for testing, which is too few. List more documents, "
+            "or lower `size` and `test_size`."
+        )
     if division is None:
         raise EnsueError(explain_shortfall(prompts, settings, losses))
     losses[NOT_DRAWN] += sum(prompts) - division.train - division.test

@@ -18,13 +18,19 @@ class Division:
     test: int
 
 
-def divide(prompts: Sequence[int], settings: PassageSettings) -> Division | None:
-    """Divide documents that have these numbers of prompts, or return None if they have too few."""
+def divide(
+    prompts: Sequence[int], settings: PassageSettings, test_documents: int | None = None
+) -> Division | None:
+    """Divide documents that have these numbers of prompts, or return None if they have too few.
+
+    A frozen split says how many of them are `test_documents`.
+    """
     train, test = settings.split_sizes
     heads, tails = _capacities(prompts), _capacities(prompts[::-1])[::-1]
+    cuts = range(len(prompts) + 1) if test_documents is None else [test_documents]
     possible = [
         Division(cut, train or tails[cut], test or heads[cut])
-        for cut in range(len(prompts) + 1)
+        for cut in cuts
         if tails[cut] >= (train or SMALLEST_SPLIT) and heads[cut] >= (test or SMALLEST_SPLIT)
     ]
     if not possible:

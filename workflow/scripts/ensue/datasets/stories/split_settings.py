@@ -1,7 +1,7 @@
 """How a collection of stories is to be split, and how many stories that gives each split."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from fractions import Fraction
 from typing import Any
 
@@ -14,7 +14,10 @@ DEFAULT_SIZES = {"train": 1000, "dev": 200, "test": 200}
 
 @dataclass(frozen=True)
 class SplitSettings:
-    """A size is a count or a fraction. Give none, or at least two: one that is left out gets the rest."""
+    """A size is a count or a fraction. Give none, or at least two: one that is left out gets the rest.
+
+    `ids` is the path of a file that freezes the split.
+    """
 
     seed: int = 0
     train: int | float | None = None
@@ -22,6 +25,7 @@ class SplitSettings:
     test: int | float | None = None
     writers_apart: bool = False
     near_duplicate_threshold: float = 0.6
+    ids: str | None = None
 
     @classmethod
     def from_mapping(cls, setting: Mapping[str, Any]) -> "SplitSettings":
@@ -44,6 +48,8 @@ class SplitSettings:
             raise EnsueError(f"split: `seed` must be a whole number, not {self.seed!r}.")
         if type(self.writers_apart) is not bool:
             raise EnsueError(f"split: `writers_apart` must be true or false, not {self.writers_apart!r}.")
+        if not isinstance(self.ids, str | None):
+            raise EnsueError(f"split: `ids` must be a path, given as a string, not {self.ids!r}.")
         threshold = self.near_duplicate_threshold
         if type(threshold) not in (int, float) or not 0 < threshold <= 1:
             raise EnsueError(
@@ -53,6 +59,9 @@ class SplitSettings:
     @property
     def _given(self) -> dict[str, int | float]:
         return {name: size for name in SPLITS if (size := getattr(self, name)) is not None}
+
+    def without_ids(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "ids"}
 
     def shrinks(self, total: int) -> bool:
         """Tell whether the default sizes apply, and are too large for `total` stories."""

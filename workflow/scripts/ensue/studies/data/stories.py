@@ -11,6 +11,7 @@ from ensue.records.items import SPLITS
 from ensue.records.jobs import Job, Settings
 from ensue.sources.manifest import DOWNLOADS, HubSplit, SourceFile, hub_file
 from ensue.studies.data.datasets import Dataset, dataset_file, sampler_files
+from ensue.studies.data.kept_splits import frozen_stories
 from ensue.studies.data.sources import Sources
 from ensue.studies.settings.configuration import Bundle, user_files
 from ensue.studies.settings.schema import check_known
@@ -19,6 +20,8 @@ from ensue.studies.settings.types import Config, Preset
 
 # Under `skip`, this also keeps it from standing in for a gated file.
 STAND_IN = "xstorycloze"
+# The file beside a dataset's splits that has a user's stories and endings in their own order.
+LISTED = "listed"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class StoryDatasets:
         self.splits: dict[str, dict[str, StoryFiles]] = {}
         self.collections: dict[str, StoryFiles] = {}
         self.hub_files: dict[str, SourceFile] = {}
-        self._listings: list[Job] = []
+        self._further_jobs: list[Job] = []
         self._sources, self._skip = sources, {name.lower() for name in config["skip"]}
         of_preset = {name: placed_splits(spec, bundle) for name, spec in preset.get("stories", {}).items()}
         for name, spec in (study.stories | of_preset).items():
@@ -73,7 +76,7 @@ class StoryDatasets:
         return next(filter(None, lengths), None)
 
     def jobs(self) -> Iterator[Job]:
-        yield from self._listings
+        yield from self._further_jobs
         for folder, splits in self.splits.items():
             for split, files in splits.items():
                 inputs, output = (
@@ -87,8 +90,9 @@ class StoryDatasets:
             outputs = [
                 *(dataset_file(folder, split) for split in SPLITS),
                 f"results/datasets/{folder}/report.json",
+                f"results/datasets/{folder}/split.csv",
             ]
-            inputs = {"files": files.paths, **files.code}
+            inputs = {"files": files.paths, "ids": files.ids, **files.code}
             yield Job("split_stories", {"dataset": folder}, inputs, outputs, {"spec": files.spec})
 
     def _built_in(self, name: str, folder: str, spec: Settings) -> Dataset:
@@ -166,9 +170,10 @@ class StoryDatasets:
         if given == ["path"]:
             given = list(SPLITS)
             settings = {**reading, "path": spec["path"], "split": spec.get("split", {})}
-            self.collections[folder] = StoryFiles(
-                user_files(spec["path"], f"{key}.path"), settings, code=code
-            )
+            collection = user_files(spec["path"], f"{key}.path")
+            frozen = frozen_stories(folder, settings, collection, key)
+            self._further_jobs += frozen.jobs
+            self.collections[folder] = StoryFiles(collection, settings, frozen.files, code)
         elif given and required <= set(given) <= set(SPLITS) and "split" not in spec:
             files = {
                 split: [self._on_hub({**spec, "split": spec[split]})]
@@ -193,8 +198,8 @@ class StoryDatasets:
         if sampler != "given" or "test" not in given:
             return dataset
         paths = (self.collections.get(folder) or self.splits[folder]["test"]).paths
-        listing, listed = {**reading, "path": spec.get("path", paths[0])}, dataset.file("listed")
-        self._listings.append(
+        listing, listed = {**reading, "path": spec.get("path", paths[0])}, dataset.file(LISTED)
+        self._further_jobs.append(
             Job("list_stories", {"dataset": folder}, {"files": paths}, [listed], {"spec": listing})
         )
         return replace(dataset, listed=listed)
