@@ -139,6 +139,7 @@ properties:
             seed: {type: integer}
             writers_apart: {type: boolean}
             near_duplicate_threshold: {type: number, exclusiveMinimum: 0, maximum: 1}
+            ids: &split_ids {<<: *path, description: "A table with the columns id and split, which freezes the split."}
 
   taggers:
     description: How the stories are tagged. taggers.schema.yaml has the settings.
@@ -212,6 +213,7 @@ properties:
         cues: *cues
         negatives: &negatives {type: string, description: "A sampler, such as exact or length_matched."}
         models: *table_models
+        split: {type: object, additionalProperties: false, properties: {ids: *split_ids}}
         licence: {type: string, description: For the data card.}
         options:
           description: What only some formats know.

@@ -16,34 +16,36 @@ class Version(NamedTuple):
 
 _WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
 _SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
-_SERIES = "it keeps all of a story's sentences and endings"
 _FOLDS = "cross-validation keeps kindred items together, and places the threshold of pairs"
 _CUTS = "a candidate that fits the model is read whole, and what is cut is counted"
 _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from test pairs"
+_CODE_PAGE = "it reads a file in the code page of its language"
+_UNKNOWN_WORDS = "it drops sentences with <unk>"
+_LASTING_IDS = "removing a document no longer moves others"
 _BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
 _GATED = "it shows a gated story's id in the place of its text"
 
 VERSIONS = {
-    "story_split": Version(2, _SERIES),
-    "split_stories": Version(3, f"{_SERIES}, and {_WORDS}"),
-    "list_stories": Version(1),
+    "story_split": Version(3, _CODE_PAGE),
+    "split_stories": Version(4, f"an edit no longer moves other stories, and {_CODE_PAGE}"),
+    "list_stories": Version(2, _CODE_PAGE),
     "translate": Version(1),
     "import_pairs": Version(1),
-    "read_pairs": Version(1),
-    "read_corpus/iwslt": Version(2, _SENTENCES),
-    "read_corpus/jsonl": Version(2, _SENTENCES),
+    "read_pairs": Version(2, _CODE_PAGE),
+    "read_corpus/iwslt": Version(3, _UNKNOWN_WORDS),
+    "read_corpus/jsonl": Version(3, f"{_UNKNOWN_WORDS}, and {_LASTING_IDS}"),
     "read_corpus/mtedx": Version(2, _SENTENCES),
-    "read_corpus/subtitles": Version(2, _SENTENCES),
-    "read_corpus/ted2020": Version(2, _SENTENCES),
-    "read_corpus/text": Version(2, _SENTENCES),
+    "read_corpus/subtitles": Version(3, f"{_CODE_PAGE}, and {_UNKNOWN_WORDS}"),
+    "read_corpus/ted2020": Version(3, _UNKNOWN_WORDS),
+    "read_corpus/text": Version(3, f"{_CODE_PAGE}, {_UNKNOWN_WORDS}, and {_LASTING_IDS}"),
     "read_corpus/wikipedia": Version(2, _SENTENCES),
     "pair_passages": Version(1),
     "shorten_context": Version(1),
     "sample_training": Version(1),
     "select_items": Version(2, "held-out dev sets keep groups together"),
     "check_apart": Version(3, "it finds edited copies, overlapping pairs and translations"),
-    "export_dataset": Version(2, "`datasets` took one export for another, and prompts had a stray full stop"),
-    "export_passages": Version(2, "its data card says how much text was kept"),
+    "export_dataset": Version(3, "its ids say in which order the endings stand"),
+    "export_passages": Version(3, "it lists the split of each document"),
     "train_vectors": Version(2, _WORDS),
     "pick_vectors": Version(2, _WORDS),
     "encode/cues": Version(2, _CUTS),
@@ -65,12 +67,12 @@ VERSIONS = {
     "predict/frozen": Version(3, _THRESHOLD),
     "predict/likelihood": Version(3, _THRESHOLD),
     "predict/overlap": Version(2, _WORDS),
-    "predict/predictions": Version(1),
     "predict/prompt": Version(
         2, "it reads each reply by stricter rules, and asks again where one is unclear"
     ),
+    "predict/predictions": Version(2, "it tells answers to an export from answers to your own file"),
     "choose": Version(1),
-    "tagged_data": Version(1),
+    "tagged_data": Version(2, _CODE_PAGE),
     "train_tagger/finetune": Version(1),
     "train_tagger/frozen": Version(1),
     "tag/finetune": Version(1),
@@ -81,7 +83,7 @@ VERSIONS = {
     "write_endings": Version(1),
     "measure_endings": Version(2, _WORDS),
     "export_sheets": Version(1),
-    "collect_answers": Version(1),
+    "collect_answers": Version(2, _CODE_PAGE),
     "score_table": Version(2, "it shows ties, and its LaTeX has intervals and significance marks"),
     "sample_table": Version(3, _GATED),
     "score_figure": Version(2, "it names each setup once, and the heatmap leaves out what is missing"),
