@@ -46,7 +46,7 @@ def test_a_model_that_only_counts_letters_is_exposed():
     assert float(counting["cue-neutral"]) < 58 and perfect["cue-neutral"] == "100.0"
     between = tests["ID / ID", "EN' / ID"]
     assert float(between["difference"]) == pytest.approx(100 - float(counting["all"]), abs=0.05)
-    assert float(between["p_holm"]) > float(between["p"]) > 0
+    assert float(between["p_holm"]) >= float(between["p"]) > 0
     sizes = {cell["column"]: int(cell["n"]) for cell in rows("cues.cells.csv") if cell["row"] == "ID / ID"}
     assert sizes["length holds"] + sizes["length fails"] == sizes["all"] == 300
 

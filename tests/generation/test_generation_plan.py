@@ -129,11 +129,6 @@ def build(planned, ending_of):
     return cells
 
 
-@pytest.fixture(autouse=True)
-def few_resamples(monkeypatch):
-    monkeypatch.setattr("ensue.metrics.intervals.RESAMPLES", 100)
-
-
 def test_an_empty_ending_scores_zero_and_is_counted(elsewhere, tiny_bert):
     planned = plan(generation={"bertscore": {"layer": 1}})
     record = Path(planned.generation.comparisons["cloze"]["bertscore"]["files"]["checkpoint"])
@@ -147,6 +142,8 @@ def test_an_empty_ending_scores_zero_and_is_counted(elsewhere, tiny_bert):
     assert (
         "layer 1" in cells["ID", "ID", "bertscore"]["note"] and "tok:13a" in cells["ID", "ID", "bleu"]["note"]
     )
+    assert "one seed" in cells["ID", "ID", "bleu"]["note"]
+    assert "one seed" not in cells["wrong ending", "ID", "bleu"]["note"]
     assert "no stemmer" in cells["ID", "ID", "rouge_l"]["note"]
     assert float(cells["wrong ending", "ID", "rouge_l"]["value"]) == 50
     assert float(cells["ID", "ID", "empty"]["value"]) == 25

@@ -9,6 +9,7 @@ import yaml
 
 import planted
 from audited import PAIRS, STORIES, build, by_length, perfect
+from ensue.datasets.grouped_runs import RunReader
 from ensue.records.cells import Cell
 from ensue.records.predictions import write_predictions
 from ensue.reporting.grids import Grid
@@ -51,7 +52,7 @@ def test_the_best_is_bold_and_only_a_clear_loser_has_a_star(elsewhere):
         (False, True),
         (True, False),
     ]
-    assert re.search(r"99\.3.*\[98\.\d, 100\.0\]", a)
+    assert re.search(r"99\.3.*\[97\.6, 99\.9\]", a)
     assert "\\caption{Mine.}\n\\label{tab:mine-table}" in latex
     for text in (latex, Path("results/mine/table.md").read_text("utf-8")):
         assert "Setup: own stories (mine). a: method a. b: method b. c: method c." in text
@@ -59,14 +60,14 @@ def test_the_best_is_bold_and_only_a_clear_loser_has_a_star(elsewhere):
 
 
 def test_runs_on_other_items_are_not_compared(elsewhere):
-    runs = {}
+    files = {}
     for seed, scorer in enumerate((perfect, by_length)):
         items = [replace(item, id=str(at)) for at, item in enumerate(planted.items(40, seed))]
         write_predictions(Path(f"{seed}.jsonl"), items, list(map(scorer, items)))
-        runs[Cell(row=str(seed), column="", metric="accuracy", value=100 - seed, status="faithful")] = [
-            f"{seed}.jsonl"
-        ]
-    assert ranking(runs, "accuracy") == (set(), set())
+        cell = Cell(row=str(seed), column="", metric="accuracy", value=100 - seed, status="faithful")
+        files[cell] = [f"{seed}.jsonl"]
+    runs = {cell: RunReader().runs(own, None) for cell, own in files.items()}
+    assert ranking(runs, files, "accuracy") == (set(), set())
 
 
 def test_each_part_of_a_setup_is_named_once_with_its_place():

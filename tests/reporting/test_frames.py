@@ -92,7 +92,7 @@ def test_edited_cells_are_refused(old, new):
 
 def test_predictions_keep_their_text_and_gain_the_context():
     frame = ensue.load_predictions(predict("007"))
-    assert " ".join(frame) == "test item document context candidate label score correct"
+    assert " ".join(frame) == "test item document group context candidate label score correct"
     right = frame.query("label == 1")
     assert [right[name].tolist() for name in ("item", "document", "context", "candidate")] == [TEXTS] * 4
     assert right["test"].tolist() == ["007"] * len(TEXTS)

@@ -14,9 +14,10 @@ from ensue.audit.baselines import length_lead, stacked
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.neutral import cue_neutral
 from ensue.audit.store import PairedTest, RunFindings, remembered
+from ensue.datasets.grouped_runs import RunReader
 from ensue.metrics.accuracy import is_right
-from ensue.metrics.classification import estimates
-from ensue.metrics.significance import Runs, holm, paired_test, resamples_for
+from ensue.metrics.classification import Runs
+from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cues import CONTEXT_FREE, NEUTRAL, OVERLAP, STACK
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items
@@ -36,6 +37,7 @@ def audit_runs(layout: RunAudit) -> RunFindings:
     runs = [run for run in layout["runs"] if run["predictions"]]
     files = [file for run in runs for file in run["predictions"]]
     files += [file for dataset in layout["datasets"].values() for file in dataset["files"].values()]
+    files += dict.fromkeys(run["design"]["items"] for run in runs if "design" in run)
     encoder = Path(layout["settings"].get("encoder", ""))
     identity = [runs, layout["metric"], layout["settings"], encoder.is_file() and model_identity(encoder)]
     return remembered(Path(layout["store"]), files, identity, lambda: _audit(runs, layout))
@@ -43,18 +45,17 @@ def audit_runs(layout: RunAudit) -> RunFindings:
 
 def compare(pairs: Sequence[Pair], alpha: float) -> list[PairedTest]:
     """Test each pair, and correct for testing them all."""
-    resamples = resamples_for(len(pairs), alpha)
-    tests = [paired_test(first, second, metric, resamples) for _, _, first, second, metric in pairs]
+    tests = [compare_runs(first, second, metric) for _, _, first, second, metric in pairs]
     adjusted = holm([test.p for test in tests])
     found = [
-        {"first": first, "second": second, "metric": metric, "n": len(runs[0]), **asdict(test)}
+        {"first": first, "second": second, "metric": metric, "n": len(runs.groups), **asdict(test)}
         | {"p_holm": p, "significant": p < alpha}
         for (first, second, runs, _, metric), test, p in zip(pairs, tests, adjusted, strict=True)
     ]
     return cast(list[PairedTest], found)
 
 
-def predictions_in(files: Sequence[str]) -> Runs:
+def predictions_in(files: Sequence[str]) -> list[list[Prediction]]:
     return [read_predictions(Path(file)) for file in files]
 
 
@@ -79,40 +80,40 @@ def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
         places = {**subsets(items, baselines), NEUTRAL: neutral}
         return {name: {items[at].id for at in kept} for name, kept in places.items()}, best, baselines[best]
 
-    predictions = {run["label"]: predictions_in(run["predictions"]) for run in runs}
+    reader = RunReader()
+    predictions = {run["label"]: reader.runs(run["predictions"], run.get("design")) for run in runs}
     scores = {}
     pairs: list[Pair] = []
     for run in runs:
         label, (ids, cue, baseline) = run["label"], cues_of(run["dataset"])
-        scores[label] = {
-            name: estimates([[each for each in seed if each.item in kept] for seed in predictions[label]])[
-                metric
-            ]
-            for name, kept in ids.items()
-        }
+        own = predictions[label]
+        scores[label] = {name: own.on_items(kept).estimate(metric) for name, kept in ids.items()}
         # Under `limit`, a run has answered only some.
-        answered = {each.item for each in predictions[label][0]}
-        guessed = _guessing([each for each in baseline if each.item in answered])
-        pairs.append((label, f"cue: {cue}", predictions[label], guessed, metric))
-    pairs += [(one, other, predictions[one], predictions[other], metric) for one, other in _neighbours(runs)]
+        answered = {each.item for each in own.predictions[0]}
+        guessed = [_guessing(each) for each in baseline if each.item in answered]
+        pairs.append((label, f"cue: {cue}", own, Runs([guessed], own.groups), metric))
+    for one, other in _neighbours(runs):
+        first, second = (
+            predictions[one].shared_with(predictions[other]),
+            predictions[other].shared_with(predictions[one]),
+        )
+        if first.groups:
+            pairs.append((one, other, first, second, metric))
     return {"cues": list(neutralised), "scores": scores, "comparisons": compare(pairs, settings["alpha"])}
 
 
-def _guessing(baseline: Sequence[Prediction]) -> Runs:
-    """Ties would make a baseline easy to beat. One run gives them to the first candidate, one to the last."""
-    if len(baseline[0].scores) == 1:
-        return [baseline]
-    return [
-        [
-            replace(each, scores=tuple(score + nudge * at for at, score in enumerate(each.scores)))
-            for each in baseline
-        ]
-        for nudge in (-1e-8, 1e-8)
-    ]
+def _guessing(baseline: Prediction) -> Prediction:
+    """Ties would make a baseline easy to beat. It answers twice, giving them to the first and to the last."""
+    if len(baseline.scores) == 1:
+        return baseline
+    answers = (
+        tuple(score + nudge * at for at, score in enumerate(baseline.scores)) for nudge in (-1e-8, 1e-8)
+    )
+    return replace(baseline, rotations=tuple(answers))
 
 
 def _neighbours(runs: Sequence[AuditedRun]) -> Iterator[tuple[str, str]]:
-    """Runs in one row or one column that answered the same items."""
+    """Runs in one row or one column that have the same test set."""
     for one, other in combinations(runs, 2):
         in_line = one["row"] == other["row"] or one["column"] == other["column"]
         if in_line and one["dataset"] == other["dataset"] and one["predictions"] != other["predictions"]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ensue.metrics.classification import estimates
+from ensue.metrics.classification import METRICS, measures, tally
 from ensue.records.files import write_json, write_text
 from ensue.records.layouts import SweepOption
 from ensue.records.predictions import read_predictions
@@ -19,4 +19,5 @@ def choose_on_dev(options: Sequence[SweepOption], predictions: Path, choice: Pat
 
 def _dev_score(files: Sequence[Sequence[str]]) -> float:
     runs = [[each for file in own for each in read_predictions(Path(file))] for own in files]
-    return estimates(runs)["f1" if len(runs[0][0].labels) == 1 else "accuracy"]["value"]
+    metric = "f1" if len(runs[0][0].labels) == 1 else "accuracy"
+    return float(measures(tally(runs).sum(axis=0))[:, METRICS.index(metric)].mean())

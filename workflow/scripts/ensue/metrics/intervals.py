@@ -1,36 +1,125 @@
-"""Bootstrap intervals."""
+"""95% intervals that cover the choice of items, templates and seeds. docs/statistics.md has the method."""
 
+import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import betaincinv, stdtrit
 
-RESAMPLES = 10_000
-Array = NDArray[np.float64]
+from ensue.metrics.scores import Array, Scale, Score, Units, mean_score
+from ensue.records.cells import Estimate
 
-
-def interval(
-    tallies: Array, documents: Sequence[str], measure: Callable[[Array], Array]
-) -> tuple[Array, Array]:
-    """Return the 95% percentile interval of each value that `measure` makes of summed `tallies`.
-
-    `tallies` has a row for each item. A document's items are drawn together. A few documents that happen
-    to score alike would give too narrow an interval, so it is widened to that of drawing single items.
-    """
-    units = (by_document(tallies, documents), tallies)
-    bounds = [np.percentile(measure(_resampled(each)), [2.5, 97.5], axis=0) for each in units]
-    return np.min(bounds, axis=(0, 1)), np.max(bounds, axis=(0, 1))
-
-
-def by_document(tallies: Array, documents: Sequence[str]) -> Array:
-    names, groups = np.unique(documents, return_inverse=True)
-    sums = np.zeros((len(names), *tallies.shape[1:]))
-    np.add.at(sums, groups, tallies)
-    return sums
+Z = 1.959963984540054
+# Two or three runs often lie close together by luck. In the degrees of freedom, their variance counts so
+# many times. The values are those that keep the coverage in simulations.
+CAUTION = {2: 8.0, 3: 1.5}
+# Near an end of the scale, most runs lie close together and a rare one lies far off. So at the end itself
+# this share of the scale is added to their spread, and less and less up to `NEAR_THE_END` away from it.
+UNSEEN_SPREAD, NEAR_THE_END = 0.02, 0.1
+# With these, no difference is significant and an interval spans the scale.
+FEWEST_DEGREES = 0.1
+# A smaller share of the scale is a rounding error.
+ROUNDING = 1e-12
 
 
-def _resampled(units: Array) -> Array:
-    # Equal units are interchangeable, so it is enough to draw how many there are of each.
-    distinct, counts = np.unique(units, axis=0, return_counts=True)
-    draws = np.random.default_rng(0).multinomial(len(units), counts / len(units), size=RESAMPLES)
-    return np.tensordot(draws, distinct, axes=1)
+class Uncertainty(NamedTuple):
+    """A variance, and the degrees of freedom of its estimate."""
+
+    variance: float
+    degrees: float = math.inf
+
+    @property
+    def margin(self) -> float:
+        """Half of a 95% interval."""
+        return _quantile(self.degrees) * math.sqrt(self.variance)
+
+
+def estimate(score: Score) -> Estimate:
+    low, high = interval_of(score)
+    return {
+        "value": score.value,
+        "std": float(score.runs.std()) if score.runs.size > 1 else None,
+        "runs": score.runs.size,
+        "n": len(score.items.weights),
+        "ci_low": low,
+        "ci_high": high,
+    }
+
+
+def interval_of(score: Score) -> tuple[float, float]:
+    """Clopper and Pearson's interval on the effective number of items, widened for templates and seeds."""
+    scale, share, size = score.scale, _share(score), _effective_size(score)
+    right, wrong = share * size, (1 - share) * size
+    least = betaincinv(right, wrong + 1, 0.025) if right else 0
+    most = betaincinv(right + 1, wrong, 0.975) if wrong else 1
+    below, above = (
+        with_runs(Uncertainty((scale.span * margin / Z) ** 2), [score]).margin
+        for margin in (share - least, most - share)
+    )
+    low, high = max(scale.lowest, score.value - below), min(scale.highest, score.value + above)
+    return float(min(low, score.value)), float(max(high, score.value))
+
+
+def with_runs(of_items: Uncertainty, scores: Sequence[Score]) -> Uncertainty:
+    """Add the variation between the templates, and between the seeds, of each score."""
+    variance = rest = of_items.variance
+    # For the degrees of freedom: each factor's variance, and its number of levels.
+    parts = []
+    for score in scores:
+        for factor in score.factors:
+            observed, noise, levels = factor.variance, factor.noise, len(factor.levels)
+            variance += max(0.0, observed - noise) + _unseen_spread(score) ** 2 / levels
+            cautious = observed * CAUTION.get(levels, 1)
+            rest -= min(noise, cautious)
+            parts.append((cautious, levels))
+    of_runs, rest = sum(part for part, _ in parts), max(0.0, rest)
+    if not of_runs:
+        return Uncertainty(variance, of_items.degrees)
+    # Welch's degrees of freedom among the factors, and then Satterthwaite's between those and the items.
+    welch = 1 / sum((part / of_runs) ** 2 / (levels + 1) for part, levels in parts) - 2
+    run_degrees = min(welch, sum(levels - 1 for _, levels in parts))
+    run_share = of_runs / (of_runs + rest)
+    degrees = 1 / (run_share**2 / run_degrees + (1 - run_share) ** 2 / of_items.degrees)
+    # Many runs do not make up for few groups.
+    return Uncertainty(variance, min(degrees, of_items.degrees))
+
+
+def degrees_of(groups: Units) -> float:
+    return max(FEWEST_DEGREES, groups.effective_number - 1)
+
+
+def _effective_size(score: Score) -> float:
+    """How many independent items would tell as much about the score as its test set does."""
+    share, groups = _share(score), score.groups.effective_number
+    # A few groups may score alike by luck, so the variance is at least that of independent items.
+    variance = max(score.groups.variance, score.items.variance) / score.scale.span**2
+    if variance < ROUNDING**2 or share in (0, 1):
+        return groups
+    # Errors that would fill only a group or two cannot show whether whole groups fail now and then.
+    # Where classes are unequal, one error costs more of the score, so the same score holds fewer.
+    evenness = score.items.effective_number / len(score.items.weights)
+    filled = min(share, 1 - share) * groups * evenness
+    doubt = 0.5 ** (filled**2 / 2)
+    size = 1 / ((1 - doubt) * variance / (share * (1 - share)) + doubt / groups)
+    # Korn and Graubard's correction for few groups stops where each group counts as one item.
+    return max(size * (Z / _quantile(degrees_of(score.groups))) ** 2, min(size, groups))
+
+
+def _unseen_spread(score: Score) -> float:
+    share = _share(score)
+    nearness = max(0.0, 1 - min(share, 1 - share) / NEAR_THE_END)
+    return score.scale.span * UNSEEN_SPREAD * nearness
+
+
+def _share(score: Score) -> float:
+    return min(1.0, max(0.0, (score.value - score.scale.lowest) / score.scale.span))
+
+
+def _quantile(degrees: float) -> float:
+    return Z if math.isinf(degrees) else float(stdtrit(degrees, 0.975))
+
+
+def interval(credits: Array, groups: Sequence[str], _: Callable[[Array], Array]) -> Array:
+    """The bounds of the percentage in each column but the last."""
+    return np.array([interval_of(mean_score(100 * each, groups, Scale(0, 100))) for each in credits.T[:-1]]).T

@@ -1,17 +1,17 @@
-"""Paired tests that treat a document's items as one unit, and the correction for making many."""
+"""Paired tests, and the correction for making many. docs/statistics.md has the method."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtr
 
 from ensue.errors import EnsueError
-from ensue.metrics.classification import METRICS, measures, tally
-from ensue.metrics.intervals import RESAMPLES, Array, by_document, interval
-from ensue.records.predictions import Prediction
-
-Runs = Sequence[Sequence[Prediction]]
+from ensue.metrics.classification import Runs
+from ensue.metrics.given_runs import GivenRuns, runs_from
+from ensue.metrics.intervals import ROUNDING, Uncertainty, degrees_of, with_runs
+from ensue.metrics.scores import SHARE, Array, Score, Units, mean_score
 
 
 @dataclass(frozen=True)
@@ -24,34 +24,38 @@ class Difference:
     p: float
 
 
-def paired_test(
-    first: Runs, second: Runs, metric: str = "accuracy", resamples: int = RESAMPLES
-) -> Difference:
-    """Compare two models, each given as its seeds' predictions on the same items.
+def paired_test(first: GivenRuns, second: GivenRuns, metric: str = "accuracy") -> Difference:
+    """Compare two models on the same items.
 
-    The p-value comes from swapping the two models' answers in randomly chosen documents.
+    Each is a frame from `load_predictions`, a list with a frame for each seed, or a list with such a list
+    for each template.
     """
-    items = [[(each.item, each.labels) for each in run] for run in (*first, *second)]
-    if any(run != items[0] for run in items):
+    return compare_runs(runs_from(first), runs_from(second), metric)
+
+
+def compare_runs(first: Runs, second: Runs, metric: str) -> Difference:
+    if first.questions != second.questions:
         raise EnsueError("A paired test needs predictions on the same items, with the same labels.")
-    # Repeating a model's seeds leaves its mean as it is, and gives every run one to swap with.
-    seeds = math.lcm(len(first), len(second))
-    both = np.stack([np.tile(tally(runs), (1, seeds // len(runs), 1, 1)) for runs in (first, second)], 1)
-    documents, index = [each.document for each in first[0]], METRICS.index(metric)
-
-    def difference(confusions: Array) -> Array:
-        scores: Array = measures(confusions)[..., index].mean(-1)
-        return scores[..., 0] - scores[..., 1]
-
-    low, high = interval(both, documents, difference)
-    total = both.sum(0)
-    p = _p_value(both[:, ::-1] - both, documents, lambda moved: abs(difference(total + moved)), resamples)
-    return Difference(float(difference(total)), float(low), float(high), p)
+    if first.groups != second.groups:
+        first, second = first.also_grouped_by(second.groups), second.also_grouped_by(first.groups)
+    return difference(first.score(metric), second.score(metric))
 
 
-def p_above_zero(gains: Array, documents: Sequence[str]) -> float:
-    """One-sided: how often would items gain as much if each document's gain were as likely a loss?"""
-    return _p_value(-2 * gains, documents, lambda moved: gains.sum() + moved, RESAMPLES)
+def difference(first: Score, second: Score) -> Difference:
+    """Both are of the same items, in the same order and groups. The interval and the p-value agree."""
+    value, span = first.value - second.value, first.scale.span
+    items = Units(first.items.weights, first.items.effects - second.items.effects)
+    groups = Units(first.groups.weights, first.groups.effects - second.groups.effects)
+    uncertainty = with_runs(_of_gain(value, items, groups, span), [first, second])
+    p = 2 * _p_above_zero(abs(value), uncertainty)
+    margin = uncertainty.margin
+    return Difference(value, float(max(-span, value - margin)), float(min(span, value + margin)), p)
+
+
+def p_above_zero(gains: Array, groups: Sequence[str]) -> float:
+    """The one-sided p-value of the items' mean gain. Each gain lies between -1 and 1."""
+    score = mean_score(gains, groups, SHARE)
+    return _p_above_zero(score.value, _of_gain(score.value, score.items, score.groups, SHARE.span))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -62,19 +66,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def resamples_for(tests: int, alpha: float) -> int:
-    """Enough that the smallest possible p-value stays well below `alpha` once it is corrected."""
-    return max(RESAMPLES, math.ceil(5 * tests / alpha))
+def _of_gain(value: float, items: Units, groups: Units, span: float) -> Uncertainty:
+    """As Bonett and Price do with items, add a group that one side wins and a group that it loses.
+
+    That keeps the variance from vanishing where few groups differ, or where all differ alike.
+    """
+    gains = abs(groups.effects * np.sqrt(np.maximum(0, 1 - groups.weights)) + groups.weights * value)
+    added = (span / groups.effective_number) ** 2
+    if gains.max() > ROUNDING * span:
+        typical = float(gains @ gains / gains.sum())
+        # The added groups are won outright, until enough groups differ to show how much is usual.
+        doubt = 0.5 ** (float(gains.sum()) / typical)
+        added = (1 - doubt) * typical**2 + doubt * added
+    return Uncertainty(max(groups.variance, items.variance) + 2 * added, degrees_of(groups))
 
 
-def _p_value(
-    moves: Array, documents: Sequence[str], statistic: Callable[[Array], Array], resamples: int
-) -> float:
-    """`moves` holds what swapping each item would add to the totals."""
-    # Equal documents are interchangeable, so it is enough to draw how many of each are swapped.
-    distinct, counts = np.unique(by_document(moves, documents), axis=0, return_counts=True)
-    observed, rng, as_extreme = statistic(np.zeros(moves.shape[1:])), np.random.default_rng(0), 0
-    for done in range(0, resamples, RESAMPLES):
-        swapped = rng.binomial(counts, 0.5, (min(RESAMPLES, resamples - done), len(counts)))
-        as_extreme += int((statistic(np.tensordot(swapped, distinct, axes=1)) >= observed - 1e-9).sum())
-    return (as_extreme + 1) / (resamples + 1)
+def _p_above_zero(value: float, uncertainty: Uncertainty) -> float:
+    return float(stdtr(uncertainty.degrees, -value / math.sqrt(uncertainty.variance)))

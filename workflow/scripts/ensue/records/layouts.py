@@ -40,11 +40,24 @@ class PlannedCell(Labels):
     paper: float | None
 
 
+class RunDesign(TypedDict):
+    """How a cell's files of predictions came about. They hold each seed of each of the `templates` in turn.
+
+    `items` is the file that has the tested items with their whole context.
+    `is_random` says that another seed would give other predictions.
+    """
+
+    items: str
+    templates: int
+    is_random: bool
+
+
 class ScoredCell(TypedDict):
     """`choice` is the file that says which settings of a sweep dev chose."""
 
     cell: PlannedCell
     predictions: list[str]
+    design: NotRequired[RunDesign]
     choice: NotRequired[str]
 
 
@@ -239,6 +252,7 @@ class ComparedRun(TypedDict):
     label: str
     dataset: str
     predictions: list[str]
+    design: NotRequired[RunDesign]
     labels: Labels
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -100,28 +100,41 @@ def given_lines(path: Path) -> Iterator[PredictionLine]:
     if not lines:
         raise EnsueError(f"{path} holds no predictions. {_LAYOUT}")
     for number, line in lines.items():
+        place = f"{path}, line {number}"
         try:
             row = json.loads(line)
-            item, document = str(row["item"]), str(row["document"])
-            label, score = float(row["label"]), float(row["score"])
-            if label not in (0, 1) or not math.isfinite(score):
-                raise ValueError
-            turns = [each if each in get_args(Failure) else float(each) for each in row.get("rotations", [])]
-        except (ValueError, KeyError, TypeError) as error:
-            raise EnsueError(f"{path}, line {number}: this is no prediction. {_LAYOUT}") from error
-        text = row.get("candidate")
-        given = PredictionLine(item=item, document=document, candidate=text, label=int(label), score=score)
-        if turns:
-            given["rotations"] = turns
-        if row.get("is_cut"):
-            given["is_cut"] = True
-        yield given
+        except ValueError as error:
+            raise EnsueError(f"{place}: this is no prediction. {_LAYOUT}") from error
+        yield checked_line(row, place)
+
+
+def checked_line(row: Any, place: str) -> PredictionLine:
+    """`place` names the row in an error."""
+    try:
+        item, document = str(row["item"]), str(row["document"])
+        label, score = float(row["label"]), float(row["score"])
+        if label not in (0, 1) or not math.isfinite(score):
+            raise ValueError
+        turns = [each if each in get_args(Failure) else float(each) for each in row.get("rotations", [])]
+    except (ValueError, KeyError, TypeError) as error:
+        raise EnsueError(f"{place}: this is no prediction. {_LAYOUT}") from error
+    text = row.get("candidate")
+    line = PredictionLine(item=item, document=document, candidate=text, label=int(label), score=score)
+    if turns:
+        line["rotations"] = turns
+    if row.get("is_cut"):
+        line["is_cut"] = True
+    return line
 
 
 def read_given(path: Path) -> list[Prediction]:
-    """Lines may come in any order. The result has one order, so that two files can be paired."""
+    return predictions_from(given_lines(path), str(path))
+
+
+def predictions_from(lines: Iterable[PredictionLine], source: str) -> list[Prediction]:
+    """Lines may come in any order. The result has one order, so that two sources can be paired."""
     candidates = defaultdict(list)
-    for line in given_lines(path):
+    for line in lines:
         candidates[line["item"], line["document"]].append(line)
     predictions = []
     for (item, _), own in sorted(candidates.items()):
@@ -129,6 +142,6 @@ def read_given(path: Path) -> list[Prediction]:
         labels = predictions[-1].labels
         if len(labels) > 1 and len(set(labels)) == 1:
             raise EnsueError(
-                f"{path}: the {len(labels)} lines of item {item} all have the label {labels[0]}."
+                f"{source}: the {len(labels)} lines of item {item} all have the label {labels[0]}."
             )
     return predictions

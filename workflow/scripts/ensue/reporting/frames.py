@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
+from ensue.datasets.grouped_runs import groups_of_items, groups_of_lines
 from ensue.errors import EnsueError
 from ensue.metrics.accuracy import credit, is_right
-from ensue.records.items import read_items
+from ensue.records.items import SPLITS, Item, read_items
 from ensue.records.jobs import CELLS
-from ensue.records.predictions import given_lines, read_given
+from ensue.records.predictions import PredictionLine, given_lines, predictions_from
 from ensue.reporting.table_files import read_cells
 
 RESULTS = Path("results")
@@ -54,20 +56,42 @@ def load_predictions(run: str | Path, test: str | None = None) -> pd.DataFrame:
 
 
 def _predictions(file: Path) -> pd.DataFrame:
-    frame = pd.DataFrame(given_lines(file))
+    lines = list(given_lines(file))
+    frame = pd.DataFrame(lines)
     if "is_cut" in frame:
         frame["is_cut"] = frame["is_cut"].notna()
     right = {
         (each.item, each.document): credit(each) if each.rotations else is_right(each)
-        for each in read_given(file)
+        for each in predictions_from(lines, str(file))
     }
-    datasets = (folder / "datasets" / file.stem / "test.jsonl" for folder in file.absolute().parents)
-    items = read_items(*[each for each in datasets if each.is_file()][:1])
+    folders = (folder / "datasets" for folder in file.absolute().parents)
+    datasets = next((each for each in folders if (each / file.stem / "test.jsonl").is_file()), None)
+    items = read_items(datasets / file.stem / "test.jsonl") if datasets else []
     # By the candidate too, as a dataset that was made again may give an id to another text.
     contexts = {(item.id, text): " ".join(item.context) for item in items for text in item.candidates}
+    whole = _whole_split(datasets, file.stem, lines) if datasets else []
+    groups = groups_of_items(whole) if whole else groups_of_lines(lines)
+    keys = [(line["item"], line["document"]) for line in lines]
     frame.insert(0, "test", file.stem)
-    frame.insert(3, "context", [contexts.get((row.item, row.candidate)) for row in frame.itertuples()])
-    return frame.assign(correct=[right[row.item, row.document] for row in frame.itertuples()])
+    frame.insert(3, "group", [groups[key] for key in keys])
+    frame.insert(4, "context", [contexts.get((line["item"], line["candidate"] or "")) for line in lines])
+    return frame.assign(correct=[right[key] for key in keys])
+
+
+def _whole_split(datasets: Path, test: str, lines: Sequence[PredictionLine]) -> list[Item]:
+    """The split that the predicted items come from, with their whole context. Empty if it is not there.
+
+    A folder such as `id.context2.limit50` names each step from the whole dataset, and `id.held` has
+    items of its dev or training set.
+    """
+    predicted = {(line["item"], line["document"], line["candidate"]) for line in lines}
+    steps = test.split(".")
+    for count, split in product(range(1, len(steps) + 1), reversed(SPLITS)):
+        file = datasets / ".".join(steps[:count]) / f"{split}.jsonl"
+        items = read_items(file) if file.is_file() else []
+        if predicted <= {(item.id, item.document, text) for item in items for text in item.candidates}:
+            return items
+    return []
 
 
 def _names(folder: Path, patterns: Sequence[str], ending: str) -> list[str]:

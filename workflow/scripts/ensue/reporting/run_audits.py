@@ -1,6 +1,7 @@
 """Scores on subsets of a test set, and paired tests between runs, as tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,13 +9,14 @@ from ensue.audit.baselines import BASELINES
 from ensue.audit.findings import number, p_value
 from ensue.audit.runs import BALANCED, Pair, audit_runs, compare
 from ensue.audit.store import PairedTest, RunFindings
+from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.errors import EnsueError
 from ensue.records.cells import Cell, Status
 from ensue.records.cues import ENCODED, NEUTRAL
 from ensue.records.layouts import ComparedRun, Labels, RunAudit, RunComparisons
-from ensue.records.predictions import read_given
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
+from ensue.reporting.table_notes import COVERED, ONE_SEED, one_seed_note
 
 SUBSETS = (
     "all",
@@ -29,36 +31,62 @@ SUBSET_NOTES = [
 ]
 TEST_NOTES = [
     "The difference is the first score minus the second.",
-    "p is from a two-sided paired permutation test by document, with Holm's correction for all tests here.",
-    "It covers the choice of test items, and not the variation between trainings.",
+    "p is from a two-sided paired t-test, with Holm's correction for all tests here.",
+    COVERED,
 ]
 CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at its ties."
 
 
 def write_run_audits(cues: Path, significance: Path, layout: RunAudit) -> None:
-    audit, labels = audit_runs(layout), {run["label"]: run["labels"] for run in layout["runs"]}
+    audit = audit_runs(layout)
     _write_subsets(cues, layout, audit)
-    _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], labels)
+    _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], layout["runs"])
 
 
 def write_comparisons(path: Path, layout: RunComparisons) -> None:
     """Test the pairs of runs that a user named."""
-    pairs = [_pair(*runs) for runs in layout["pairs"] if all(run["predictions"] for run in runs)]
-    labels = {run["label"]: run["labels"] for runs in layout["pairs"] for run in runs}
-    _write_tests(path, "Paired tests of the chosen runs", compare(pairs, layout["settings"]["alpha"]), labels)
+    reader = RunReader(any_order=True)
+    pairs = [
+        _pair(one, other, reader)
+        for one, other in layout["pairs"]
+        if one["predictions"] and other["predictions"]
+    ]
+    runs = {run["label"]: run for pair in layout["pairs"] for run in pair}
+    tests = compare(pairs, layout["settings"]["alpha"])
+    _write_tests(path, "Paired tests of the chosen runs", tests, list(runs.values()))
 
 
-def _pair(one: ComparedRun, other: ComparedRun) -> Pair:
-    first, second = ([read_given(Path(file)) for file in run["predictions"]] for run in (one, other))
-    if len({tuple((each.item, each.labels) for each in run) for run in (*first, *second)}) > 1:
+def one_seed_runs(runs: Iterable[ComparedRun]) -> list[str]:
+    """The labels of the random methods that were run with one seed."""
+    return [run["label"] for run in runs if is_one_seed(run["predictions"], run.get("design"))]
+
+
+def seed_notes(runs: Sequence[ComparedRun]) -> list[str]:
+    single = one_seed_runs(runs)
+    if not single:
+        return []
+    is_every_run = len(single) == sum(bool(run["predictions"]) for run in runs)
+    return [one_seed_note("" if is_every_run else ", ".join(single))]
+
+
+def _pair(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Pair:
+    first, second = (reader.runs(run["predictions"], run.get("design")) for run in (one, other))
+    # Ensue leaves items out for a reason. What a user's file lacks may have been lost.
+    if "design" in other:
+        first = first.shared_with(second)
+    if "design" in one:
+        second = second.shared_with(first)
+    if not first.questions or first.questions != second.questions:
         raise EnsueError(
             f"{one['label']} and {other['label']} do not answer the same items with the same labels."
         )
-    return one["label"], other["label"], first, second, "f1" if len(first[0][0].labels) == 1 else "accuracy"
+    is_pairs = len(first.predictions[0][0].labels) == 1
+    return one["label"], other["label"], first, second, "f1" if is_pairs else "accuracy"
 
 
 def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
     metric, scores, cells = layout["metric"], audit["scores"], []
+    single = one_seed_runs(layout["runs"])
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
     for run in layout["runs"]:
@@ -67,6 +95,8 @@ def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
             Cell(row=label, column=name, metric=metric, **found.get(name, {}), **run["labels"])
             for name in SUBSETS
         ]
+        if label in single:
+            own = [replace(cell, note=ONE_SEED) for cell in own]
         cells += own
         values = [None if cell.value is None else float(number(cell.value, metric)) for cell in own]
         data.append([label, *values, run["labels"].get("setup", "missing")])
@@ -79,11 +109,13 @@ def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
     stack = f"Its cues are: {', '.join(audit['cues'])}."
     if ENCODED not in audit["cues"]:
         stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."
-    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *[stack] * bool(scores), *absences]
+    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *[stack] * bool(scores)]
+    notes += [*seed_notes(layout["runs"]), *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
 
-def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], labels: Mapping[str, Labels]) -> None:
+def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], runs: Sequence[ComparedRun]) -> None:
+    labels, single = {run["label"]: run["labels"] for run in runs}, set(one_seed_runs(runs))
     cells = []
     data: list[list[Value]] = []
     for test in tests:
@@ -93,14 +125,18 @@ def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], labels: Ma
         setup = " against ".join(dict.fromkeys(side["setup"] for side in sides))
         value, low, high = numbers = test["value"], test["low"], test["high"]
         p, p_holm = _rounded_up(test["p"]), _rounded_up(test["p_holm"])
-        cell = partial(Cell, row=names[0], column=names[1], n=test["n"], status=status, setup=setup)
+        note = ONE_SEED if single.intersection(names) else ""
+        cell = partial(
+            Cell, row=names[0], column=names[1], n=test["n"], status=status, setup=setup, note=note
+        )
         cells.append(cell(metric=f"{metric}_difference", value=value, ci_low=low, ci_high=high))
         cells += [cell(metric="p", value=p), cell(metric="p_holm", value=p_holm)]
         verdict = "yes" if test["significant"] else "no"
-        data.append([*names, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, setup])
+        how = "; ".join(filter(None, [setup, note]))
+        data.append([*names, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, how])
     header = ["first", "second", "metric", "difference", "ci_low", "ci_high", "p", "p_holm", "significant"]
     has_cues = any(test["second"] not in labels for test in tests)
-    notes = [*TEST_NOTES, *[CUE_NOTE] * has_cues, *_absences(labels.values())]
+    notes = [*TEST_NOTES, *seed_notes(runs), *[CUE_NOTE] * has_cues, *_absences(labels.values())]
     write_table(path, Grid(title, [*header, "setup"], data), paired_tests_grid(title, tests, notes), cells)
 
 

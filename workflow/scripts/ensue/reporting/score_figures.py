@@ -36,7 +36,7 @@ def write_score_figure(path: Path, spec: ScoreFigure, files: Sequence[Path]) -> 
             for place, (domain, own) in enumerate(domains, 1):
                 _heat_map(figure.add_subplot(1, len(domains), place), domain, own)
         return
-    notes.insert(0, "Whiskers are 95% bootstrap intervals.")
+    notes.insert(0, "Whiskers are 95% intervals.")
     with figure_files(path, spec["title"], (9, 6), notes) as figure:
         for place, name in enumerate(spec["tables"], 1):
             _bars(figure.add_subplot(len(tables), 1, place), name, cells.loc[name])

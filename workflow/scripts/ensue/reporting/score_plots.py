@@ -49,7 +49,7 @@ def write_score_plot(path: Path, title: str, cells: Sequence[Cell]) -> None:
         for axes in grid[len(panels) :]:
             axes.set_axis_off()
         metric = main_metric(cells)
-        figure.supxlabel(f"{AXIS_NAMES.get(metric, metric)}, with 95% bootstrap intervals", size=9)
+        figure.supxlabel(f"{AXIS_NAMES.get(metric, metric)}, with 95% intervals", size=9)
         legend = {
             label: handle
             for axes in grid

@@ -3,55 +3,58 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
+from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.metrics.accuracy import is_tie
-from ensue.metrics.classification import estimates
+from ensue.metrics.classification import Runs
 from ensue.metrics.rotations import ROTATION_METRICS, rotation_measures
-from ensue.metrics.significance import Runs
-from ensue.records.cells import Cell, Estimate
+from ensue.records.cells import Cell
 from ensue.records.files import read_json
-from ensue.records.layouts import ScoreTable
-from ensue.records.predictions import Failure, read_predictions
+from ensue.records.layouts import ScoredCell, ScoreTable
+from ensue.records.predictions import Failure
 from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
 from ensue.reporting.table_notes import (
+    BASELINE,
     CHOSEN,
     CUT,
+    ONE_SEED,
     TIES,
     as_shown,
     choice_notes,
     count_notes,
     full_setup,
     main_metric,
+    one_seed_notes,
     rotation_notes,
     setup_notes,
     spread_note,
 )
-from ensue.reporting.typeset_scores import typeset
+from ensue.reporting.typeset_scores import ranking, typeset
 
-FEW_DOCUMENTS = 20
+FEW_GROUPS = 20
 _ALWAYS_SHOWN = ("consistency", "position_bias")
 _SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
 
 
 def write_score_table(path: Path, layout: ScoreTable) -> None:
-    cells = measured_cells(layout)
+    reader = RunReader()
+    cells = [_measured(planned, reader) for planned in layout["cells"]]
     warn_of_missing(path, cells)
-    files = {cell: each["predictions"] for cell, each in zip(cells, layout["cells"], strict=True)}
-    read = cache(lambda cell: [read_predictions(Path(file)) for file in files[cell]])
-    cells += derived_cells(layout, cells, read)
-    rotations = [
-        each
-        for cell, own in files.items()
-        if own
-        for each in _rotation_cells(cell, read(cell), main_metric(cells))
-    ]
-    printed = typeset(layout["title"], layout["corner"], cells, [files.get(cell, []) for cell in cells])
+    planned_of = {c: each for c, each in zip(cells, layout["cells"], strict=True) if each["predictions"]}
+    files = {cell: each["predictions"] for cell, each in planned_of.items()}
+    runs = {cell: reader.runs(files[cell], each.get("design")) for cell, each in planned_of.items()}
+    cells += derived_cells(layout, cells, runs)
+    main = main_metric(cells)
+    rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
+    ranks = ranking(
+        {c: own for c, own in runs.items() if c.metric.removeprefix(BASELINE) == main}, files, main
+    )
+    printed = typeset(layout["title"], layout["corner"], cells, ranks)
     printed = printed._replace(notes=[*printed.notes, *rotation_notes(rotations)])
     rows = [*layout["rows"], *[CHANCE] * layout.get("chance", False)]
     layout = {**layout, "rows": rows, "columns": [*layout["columns"], *layout.get("means", {})]}
@@ -61,35 +64,35 @@ def write_score_table(path: Path, layout: ScoreTable) -> None:
     )
 
 
-def measured_cells(layout: ScoreTable) -> list[Cell]:
-    measure, cells = cache(_measure), []
-    for planned in layout["cells"]:
-        cell = Cell(**planned["cell"])
-        if planned["predictions"]:
-            found, notes = measure(*planned["predictions"])
-            chosen = [CHOSEN + read_json(Path(planned["choice"]))["chosen"]] if "choice" in planned else []
-            cell = replace(
-                cell, **found[cell.metric.removeprefix("baseline_")], note="; ".join([*notes, *chosen])
-            )
-        cells.append(cell)
-    return cells
+def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
+    cell, files, design = Cell(**planned["cell"]), planned["predictions"], planned.get("design")
+    if not files:
+        return cell
+    runs = reader.runs(files, design)
+    notes = _counts(runs)
+    if is_one_seed(files, design):
+        notes.append(ONE_SEED)
+    if "choice" in planned:
+        notes.append(CHOSEN + read_json(Path(planned["choice"]))["chosen"])
+    return replace(cell, **runs.estimate(cell.metric.removeprefix(BASELINE)), note="; ".join(notes))
 
 
-def _measure(*files: str) -> tuple[dict[str, Estimate], list[str]]:
-    runs, notes = [read_predictions(Path(file)) for file in files], []
+def _counts(runs: Runs) -> list[str]:
+    notes = []
     # A model that always takes the first letter ties in the mean, but in no rotation.
-    if ties := fmean(sum(is_tie(each) for each in run if not each.rotations) for run in runs):
+    if ties := fmean(sum(is_tie(each) for each in run if not each.rotations) for run in runs.predictions):
         notes.append(f"{TIES}: {round(ties, 2):g}")
-    if cut := fmean(sum(each.is_cut for each in run) for run in runs):
+    if cut := fmean(sum(each.is_cut for each in run) for run in runs.predictions):
         notes.append(f"{CUT}: {round(cut, 2):g}")
-    if (documents := len({each.document for each in runs[0]})) < FEW_DOCUMENTS:
-        notes.append(f"only {documents} test documents")
-    return estimates(runs), notes
+    if (groups := len(set(runs.groups))) < FEW_GROUPS:
+        are_documents = groups == len({each.document for each in runs.predictions[0]})
+        notes.append(f"only {groups} {'test documents' if are_documents else 'groups of test items'}")
+    return notes
 
 
 def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
-    if cell.metric == main and runs[0][0].rotations:
-        found = list(map(rotation_measures, runs))
+    if cell.metric == main and runs.predictions[0][0].rotations:
+        found = list(map(rotation_measures, runs.predictions))
         for name in ROTATION_METRICS:
             value = fmean(each[name] for each in found)
             yield replace(
@@ -155,7 +158,7 @@ def _notes(cells: Sequence[Cell]) -> list[str]:
         widest = max(spans, key=spans.__getitem__)
         items, width = " to ".join(f"{size:,}" for size in sizes), f"{spans[widest]:.{_digits(widest)}f}"
         notes.append(f"Test items: {items}. The widest 95% interval spans {width}.")
-    return [*notes, *count_notes(cells), *choice_notes(cells), *setup_notes(cells)]
+    return [*notes, *one_seed_notes(cells), *count_notes(cells), *choice_notes(cells), *setup_notes(cells)]
 
 
 def _digits(cell: Cell) -> int:

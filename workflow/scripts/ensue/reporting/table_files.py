@@ -15,7 +15,6 @@ from ensue.records.files import write_text
 from ensue.records.jobs import CELLS
 from ensue.reporting.grids import Grid, Value, to_csv, to_latex, to_markdown
 from ensue.reporting.latex import Typeset, latex_table
-from ensue.reporting.table_notes import STATUS_LABELS as STATUS_LABELS
 
 logger = logging.getLogger(__name__)
 

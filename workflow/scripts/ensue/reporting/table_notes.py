@@ -18,6 +18,11 @@ MOST_NAMES = 12
 TIES = "ties, counted wrong"
 CUT = "items cut to fit the model"
 COUNTED = (TIES, CUT)
+ONE_SEED = "one seed of a random method"
+COVERED = (
+    "Intervals and tests take a group of related items as one unit, and include the variation between "
+    "seeds and between templates where there are several."
+)
 
 # Whether it is a baseline's, then its column and its row.
 Place = tuple[str, str, str]
@@ -93,6 +98,20 @@ def count_notes(cells: Sequence[Cell]) -> list[str]:
     return notes
 
 
+def one_seed_notes(cells: Sequence[Cell]) -> list[str]:
+    measured = [cell for cell in cells if cell.ci_low is not None]
+    found = remarks(measured, lambda cell: [ONE_SEED] if ONE_SEED in cell.note else [])
+    return [one_seed_note(remark.where) for remark in found]
+
+
+def one_seed_note(where: str = "") -> str:
+    place = f" ({where})" if where else ""
+    return (
+        f"{ONE_SEED.capitalize()}{place}: intervals and tests speak of that one run, "
+        "and another seed may score otherwise."
+    )
+
+
 def choice_notes(cells: Sequence[Cell]) -> list[str]:
     chosen = remarks(cells, lambda cell: [cell.note.partition(CHOSEN)[2]])
     return [f"Chosen on dev: {' '.join(map(str, chosen))}"] if chosen else []
@@ -123,7 +142,8 @@ def rotation_notes(cells: Sequence[Cell]) -> list[str]:
 def full_setup(cell: Cell) -> str:
     """For the `setup` column of a CSV file, which has no notes."""
     counts = [f"{kind}: {count_of(cell, kind)}" for kind in COUNTED if count_of(cell, kind)]
-    return "; ".join([cell.setup or "missing", *counts])
+    seeds = [ONE_SEED] if ONE_SEED in cell.note else []
+    return "; ".join([cell.setup or "missing", *counts, *seeds])
 
 
 def _place(cell: Cell) -> Place:

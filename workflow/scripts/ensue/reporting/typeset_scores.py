@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ensue.metrics.significance import holm, paired_test, resamples_for
+from ensue.metrics.classification import Runs
+from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cells import Cell
 from ensue.records.digests import digest
 from ensue.records.files import read_json_lines
-from ensue.records.predictions import read_predictions
 from ensue.reporting.latex import Entry, Score, Typeset
 from ensue.reporting.table_notes import (
     BASELINE,
+    COVERED,
     as_shown,
     choice_notes,
     count_notes,
     main_metric,
+    one_seed_notes,
     setup_notes,
     spread_note,
 )
@@ -24,15 +27,23 @@ ALPHA = 0.05
 METRIC_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
 MARKS_NOTE = (
     "Bold is the best on its test set, and * significantly below it "
-    f"(paired permutation test, p < {ALPHA} after Holm's correction for all pairs)."
+    f"(paired t-test, p < {ALPHA} after Holm's correction for all pairs)."
 )
 
 
-def typeset(title: str, corner: str, cells: Sequence[Cell], files: Sequence[Sequence[str]]) -> Typeset:
-    """`files` has the predictions behind each cell. A baseline gets a row under its model's."""
-    cells, main = as_shown(cells), main_metric(cells)
-    runs = {cell: own for cell, own in zip(cells, files, strict=True) if own and _metric(cell) == main}
-    best, below = ranking(runs, main)
+class Ranking(NamedTuple):
+    """The cells that are best on their test set, and those significantly below."""
+
+    best: set[Cell]
+    below: set[Cell]
+
+
+def typeset(title: str, corner: str, cells: Sequence[Cell], ranks: Ranking) -> Typeset:
+    """A baseline gets a row under its model's."""
+    as_given = dict(zip(as_shown(cells), cells, strict=True))
+    cells, main = list(as_given), main_metric(cells)
+    best = {cell for cell in cells if as_given[cell] in ranks.best}
+    below = {cell for cell in cells if as_given[cell] in ranks.below}
     metrics = list(dict.fromkeys(map(_metric, cells)))
     rows: dict[str, dict[tuple[str, str], Score]] = defaultdict(dict)
     for cell in cells:
@@ -47,6 +58,7 @@ def typeset(title: str, corner: str, cells: Sequence[Cell], files: Sequence[Sequ
     notes = [
         *_legend(cells),
         *[MARKS_NOTE] * bool(best),
+        *one_seed_notes(cells),
         *count_notes(cells),
         *choice_notes(cells),
         *setup_notes(cells),
@@ -54,25 +66,22 @@ def typeset(title: str, corner: str, cells: Sequence[Cell], files: Sequence[Sequ
     return Typeset(title, [corner, *header], body, notes)
 
 
-def ranking(runs: Mapping[Cell, Sequence[str]], metric: str) -> tuple[set[Cell], set[Cell]]:
-    """Among cells that answered the same items: the best, and those significantly below.
+def ranking(runs: Mapping[Cell, Runs], files: Mapping[Cell, Sequence[str]], metric: str) -> Ranking:
+    """Cells are rivals if their `files` of predictions answer the same items.
 
     The best is known only afterwards, so every pair counts in the correction.
     """
     rivals = defaultdict(list)
-    for cell, files in runs.items():
-        if len(sheets := set(map(_questions, files))) == 1:
+    for cell in runs:
+        if len(sheets := set(map(_questions, files[cell]))) == 1:
             rivals[sheets.pop()].append(cell)
     groups = [sorted(own, key=lambda cell: -(cell.value or 0)) for own in rivals.values() if own[1:]]
     best = {cell for own in groups for cell in own if cell.value == own[0].value}
     pairs = [(own[0], cell) for own in groups for cell in own if cell not in best]
     possible = sum(len(own) * (len(own) - 1) // 2 for own in groups)
-    p_values = []
-    for pair in pairs:
-        first, second = ([read_predictions(Path(file)) for file in runs[cell]] for cell in pair)
-        p_values.append(paired_test(first, second, metric, resamples_for(possible, ALPHA)).p)
+    p_values = [compare_runs(runs[first], runs[second], metric).p for first, second in pairs]
     adjusted = holm([*p_values, *[1.0] * (possible - len(pairs))])
-    return best, {cell for (_, cell), p in zip(pairs, adjusted, strict=False) if p < ALPHA}
+    return Ranking(best, {cell for (_, cell), p in zip(pairs, adjusted, strict=False) if p < ALPHA})
 
 
 def _questions(file: str) -> str:
@@ -96,8 +105,11 @@ def _score(cell: Cell, marks: str, is_best: bool, has_interval: bool) -> Score:
 def _legend(cells: Sequence[Cell]) -> list[str]:
     sizes = sorted({cell.n for cell in cells if cell.n and cell.ci_low is not None})
     items = " to ".join(dict.fromkeys(f"{size:,}" for size in sizes[:1] + sizes[-1:]))
-    return [
-        *[f"Square brackets give the 95% bootstrap interval, on {items} test items."] * bool(sizes),
-        *["Round brackets give the paper's figure."] * any(cell.paper is not None for cell in cells),
-        *[spread_note(cells)] * any(cell.std is not None for cell in cells),
-    ]
+    notes = []
+    if sizes:
+        notes.append(f"Square brackets give the 95% interval, on {items} test items. {COVERED}")
+    if any(cell.paper is not None for cell in cells):
+        notes.append("Round brackets give the paper's figure.")
+    if any(cell.std is not None for cell in cells):
+        notes.append(spread_note(cells))
+    return notes

@@ -7,7 +7,14 @@ from pathlib import Path
 from ensue.metrics.endings.baselines import RIGHT
 from ensue.records.cells import Cell
 from ensue.records.layouts import EndingsTable
-from ensue.reporting.generation.tables import labels_of, lines_by_place, measured, systems_of, write_rows
+from ensue.reporting.generation.tables import (
+    labels_of,
+    lines_by_place,
+    measured,
+    noted,
+    systems_of,
+    write_rows,
+)
 
 FAULTS = {
     "repetition": "a word twice in a row, or a pair of words twice",
@@ -39,5 +46,6 @@ def _cells(layout: EndingsTable) -> Iterator[Cell]:
                 cell = Cell(row=system, column=column, metric=fault, **labels_of(test, system, *needed))
                 if cell.status != "missing":
                     cell = replace(cell, **measured(lines[system, column], fault), status="substitute")
-                    cell = replace(cell, setup=f"{cell.setup}; {AUTOMATIC}", note=f"automatic: {meaning}")
+                    note = noted(test, system, f"automatic: {meaning}")
+                    cell = replace(cell, setup=f"{cell.setup}; {AUTOMATIC}", note=note)
                 yield cell

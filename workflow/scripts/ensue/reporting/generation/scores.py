@@ -8,7 +8,14 @@ from ensue.metrics.endings.baselines import BASELINES
 from ensue.records.cells import Cell
 from ensue.records.files import read_json, read_json_lines
 from ensue.records.layouts import EndingsTable
-from ensue.reporting.generation.tables import labels_of, lines_by_place, measured, systems_of, write_rows
+from ensue.reporting.generation.tables import (
+    labels_of,
+    lines_by_place,
+    measured,
+    noted,
+    systems_of,
+    write_rows,
+)
 from ensue.reporting.table_files import BRACKETS
 
 METRICS = {"rouge_l": "R-L", "bleu": "B", "meteor": "M", "bertscore": "BS", "corpus_bleu": "CB"}
@@ -47,7 +54,7 @@ def _cells(layout: EndingsTable) -> Iterator[Cell]:
                     if deviations:
                         cell = replace(cell, status="substitute", setup="; ".join([cell.setup, *deviations]))
                     note = f"{_signature(signatures[column], metric)}; empty endings: {empty}"
-                    cell = replace(cell, **measured(own, metric), note=note)
+                    cell = replace(cell, **measured(own, metric), note=noted(test, system, note))
                 yield cell
 
 

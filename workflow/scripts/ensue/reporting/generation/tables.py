@@ -8,22 +8,25 @@ from typing import Any
 
 import numpy as np
 
+from ensue.datasets.grouped_runs import RunReader
 from ensue.metrics.endings.bleu import bleu
-from ensue.metrics.intervals import Array, interval
+from ensue.metrics.intervals import estimate
+from ensue.metrics.scores import PERCENT, Array, mean_score, tallied_score
 from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json_lines
 from ensue.records.layouts import CellSource, EndingsTable, GenerationTest, Labels
-from ensue.reporting.table_files import STATUS_LABELS, Row, Shown, shown, warn_of_missing, write_grid
-from ensue.reporting.table_notes import as_shown
+from ensue.reporting.table_files import Row, Shown, shown, warn_of_missing, write_grid
+from ensue.reporting.table_notes import ONE_SEED, STATUS_LABELS, as_shown, one_seed_notes
 
 Line = Mapping[str, Any]
 
 
 def lines_by_place(layout: EndingsTable) -> dict[tuple[str, str], list[Line]]:
-    """Return the lines of each system and test set."""
-    lines = defaultdict(list)
+    """Return the lines of each system and test set, each with its story's `group`."""
+    lines, reader = defaultdict(list), RunReader()
     for line in read_json_lines(Path(layout["files"]["scores"])) if layout["files"] else []:
-        lines[line["system"], line["test"]].append(line)
+        groups = reader.groups(layout["tests"][line["test"]]["stories"]["files"]["test"])
+        lines[line["system"], line["test"]].append({**line, "group": groups[line["item"], line["document"]]})
     return lines
 
 
@@ -38,26 +41,24 @@ def labels_of(test: GenerationTest, system: str, *needed: CellSource) -> Labels:
 
 
 def measured(lines: Sequence[Line], metric: str) -> Estimate:
-    """Return a cell's numbers, on a scale of 0 to 100. The interval resamples the stories."""
-    tallies = np.array([_tally(line, metric) for line in lines], dtype=float)
-    measure = _corpus_bleu if metric == "corpus_bleu" else _percent
-    low, high = interval(tallies, [line["document"] for line in lines], measure)
-    value = measure(tallies.sum(0, keepdims=True))[0]
-    return {"value": float(value), "runs": 1, "n": len(lines), "ci_low": float(low), "ci_high": float(high)}
-
-
-def _tally(line: Line, metric: str) -> Sequence[float]:
+    """Return a cell's numbers, on a scale of 0 to 100."""
+    groups = [line["group"] for line in lines]
     if metric == "corpus_bleu":
-        return list(line["bleu"])
-    return [bleu(line["bleu"], of_sentence=True) / 100 if metric == "bleu" else line[metric], 1]
+        counts = np.array([line["bleu"] for line in lines], dtype=float).reshape(len(lines), 1, 1, -1)
+        return estimate(tallied_score(counts, groups, _corpus_bleu, PERCENT))
+    values = [
+        bleu(line["bleu"], of_sentence=True) if metric == "bleu" else 100 * line[metric] for line in lines
+    ]
+    return estimate(mean_score(values, groups, PERCENT))
 
 
-def _percent(sums: Array) -> Array:
-    return 100 * sums[:, 0] / sums[:, 1]
+def noted(test: GenerationTest, system: str, note: str) -> str:
+    """A generator is trained once, and a baseline not at all."""
+    return f"{ONE_SEED}; {note}" if system in test["systems"] else note
 
 
 def _corpus_bleu(sums: Array) -> Array:
-    return np.array(list(map(bleu, sums.tolist())))
+    return np.apply_along_axis(bleu, -1, sums)
 
 
 def write_rows(
@@ -71,9 +72,8 @@ def write_rows(
         [own[0].row, *(shown(cell, 1) for cell in own), clauses(cell.setup or "missing" for cell in own)]
         for own in groups
     ]
-    write_grid(
-        path, title, ["train", *header], rows, [*notes, *_sizes(cells), *_setups(as_shown(cells))], cells
-    )
+    notes = [*notes, *_sizes(cells), *one_seed_notes(cells), *_setups(as_shown(cells))]
+    write_grid(path, title, ["train", *header], rows, notes, cells)
 
 
 def clauses(texts: Iterable[str]) -> str:

@@ -22,10 +22,10 @@ def accuracy(rounds: Rounds) -> Iterator[Cell]:
         rater: {number: int(value == subject.entries[number].truth) for number, value in answers.items()}
         for rater, answers in sorted(subject.ratings("answer").items())
     }
-    yield subject.mean(("human", "accuracy", "accuracy"), right, 100)
+    yield subject.mean(("human", "accuracy", "accuracy"), right)
     for rater, answers in right.items():
         place = (f"rater {rater}", "accuracy", "accuracy")
-        yield replace(subject, alone=True).mean(place, {rater: answers}, 100)
+        yield replace(subject, alone=True).mean(place, {rater: answers})
 
 
 def criteria(rounds: Rounds) -> Iterator[Cell]:
@@ -33,7 +33,7 @@ def criteria(rounds: Rounds) -> Iterator[Cell]:
     for system in round.sources:
         subject = Subject(round, round.entries_of(system), system)
         for question in "ABCD":
-            yield subject.mean((system, question, "percent"), subject.ratings(question), 100)
+            yield subject.mean((system, question, "percent"), subject.ratings(question))
 
 
 def agreement(rounds: Rounds) -> Iterator[Cell]:
@@ -51,7 +51,7 @@ def translations(rounds: Rounds) -> Iterator[Cell]:
         for question in ("adequacy", "fluency"):
             column, ratings = f"{direction} {question}".strip(), subject.ratings(question)
             yield subject.agreement(("Pearson", column, "pearson"), ratings, pearson)
-            yield subject.mean(("Score", column, "mean"), ratings)
+            yield subject.mean(("Score", column, "mean"), ratings, subject.scale_of(question))
 
 
 def analysis(rounds: Rounds) -> Iterator[Cell]:
@@ -60,8 +60,9 @@ def analysis(rounds: Rounds) -> Iterator[Cell]:
         entries = {number: entry for number, entry in round.entries.items() if entry.truth == right}
         subject = Subject(round, entries, "predictions")
         for question in ("temporal", "causal"):
-            yield subject.mean((row, question, "percent"), subject.ratings(question), 100)
-        yield subject.mean((row, "sentences", "mean"), subject.ratings("sentences"))
+            yield subject.mean((row, question, "percent"), subject.ratings(question))
+        scale = subject.scale_of("sentences")
+        yield subject.mean((row, "sentences", "mean"), subject.ratings("sentences"), scale)
 
 
 def code_mixing(rounds: Rounds) -> Iterator[Cell]:
@@ -73,7 +74,7 @@ def code_mixing(rounds: Rounds) -> Iterator[Cell]:
             rater: {number: int(verdict != UNMIXED) for number, verdict in own.items()}
             for rater, own in verdicts.items()
         }
-        share = subject.mean((system, "code-mixed", "percent"), mixed, 100)
+        share = subject.mean((system, "code-mixed", "percent"), mixed)
         yield share
         place = (system, "natural", "percent")
         if share.value == 0:
@@ -84,7 +85,7 @@ def code_mixing(rounds: Rounds) -> Iterator[Cell]:
             for rater, own in verdicts.items()
         }
         # It rests on the same answers, of which it leaves out the unmixed ones by design.
-        yield replace(subject.mean(place, natural, 100), status=share.status, setup=share.setup)
+        yield replace(subject.mean(place, natural), status=share.status, setup=share.setup)
 
 
 def examples(round: Round) -> dict[str, dict[str, str]]:

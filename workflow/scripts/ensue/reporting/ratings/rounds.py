@@ -4,18 +4,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
 from ensue.metrics.agreement import Measure, mean_over_pairs
-from ensue.metrics.intervals import interval
+from ensue.metrics.intervals import interval_of
+from ensue.metrics.scores import PERCENT, Scale, mean_score
 from ensue.ratings.answers import Answer, Fault
 from ensue.ratings.keys import Entry, Key, read_key
 from ensue.ratings.sampling import pool
 from ensue.ratings.store import Store
+from ensue.ratings.tasks import TASKS
 from ensue.records.cells import Cell, Status
+from ensue.records.items import Item
 from ensue.records.layouts import Evaluation
 
 # By rater, then by the number of the entry.
@@ -41,6 +46,15 @@ class Round:
     def sources(self) -> list[str]:
         return list({**self.evaluation["parts"], **(self.key.parts if self.key else {})})
 
+    @cached_property
+    def groups(self) -> dict[int, str]:
+        """Each entry's group. It follows from the rated texts, as their dataset may have changed since."""
+        if self.key and self.key.task == "translation":
+            return {number: entry.item.rsplit("/", 1)[0] for number, entry in self.entries.items()}
+        stories = {entry.item: _story(entry) for entry in self.entries.values()}
+        of_story = dict(zip(stories, groups_of(list(stories.values())), strict=True))
+        return {number: of_story[entry.item] for number, entry in self.entries.items()}
+
     def entries_of(self, part: str) -> dict[int, Entry]:
         return {number: entry for number, entry in self.entries.items() if entry.part == part}
 
@@ -50,6 +64,13 @@ class Round:
             if answer.question == question and answer.number in entries:
                 ratings[answer.rater][answer.number] = answer.value
         return dict(ratings)
+
+
+def _story(entry: Entry) -> Item:
+    endings = tuple(text for header, text in entry.shown.items() if header.startswith("ending"))
+    right = entry.truth if len(endings) > 1 else 1
+    labels = tuple(int(number == right) for number in range(1, len(endings) + 1))
+    return Item(entry.item, tuple(entry.shown["story"].split("\n")), endings, labels, entry.item, language="")
 
 
 def shown_round(evaluation: Evaluation, answers: Sequence[Answer], faults: Sequence[Fault] = ()) -> Round:
@@ -112,22 +133,30 @@ class Subject:
     def ratings(self, question: str) -> Ratings:
         return self.round.ratings(question, self.entries)
 
-    def mean(self, place: tuple[str, str, str], ratings: Ratings, scale: float = 1) -> Cell:
-        """Average over an entry's raters, then over entries, so that each entry weighs the same."""
+    def mean(self, place: tuple[str, str, str], ratings: Ratings, scale: Scale | None = None) -> Cell:
+        """Average over an entry's raters, then over entries, so that each entry weighs the same.
+
+        Without a `scale`, the answers are yes or no, and the mean is a percentage.
+        """
         by_entry = defaultdict(list)
         for answers in ratings.values():
             for number, answer in answers.items():
                 by_entry[number].append(answer)
         if not by_entry:
             return self.missing(place)
-        tallies = np.array([[scale * np.mean(values), 1] for values in by_entry.values()])
-        stories = [self.entries[number].item for number in by_entry]
-        if self.round.key and self.round.key.task == "translation":
-            stories = [sentence.rsplit("/", 1)[0] for sentence in stories]
-        low, high = interval(tallies, stories, lambda sums: sums[..., 0] / sums[..., 1])
+        values = [np.mean(answers) for answers in by_entry.values()]
+        if scale is None:
+            values, scale = [100 * share for share in values], PERCENT
+        score = mean_score(values, [self.round.groups[number] for number in by_entry], scale)
+        low, high = interval_of(score)
         cell = self.labelled(place, ratings)
-        value = float(tallies[:, 0].mean())
-        return replace(cell, value=value, n=len(by_entry), ci_low=float(low), ci_high=float(high))
+        return replace(cell, value=score.value, n=len(by_entry), ci_low=low, ci_high=high)
+
+    def scale_of(self, name: str) -> Scale:
+        """The answers that a question about a number allows."""
+        questions = TASKS[self.round.evaluation["task"]].questions
+        least = next(question.least or 0 for question in questions if question.name == name)
+        return Scale(least, max([least + 1, *(entry.most or 0 for entry in self.entries.values())]))
 
     def agreement(self, place: tuple[str, str, str], ratings: Ratings, measure: Measure) -> Cell:
         times = Counter(number for answers in ratings.values() for number in answers)

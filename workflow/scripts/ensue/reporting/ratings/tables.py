@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ensue.metrics.agreement import cohen_kappa, pearson
 from ensue.ratings.answers import read_answers, read_faults
-from ensue.ratings.tasks import TASKS
+from ensue.ratings.tasks import GOLD, TASKS
 from ensue.records.cells import Cell
 from ensue.records.layouts import RatingTable
 from ensue.reporting.ratings.kinds import KINDS, examples
 from ensue.reporting.ratings.rounds import Round, Subject, shown_round
 from ensue.reporting.table_files import BRACKETS, Row, Shown, shown, warn_of_missing, write_grid
-from ensue.reporting.table_notes import as_shown, remarks, setup_notes
+from ensue.reporting.table_notes import ONE_SEED, as_shown, remarks, setup_notes
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +32,8 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
     changes = remarks(cells, lambda cell: [cell.note] * (cell.status != "missing"))
     for change in changes:
         logger.warning("%s: %s", path.name, change)
+    if layout["task"] == "endings":
+        cells = list(map(_with_one_seed, cells))
     texts = examples(*rounds.values()) if layout["kind"] == "code_mixing" else {}
     header = [layout["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
     rows: list[Row] = []
@@ -53,6 +55,13 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
     ]
     notes += [f"{label}: {note}" if label else note for label, each in rounds.items() for note in each.notes]
     write_grid(path, layout["title"], header, rows, notes, [*cells, *agreement])
+
+
+def _with_one_seed(cell: Cell) -> Cell:
+    """A generator is trained once."""
+    if cell.ci_low is None or cell.row == GOLD:
+        return cell
+    return replace(cell, setup=f"{cell.setup}; {ONE_SEED}, so the interval speaks of that one run")
 
 
 def _agreement(round: Round) -> list[Cell]:

@@ -11,9 +11,9 @@ from typing import Any
 from ensue.audit import findings
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import number
-from ensue.audit.runs import BALANCED, audit_runs, predictions_in
+from ensue.audit.runs import BALANCED, audit_runs
 from ensue.audit.store import Audit, PairedTest, RunFindings
-from ensue.metrics.classification import estimates
+from ensue.datasets.grouped_runs import RunReader
 from ensue.records.cells import Cell, Estimate
 from ensue.records.cues import NEUTRAL
 from ensue.records.files import read_json_lines
@@ -24,7 +24,14 @@ from ensue.reporting.derived_cells import is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.explanations import CUE, paired_test_in_words, run_name
 from ensue.reporting.report.pictures import Audited
-from ensue.reporting.run_audits import CUE_NOTE, SUBSET_NOTES, TEST_NOTES, paired_tests_grid
+from ensue.reporting.run_audits import (
+    CUE_NOTE,
+    SUBSET_NOTES,
+    TEST_NOTES,
+    one_seed_runs,
+    paired_tests_grid,
+    seed_notes,
+)
 
 TOLD_AT_MOST = 4
 INTERVAL_NOTE = "The intervals are not corrected, so one may leave out 0 where the test says no."
@@ -38,6 +45,7 @@ def on_disk(dataset: AuditedDataset) -> AuditedDataset:
 def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
     """Return `layout` with just those runs, and the number of measured cells that none stands behind."""
     metric, answers = layout["metric"], cache(_answers)
+    reader = RunReader()
     measured = {
         (cell.row, cell.column, cell.metric != metric): cell
         for cell in cells
@@ -48,12 +56,13 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
         if cell is None or not run["predictions"] or run["labels"]["setup"] != cell.setup:
             return False
         tests = [run["test"], layout["datasets"][run["dataset"]]["files"]["test"]]
-        if not all(Path(file).is_file() for file in (*tests, *run["predictions"])):
+        if not all(Path(file).is_file() for file in (*tests, run["design"]["items"], *run["predictions"])):
             return False
         tested, whole = map(answers, tests)
         if not set(tested) <= set(whole) or any(_answered(file) != tested for file in run["predictions"]):
             return False
-        return abs(estimates(predictions_in(run["predictions"]))[metric]["value"] - (cell.value or 0)) < 1e-3
+        score = reader.runs(run["predictions"], run["design"]).score(metric)
+        return abs(score.value - (cell.value or 0)) < 1e-3
 
     runs = [
         r for r in layout["runs"] if is_behind(r, measured.get((r["row"], r["column"], r["is_baseline"])))
@@ -109,14 +118,17 @@ def describe_runs(layout: RunAudit) -> dict[str, Any]:
         (label, [_shown(score[name], metric) for name in columns]) for label, score in audit["scores"].items()
     ]
     tests, alpha = audit["comparisons"], layout["settings"]["alpha"]
+    alone = one_seed_runs(layout["runs"])
     return {
         "meanings": _reliance(layout, audit["scores"], datasets),
         "tested": _tested(tests),
         "subsets": {"corner": "run", "columns": columns, "rows": rows},
         "subset_notes": SUBSET_NOTES,
-        "tests": paired_tests_grid("", tests, [*TEST_NOTES, CUE_NOTE, INTERVAL_NOTE]),
+        "tests": paired_tests_grid(
+            "", tests, [*TEST_NOTES, *seed_notes(layout["runs"]), CUE_NOTE, INTERVAL_NOTE]
+        ),
         "pairs": [
-            [test["first"], run_name(test["second"]), paired_test_in_words(test, len(tests), alpha)]
+            [test["first"], run_name(test["second"]), paired_test_in_words(test, len(tests), alpha, alone)]
             for test in tests
         ],
         "audited": _audited(layout, audit),

@@ -2,10 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ensue.audit.findings import number, p_value
 from ensue.audit.store import PairedTest
+from ensue.reporting.table_notes import one_seed_note
 
 CUE = "cue: "
 _LANGUAGES = {"EN": "English", "ES": "Spanish", "FR": "French", "IT": "Italian", "PT": "Portuguese"}
@@ -47,10 +48,13 @@ def explained(labels: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def paired_test_in_words(test: PairedTest, tests: int, alpha: float) -> str:
+def paired_test_in_words(test: PairedTest, tests: int, alpha: float, one_seed: Collection[str] = ()) -> str:
+    """`one_seed` has the labels of the random methods that were run with one seed."""
     first, second = (run_name(label) for label in (test["first"], test["second"]))
     value, low, high = (number(test[key], test["metric"], "+z") for key in ("value", "low", "high"))
     text = f"{first} minus {second} is {value} (95% interval {low} to {high}), on {test['n']:,} items. "
+    if single := [label for label in (test["first"], test["second"]) if label in one_seed]:
+        text += f"{one_seed_note(' and '.join(single))} "
     alone, corrected = (f"p {'= ' * (p >= 0.001)}{p_value(p)}" for p in (test["p"], test["p_holm"]))
     correction = f"corrected for this table's {tests:,} test{'s' * (tests > 1)}"
     if test["significant"]:
@@ -59,11 +63,6 @@ def paired_test_in_words(test: PairedTest, tests: int, alpha: float) -> str:
         return (
             f"{text}That is not significant. By itself it would be ({alone}), and the interval is of this "
             f"pair alone. But among so many tests some come out like that by luck: {corrected}, {correction}."
-        )
-    if test["low"] > 0 or test["high"] < 0:
-        return (
-            f"{text}That is not significant ({alone} before any correction). The interval leaves out 0, "
-            "but it is too narrow where few items or documents differ, and the test is not."
         )
     return f"{text}That is not significant: it could be luck ({alone} before any correction)."
 

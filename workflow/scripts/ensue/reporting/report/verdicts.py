@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ensue.audit.cues import FEW_ITEMS
 from ensue.records.cells import Cell
-from ensue.reporting.table_notes import main_metric
+from ensue.reporting.table_notes import ONE_SEED, main_metric
 
 # The share of true figures that a 95% interval misses, and the level at which more misses count.
 MISSED = ALPHA = 0.05
@@ -71,10 +71,13 @@ def comparison(cells: Sequence[Cell]) -> str:
     distance = (
         f"{abs(gap):.{digits}f} {'below' if gap < 0 else 'above'}" if round(gap, digits) else "level with"
     )
-    return (
+    text = (
         f"On average, {metric.replace('f1', 'F1')} is {distance} the paper's, whose figure lies within the "
         f"95% interval in {len(cells) - _misses(cells)} of {len(cells)} cells."
     )
+    if single := sum(ONE_SEED in cell.note for cell in cells):
+        text += f" With {ONE_SEED} in {single} of them, this speaks of those runs and not of other seeds."
+    return text
 
 
 def verdict(tables: Iterable[Sequence[Cell]]) -> Verdict:

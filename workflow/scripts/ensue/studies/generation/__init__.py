@@ -67,7 +67,10 @@ class Generation:
         return files_of(sources)
 
     def shown_files(self, product: str) -> list[str]:
-        return list(self.layouts[product]["files"].values())
+        layout = self.layouts[product]
+        # A table's intervals need the groups of its test stories.
+        tests = layout["tests"].values() if "tests" in layout else []
+        return [*layout["files"].values(), *files_of(test["stories"] for test in tests)]
 
     def _compare(
         self, name: str, systems: Mapping[str, Sequence[str]], tests: Mapping[str, str], shown: str

@@ -92,10 +92,12 @@ class Audit:
     def run_inputs(self, table: str) -> list[str]:
         layout = self.of_runs[table]
         encoder = filter(None, [layout["settings"]["encoder"]] if layout["datasets"] else [])
-        return [*_predictions(layout["runs"]), *files_of(layout["datasets"].values()), *encoder]
+        files = [*_predictions(layout["runs"]), *files_of(layout["datasets"].values())]
+        return list(dict.fromkeys([*files, *_items(layout["runs"]), *encoder]))
 
     def comparison_inputs(self, product: str) -> list[str]:
-        return _predictions([run for pair in self.comparisons[product]["pairs"] for run in pair])
+        runs = [run for pair in self.comparisons[product]["pairs"] for run in pair]
+        return [*_predictions(runs), *_items(runs)]
 
     def _products(self) -> Iterator[Request]:
         for name, audit in self.of_datasets.items():
@@ -166,7 +168,7 @@ class Audit:
         cell, files = planned["cell"], planned["predictions"]
         is_baseline = cell["metric"].startswith("baseline_")
         test = self._tests[files[0]] if files else None
-        return {
+        run: AuditedRun = {
             "label": f"{cell['row']} / {cell['column']}{' baseline' * is_baseline}",
             "row": cell["row"],
             "column": cell["column"],
@@ -178,7 +180,14 @@ class Audit:
             "dataset": test.origin if test else "",
             "test": test.file("test") if test else "",
         }
+        if "design" in planned:
+            run["design"] = planned["design"]
+        return run
 
 
 def _predictions(runs: Sequence[ComparedRun]) -> list[str]:
     return list(dict.fromkeys(file for run in runs for file in run["predictions"]))
+
+
+def _items(runs: Sequence[ComparedRun]) -> list[str]:
+    return list(dict.fromkeys(run["design"]["items"] for run in runs if "design" in run))

@@ -1,12 +1,12 @@
 """From a study's description of a table to its cells, and the runs behind each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import PlannedCell, SampleRow, SampleTable, ScoredCell, ScoreTable
+from ensue.records.layouts import PlannedCell, RunDesign, SampleRow, SampleTable, ScoredCell, ScoreTable
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
-from ensue.studies.requests import Request, joined, product
+from ensue.studies.requests import Request, Scoring, joined, product
 from ensue.studies.scores.cells import CHOICE, CellPlan, absence, plan_cell
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.settings.schema import check_known
@@ -50,6 +50,7 @@ class ScoreTables:
             yield product(preset, name, "sample_table", files, {"layout": sample})
         for name, layout in (self.layouts | self.sweeps).items():
             files = [file for cell in layout["cells"] for file in cell["predictions"]]
+            files += dict.fromkeys(cell["design"]["items"] for cell in layout["cells"] if "design" in cell)
             files += [cell["choice"] for cell in layout["cells"] if "choice" in cell]
             yield product(preset, name, "score_table", files, {"layout": layout})
         for name, spec in self.figures.items():
@@ -86,6 +87,9 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> Score
                 **plan.source["labels"],
             }
             scored: ScoredCell = {"cell": cell, "predictions": list(plan.predictions)}
+            if plan.predictions:
+                on_test = [each for each in plan.request.scorings if not each.test.is_held_out]
+                scored["design"] = _design(on_test)
             if plan.sweep:
                 scored["choice"] = plan.predictions[0].removesuffix(".jsonl") + CHOICE
             cells.append(scored)
@@ -102,10 +106,25 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> Score
     return {**layout, "chance": True} if spec.get("chance") else layout
 
 
+def _design(scorings: Sequence[Scoring]) -> RunDesign:
+    """They are one cell's, and so have one test set."""
+    test, models = scorings[0].test, [each.run.model for each in scorings]
+    split = "test"
+    if test.is_held_out:
+        split = "dev" if "dev" in test.whole().splits else "train"
+    templates = {str(model.settings.get("templates")) for model in models}
+    return {
+        "items": test.whole().file(split),
+        "templates": len(templates),
+        "is_random": any(model.kind.get("random") for model in models),
+    }
+
+
 def _sweep_table(spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable:
     """A row for each setting, with its scores on dev and on test."""
     metric, cells = "f1" if spec["task"] == "pairs" else "accuracy", list[ScoredCell]()
     for (row, column, _), plan in plans.items():
+        scorings = {each.run.predictions(each.test): each for each in plan.request.scorings}
         for label, point in plan.sweep:
             files = {f"{column} dev": [own[0] for own in point.dev], f"{column} test": point.test}
             if point.dev[0][1:]:
@@ -121,7 +140,8 @@ def _sweep_table(spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable
                     "paper": None,
                     **point.source["labels"],
                 }
-                cells.append({"cell": cell, "predictions": own})
+                design = _design([scorings[file] for file in own])
+                cells.append({"cell": cell, "predictions": own, "design": design})
     return {
         "title": f"{spec['title']}, by setting",
         "corner": "setting",
