@@ -6,7 +6,7 @@ import planted
 from ensue.datasets.leaks import check_leaks, left_out, refuse_leaks
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
-from toys import ROOT
+from toys import ROOT, stories
 
 STORIES, OTHERS = planted.items(40, 0), planted.items(20, 1)
 STOCK = (
@@ -33,8 +33,8 @@ def edited(story):
     return replace(story, id=f"new {story.id}", document=f"new {story.id}", context=context)
 
 
-def numbered(stories, language="en"):
-    return [replace(story, document=f"s{n}", language=language) for n, story in enumerate(stories)]
+def numbered(items, language="en"):
+    return [replace(story, document=f"s{n}", language=language) for n, story in enumerate(items)]
 
 
 def talks(count, seed):
@@ -61,6 +61,14 @@ def test_pairs_whose_train_and_test_are_one_file_are_refused(check, folder):
     pairs = planted.items(40, 0, pairs=True)
     with pytest.raises(EnsueError, match="40 of the 40 test items"):
         check(pairs, pairs, folder)
+
+
+def test_short_stories_of_a_few_stock_words_are_no_copies_of_each_other(check):
+    trained, tested = (
+        [replace(story, context=story.context[-2:]) for story in stories(count, seed)]
+        for count, seed in ((24, 0), (20, 2))
+    )
+    assert check(trained, tested) == set()
 
 
 def test_a_clean_check_leaves_the_record_of_earlier_releases(check, tmp_path):

@@ -21,6 +21,8 @@ SEVERAL = 8
 PHRASE_WORDS, SAMPLED_CONTEXTS = 4, 1000
 # Texts from one template are copies only if each has so many words beside the template's.
 OWN_WORDS = 3
+# A short text needs so many words that are not in a third of the stories.
+UNUSUAL_WORDS = 2
 
 
 class _Text(NamedTuple):
@@ -72,8 +74,12 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
             else:
                 yield positions
 
-    for by_words in (long, short):
-        for positions in near_duplicates([tuple(set(words)) for words in by_words], list(by_words.values())):
+    # A short text that is made of the dataset's usual words is like many others by chance.
+    usual = _usual_words(texts)
+    long_sets = [tuple(set(words)) for words in long]
+    short_sets = [tuple(set(words)) if len(set(words) - usual) >= UNUSUAL_WORDS else () for words in short]
+    for sets, by_words in ((long_sets, long), (short_sets, short)):
+        for positions in near_duplicates(sets, list(by_words.values())):
             # What three talks or articles say alike is a stock passage.
             if len({items[at].document for at in positions if is_passage[at]}) < 3:
                 yield positions
@@ -127,6 +133,16 @@ def _boilerplate(texts: Sequence[_Text]) -> set[Wording]:
     sample = sorted(context_of.values())[:: len(context_of) // SAMPLED_CONTEXTS + 1]
     counts = Counter(phrase for context in sample for phrase in set(_phrases(context)))
     return {phrase for phrase, count in counts.items() if _is_common(count, len(sample))}
+
+
+def _usual_words(texts: Sequence[_Text]) -> set[str]:
+    answers = sorted({text.answer for text in texts})
+    words_of = {answer: set[str]() for answer in answers[:: len(answers) // SAMPLED_CONTEXTS + 1]}
+    for text in texts:
+        if text.answer in words_of:
+            words_of[text.answer].update(text.context, text.right)
+    counts = Counter(chain.from_iterable(words_of.values()))
+    return {word for word, count in counts.items() if count > max(2, len(words_of) / 3)}
 
 
 def _phrases(words: Wording) -> list[Wording]:
