@@ -144,11 +144,12 @@ def _files(scorings: Sequence[Scoring]) -> list[str]:
 
 
 def _choosing_jobs(sweep: Run[Dataset], test: Dataset, points: Sequence[tuple[str, SweepPoint]]) -> list[Job]:
-    """A setting with fewer runs, such as no shots and so no seeds, repeats them."""
+    """A setting with fewer runs, such as no shots and so no seeds, repeats each under its template."""
     jobs = []
-    for number in range(max(len(point.test) for _, point in points)):
+    most = max(len(point.test) for _, point in points)
+    for number in range(most):
         options: list[SweepOption] = [
-            {"label": label, "dev": point.dev, "test": point.test[number % len(point.test)]}
+            {"label": label, "dev": point.dev, "test": point.test[number * len(point.test) // most]}
             for label, point in points
         ]
         files = [file for each in options for own in (*each["dev"], [each["test"]]) for file in own]
