@@ -13,6 +13,7 @@ from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.jobs import Files, Job, Settings
 from ensue.studies.data.datasets import Dataset, sampler_files
+from ensue.studies.data.kept_splits import own_ids, with_kept_ids
 from ensue.studies.data.raw_corpora import RawCorpus, resolve_raw
 from ensue.studies.data.sources import Sources
 from ensue.studies.settings.configuration import Bundle, user_files
@@ -45,6 +46,8 @@ class Corpus:
     singled_out: frozenset[str] = frozenset([SHARED_CONFIGURATION])
     given: Settings = field(default_factory=dict)
     splits: tuple[str, ...] = PAIR_SPLITS
+    # The file that freezes its split, if the user names one.
+    split_ids: tuple[str, ...] = ()
 
     def dataset(self, configuration: str) -> Dataset:
         if self.configurations == (AS_GIVEN,):
@@ -139,9 +142,10 @@ class Corpora:
             )
 
     def _building_jobs(self, corpus: Corpus, raw: RawCorpus) -> Iterator[Job]:
-        yield from raw.jobs()
+        yield from with_kept_ids(raw.jobs(), raw.folder)
         inputs: dict[str, Files] = {
             **raw.stored_files(),
+            "ids": list(corpus.split_ids),
             **sampler_files(corpus.folder, corpus.settings["negatives"], "pairs"),
         }
         outputs = [file for name in corpus.configurations for file in corpus.dataset(name).files()]
@@ -177,6 +181,7 @@ class Corpora:
             settings=settings,
             licence=(spec if is_usual else given).get("licence", ""),
             deviation=spec.get("departure", f"pairs built from {raw.origin}") + matched,
+            split_ids=tuple(own_ids(spec.get("split", {}), f"corpora.{name}")),
         )
 
 
