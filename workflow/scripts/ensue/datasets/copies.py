@@ -76,8 +76,8 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
 
     # A short text that is made of the dataset's usual words is like many others by chance.
     usual = _usual_words(texts)
-    long_sets = [tuple(set(words)) for words in long]
-    short_sets = [tuple(set(words)) if len(set(words) - usual) >= UNUSUAL_WORDS else () for words in short]
+    long_sets = [tuple(own) if len(own) >= SHORT_WORDS else _if_unusual(own, usual) for own in map(set, long)]
+    short_sets = [_if_unusual(set(words), usual) for words in short]
     for sets, by_words in ((long_sets, long), (short_sets, short)):
         for positions in near_duplicates(sets, list(by_words.values())):
             # What three talks or articles say alike is a stock passage.
@@ -145,6 +145,11 @@ def _usual_words(texts: Sequence[_Text]) -> set[str]:
     return {word for word, count in counts.items() if count > max(2, len(words_of) / 3)}
 
 
+def _if_unusual(words: set[str], usual: set[str]) -> tuple[str, ...]:
+    """An empty set is like no other."""
+    return tuple(words) if len(words - usual) >= UNUSUAL_WORDS else ()
+
+
 def _phrases(words: Wording) -> list[Wording]:
     return [words[start : start + PHRASE_WORDS] for start in range(len(words) - PHRASE_WORDS + 1)]
 
@@ -165,7 +170,7 @@ def _have_one_core(sets: Sequence[Collection[str]], threshold: float) -> bool:
 
 
 def _without_template(sets: Sequence[Collection[str]]) -> list[set[str]]:
-    """An empty set is like no other. All are empty if the texts only form a chain, and have no template."""
+    """All are empty if the texts only form a chain, and have no template."""
     counts = Counter(chain.from_iterable(sets))
     template = {word for word, count in counts.items() if count > len(sets) / 4}
     remainders = [set(words) - template for words in sets]
