@@ -13,6 +13,7 @@ import pytest
 import in_process
 from ensue.execution import provenance
 from ensue.execution.staleness import Staleness
+from ensue.execution.used_files import resumed_code
 from ensue.records.files import read_json, write_json
 from ensue.records.predictions import read_predictions
 from toys import ROOT
@@ -187,6 +188,17 @@ def test_an_unwatched_run_of_the_release_stands_only_if_its_code_names_no_other_
         write_json(file, stored)
     assert ("predict" in build()) == reads
     assert build() == set()
+
+
+def test_an_edited_module_does_not_resume_from_the_checkpoint_of_the_old_one():
+    write_scorer("import outer")
+    write("scorers/outer.py", "from tools import inner")
+    [job] = [job for job in in_process.jobs_of(CONFIG).of_script("train") if job.kind == "own"]
+    codes = []
+    for text in ("SIGN = 1", "SIGN = -1", "SIGN = 1"):
+        write("tools/inner.py", text)
+        codes.append(resumed_code(job))
+    assert codes[0] == codes[2] != codes[1]
 
 
 def test_touch_accepts_a_changed_file_and_goes_on_watching_it():

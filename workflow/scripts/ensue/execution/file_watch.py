@@ -59,7 +59,7 @@ class FileWatch:
     def name_of(self, file: str | Path) -> str | None:
         """Its name in a record, or None if it is not the user's."""
         path = Path(os.path.abspath(file))  # noqa: PTH100
-        others = [*(self._study / folder for folder in _WORKING_FOLDERS), *_SYSTEM_FOLDERS]
+        others: list[Path | str] = [*(self._study / folder for folder in _WORKING_FOLDERS), *_SYSTEM_FOLDERS]
         others += filter(None, [os.getenv("HF_HOME")])
         if is_installed(str(path)) or any(map(path.is_relative_to, others)):
             return None

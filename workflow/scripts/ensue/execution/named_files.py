@@ -29,6 +29,16 @@ def names_anything(module: Path, settings: Any) -> Path | None:
     return None
 
 
+def imported_modules(modules: Iterable[Path]) -> list[Path]:
+    """These, and the study's modules that they import in turn. A package counts whole."""
+    found = list(modules)
+    for module in found:
+        for place in _imported(module):
+            files = sorted(place.rglob("*.py")) if place.is_dir() else [place]
+            found += [file for file in files if file not in found]
+    return found
+
+
 def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value

@@ -13,7 +13,7 @@ from ensue.execution.adoption import Records
 from ensue.execution.contents import is_trained_model
 from ensue.execution.file_watch import ABSENT, FileWatch, state_of
 from ensue.execution.job_records import JobRecord
-from ensue.execution.named_files import named_files, names_anything
+from ensue.execution.named_files import imported_modules, named_files, names_anything
 from ensue.models.scorers import KINDS
 from ensue.records.digests import digest
 from ensue.records.files import write_text
@@ -76,6 +76,14 @@ def as_they_are_now(record: JobRecord, old: JobRecord | None, job: Job) -> JobRe
         return with_used_files(record, watch)
     opened, named = ({name: state_of(name) for name in files} for files in (old.opened, old.named))
     return replace(record, opened=opened, named=named)
+
+
+def resumed_code(job: Job) -> str:
+    """Stands for a training's code, so that an edited scorer does not resume from an old checkpoint."""
+    modules = imported_modules(map(Path, _own_code(job)))
+    if not modules:
+        return job.code
+    return f"{job.code} {digest([state_of(str(module)) for module in modules], 16)}"
 
 
 def _unknown_use(record: JobRecord, job: Job) -> str:

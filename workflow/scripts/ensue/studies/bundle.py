@@ -10,6 +10,7 @@ from ensue.execution.named_files import texts_in
 from ensue.records.credentials import keys_in, without_keys
 from ensue.records.jobs import CELLS, TRAININGS, Job, Jobs
 from ensue.sources.hub_datasets import PINS
+from ensue.studies.data.kept_splits import KEPT_SPLITS
 from ensue.studies.plan import STUDIES, Plan
 from ensue.studies.settings.configuration import check_configuration, read_configuration
 from ensue.studies.settings.study_files import FOLDERS
@@ -127,6 +128,8 @@ def _own_files(jobs: Jobs, named: Sequence[str]) -> tuple[dict[str, str], dict[s
 
     for job in jobs:
         read = [file for file in job.input_files if not jobs.making(file) and Path(file).is_file()]
+        # A kept split is data of the study, even in the call that first writes it.
+        own |= {file: file for file in job.input_files if Path(file).parent == KEPT_SPLITS}
         found = {file: _root(absolute(file), roots) for file in read}
         for file, root in found.items():
             # A dump's index lies beside it, and scorers and language files are found by their names.
