@@ -133,13 +133,21 @@ def test_the_papers_runs_keep_their_names():
 
 
 @pytest.mark.parametrize(
-    ("words", "limit", "advice"), [(3000, None, "Lower `shots`"), (20, 10, "`context_tokens` would cut them")]
+    ("words", "limit", "advice"),
+    [(3000, None, "Lower `shots`"), (20, 10, "`context_tokens` would cut the shots")],
 )
 def test_shots_that_do_not_fit_are_refused(words, limit, advice):
     own = settings("likelihood", checkpoint="toy", context_tokens=limit)
     encoder = LikelihoodEncoder([tiny_causal(Path("causal"))], own, [long_story("shot", words, 2)])
     with pytest.raises(EnsueError, match=advice):
         encoder([Pair(("one",), "good", "after")])
+
+
+def test_backward_the_shots_do_not_push_out_the_context():
+    own = settings("likelihood", checkpoint="toy")
+    encoder = LikelihoodEncoder([tiny_causal(Path("causal"))], own, [long_story("shot", 20, 2)])
+    with pytest.raises(EnsueError, match="Lower `shots`"):
+        encoder([Pair(("one " * (encoder.room - 10),), "good", "before")])
 
 
 def test_backward_the_context_gives_way_to_the_candidate_too(caplog):

@@ -80,10 +80,15 @@ class LikelihoodEncoder:
         is_backward = pair.side == "before" and bool(pair.context)
         earlier_role, later_role = ("candidate", "context") if is_backward else ("context", "candidate")
         earlier_limit, later_limit = (self.settings[f"{role}_tokens"] for role in (earlier_role, later_role))
-        given, scored = min(join, earlier_limit or join), min(len(both) - join, later_limit or len(both))
-        given, scored = self._fitted(given, scored, is_backward)
+        wanted = min(join, earlier_limit or join), min(len(both) - join, later_limit or len(both))
+        given, scored = self._fitted(*wanted, is_backward)
+        if self.shots and (given, scored) != wanted:
+            raise EnsueError(
+                f"With its shots, the item with {pair.candidate[:60]!r} has {len(both)} tokens, "
+                f"and the model reads {self.room}. Lower `shots`."
+            )
         if self.shots and given < join:
-            raise self._no_room_for_shots(pair, len(both), earlier_role if given == earlier_limit else None)
+            raise EnsueError(f"`{earlier_role}_tokens` would cut the shots. Raise it, or lower `shots`.")
         note_kept(earlier_role, earlier, join, given, earlier_limit)
         note_kept(later_role, later, len(both) - join, scored, later_limit)
         before = self.opening + both[join - given : join] or (self.start,)
@@ -98,12 +103,6 @@ class LikelihoodEncoder:
         # Something must stand before the first scored token.
         scored = min(scored, room, self.room)
         return min(given, room - scored), scored
-
-    def _no_room_for_shots(self, pair: Pair, tokens: int, limited: str | None) -> EnsueError:
-        needed = f"With its shots, the item with {pair.candidate[:60]!r} has {tokens} tokens"
-        if limited:
-            return EnsueError(f"{needed}, and `{limited}_tokens` would cut them. Raise it, or lower `shots`.")
-        return EnsueError(f"{needed}, and the model reads {self.room}. Lower `shots`.")
 
     def _log_likelihoods(self, texts: Sequence[tuple[Ids, Ids]]) -> list[float]:
         distinct, found = list(dict.fromkeys(texts)), {}
