@@ -22,7 +22,7 @@ _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from
 _CODE_PAGE = "it reads a file in the code page of its language"
 _UNKNOWN_WORDS = "it drops sentences with <unk>"
 _LASTING_IDS = "removing a document no longer moves others"
-_BOOKTABS = "its LaTeX uses booktabs, and has a label and a short caption"
+_INTERVALS = "intervals and tests include seeds and templates, and take a group of items as one unit"
 _GATED = "it shows a gated story's id in the place of its text"
 
 VERSIONS = {
@@ -84,17 +84,17 @@ VERSIONS = {
     "measure_endings": Version(2, _WORDS),
     "export_sheets": Version(1),
     "collect_answers": Version(2, _CODE_PAGE),
-    "score_table": Version(2, "it shows ties, and its LaTeX has intervals and significance marks"),
+    "score_table": Version(3, _INTERVALS),
     "sample_table": Version(3, _GATED),
-    "score_figure": Version(2, "it names each setup once, and the heatmap leaves out what is missing"),
+    "score_figure": Version(3, _INTERVALS),
     "describe": Version(4, _GATED),
-    "show_endings": Version(4, _GATED),
-    "rating_table": Version(2, "it gives the raters' agreement, and its LaTeX uses booktabs"),
+    "show_endings": Version(4, f"{_GATED}, and {_INTERVALS}"),
+    "rating_table": Version(3, _INTERVALS),
     "audit_datasets": Version(4, "twins and borrowed endings no longer look like a shortcut"),
-    "audit_runs": Version(2, "it gives each score on cue-neutral items too"),
+    "audit_runs": Version(3, _INTERVALS),
     "keep_neutral": Version(2, "its folds keep groups together"),
-    "compare_runs": Version(2, _BOOKTABS),
-    "write_report": Version(4, _GATED),
+    "compare_runs": Version(3, _INTERVALS),
+    "write_report": Version(4, f"{_GATED}, and {_INTERVALS}"),
     "cite": Version(1),
     "write_bundle": Version(2, "it holds the files that scorers used, and no key or gated text"),
 }
