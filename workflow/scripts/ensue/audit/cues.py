@@ -14,7 +14,8 @@ from ensue.audit.store import Cue, Cues
 from ensue.datasets.groups import groups_of
 from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.metrics.accuracy import is_right, is_tie
-from ensue.metrics.intervals import interval
+from ensue.metrics.intervals import interval_of
+from ensue.metrics.scores import PERCENT, mean_score
 from ensue.metrics.significance import holm, p_above_zero
 from ensue.records.cues import CONTEXT_FREE, CUES, STACK
 from ensue.records.items import Item
@@ -42,12 +43,11 @@ def measure_cues(
     for name, scores in ((name, found[name]) for name in CUES if name in found):
         predictions = predictions_of(test, scores)
         # A cue that decides few items is judged as if it guessed at the others.
-        credits = np.array([(is_right(each), credit(each), 1) for each in predictions], dtype=np.float64)
-        low, high = interval(credits, groups, lambda sums: 100 * sums[..., :2] / sums[..., 2:])
-        values = 100 * credits[:, :2].mean(0)
+        credits = np.array([(is_right(each), credit(each)) for each in predictions], dtype=np.float64)
+        strict, guessing = (mean_score(100 * each, groups, PERCENT) for each in credits.T)
         cues[name] = {
-            "accuracy": [float(each[0]) for each in (values, low, high)],
-            "guessing_ties": [float(each[1]) for each in (values, low, high)],
+            "accuracy": [strict.value, *interval_of(strict)],
+            "guessing_ties": [guessing.value, *interval_of(guessing)],
             "ties": sum(map(is_tie, predictions)),
             "p": p_above_zero(credits[:, 1] - chance, groups),
             "scores": [list(map(float, each)) for each in scores],

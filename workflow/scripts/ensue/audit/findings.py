@@ -6,7 +6,7 @@ from ensue.audit.store import OPPOSITE, Audit, Cue
 from ensue.records.cells import Estimate
 from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
 
-# A bootstrap over a handful of items that were all answered alike has no width.
+# With fewer items, a score is not compared with chance in words.
 FEWEST_FOR_AN_INTERVAL = 30
 MANY_TIES = 0.05
 NOT_ENCODED = (

@@ -139,10 +139,6 @@ class LeakCheck(NamedTuple):
         train, test = self.train.untranslated(), self.test.untranslated()
         return {"train": train.files_of("fit"), "ids": list(train.id_files), "test": test.file("test")}
 
-    def job(self) -> Job:
-        wildcards = {"dataset": self.test.folder, "train": self.train.folder}
-        return Job("check_apart", wildcards, self.inputs, [self.file], resources={"mem_mb": 4000})
-
 
 def leak_checks(trains: Iterable[Dataset], test: Dataset) -> list[LeakCheck]:
     """One for each training set that is not known to share nothing with `test`."""
