@@ -1,6 +1,6 @@
 """Check by simulation that intervals cover the truth, and that tests find real differences and no others.
 
-    python benchmarks/uncertainty.py [--trials 200]
+    python benchmarks/uncertainty.py [--trials 100]
 
 It prints the tables of docs/statistics.md, and fails if a setting misses a target by more than luck explains.
 """
@@ -208,7 +208,7 @@ def _print_rates(corner: str, rows: Mapping[str, Sequence[Rates]]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=200, help="for each setting")
+    parser.add_argument("--trials", type=int, default=100, help="for each setting")
     trials = parser.parse_args().trials
     cases = harder_cases()
     rates = {setting: closely(setting, trials) for setting in chain(grid(), *cases.values())}

@@ -60,14 +60,14 @@ def test_the_best_is_bold_and_only_a_clear_loser_has_a_star(elsewhere):
 
 
 def test_runs_on_other_items_are_not_compared(elsewhere):
-    files = {}
+    planned = {}
     for seed, scorer in enumerate((perfect, by_length)):
         items = [replace(item, id=str(at)) for at, item in enumerate(planted.items(40, seed))]
         write_predictions(Path(f"{seed}.jsonl"), items, list(map(scorer, items)))
         cell = Cell(row=str(seed), column="", metric="accuracy", value=100 - seed, status="faithful")
-        files[cell] = [f"{seed}.jsonl"]
-    runs = {cell: RunReader().runs(own, None) for cell, own in files.items()}
-    assert ranking(runs, files, "accuracy") == (set(), set())
+        planned[cell] = {"predictions": [f"{seed}.jsonl"]}
+    runs = {cell: RunReader().runs(own["predictions"], None) for cell, own in planned.items()}
+    assert ranking(planned, runs, "accuracy") == (set(), set())
 
 
 def test_each_part_of_a_setup_is_named_once_with_its_place():

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 from dataclasses import astuple
 from pathlib import Path
 
@@ -137,6 +138,16 @@ def test_runs_that_left_items_out_are_compared_on_the_rest():
     assert (cell["n"], cell["value"]) == (150, pytest.approx(100 / 3, abs=1e-3))
 
 
+def test_leaked_items_are_counted_and_their_run_is_still_ranked():
+    whole, part = predict("a", range(20)), predict("b", range(5))
+    Path(part).write_text("".join(Path(part).read_text().splitlines(keepends=True)[6:]))
+    cells = {("a", "x"): ([whole], design()), ("b", "x"): ([part], design() | {"asked": WHOLE})}
+    assert table(cells)["n"].tolist() == [200, 197]
+    for ending in ("csv", "cells.csv", "md", "tex"):
+        assert "leak from the training data: 3" in Path(f"results/table.{ending}").read_text("utf-8")
+    assert re.search(r"^b & .*\*", Path("results/table.tex").read_text("utf-8"), re.M)
+
+
 def test_without_its_dataset_a_file_is_grouped_by_its_candidates():
     def groups(endings):
         items = [Item(str(at), (), own, (1, 0), str(at), "en") for at, own in enumerate(endings)]
@@ -177,3 +188,15 @@ def test_planning_tells_each_cell_its_design():
     for each in cells:
         is_trained = any(f"-{kind}-" in each["predictions"][0] for kind in ("bilstm", "finetune"))
         assert each["design"]["is_random"] == is_trained
+
+
+def test_a_sweep_keeps_its_templates_apart_and_groups_its_dev_items():
+    templates = ["A {context} {options}", "B {context} {options}"]
+    model = {"kind": "prompt", "checkpoint": "some/model", "templates": templates, "shots": [0, 2]}
+    table = {"test": ["id"], "train": ["id"], "models": ["asked"]}
+    planned = plan(preset="demo", models={"asked": model | {"seeds": [1, 2, 3]}}, tables={"mine": table})
+    (cell,) = planned.scores.layouts["mine/table"]["cells"]
+    assert (len(cell["predictions"]), cell["design"]["templates"]) == (6, 2)
+    points = planned.scores.sweeps["mine/table-sweep"]["cells"]
+    found = [(Path(each["design"]["items"]).stem, each["design"]["is_random"]) for each in points]
+    assert found == [("dev", False), ("test", False), ("dev", True), ("test", True)]

@@ -25,6 +25,7 @@ class RunReader:
     def __init__(self, any_order: bool = False) -> None:
         self._read = read_given if any_order else read_predictions
         self._groups: dict[str, Groups] = {}
+        self._sizes: dict[str, int] = {}
         self._runs: dict[tuple[str, ...], Runs] = {}
 
     def runs(self, files: Sequence[str], design: RunDesign | None) -> Runs:
@@ -38,6 +39,11 @@ class RunReader:
             names = [groups.get((each.item, each.document), each.document) for each in predictions[0]]
             self._runs[key] = Runs(predictions, names, templates)
         return self._runs[key]
+
+    def size(self, file: str) -> int:
+        if file not in self._sizes:
+            self._sizes[file] = len(read_items(Path(file)))
+        return self._sizes[file]
 
     def groups(self, file: str) -> Groups:
         if file not in self._groups:

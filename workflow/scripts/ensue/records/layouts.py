@@ -44,12 +44,14 @@ class RunDesign(TypedDict):
     """How a cell's files of predictions came about. They hold each seed of each of the `templates` in turn.
 
     `items` is the file that has the tested items with their whole context.
-    `is_random` says that another seed would give other predictions.
+    `is_random` says that another seed would give other predictions. `asked` is the file that the runs were
+    given to predict, of which they left out any leaked items.
     """
 
     items: str
     templates: int
     is_random: bool
+    asked: NotRequired[str]
 
 
 class ScoredCell(TypedDict):

@@ -22,6 +22,7 @@ from ensue.reporting.table_notes import (
     BASELINE,
     CHOSEN,
     CUT,
+    LEAKED,
     ONE_SEED,
     TIES,
     as_shown,
@@ -46,15 +47,12 @@ def write_score_table(path: Path, layout: ScoreTable) -> None:
     cells = [_measured(planned, reader) for planned in layout["cells"]]
     warn_of_missing(path, cells)
     planned_of = {c: each for c, each in zip(cells, layout["cells"], strict=True) if each["predictions"]}
-    files = {cell: each["predictions"] for cell, each in planned_of.items()}
-    runs = {cell: reader.runs(files[cell], each.get("design")) for cell, each in planned_of.items()}
+    runs = {cell: reader.runs(each["predictions"], each.get("design")) for cell, each in planned_of.items()}
     cells += derived_cells(layout, cells, runs)
     main = main_metric(cells)
     rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
-    ranks = ranking(
-        {c: own for c, own in runs.items() if c.metric.removeprefix(BASELINE) == main}, files, main
-    )
-    printed = typeset(layout["title"], layout["corner"], cells, ranks)
+    ranked = {cell: each for cell, each in planned_of.items() if cell.metric.removeprefix(BASELINE) == main}
+    printed = typeset(layout["title"], layout["corner"], cells, ranking(ranked, runs, main))
     printed = printed._replace(notes=[*printed.notes, *rotation_notes(rotations)])
     rows = [*layout["rows"], *[CHANCE] * layout.get("chance", False)]
     layout = {**layout, "rows": rows, "columns": [*layout["columns"], *layout.get("means", {})]}
@@ -70,6 +68,10 @@ def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
         return cell
     runs = reader.runs(files, design)
     notes = _counts(runs)
+    if design and "asked" in design:
+        leaked = reader.size(design["asked"]) - len(runs.groups)
+        if leaked > 0:
+            notes.append(f"{LEAKED}: {leaked}")
     if is_one_seed(files, design):
         notes.append(ONE_SEED)
     if "choice" in planned:

@@ -17,7 +17,8 @@ MOST_NAMES = 12
 # A cell's note may count items of these kinds, as in "ties, counted wrong: 3".
 TIES = "ties, counted wrong"
 CUT = "items cut to fit the model"
-COUNTED = (TIES, CUT)
+LEAKED = "items left out of the test set, as they leak from the training data"
+COUNTED = (TIES, CUT, LEAKED)
 ONE_SEED = "one seed of a random method"
 COVERED = (
     "Intervals and tests take a group of related items as one unit, and include the variation between "
@@ -91,7 +92,9 @@ def ties_of(cell: Cell) -> str:
 def count_notes(cells: Sequence[Cell]) -> list[str]:
     notes, among = [], set(map(_place, cells))
     for kind in COUNTED:
-        counts = {_place(c): f"{count_of(c, kind)} of {c.n:,}" for c in cells if count_of(c, kind)}
+        # Leaked items are not among those that a cell was measured on.
+        form = "{count}" if kind == LEAKED else "{count} of {n:,}"
+        counts = {_place(c): form.format(count=count_of(c, kind), n=c.n) for c in cells if count_of(c, kind)}
         told = [" in ".join(filter(None, [count, _where([at], among)])) for at, count in counts.items()]
         if told:
             notes.append(f"{kind.capitalize()}: {'; '.join(told)}.")

@@ -10,6 +10,7 @@ from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cells import Cell
 from ensue.records.digests import digest
 from ensue.records.files import read_json_lines
+from ensue.records.layouts import ScoredCell
 from ensue.reporting.latex import Entry, Score, Typeset
 from ensue.reporting.table_notes import (
     BASELINE,
@@ -66,22 +67,37 @@ def typeset(title: str, corner: str, cells: Sequence[Cell], ranks: Ranking) -> T
     return Typeset(title, [corner, *header], body, notes)
 
 
-def ranking(runs: Mapping[Cell, Runs], files: Mapping[Cell, Sequence[str]], metric: str) -> Ranking:
-    """Cells are rivals if their `files` of predictions answer the same items.
-
-    The best is known only afterwards, so every pair counts in the correction.
-    """
-    rivals = defaultdict(list)
-    for cell in runs:
-        if len(sheets := set(map(_questions, files[cell]))) == 1:
-            rivals[sheets.pop()].append(cell)
-    groups = [sorted(own, key=lambda cell: -(cell.value or 0)) for own in rivals.values() if own[1:]]
+def ranking(planned: Mapping[Cell, ScoredCell], runs: Mapping[Cell, Runs], metric: str) -> Ranking:
+    """The best is known only afterwards, so every pair of rivals counts in the correction."""
+    groups = [sorted(own, key=lambda cell: -(cell.value or 0)) for own in _rivals(planned) if own[1:]]
     best = {cell for own in groups for cell in own if cell.value == own[0].value}
     pairs = [(own[0], cell) for own in groups for cell in own if cell not in best]
     possible = sum(len(own) * (len(own) - 1) // 2 for own in groups)
-    p_values = [compare_runs(runs[first], runs[second], metric).p for first, second in pairs]
+    p_values = [_p_of_lead(runs[first], runs[second], metric) for first, second in pairs]
     adjusted = holm([*p_values, *[1.0] * (possible - len(pairs))])
     return Ranking(best, {cell for (_, cell), p in zip(pairs, adjusted, strict=False) if p < ALPHA})
+
+
+def _rivals(planned: Mapping[Cell, ScoredCell]) -> list[list[Cell]]:
+    """Cells that answered the same items, or one test set of which some left out leaked items."""
+    by_test = defaultdict(list)
+    for cell, each in planned.items():
+        # A planned file of predictions is named after its test set.
+        file = each["predictions"][0]
+        by_test[Path(file).name if "design" in each else file].append(cell)
+    rivals = defaultdict(list)
+    for cells in by_test.values():
+        fullest = max(cells, key=lambda cell: cell.n or 0)
+        rivals[_questions(planned[fullest]["predictions"][0])] += cells
+    return list(rivals.values())
+
+
+def _p_of_lead(first: Runs, second: Runs, metric: str) -> float:
+    first, second = first.shared_with(second), second.shared_with(first)
+    if not first.questions:
+        return 1.0
+    found = compare_runs(first, second, metric)
+    return found.p if found.value > 0 else 1.0
 
 
 def _questions(file: str) -> str:

@@ -32,6 +32,7 @@ from ensue.reporting.run_audits import (
     paired_tests_grid,
     seed_notes,
 )
+from ensue.reporting.table_notes import LEAKED
 
 TOLD_AT_MOST = 4
 INTERVAL_NOTE = "The intervals are not corrected, so one may leave out 0 where the test says no."
@@ -56,12 +57,17 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
         if cell is None or not run["predictions"] or run["labels"]["setup"] != cell.setup:
             return False
         tests = [run["test"], layout["datasets"][run["dataset"]]["files"]["test"]]
-        if not all(Path(file).is_file() for file in (*tests, run["design"]["items"], *run["predictions"])):
+        design = run["design"]
+        needed = [*tests, design["items"], *run["predictions"]]
+        if not all(Path(file).is_file() for file in needed):
             return False
         tested, whole = map(answers, tests)
+        if LEAKED in cell.note:
+            answered = {item for item, _, _ in _answered(run["predictions"][0])}
+            tested = [answer for answer in tested if answer[0] in answered]
         if not set(tested) <= set(whole) or any(_answered(file) != tested for file in run["predictions"]):
             return False
-        score = reader.runs(run["predictions"], run["design"]).score(metric)
+        score = reader.runs(run["predictions"], design).score(metric)
         return abs(score.value - (cell.value or 0)) < 1e-3
 
     runs = [

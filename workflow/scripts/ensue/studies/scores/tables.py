@@ -50,7 +50,8 @@ class ScoreTables:
             yield product(preset, name, "sample_table", files, {"layout": sample})
         for name, layout in (self.layouts | self.sweeps).items():
             files = [file for cell in layout["cells"] for file in cell["predictions"]]
-            files += dict.fromkeys(cell["design"]["items"] for cell in layout["cells"] if "design" in cell)
+            designs = [cell["design"] for cell in layout["cells"] if "design" in cell]
+            files += dict.fromkeys(file for each in designs for file in (each["items"], each["asked"]))
             files += [cell["choice"] for cell in layout["cells"] if "choice" in cell]
             yield product(preset, name, "score_table", files, {"layout": layout})
         for name, spec in self.figures.items():
@@ -117,6 +118,7 @@ def _design(scorings: Sequence[Scoring]) -> RunDesign:
         "items": test.whole().file(split),
         "templates": len(templates),
         "is_random": any(model.kind.get("random") for model in models),
+        "asked": test.file("test"),
     }
 
 
