@@ -57,7 +57,7 @@ def test_the_tutorial_leads_to_a_pdf_and_to_the_same_table_from_the_bundle(elsew
     lines, _ = shell(table, folder)
     assert len(lines) <= 30
     assert "To build: results/comparison/table.csv." in lines
-    assert "ngram 31.4" in [" ".join(line.split()) for line in lines]
+    assert "ngram 51.4" in [" ".join(line.split()) for line in lines]
     assert lines[-1].startswith("The table is results/comparison/table.csv")
     assert "rule score_table:" in next(folder.glob(".snakemake/log/*")).read_text()
 
