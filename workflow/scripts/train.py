@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ensue.execution.used_files import resumed_code
 from ensue.jobs import job, paths
 from ensue.models.runs import train_run
 from ensue.models.scorer import Assets
@@ -19,7 +20,7 @@ with job(snakemake.log[0]) as planned:
         train,
         dev,
         assets,
-        planned.code,
+        resumed_code(planned),
         awaited,
         planned.access,
     )
