@@ -58,6 +58,7 @@ def pretended_gpu(cards=1, free_bytes=CARD_BYTES, tensors=None):
     """Yield the `CardTensors`. If CUDA_VISIBLE_DEVICES is empty, the cards are hidden as real ones are."""
     import huggingface_hub.constants
     import torch
+    import torch.utils.checkpoint
 
     from pretended_tensors import CardTensors
 
@@ -76,6 +77,9 @@ def pretended_gpu(cards=1, free_bytes=CARD_BYTES, tensors=None):
         if cards > 1:
             stack.enter_context(mock.patch(backend, lambda **_: ("cuda", torch.cuda)))
         stack.enter_context(mock.patch.object(torch.autocast, "__init__", autocast_on_cpu))
+        # A checkpointed layer notes its tensors' devices from inside an operation, where they show the CPU.
+        checks = torch.utils.checkpoint._allowed_determinism_checks_to_fns
+        stack.enter_context(mock.patch.dict(checks, default=lambda tensor: (tensor.shape, tensor.dtype)))
         stack.enter_context(tensors)
         yield tensors
 

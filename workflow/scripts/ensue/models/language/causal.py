@@ -145,7 +145,8 @@ class CausalModel:
             torch.tensor([pack.tokens], device=device),
             attention_mask=mask[None, None],
             position_ids=torch.tensor([pack.positions], device=device) + start,
-            logits_to_keep=torch.tensor(list(lines), device=device),
+            # A tensor would stay on the first card, and the last layer may lie on another.
+            logits_to_keep=list(lines),
             use_cache=bool(start),
             **{self._cache_argument: self._cache(start) if start else None},
         ).logits[0]
