@@ -19,7 +19,8 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
         "file", metavar="FILE", help="a table of stories, or of contexts and candidates; answers are optional"
     )
     add("--columns", type=mapping, metavar="YAML", help="other headers: '{context: [A, B], endings: [C, D]}'")
-    add("--language", default="", metavar="L", help="names the code page of a file that is not in Unicode")
+    add("--language", default="", metavar="L", help="picks the threshold of pairs, and a file's code page")
+    add("--test", metavar="NAME", help="the test set whose threshold to take, if the language has several")
     add("--vectors", metavar="FILE", help="the word vectors of a fastText or BiLSTM run")
 
 
@@ -28,7 +29,7 @@ def _score(args: argparse.Namespace) -> None:
 
     if args.language and (fault := language_fault(args.language)):
         raise EnsueError(f"--language: {fault}")
-    run = load_run(args.run, args.vectors)
+    run = load_run(args.run, args.vectors, test=args.test)
     items = read_new_items(args.file, run.side, args.columns, args.language)
 
     def verdict(scores: tuple[float, ...]) -> dict[str, Any]:

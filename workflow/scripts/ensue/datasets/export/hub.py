@@ -8,6 +8,7 @@ import pyarrow.parquet
 import yaml
 
 from ensue.corpora.answer_files import exported_id
+from ensue.datasets.gated.recognition import Gate
 from ensue.records.digests import digest, file_digest
 from ensue.records.endings import prompt_of
 from ensue.records.escaping import markdown_text
@@ -15,6 +16,7 @@ from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
 from ensue.records.layouts import Export
 
+_GATED = "**Do not publish this.** It holds text of Story Cloze or ROCStories, which may not be passed on."
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 # A path in a task file counts from the working folder, so a function finds the data instead.
 _LOADER = """from pathlib import Path
@@ -96,9 +98,11 @@ def _task(name: str, configuration: str, splits: list[str]) -> dict[str, object]
 
 def _card(layout: Export, configs: list[dict[str, Any]], tasks: list[str]) -> str:
     header = {"pretty_name": layout["name"], "language": [layout["language"]], "configs": configs}
+    gate, files = Gate(), [Path(file) for splits in layout["files"].values() for file in splits.values()]
     sections = [
         f"---\n{yaml.safe_dump(header, sort_keys=False)}---",
         f"# {markdown_text(layout['name'])}",
+        *([_GATED] if any(map(gate.holds_file, files)) else []),
         f"Exported by Ensue from {markdown_text(layout['origin'])}. "
         f"Licence: {markdown_text(layout['licence']) or 'not stated; check it before you share this'}.",
         "`context` and `candidates` hold the sentences. `label` is the place of the right one among "
