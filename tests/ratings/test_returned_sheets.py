@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from ensue.corpora.sheets import SheetError
+from ensue.ratings.answers import read_answers
+from ensue.ratings.returned import collect_answers
 from ensue.ratings.tasks import TASKS
 from ensue.ratings.words import Vocabulary
 from rating_sheets import ENDING_HEADERS, choose, fill, rows_of, stories, write_csv
@@ -144,3 +146,12 @@ def test_the_folder_may_move(study, rows):
     shutil.move("ratings", "paid work [2026]")
     study.configure(ratings={"folder": "paid work [2026]"})
     assert study.table("human_accuracy")["human", "accuracy"]["value"] == "100.0"
+
+
+def test_a_sheet_is_read_in_the_code_page_of_its_stories(study, rows):
+    rows[0]["comment"] = "Ayşe için çok kolay."
+    write_csv(RETURNED / "a.csv", rows[:1], encoding="cp1254")
+    reading = study.ratings.reading()
+    assert reading["languages"]["cloze/choice"] == "id"
+    collect_answers(Path("answers.jsonl"), reading | {"languages": {"cloze/choice": "tr"}})
+    assert [each.comment for each in read_answers(Path("answers.jsonl"))] == ["Ayşe için çok kolay."]
