@@ -97,7 +97,7 @@ def _matched(
     if any(line.id in exported.listed_ids and line.id not in listed for line in lines):
         # Only the split has ids such as WRITER/ID. The file's other lines may answer its other sets.
         for line in lines:
-            if line.id in exported.listed_ids:
+            if line.id and line.id in exported.listed_ids:
                 yield line, exported.items[exported.listed_ids[line.id]]
         return
     by_code, taken = defaultdict(list), set[str]()
