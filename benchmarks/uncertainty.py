@@ -15,6 +15,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betaincinv
 from scipy.stats import binom
 
@@ -170,7 +171,7 @@ def _scores(models: Sequence[Setting], rng: np.random.Generator) -> list[Score]:
     return scores
 
 
-def _draws(setting: Setting, groups: Array, rng: np.random.Generator) -> Array:
+def _draws(setting: Setting, groups: NDArray[np.integer], rng: np.random.Generator) -> Array:
     """Uniform draws at `[item, template, seed]`, which the items of a group and the runs partly share."""
     count, runs = groups.max() + 1, (setting.templates, setting.seeds)
     of_items, of_groups = rng.random((len(groups), *runs)), rng.random((count, *runs))

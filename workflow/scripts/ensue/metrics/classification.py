@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -99,7 +100,7 @@ def measures(confusion: Array) -> Array:
     return np.stack([100 * hits.sum(-1) / true.sum(-1), *macro], axis=-1)
 
 
-def classification_score(tallies: Array, groups: Sequence[str], metric: str) -> Score:
+def classification_score(tallies: Array, groups: ArrayLike, metric: str) -> Score:
     """`tallies` has a confusion matrix at `[item, template, seed]`."""
     if metric not in METRICS:
         raise EnsueError(f"There is no metric '{metric}'. Choose among {', '.join(METRICS)}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 import pandas as pd
 
@@ -11,8 +11,8 @@ from ensue.metrics.accuracy import credit
 from ensue.metrics.classification import Runs
 from ensue.records.predictions import Prediction, checked_line, predictions_from
 
-GivenRun = pd.DataFrame | Sequence[Prediction]
-GivenRuns = GivenRun | Sequence[GivenRun] | Sequence[Sequence[GivenRun]]
+GivenRun: TypeAlias = pd.DataFrame | Sequence[Prediction]
+GivenRuns: TypeAlias = GivenRun | Sequence[GivenRun] | Sequence[Sequence[GivenRun]]
 _COLUMNS = ("item", "document", "label", "score")
 _FORMS = (
     "Give a frame from `load_predictions`, a list with a frame for each seed, "

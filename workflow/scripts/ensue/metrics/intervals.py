@@ -1,13 +1,12 @@
 """95% intervals that cover the choice of items, templates and seeds. docs/statistics.md has the method."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 from scipy.special import betaincinv, stdtrit
 
-from ensue.metrics.scores import Array, Scale, Score, Units, mean_score
+from ensue.metrics.scores import Score, Units
 from ensue.records.cells import Estimate
 
 Z = 1.959963984540054
@@ -118,8 +117,3 @@ def _share(score: Score) -> float:
 
 def _quantile(degrees: float) -> float:
     return Z if math.isinf(degrees) else float(stdtrit(degrees, 0.975))
-
-
-def interval(credits: Array, groups: Sequence[str], _: Callable[[Array], Array]) -> Array:
-    """The bounds of the percentage in each column but the last."""
-    return np.array([interval_of(mean_score(100 * each, groups, Scale(0, 100))) for each in credits.T[:-1]]).T

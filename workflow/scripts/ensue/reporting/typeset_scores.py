@@ -85,7 +85,7 @@ def _rivals(planned: Mapping[Cell, ScoredCell]) -> list[list[Cell]]:
         # A planned file of predictions is named after its test set.
         file = each["predictions"][0]
         by_test[Path(file).name if "design" in each else file].append(cell)
-    rivals = defaultdict(list)
+    rivals: dict[str, list[Cell]] = defaultdict(list)
     for cells in by_test.values():
         fullest = max(cells, key=lambda cell: cell.n or 0)
         rivals[_questions(planned[fullest]["predictions"][0])] += cells

@@ -23,7 +23,8 @@ Line = Mapping[str, Any]
 
 def lines_by_place(layout: EndingsTable) -> dict[tuple[str, str], list[Line]]:
     """Return the lines of each system and test set, each with its story's `group`."""
-    lines, reader = defaultdict(list), RunReader()
+    lines: dict[tuple[str, str], list[Line]] = defaultdict(list)
+    reader = RunReader()
     for line in read_json_lines(Path(layout["files"]["scores"])) if layout["files"] else []:
         groups = reader.groups(layout["tests"][line["test"]]["stories"]["files"]["test"])
         lines[line["system"], line["test"]].append({**line, "group": groups[line["item"], line["document"]]})
@@ -58,7 +59,7 @@ def noted(test: GenerationTest, system: str, note: str) -> str:
 
 
 def _corpus_bleu(sums: Array) -> Array:
-    return np.apply_along_axis(bleu, -1, sums)
+    return np.apply_along_axis(lambda counts: bleu(counts.tolist()), -1, sums)
 
 
 def write_rows(

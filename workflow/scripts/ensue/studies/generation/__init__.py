@@ -67,10 +67,11 @@ class Generation:
         return files_of(sources)
 
     def shown_files(self, product: str) -> list[str]:
-        layout = self.layouts[product]
-        # A table's intervals need the groups of its test stories.
-        tests = layout["tests"].values() if "tests" in layout else []
-        return [*layout["files"].values(), *files_of(test["stories"] for test in tests)]
+        # The intervals need the groups of the test stories.
+        tests = self.comparisons[product.rpartition("/")[0]]["tests"].values()
+        files = self.layouts[product]["files"]
+        stories = files_of(test["stories"] for test in tests) if "scores" in files else []
+        return [*files.values(), *stories]
 
     def _compare(
         self, name: str, systems: Mapping[str, Sequence[str]], tests: Mapping[str, str], shown: str
