@@ -154,6 +154,7 @@ def test_the_order_of_the_items_makes_no_difference():
 @pytest.mark.parametrize("threshold", ["0.2", "0.5", "0.6", "0.8", "1"])
 def test_the_search_misses_no_pair(threshold, few_pairs, monkeypatch):
     monkeypatch.setattr(search, "_FEW_PAIRS", few_pairs)
+    monkeypatch.setattr(search, "_LARGE_PART", 1)
     rng, least = random.Random(0), Fraction(threshold)
     words = [str(number) for number in range(int(40 / least**2))]
     sets = [set(rng.sample(words, rng.randint(0, 12))) for _ in range(100)]

@@ -64,11 +64,9 @@ def test_pairs_whose_train_and_test_are_one_file_are_refused(check, folder):
 
 
 def test_short_stories_of_a_few_stock_words_are_no_copies_of_each_other(check):
-    trained, tested = (
-        [replace(story, context=story.context[-2:]) for story in stories(count, seed)]
-        for count, seed in ((24, 0), (20, 2))
-    )
-    assert check(trained, tested) == set()
+    items = [*stories(24), *stories(8, seed=1), *stories(20, seed=2)]
+    short = [replace(story, context=story.context[-2:]) for story in items]
+    assert check(short[:32], short[32:]) == set()
 
 
 def test_a_clean_check_leaves_the_record_of_earlier_releases(check, tmp_path):

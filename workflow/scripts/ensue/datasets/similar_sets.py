@@ -15,6 +15,8 @@ Positions = NDArray[np.intp]
 
 # Up to so many pairs, trying them all is quicker than looking for a second shared word.
 _FEW_PAIRS = 20_000
+# A part with more sets is worth a search of its own, which leaves out the pairs within it.
+_LARGE_PART = 20
 # This bounds the memory that one step takes.
 _PAIRS_AT_ONCE = 4_000_000
 _ROUNDING = 1e-9
@@ -111,9 +113,12 @@ class _Search:
         self._join_similar(larger[:-1], larger[1:])
         labels = self.partition.labels
         found, counts = np.unique(labels[larger], return_counts=True)
-        largest = found[counts.argmax()]
-        inside, outside = smaller[labels[smaller] == largest], smaller[labels[smaller] != largest]
-        for rows, columns in ((outside, larger), (inside, larger[labels[larger] != largest])):
+        searches = [(smaller, larger)]
+        if counts.max() > _LARGE_PART:
+            largest = found[counts.argmax()]
+            inside, outside = smaller[labels[smaller] == largest], smaller[labels[smaller] != largest]
+            searches = [(outside, larger), (inside, larger[labels[larger] != largest])]
+        for rows, columns in searches:
             for firsts, seconds in self._sharing_a_later_word(word, rows, columns):
                 self._join_similar(firsts, seconds)
 
