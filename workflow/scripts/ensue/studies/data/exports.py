@@ -70,7 +70,7 @@ def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
             job = partial(Job, "export_passages", {"preset": preset, "name": name})
             if corpus.raw:
                 yield job(
-                    corpus.raw.stored_files(),
+                    {**corpus.raw.stored_files(), "ids": list(corpus.split_ids)},
                     outputs,
                     {"settings": corpus.settings, "licence": corpus.licence},
                 )
