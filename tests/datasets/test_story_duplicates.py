@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
@@ -5,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
+from ensue.datasets.groups import kin_by_text
+from ensue.datasets.similar_sets import similar_sets
+from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.records.items import Item
 
 
@@ -37,7 +40,8 @@ def test_case_punctuation_and_ending_order_make_no_new_story():
     ],
 )
 def test_a_changed_name_makes_a_near_duplicate(contexts):
-    assert similar_groups(list(map(story, contexts)), 0.6) == [[0, 2], [1]]
+    stories = [replace(story(context), document=context) for context in contexts]
+    assert {frozenset(kin) for kin in kin_by_text(stories)} == {frozenset([0, 2])}
 
 
 @given(
@@ -50,5 +54,5 @@ def test_the_groups_are_those_of_comparing_every_pair(vocabularies, threshold):
         if Fraction(len(a & b), len(a | b)) >= Fraction(threshold):
             joined = expected[i] | expected[j]
             expected = [joined if at in joined else group for at, group in enumerate(expected)]
-    groups = similar_groups([story(" ".join(sorted(words))) for words in vocabularies], float(threshold))
+    groups = similar_sets(vocabularies, float(threshold))
     assert set(map(frozenset, groups)) == set(map(frozenset, expected))

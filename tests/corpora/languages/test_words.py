@@ -1,7 +1,8 @@
 import pytest
 
 from ensue.corpora.words import spaced_words, whole_words, words, words_and_marks
-from ensue.datasets.stories.duplicates import duplicate_key, similar_groups
+from ensue.datasets.groups import groups_of
+from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.metrics.endings.rouge import rouge
 from ensue.metrics.frequencies import ngram_counts
 from ensue.records.items import Item
@@ -37,9 +38,10 @@ def test_metrics_count_the_same_words():
 
 def test_duplicates_without_spaces():
     def story(context):
-        return Item("a", (context,), ("好。", "不好。"), (1, 0), "a", "zh")
+        return Item("a", (context,), ("好。", "不好。"), (1, 0), context, "zh")
 
     first = "小林在春天买了一盆番茄，他每天早上给它浇水。"
     stories = [story(first), story("火车晚点两小时。"), story(first.replace("早上", "晚上"))]
-    assert similar_groups(stories, 0.8) == [[0, 2], [1]]
+    groups = groups_of(stories, 0.8)
+    assert groups[0] == groups[2] != groups[1]
     assert duplicate_key(story(first.replace("，", " "))) == duplicate_key(stories[0])
