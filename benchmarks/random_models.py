@@ -27,7 +27,6 @@ TINY_WRITER = {
 
 def random_model(folder: Path, architecture: str, is_tiny: bool) -> Path:
     """Save it with a tokenizer for `WORDS`, and return its record."""
-    import tokenizers
     import transformers
 
     is_writer, shape = architecture == "mbart", SHAPES[architecture]
@@ -37,6 +36,15 @@ def random_model(folder: Path, architecture: str, is_tiny: bool) -> Path:
     auto_class.from_config(transformers.AutoConfig.for_model(architecture, **IDS, **shape)).save_pretrained(
         folder
     )
+    save_tokenizer(folder)
+    write_json(folder / "record.json", {"name": architecture, "revision": None, "folder": str(folder)})
+    return folder / "record.json"
+
+
+def save_tokenizer(folder: Path) -> None:
+    import tokenizers
+    import transformers
+
     vocabulary = {word: id for id, word in enumerate(MARKS + WORDS)}
     backend = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<unk>"))
     backend.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
@@ -45,8 +53,6 @@ def random_model(folder: Path, architecture: str, is_tiny: bool) -> Path:
     )
     names = dict(zip(("bos_token", "pad_token", "eos_token", "unk_token"), MARKS, strict=True))
     transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **names).save_pretrained(folder)
-    write_json(folder / "record.json", {"name": architecture, "revision": None, "folder": str(folder)})
-    return folder / "record.json"
 
 
 def made_up_items(count: int, sentences: int, candidates: int, tokens: int) -> list[Item]:

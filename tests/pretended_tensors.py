@@ -7,7 +7,7 @@ from torch.utils._pytree import tree_leaves
 # These take or give a device, or only compare tensors' types.
 UNTOUCHED = {"device", "_parse_to", "_has_compatible_shallow_copy_type", "__set__"}
 # Real CUDA takes tensors of several devices in these.
-ACROSS_DEVICES = {"copy_", "_foreach_copy_", "view_as", "expand_as", "reshape_as"}
+ACROSS_DEVICES = {"copy_", "view_as", "expand_as", "reshape_as"}
 # These keep their lengths on the CPU.
 OF_SEQUENCES = {"_pack_padded_sequence", "_pad_packed_sequence", "lstm"}
 HOST = "host"
@@ -104,7 +104,9 @@ class CardTensors(TorchFunctionMode):
         if not tensors:
             return HOST
         first = place_of(tensors[0])
-        if name in ACROSS_DEVICES or name in OF_SEQUENCES:
+        # PyTorch groups the lists of these by device in C++, where all of them show the CPU.
+        is_grouped = name.startswith(("_foreach_", "_fused_"))
+        if name in ACROSS_DEVICES or name in OF_SEQUENCES or is_grouped:
             return first
         # A single number on the CPU goes with any device, and so do indices there.
         if name in ("__getitem__", "__setitem__"):

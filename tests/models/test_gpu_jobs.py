@@ -33,7 +33,7 @@ from ensue.records.tagged import Tagged, write_tagged
 from ensue.studies.checks import plan_checks
 from pretended_gpu import NAME, pretended_gpu
 from pretended_tensors import HOST, CardTensors
-from small_study import write_study
+from small_study import TABLE, write_study
 from tiny_models import lively_encoder, tiny_causal, tiny_decoder, tiny_encoder
 from tiny_writers import counting_stories, generator, tiny_mbart
 from toys import plan, record_of, settings, stories
@@ -280,7 +280,7 @@ def test_a_model_that_only_scores_keeps_its_precision_on_a_gpu(
 ):
     config = write_study(elsewhere, ["mine"])
     config["models"] = {"mine": {"checkpoint": str(models[model]), **entry}}
-    jobs = in_process.jobs_of(config).behind(["results/scores/table.csv"])
+    jobs = in_process.jobs_of(config).behind([TABLE])
     job = next(job for job in jobs if job.script == "encode")
     in_process.build(config, *job.input_files)
     used, check = [], hardware._checked
@@ -292,6 +292,17 @@ def test_a_model_that_only_scores_keeps_its_precision_on_a_gpu(
     with pretended_gpu():
         in_process.run(job, config)
     assert used == [on_cpu, on_gpu]
+
+
+def test_features_in_16_bits_are_made_again_once_fp32_is_stated(models, elsewhere):
+    config = write_study(elsewhere, ["mine"])
+    config["models"] = {"mine": {"kind": "likelihood", "checkpoint": str(models["bf16"])}}
+    with pretended_gpu():
+        in_process.build(config, TABLE)
+        hardware.automatic_choices.clear()
+        config["models"]["mine"]["precision"] = "fp32"
+        assert "encode" in [job.script for job in in_process.build(config, TABLE)]
+        assert not in_process.build(config, TABLE)
 
 
 def test_stating_the_default_precision_renames_nothing():
@@ -307,7 +318,7 @@ def test_checks_trial_runs_on_the_card(elsewhere, monkeypatch):
     monkeypatch.setattr(trials, "SIZES", [16])
     config = write_study(elsewhere, ["tuned"])
     jobs = in_process.jobs_of(config)
-    request = jobs.behind(["results/scores/table.csv"])
+    request = jobs.behind([TABLE])
     checks = plan_checks(plan(**config), jobs, request, set(request))
     in_process.build(config, *checks.data)
     [trial] = checks.trials.values()

@@ -1,4 +1,4 @@
-"""Checkpoints as people have them: adapters, multimodal wrappers, and folders that lack or ask for something."""
+"""Checkpoints as people have them: adapters, multimodal models, and folders that lack or ask for files."""
 
 import shutil
 from pathlib import Path
@@ -93,7 +93,7 @@ def test_a_model_without_its_tokenizer_is_told_so(elsewhere, architecture):
     tiny_mbart(folder) if architecture == "mbart" else tiny_decoder(folder, architecture)
     for file in [*folder.glob("tokenizer*"), *folder.glob("chat_template*")]:
         file.unlink()
-    with pytest.raises(EnsueError, match="holds no vocabulary. Save the tokenizer"):
+    with pytest.raises(EnsueError, match="Save the tokenizer beside the model"):
         Writer(folder, generator()) if architecture == "mbart" else CausalModel(folder, "fp32", "likelihood")
 
 
