@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import in_process
 import pretended_gpu
 from hub_server import serving_hub
 from toys import ROOT
@@ -48,19 +49,29 @@ def hub(tiny_bert, tmp_path):
         yield {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path / "cache"), "no_proxy": "127.0.0.1"}
 
 
-def test_a_papers_fine_tuning_outlives_preemption_and_failure_on_a_gpu(project, cluster, hub, tmp_path):
+@pytest.fixture
+def study(project, monkeypatch):
+    """One model and two test sets. Their checks for leaks are done here, which spares two cluster jobs."""
+    splits = {split: f"resources/demo/stories/id/{split}.csv" for split in ("train", "dev", "test")}
     stories = {
-        name: {split: f"resources/demo/stories/{name}/{split}.csv" for split in ("train", "dev", "test")}
-        | {"language": name}
-        for name in ("id", "en")
+        "mine": {**splits, "language": "id"},
+        "more": {"test": "resources/demo/stories/en/dev-translate.csv", "language": "id"},
     }
     epochs = {"epochs": 8, "patience": 8, "batch_size": 8, "context_tokens": 60, "seeds": [1]}
-    project.configure(
-        stories=stories,
-        skip=["en-to-id", "id-to-en"],
-        models={"mbert": {"checkpoint": "lab/tiny", "check_tokenizer": False, **epochs}},
-        tables={"two": {"train": ["id"], "test": ["id", "en"], "models": ["mbert"]}},
-    )
+    config = {
+        "stories": stories,
+        "models": {"mbert": {"checkpoint": "lab/tiny", "check_tokenizer": False, **epochs}},
+        "tables": {"two": {"train": ["mine"], "test": ["mine", "more"], "models": ["mbert"]}},
+    }
+    project.configure(**config)
+    monkeypatch.chdir(project.folder)
+    config["preset"] = "paper"
+    jobs = in_process.jobs_of(config).behind(["results/two/table.csv"])
+    in_process.build(config, *(job.outputs[0] for job in jobs if job.script == "check_apart"))
+
+
+@pytest.mark.usefixtures("study")
+def test_a_papers_fine_tuning_outlives_preemption_and_failure_on_a_gpu(project, cluster, hub, tmp_path):
     card = pretended_gpu.variables(tmp_path / "card")
     environment = project.environment(ENSUE_CHECKPOINT_SECONDS="0", **card, **hub)
     environment["PATH"] = f"{cluster}:{environment['PATH']}"
