@@ -34,3 +34,4 @@ class Cell:
     status: Status
     setup: str = ""
     note: str = ""
+    model: str = ""

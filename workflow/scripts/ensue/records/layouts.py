@@ -7,6 +7,8 @@ from ensue.records.jobs import Settings
 
 # The paper's figures, by row and then by column.
 PaperFigures = dict[str, dict[str, float]]
+# What is printed in the place of a table's title, row or column that stands for a preset's stand-in.
+Headings = dict[str, str]
 
 
 class Labels(TypedDict):
@@ -15,6 +17,7 @@ class Labels(TypedDict):
     status: Status
     setup: NotRequired[str]
     note: NotRequired[str]
+    model: NotRequired[str]
 
 
 class CellSource(TypedDict):
@@ -55,12 +58,16 @@ class RunDesign(TypedDict):
 
 
 class ScoredCell(TypedDict):
-    """`choice` is the file that says which settings of a sweep dev chose."""
+    """`choice` is the file that says which settings of a sweep dev chose.
+
+    `unpinned` names, by its record, each pretrained model whose revision is known only once it is fetched.
+    """
 
     cell: PlannedCell
     predictions: list[str]
     design: NotRequired[RunDesign]
     choice: NotRequired[str]
+    unpinned: NotRequired[dict[str, str]]
 
 
 class SweepOption(TypedDict):
@@ -90,6 +97,7 @@ class ScoreTable(TypedDict):
     cells: list[ScoredCell]
     means: NotRequired[dict[str, list[str]]]
     chance: NotRequired[bool]
+    headings: NotRequired[Headings]
 
 
 class SampleRow(TypedDict):
@@ -109,6 +117,7 @@ class ScoreFigure(TypedDict):
     kind: str
     title: str
     tables: dict[str, str]
+    headings: NotRequired[Headings]
 
 
 class DescriptionLayout(TypedDict):
@@ -272,6 +281,11 @@ class RunAudit(TypedDict):
     datasets: dict[str, AuditedDataset]
     store: str
     settings: AuditSettings
+    headings: NotRequired[Headings]
+
+
+def run_label(row: str, column: str, is_baseline: bool) -> str:
+    return f"{row} / {column} baseline" if is_baseline else f"{row} / {column}"
 
 
 class RunComparisons(TypedDict):

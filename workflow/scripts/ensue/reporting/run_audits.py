@@ -15,6 +15,7 @@ from ensue.records.cells import Cell, Status
 from ensue.records.cues import ENCODED, NEUTRAL
 from ensue.records.layouts import ComparedRun, Labels, RunAudit, RunComparisons
 from ensue.reporting.grids import Grid, Value
+from ensue.reporting.headings import printed_audit, printed_findings
 from ensue.reporting.table_files import write_table
 from ensue.reporting.table_notes import COVERED, ONE_SEED, one_seed_note
 
@@ -40,7 +41,10 @@ CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at it
 def write_run_audits(cues: Path, significance: Path, layout: RunAudit) -> None:
     audit = audit_runs(layout)
     _write_subsets(cues, layout, audit)
-    _write_tests(significance, f"{layout['title']}: paired tests", audit["comparisons"], layout["runs"])
+    shown = printed_audit(layout)
+    tests = printed_findings(audit, layout)["comparisons"]
+    readable = _readable_tests(f"{shown['title']}: paired tests", tests, shown["runs"])
+    _write_tests(significance, audit["comparisons"], layout["runs"], readable)
 
 
 def write_comparisons(path: Path, layout: RunComparisons) -> None:
@@ -53,7 +57,8 @@ def write_comparisons(path: Path, layout: RunComparisons) -> None:
     ]
     runs = {run["label"]: run for pair in layout["pairs"] for run in pair}
     tests = compare(pairs, layout["settings"]["alpha"])
-    _write_tests(path, "Paired tests of the chosen runs", tests, list(runs.values()))
+    chosen = list(runs.values())
+    _write_tests(path, tests, chosen, _readable_tests("Paired tests of the chosen runs", tests, chosen))
 
 
 def one_seed_runs(runs: Iterable[ComparedRun]) -> list[str]:
@@ -89,7 +94,8 @@ def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
     single = one_seed_runs(layout["runs"])
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
-    for run in layout["runs"]:
+    shown = printed_audit(layout)
+    for run, printed_run in zip(layout["runs"], shown["runs"], strict=True):
         label, found = run["label"], scores.get(run["label"], {})
         own = [
             Cell(row=label, column=name, metric=metric, **found.get(name, {}), **run["labels"])
@@ -102,19 +108,24 @@ def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
         data.append([label, *values, run["labels"].get("setup", "missing")])
         if found:
             readable.append(
-                [label, *("-" if c.value is None else f"{number(c.value, metric)} ({c.n:,})" for c in own)]
+                [
+                    printed_run["label"],
+                    *("-" if c.value is None else f"{number(c.value, metric)} ({c.n:,})" for c in own),
+                ]
             )
-    title, header = f"{layout['title']}: with and without cues", ["run", *SUBSETS]
+    title, header = f"{shown['title']}: with and without cues", ["run", *SUBSETS]
     absences = _absences(run["labels"] for run in layout["runs"])
     stack = f"Its cues are: {', '.join(audit['cues'])}."
     if ENCODED not in audit["cues"]:
         stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."
     notes = ["The number of items is in brackets.", *SUBSET_NOTES, *[stack] * bool(scores)]
-    notes += [*seed_notes(layout["runs"]), *absences]
+    notes += [*seed_notes(shown["runs"]), *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
 
-def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], runs: Sequence[ComparedRun]) -> None:
+def _write_tests(
+    path: Path, tests: Sequence[PairedTest], runs: Sequence[ComparedRun], readable: Grid
+) -> None:
     labels, single = {run["label"]: run["labels"] for run in runs}, set(one_seed_runs(runs))
     cells = []
     data: list[list[Value]] = []
@@ -135,9 +146,15 @@ def _write_tests(path: Path, title: str, tests: Sequence[PairedTest], runs: Sequ
         how = "; ".join(filter(None, [setup, note]))
         data.append([*names, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, how])
     header = ["first", "second", "metric", "difference", "ci_low", "ci_high", "p", "p_holm", "significant"]
-    has_cues = any(test["second"] not in labels for test in tests)
-    notes = [*TEST_NOTES, *seed_notes(runs), *[CUE_NOTE] * has_cues, *_absences(labels.values())]
-    write_table(path, Grid(title, [*header, "setup"], data), paired_tests_grid(title, tests, notes), cells)
+    write_table(path, Grid(readable.title, [*header, "setup"], data), readable, cells)
+
+
+def _readable_tests(title: str, tests: Sequence[PairedTest], runs: Sequence[ComparedRun]) -> Grid:
+    labels = {run["label"]: run["labels"] for run in runs}
+    notes = [*TEST_NOTES, *seed_notes(runs)]
+    if any(test["second"] not in labels for test in tests):
+        notes.append(CUE_NOTE)
+    return paired_tests_grid(title, tests, [*notes, *_absences(labels.values())])
 
 
 def paired_tests_grid(title: str, tests: Sequence[PairedTest], notes: Sequence[str]) -> Grid:

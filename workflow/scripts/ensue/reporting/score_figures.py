@@ -14,13 +14,16 @@ from matplotlib.typing import ColorType
 from ensue.records.jobs import CELLS
 from ensue.records.layouts import ScoreFigure
 from ensue.reporting.figure_files import figure_files
+from ensue.reporting.headings import printed, printed_cells
 from ensue.reporting.score_plots import write_score_plot
 from ensue.reporting.table_files import read_cells, read_table
 
 
 def write_score_figure(path: Path, spec: ScoreFigure, files: Sequence[Path]) -> None:
     if spec["kind"] == "intervals":
-        write_score_plot(path, spec["title"], read_table(str(files[0]).removesuffix(CELLS))[1])
+        headings = spec.get("headings", {})
+        _, scores = read_table(str(files[0]).removesuffix(CELLS))
+        write_score_plot(path, printed(spec["title"], headings), printed_cells(scores, headings))
         return
     tables = [read_cells(str(file).removesuffix(CELLS)) for file in files]
     cells = pd.concat(tables, keys=list(spec["tables"]))

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import get_args
 
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
+from ensue.execution.adoption import Records
 from ensue.metrics.accuracy import is_tie
 from ensue.metrics.classification import Runs
 from ensue.metrics.rotations import ROTATION_METRICS, rotation_measures
@@ -17,6 +18,8 @@ from ensue.records.layouts import ScoredCell, ScoreTable
 from ensue.records.predictions import Failure
 from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
+from ensue.reporting.headings import printed, printed_cells
+from ensue.reporting.latex import Typeset
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
 from ensue.reporting.table_notes import (
     BASELINE,
@@ -35,7 +38,7 @@ from ensue.reporting.table_notes import (
     setup_notes,
     spread_note,
 )
-from ensue.reporting.typeset_scores import ranking, typeset
+from ensue.reporting.typeset_scores import Ranking, ranking, typeset
 
 FEW_GROUPS = 20
 _ALWAYS_SHOWN = ("consistency", "position_bias")
@@ -52,14 +55,28 @@ def write_score_table(path: Path, layout: ScoreTable) -> None:
     main = main_metric(cells)
     rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
     ranked = {cell: each for cell, each in planned_of.items() if cell.metric.removeprefix(BASELINE) == main}
-    printed = typeset(layout["title"], layout["corner"], cells, ranking(ranked, runs, main))
-    printed = printed._replace(notes=[*printed.notes, *rotation_notes(rotations)])
-    rows = [*layout["rows"], *[CHANCE] * layout.get("chance", False)]
+    rows = [*layout["rows"], CHANCE] if layout.get("chance") else layout["rows"]
     layout = {**layout, "rows": rows, "columns": [*layout["columns"], *layout.get("means", {})]}
-    everything = [*cells, *rotations]
-    write_table(
-        path, _data(layout, cells, rotations), _readable(layout, cells, rotations), everything, printed
-    )
+    readable, latex = _for_readers(layout, cells, rotations, ranking(ranked, runs, main))
+    write_table(path, _data(layout, cells, rotations), readable, [*cells, *rotations], latex)
+
+
+def _for_readers(
+    layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], ranks: Ranking
+) -> tuple[Grid, Typeset]:
+    """The table in Markdown and in LaTeX, where a stand-in goes by its real name."""
+    headings = layout.get("headings", {})
+    cells, rotations = printed_cells(cells, headings), printed_cells(rotations, headings)
+    ranks = Ranking(set(printed_cells(ranks.best, headings)), set(printed_cells(ranks.below, headings)))
+    layout = {
+        **layout,
+        "title": printed(layout["title"], headings),
+        "rows": [printed(row, headings) for row in layout["rows"]],
+        "columns": [printed(column, headings) for column in layout["columns"]],
+    }
+    latex = typeset(layout["title"], layout["corner"], cells, ranks)
+    latex = latex._replace(notes=[*latex.notes, *rotation_notes(rotations)])
+    return _readable(layout, cells, rotations), latex
 
 
 def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
@@ -76,7 +93,19 @@ def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
         notes.append(ONE_SEED)
     if "choice" in planned:
         notes.append(CHOSEN + read_json(Path(planned["choice"]))["chosen"])
-    return replace(cell, **runs.estimate(cell.metric.removeprefix(BASELINE)), note="; ".join(notes))
+    estimate = runs.estimate(cell.metric.removeprefix(BASELINE))
+    return replace(cell, **estimate, note="; ".join(notes), model=_with_revisions(planned))
+
+
+def _with_revisions(planned: ScoredCell) -> str:
+    """The predictions' record has the revision of a model that is not pinned, or a folder's checksum."""
+    names = planned["cell"].get("model", "").split(" + ")
+    record = Records().of(planned["predictions"][0])
+    for file, name in planned.get("unpinned", {}).items():
+        if record and (identity := record.models.get(file)):
+            revision = identity.removeprefix("revision:")
+            names = [f"{name}@{revision}" if each == name else each for each in names]
+    return " + ".join(names)
 
 
 def _counts(runs: Runs) -> list[str]:

@@ -83,17 +83,18 @@ def read_cells(stem: str) -> pd.DataFrame:
     try:
         frame = pd.read_csv(
             stem + CELLS,
-            usecols=_COLUMNS,
             dtype=dict.fromkeys(_COLUMNS, "str") | _NUMBERS,
             keep_default_na=False,
             na_values={name: [""] for name in _NUMBERS},
         )
-    except (ValueError, TypeError) as error:
+        # Tables of earlier releases have no `model`.
+        frame = frame.assign(model=frame.get("model", ""))[_COLUMNS]
+    except (ValueError, TypeError, KeyError) as error:
         raise _changed(stem) from error
     if not frame["status"].isin(get_args(Status)).all():
         raise _changed(stem)
     # The quotation mark only kept a spreadsheet from reading a formula.
-    return frame[_COLUMNS].replace(r"^'(\s*[=+\-@])", r"\1", regex=True)
+    return frame.replace(r"^'(\s*[=+\-@])", r"\1", regex=True)
 
 
 def read_table(stem: str) -> tuple[Grid, list[Cell]]:

@@ -51,6 +51,7 @@ class Catalogue:
         sources = sources.with_hub_files(self.stories.hub_files)
         self.sources = sources.with_files("fasttext", map(published_name, languages))
         self._vectors = cache(lambda code: resolve_vectors(code, self.preset, config, self.sources, bundle))
+        self.short_names: dict[str, str] = bundle.read("config/model_names.yaml")
         kinds = KindSchemas(bundle)
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ensue.records.layouts import CellSource
+from ensue.records.layouts import CellSource, Labels
 
 
 def cell_source(
-    files: Mapping[str, str], method: str = "", deviations: Sequence[str] = (), same_method: bool = True
+    files: Mapping[str, str],
+    method: str = "",
+    deviations: Sequence[str] = (),
+    same_method: bool = True,
+    model: str = "",
 ) -> CellSource:
-    """`deviations` say how the data differs from the paper's."""
+    """`deviations` say how the data differs from the paper's. `model` is what really runs."""
     setup = "; ".join(filter(None, [method, *deviations])) or "released data"
     is_faithful = same_method and not any(deviations)
-    return {
-        "files": dict(files),
-        "labels": {"status": "faithful" if is_faithful else "substitute", "setup": setup},
-    }
+    labels: Labels = {"status": "faithful" if is_faithful else "substitute", "setup": setup}
+    if model:
+        labels["model"] = model
+    return {"files": dict(files), "labels": labels}
 
 
 def missing(note: str) -> CellSource:

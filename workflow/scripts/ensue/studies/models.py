@@ -46,6 +46,10 @@ class Checkpoint:
             return {}
         return {"revision": self.revision} if self.revision else dict(manifest["models"].get(self.name, {}))
 
+    def with_revision(self, manifest: Settings) -> str:
+        revision = self.pin(manifest).get("revision")
+        return f"{self.name}@{revision}" if revision else self.name
+
     def job(self, manifest: Settings) -> Job:
         settings = {"name": self.name, "pin": self.pin(manifest)}
         return Job("fetch_model", {"record": self.record}, {}, [self.file], settings)
@@ -150,6 +154,14 @@ class Model:
         named += [(self.settings.get(key), None) for key in ("next_sentence", "language_model")]
         return [Checkpoint(name, revision) for name, revision in named if name]
 
+    def real_name(self, manifest: Settings) -> str:
+        """Its pretrained models with their revisions, or its name on a server, or else its kind."""
+        if self.checkpoints:
+            return " + ".join(each.with_revision(manifest) for each in self.checkpoints)
+        if self.kind.get("network") and "model" in self.settings:
+            return "@".join(filter(None, [self.settings["model"], self.settings.get("model_version")]))
+        return str(self.settings["kind"])
+
     def describe(self, paper: "Model | None", splits: str = "train and dev") -> str:
         """Name the method, and each setting that departs from the paper's, or else from the default."""
         usual = self.defaults
@@ -158,6 +170,7 @@ class Model:
         usual = {"lora": None, "candidate_last": False, "pool_context": False, "means_only": False, **usual}
         own = self._all(usual)
         changes = {key: value for key, value in own.items() if usual.get(key, value) != value}
+        changes = {key: value for key, value in changes.items() if f"{{{key}}}" not in self.kind["setup"]}
         # A user's scorer may take a key as a setting, and tables are made to be shared.
         changes = without_keys(changes)
         text = self.kind["setup"].format_map({"splits": splits, **self.settings})

@@ -18,6 +18,7 @@ def plot_requests(
             "kind": "intervals",
             "title": layout["title"],
             "tables": {layout["corner"]: name},
+            "headings": layout.get("headings", {}),
         }
         cells = [f"results/{preset}/{name}{CELLS}"]
         yield product(preset, name + PLOT, "score_figure", cells, {"spec": spec}, is_figure=True)

@@ -22,6 +22,7 @@ from ensue.records.layouts import AuditedDataset, AuditedRun, AuditSettings, Run
 from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_counts
 from ensue.reporting.derived_cells import is_derived
 from ensue.reporting.grids import Grid
+from ensue.reporting.headings import printed_audit, printed_findings
 from ensue.reporting.report.explanations import CUE, paired_test_in_words, run_name
 from ensue.reporting.report.pictures import Audited
 from ensue.reporting.run_audits import (
@@ -108,7 +109,8 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
 
 def describe_runs(layout: RunAudit) -> dict[str, Any]:
     """`layout` holds only runs whose files are there."""
-    audit, metric = audit_runs(layout), layout["metric"]
+    audit, metric = printed_findings(audit_runs(layout), layout), layout["metric"]
+    layout = printed_audit(layout)
     datasets = {name: audit_dataset(each, layout["settings"]) for name, each in layout["datasets"].items()}
     cues = dict.fromkeys(
         ["length", *(cue for each in datasets.values() for cue in findings.cues_with(each, "found"))]

@@ -18,6 +18,7 @@ from ensue.datasets.gated.recognition import WITHHELD
 from ensue.records.files import read_json, write_text
 from ensue.records.items import Item
 from ensue.records.layouts import ReportLayout
+from ensue.reporting.headings import printed_audit, printed_cells
 from ensue.reporting.quoting import Quoting
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs, on_disk
 from ensue.reporting.report.beside_paper import describe_table
@@ -111,6 +112,7 @@ def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
     record = Path(f"{product['stem']}.provenance.json")
     matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
     audit = describe_runs(matched) if matched and matched["runs"] else None
+    cells = printed_cells(cells, planned.get("headings", {}) if planned else {})
     target, notes = f"results/{name.removeprefix('cloze/')}.csv", [cell.note for cell in cells]
     return {
         **product,
@@ -120,7 +122,7 @@ def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
         "labels": explained(label for cell in cells for label in (cell.row, cell.column)),
         "commands": lambda note: filling_commands(note, notes, target, layout["preset"], layout["skip"]),
         "downloads": {end: _encoded(f"{product['stem']}.{end}") for end in ("csv", "tex")},
-        "runs": matched["runs"] if matched else [],
+        "runs": printed_audit(matched)["runs"] if matched else [],
         "unmatched": unmatched,
         "audit": audit,
         "provenance": describe_origin(record),

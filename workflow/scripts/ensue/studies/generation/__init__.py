@@ -138,6 +138,7 @@ class Generation:
             f"fine-tuned {settings['generator']['checkpoint']}" + (f" ({changes})" if changes else ""),
             list(dict.fromkeys(deviations)),
             same_method=settings.is_papers("generator") and settings.is_papers("decoding"),
+            model=run.model.real_name(self._catalogue.sources.manifest),
         )
         return {**source, "trained_on": [stage.train for stage in stages]}
 

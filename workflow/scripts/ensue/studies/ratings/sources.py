@@ -8,7 +8,7 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.translations import Translations
 from ensue.studies.requests import Request
-from ensue.studies.scores.cells import plan_cell
+from ensue.studies.scores.cells import PapersSetup, plan_cell
 from ensue.studies.settings.types import Choice
 
 Sources = dict[str, CellSource]
@@ -31,7 +31,8 @@ def ending_sources(name: str, systems: Mapping[str, CellSource], catalogue: Cata
 def analysis_sources(name: str, model: str, is_papers: bool, catalogue: Catalogue) -> tuple[Sources, Request]:
     """Take the predictions of the model's first seed, with the whole context."""
     choice: Choice = {"train": [name], "test": name, "model": model, "limit": None}
-    cell = plan_cell("ratings.analysis", choice, "stories", catalogue, is_papers)
+    papers = [PapersSetup(frozenset([model]), frozenset([name]))] if is_papers else []
+    cell = plan_cell("ratings.analysis", choice, "stories", catalogue, papers)
     labels, stories = cell.source["labels"], _test_stories(name, catalogue)
     if not stories["files"]:
         return {"predictions": stories}, Request()

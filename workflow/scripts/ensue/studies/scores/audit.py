@@ -14,6 +14,7 @@ from ensue.records.layouts import (
     RunComparisons,
     ScoredCell,
     ScoreTable,
+    run_label,
 )
 from ensue.records.stages import VERSIONS
 from ensue.studies.catalogue import Catalogue
@@ -152,6 +153,7 @@ class Audit:
             "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
             "store": f"{STORE}/tables/{self._preset}/{name}.json",
             "settings": self._settings_for(runs),
+            "headings": table.get("headings", {}),
         }
 
     def _settings_for(self, runs: Sequence[AuditedRun]) -> AuditSettings:
@@ -169,11 +171,11 @@ class Audit:
         is_baseline = cell["metric"].startswith("baseline_")
         test = self._tests[files[0]] if files else None
         run: AuditedRun = {
-            "label": f"{cell['row']} / {cell['column']}{' baseline' * is_baseline}",
+            "label": run_label(cell["row"], cell["column"], is_baseline),
             "row": cell["row"],
             "column": cell["column"],
             "is_baseline": is_baseline,
-            "labels": {"status": cell["status"], "setup": cell["setup"]}
+            "labels": {"status": cell["status"], "setup": cell["setup"], "model": cell["model"]}
             if test
             else missing(cell["note"])["labels"],
             "predictions": files,

@@ -40,8 +40,22 @@ class CellPlan:
     sweep: Sequence[tuple[str, SweepPoint]] = ()
 
 
-def plan_cell(place: str, choice: Choice, task: Task, catalogue: Catalogue, is_papers: bool) -> CellPlan:
-    """`place` names it in errors."""
+@dataclass(frozen=True)
+class PapersSetup:
+    """The names of the models and datasets that a paper's figures were measured with."""
+
+    models: frozenset[str]
+    datasets: frozenset[str]
+
+    def has(self, model: Model, datasets: Sequence[str], catalogue: Catalogue) -> bool:
+        is_its_model = any(model.is_same(catalogue.paper_models.get(name)) for name in self.models)
+        return is_its_model and self.datasets.issuperset(datasets)
+
+
+def plan_cell(
+    place: str, choice: Choice, task: Task, catalogue: Catalogue, papers: Sequence[PapersSetup]
+) -> CellPlan:
+    """`place` names it in errors. It is faithful if it keeps to the setup of one of the `papers`."""
     for_pairs, models = task == "pairs", catalogue.models_by_task[task]
     try:
         check_known(place, "model", [name := choice["model"].format_map(choice)], models)
@@ -74,7 +88,9 @@ def plan_cell(place: str, choice: Choice, task: Task, catalogue: Catalogue, is_p
 
     def source_of(own: Model, *more: str) -> CellSource:
         method = own.describe(paper, "train and dev" if has_dev else "train")
-        return cell_source({}, method, [*more, *deviations], is_papers and own.is_same(paper))
+        is_papers = any(each.has(own, names, catalogue) for each in papers)
+        real_name = own.real_name(catalogue.sources.manifest)
+        return cell_source({}, method, [*more, *deviations], is_papers, real_name)
 
     test = test.limited(limit)
     if not model.sweep:

@@ -1,13 +1,23 @@
 """From a study's description of a table to its cells, and the runs behind each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import PlannedCell, RunDesign, SampleRow, SampleTable, ScoredCell, ScoreTable
+from ensue.records.layouts import (
+    Headings,
+    PlannedCell,
+    RunDesign,
+    SampleRow,
+    SampleTable,
+    ScoredCell,
+    ScoreTable,
+)
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
 from ensue.studies.requests import Request, Scoring, joined, product
-from ensue.studies.scores.cells import CHOICE, CellPlan, absence, plan_cell
+from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
+from ensue.studies.scores.headings import headings_of
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, SampleSpec, TableSpec
@@ -29,10 +39,14 @@ class ScoreTables:
         }
         self.samples = {name: plan_sample_table(spec, catalogue) for name, spec in samples.items()}
         specs |= dict(own_tables(catalogue))
-        plans = {name: dict(_cell_plans(name, spec, catalogue)) for name, spec in specs.items()}
-        self.layouts = {name: _table(name, spec, plans[name]) for name, spec in specs.items()}
+        papers = [_papers_setup(study["tables"].values()) for _, study in studies]
+        plans = {name: dict(_cell_plans(name, spec, catalogue, papers)) for name, spec in specs.items()}
+        self.layouts = {name: _table(name, spec, plans[name], catalogue) for name, spec in specs.items()}
         swept = (name for name, own in plans.items() if any(cell.sweep for cell in own.values()))
-        self.sweeps = {name + SWEEP: _sweep_table(specs[name], plans[name]) for name in swept}
+        self.sweeps = {
+            name + SWEEP: _sweep_table(specs[name], plans[name], self.layouts[name], catalogue)
+            for name in swept
+        }
         cells = [cell for own in plans.values() for cell in own.values()]
         self.tests = {file: cell.test for cell in cells for file in cell.predictions}
         self.checkpoints = {
@@ -60,22 +74,44 @@ class ScoreTables:
             yield product(preset, name, "score_figure", files, {"spec": spec}, is_figure=True)
 
 
-def _cell_plans(name: str, spec: TableSpec, catalogue: Catalogue) -> Iterator[tuple[Place, CellPlan]]:
+def _choices(spec: TableSpec) -> Iterator[tuple[Place, Choice]]:
     for row, from_row in spec["rows"].items():
         for column, from_column in spec["columns"].items():
             if row in from_column.get("except", []):
                 continue
-            choice, place = spec["all"] | from_row | from_column, f"{name}, {row} / {column}"
-            models: dict[str, Choice] = {"": {}}
-            models |= {"baseline_": {"model": choice["baseline"]}} if "baseline" in choice else {}
-            for prefix, model in models.items():
-                yield (
-                    (row, column, prefix),
-                    plan_cell(place, choice | model, spec["task"], catalogue, "paper" in spec),
-                )
+            choice = spec["all"] | from_row | from_column
+            yield (row, column, ""), choice
+            if "baseline" in choice:
+                yield (row, column, "baseline_"), choice | {"model": choice["baseline"]}
 
 
-def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable:
+def _papers_setup(specs: Iterable[TableSpec]) -> PapersSetup:
+    choices = (choice for spec in specs if "paper" in spec for _, choice in _choices(spec))
+    return _setup_of(choices)
+
+
+def _setup_of(choices: Iterable[Choice]) -> PapersSetup:
+    models, datasets = set(), set()
+    for choice in choices:
+        # `plan_cell` tells the user of a choice that is lacking.
+        with suppress(KeyError):
+            models.add(choice["model"].format_map(choice))
+            datasets.add(choice["test"].format_map(choice))
+            datasets.update(name.format_map(choice) for name in choice["train"])
+    return PapersSetup(frozenset(models), frozenset(datasets))
+
+
+def _cell_plans(
+    name: str, spec: TableSpec, catalogue: Catalogue, papers: Sequence[PapersSetup]
+) -> Iterator[tuple[Place, CellPlan]]:
+    for (row, column, prefix), choice in _choices(spec):
+        # Beside a published figure, only the model of that very cell is the paper's.
+        setups = [_setup_of([choice])] if "paper" in spec else papers
+        plan = plan_cell(f"{name}, {row} / {column}", choice, spec["task"], catalogue, setups)
+        yield (row, column, prefix), plan
+
+
+def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogue: Catalogue) -> ScoreTable:
     rows, columns, cells = list(spec["rows"]), list(spec["columns"]), []
     for (row, column, prefix), plan in plans.items():
         for metric in (prefix + name for name in spec["metrics"]):
@@ -91,6 +127,7 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> Score
             if plan.predictions:
                 on_test = [each for each in plan.request.scorings if not each.test.is_held_out]
                 scored["design"] = _design(on_test)
+                scored["unpinned"] = _unpinned(plan, catalogue)
             if plan.sweep:
                 scored["choice"] = plan.predictions[0].removesuffix(".jsonl") + CHOICE
             cells.append(scored)
@@ -101,10 +138,18 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan]) -> Score
         "columns": columns,
         "cells": cells,
     }
+    scorings = [each for (*_, prefix), plan in plans.items() if not prefix for each in plan.request.scorings]
+    if headings := headings_of(spec, [each.run.model for each in scorings], catalogue):
+        layout["headings"] = headings
     if means := spec.get("means"):
         check_known(f"{name}.means", "column", [each for own in means.values() for each in own], columns)
         layout["means"] = means
     return {**layout, "chance": True} if spec.get("chance") else layout
+
+
+def _unpinned(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:
+    checkpoints = plan.request.scorings[0].run.model.checkpoints
+    return {each.file: each.name for each in checkpoints if not each.pin(catalogue.sources.manifest)}
 
 
 def _design(scorings: Sequence[Scoring]) -> RunDesign:
@@ -122,9 +167,13 @@ def _design(scorings: Sequence[Scoring]) -> RunDesign:
     }
 
 
-def _sweep_table(spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable:
+def _sweep_table(
+    spec: TableSpec, plans: Mapping[Place, CellPlan], table: ScoreTable, catalogue: Catalogue
+) -> ScoreTable:
     """A row for each setting, with its scores on dev and on test."""
     metric, cells = "f1" if spec["task"] == "pairs" else "accuracy", list[ScoredCell]()
+    title, of_table = f"{spec['title']}, by setting", table.get("headings", {})
+    headings: Headings = {title: f"{of_table.get(spec['title'], spec['title'])}, by setting"}
     for (row, column, _), plan in plans.items():
         scorings = {each.run.predictions(each.test): each for each in plan.request.scorings}
         for label, point in plan.sweep:
@@ -143,9 +192,13 @@ def _sweep_table(spec: TableSpec, plans: Mapping[Place, CellPlan]) -> ScoreTable
                     **point.source["labels"],
                 }
                 design = _design([scorings[file] for file in own])
-                cells.append({"cell": cell, "predictions": own, "design": design})
+                unpinned = _unpinned(plan, catalogue)
+                cells.append({"cell": cell, "predictions": own, "design": design, "unpinned": unpinned})
+                headings[cell["row"]] = f"{of_table.get(row, row)}, {label}"
+                headings[heading] = of_table.get(column, column) + heading.removeprefix(column)
     return {
-        "title": f"{spec['title']}, by setting",
+        "title": title,
+        "headings": headings,
         "corner": "setting",
         "rows": list(dict.fromkeys(each["cell"]["row"] for each in cells)),
         "columns": list(dict.fromkeys(each["cell"]["column"] for each in cells)),
