@@ -10,6 +10,7 @@ from pathlib import Path
 import transformers
 
 import in_process
+import planted
 from ensue.corpora.released_pairs import write_pairs
 from ensue.corpora.stories import read_stories
 from rating_sheets import rows_of, write_csv
@@ -44,7 +45,7 @@ CONFIG = {
         "xlmr": {**ENCODER, "next_sentence": "./encoder"},
         "baseline": ENCODER,
         "causal": {"kind": "likelihood", "checkpoint": "./causal"},
-        "chat": {"kind": "prompt", "checkpoint": "./causal", "shots": 1, **EXACT},
+        "chat": {"kind": "prompt", "checkpoint": "./causal", "shots": 1, "reply_tokens": 8, **EXACT},
         "imported": {"kind": "predictions", "files": {"listed": "answers.jsonl"}},
         "swept": {"kind": "frozen", **ENCODER, "train_items": [8, 24]},
     },
@@ -60,7 +61,7 @@ CONFIG = {
         "hard": {"from": "id", "keep": "cue_neutral", "cues": ["length"], "models": ["ngram"]},
     },
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
-    | {"ready": {"format": "pairs", "language": "en", "train": "pairs.tsv", "test": "pairs.tsv"}},
+    | {"ready": {"format": "pairs", "language": "en", "train": "pairs-train.tsv", "test": "pairs.tsv"}},
     "vectors": {"id": {"text": "writers", "dimensions": 8, "epochs": 2, "min_count": 1}},
     "taggers": {
         "pos": {"layer": 2, "epochs": 2, **EXACT},
@@ -139,6 +140,7 @@ def _write_inputs():
     answers = ({"id": story.id, "choice": 0} for story in read_stories(Path("listed.csv"), "id"))
     Path("answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
     write_pairs(Path("pairs.tsv"), pairs(8))
+    write_pairs(Path("pairs-train.tsv"), planted.items(8, 1, pairs=True))
     Path("text/clocks.txt").write_text(" ".join(SPOKEN) + "\n\nA second paragraph follows. It ends here.\n")
     Path("talks.jsonl").write_text(json.dumps({"id": "clocks", "text": " ".join(SPOKEN)}))
     segments = "".join(f'<seg id="{at}">{line}</seg>' for at, line in enumerate(SPOKEN))

@@ -38,6 +38,8 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     old, study = tmp_path / "old study", tmp_path / "moved"
     (old / "config").mkdir(parents=True)
     config = write_study(old)
+    # The limit that was the default. Without it, the run gets a new name.
+    config["models"]["tuned"]["candidate_tokens"] = 50
     shutil.copytree(released / "resources/demo/corpora/talks-en", old / "talks")
     config["corpora"] = {
         "talks": {"format": "subtitles", "path": "talks", "language": "en", "models": ["tuned"]}
