@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_trained_model
+from ensue.execution.corrections import is_unaffected
 from ensue.execution.job_records import JobRecord, Place
 from ensue.execution.used_files import changed_file
 from ensue.records.files import read_json
@@ -112,7 +113,7 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
         return Cause(f"{output} was made by the stage {record.stage}")
     if record.version > job.version.number:
         return Cause(f"{output} was made by a newer Ensue")
-    if record.version < job.version.number:
+    if record.version < job.version.number and not is_unaffected(job, record.version):
         return Cause(f"the stage {job.stage} was corrected: {job.version.correction}", "corrected")
     then, now = record.place.comparable(record.params), here.comparable(job.settings)
     read, given = record.place.portable(record.inputs), here.portable(inputs)
