@@ -14,7 +14,7 @@ from ensue.records.items import Item, write_items
 from ensue.records.predictions import Scores
 
 KIND: Kind = {
-    "setup": "zero-shot likelihood under {checkpoint}",
+    "setup": "zero-shot likelihood ({measure}) under {checkpoint}",
     "needs": ["features"],
     "calibrates": True,
     "recentres": True,
@@ -29,7 +29,11 @@ KIND: Kind = {
         "shots",
     ],
     "when": {
-        "shots": {"setup": "few-shot likelihood under {checkpoint}", "trains": True, "random": True},
+        "shots": {
+            "setup": "few-shot likelihood ({measure}) under {checkpoint}",
+            "trains": True,
+            "random": True,
+        },
         "measure=against_alone": {"encoding": ["measure"]},
     },
     "settings": {
