@@ -114,6 +114,7 @@ def study(monkeypatch):
     corpora["bare"] = {"format": "pairs", "language": "pt", "test": corpora["shifted"]["test"]}
     return {
         "corpora": corpora,
+        "skip": ["audit-encoder"],
         "models": {"small": {"kind": "likelihood", "checkpoint": "./causal", "train_items": 20}},
         "tables": {"scores": {"train": ["home"], "test": list(corpora), "models": ["small"]}},
     }
