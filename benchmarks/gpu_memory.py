@@ -124,7 +124,7 @@ def hollow_checkpoint(folder: Path, sizes: dict[str, int]) -> int:
             ends.append(0)
         start, ends[-1] = ends[-1], ends[-1] + 2 * tensor.numel()
         shards[-1][name] = {"dtype": "BF16", "shape": list(tensor.shape), "data_offsets": [start, ends[-1]]}
-    files = {}
+    files: dict[str, str] = {}
     for number, (shard, end) in enumerate(zip(shards, ends, strict=True)):
         header, file = json.dumps(shard).encode(), folder / f"model-{number}.safetensors"
         # The data must start at a multiple of 8.
