@@ -36,7 +36,7 @@ def encoder(tmp_path_factory):
 def train(describe, encoder, tmp_path):
     def train(name, **changes):
         run = describe(taggers={"ner": {"precision": "fp32", "epochs": 6, **changes}}).taggers
-        settings = next(each.model.settings for each in run.values() if each.model.name == "ner")
+        settings = next(each.run.model.settings for each in run.values() if each.run.model.name == "ner")
         write_tagged(tmp_path / "train", sentences(60, 0))
         write_tagged(tmp_path / "dev", sentences(20, 1))
         record = [record_of(encoder)]
