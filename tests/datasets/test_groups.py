@@ -107,6 +107,25 @@ def test_what_many_items_share_makes_no_group(change, count):
     assert sizes(list(map(change, STORIES[:count]))) == {1: count}
 
 
+@pytest.mark.parametrize(
+    ("count", "choices"),
+    [
+        (6, [("yes", "no")]),
+        (60, [("he", "she"), ("was", "were"), ("is", "are"), ("as a result", "on the other hand")]),
+        (100, list(combinations(["Ani", "Budi", "Citra", "Dewi", "Eko", "Fajar", "Gita", "Hadi"], 2))),
+    ],
+)
+def test_candidates_from_a_word_list_make_no_twins(count, choices):
+    draw = random.Random(0)
+    items = [replace(item, candidates=draw.choice(choices)) for item in STORIES[:count]]
+    assert sizes(items) == {1: count}
+
+
+def test_twins_may_have_endings_of_one_word():
+    items = [replace(item, candidates=("Uyudu.", "Kalktı."), labels=(1, 0)) for item in STORIES[:2]]
+    assert sizes([items[0], replace(items[1], labels=(0, 1)), *STORIES[2:]]) == {2: 1, 1: 98}
+
+
 @pytest.mark.parametrize("passage", [("Thank you very much.",), (INSTRUCTION,)])
 def test_a_stock_passage_does_not_join_talks(passage):
     pairs = planted.items(16, 0, pairs=True)

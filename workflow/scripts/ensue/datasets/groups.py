@@ -1,6 +1,6 @@
 """Which items belong together. Splits, folds, intervals, tests and leak checks all move whole groups."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ensue.datasets.copies import MANY, copies_among, is_stock
@@ -10,6 +10,8 @@ from ensue.records.items import Item
 
 # The share of their distinct words that near-duplicates have in common.
 NEAR_DUPLICATE = 0.6
+# A candidate of up to so many words that so many groups offer is from a word list, as names and pronouns are.
+LISTED_WORDS, LISTED_GROUPS = 4, 4
 
 
 def groups_of(items: Sequence[Item], threshold: float = NEAR_DUPLICATE) -> list[str]:
@@ -31,8 +33,10 @@ def kin_by_text(items: Sequence[Item], threshold: float = NEAR_DUPLICATE) -> lis
     copies = [positions for positions in copies_among(items, threshold) if len(positions) > 1]
     groups = _joined(len(items), [*_documents(items), *copies]).labels.tolist()
     total = len(set(groups))
-    # A fixed pair such as yes and no makes no twins.
-    twins = [each for each in _twins(items) if not is_stock(len({groups[at] for at in each}), total)]
+    mirrored = _twins(items)
+    # Stock candidates, such as yes and no or two names from a list, meet by chance and make no twins.
+    stock = _stock_candidates(items, groups) if mirrored else set()
+    twins = [positions for choice, positions in mirrored.items() if not choice <= stock]
     # Nor do borrowed endings, where they would chain many groups into one.
     chains = _joined(len(items), ([groups[at] for at in each] for each in twins)).parts()
     chained = {group for chain in chains if is_stock(len(chain), total) for group in chain}
@@ -46,8 +50,20 @@ def _documents(items: Sequence[Item]) -> Iterable[list[int]]:
     return positions.values()
 
 
-def _twins(items: Sequence[Item]) -> list[list[int]]:
-    """The pairs of one context offer a choice between their candidates, as one story does."""
+def _stock_candidates(items: Sequence[Item], groups: Sequence[int]) -> set[Wording]:
+    offers = {
+        (wording(text), group) for item, group in zip(items, groups, strict=True) for text in item.candidates
+    }
+    holders, total = Counter(words for words, _ in offers), len(set(groups))
+    return {
+        words
+        for words, count in holders.items()
+        if is_stock(count, total) or (len(words) <= LISTED_WORDS and count >= LISTED_GROUPS)
+    }
+
+
+def _twins(items: Sequence[Item]) -> dict[frozenset[Wording], list[int]]:
+    """By their candidates. The pairs of one context offer a choice between theirs, as one story does."""
     questions: dict[int | tuple[str, ...], list[int]] = defaultdict(list)
     for at, item in enumerate(items):
         questions[item.context if len(item.candidates) == 1 else at].append(at)
@@ -63,7 +79,7 @@ def _twins(items: Sequence[Item]) -> list[list[int]]:
         if 1 < len(choice) <= MANY:
             holders[choice] += positions
             answers[choice].add(frozenset(words for words, label in offered if label))
-    return [positions for choice, positions in holders.items() if len(answers[choice]) > 1]
+    return {choice: positions for choice, positions in holders.items() if len(answers[choice]) > 1}
 
 
 def _joined(size: int, lists: Iterable[Sequence[int]]) -> Partition:
