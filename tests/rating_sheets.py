@@ -105,7 +105,7 @@ class Study:
         product = name if "/" in name else f"cloze/{name}"
         self.answers(strict=False)
         path = Path(f"results/{product}.csv")
-        write_rating_table(path, self.ratings.layout(product))
+        write_rating_table(path, self.ratings.spec(product))
         self.markdown, self.data = path.with_suffix(".md").read_text("utf-8"), read_csv(path)
         return {(row["row"], row["column"]): row for row in read_csv(path.with_suffix(".cells.csv"))}
 

@@ -7,7 +7,7 @@ import planted
 from ensue.audit import datasets, findings
 from ensue.audit.datasets import audit_dataset, audit_items
 from ensue.audit.flaws import damage
-from ensue.audit.runs import length_balanced
+from ensue.audit.run_comparisons import length_balanced
 from ensue.corpora.released_pairs import read_pairs
 from ensue.corpora.stories import read_stories
 from ensue.datasets.samplers.length_matched import wrong_endings

@@ -4,7 +4,7 @@ from ensue.errors import EnsueError
 
 
 def labels(description, product, part):
-    return description.layouts[f"cloze/{product}"]["parts"][part]["labels"]
+    return description.specs[f"cloze/{product}"]["parts"][part]["labels"]
 
 
 def test_only_the_papers_tagger_is_faithful(describe):
@@ -52,7 +52,7 @@ def test_another_language_needs_its_own_tagged_text(describe, tmp_path):
     )
     assert labels(description, "table1", "ner")["note"] == "Give tagged text in 'su' as `taggers.ner.data`."
     assert labels(description, "verbs", "pos")["setup"].endswith("own tagged text; own stories (id)")
-    assert list(description.layouts["cloze/table2"]["parts"]) == ["stories"]
+    assert list(description.specs["cloze/table2"]["parts"]) == ["stories"]
 
 
 @pytest.mark.parametrize(

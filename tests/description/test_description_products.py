@@ -16,7 +16,7 @@ STORY = Item("a", ("Ia pergi ke pasar", "=Ia pergi."), ("Ia $tidur_ | lagi", "Ia
 
 def build(description, name):
     """Return a table's cells by row, column and metric."""
-    write_product(Path(f"{name}.csv"), description.layouts[f"cloze/{name}"])
+    write_product(Path(f"{name}.csv"), description.specs[f"cloze/{name}"])
     with Path(f"{name}.cells.csv").open(encoding="utf-8") as file:
         return {(row["row"], row["column"], row["metric"]): row for row in csv.DictReader(file)}
 
@@ -26,7 +26,7 @@ def numbers(cells):
 
 
 def put_tags(description, product, task, **texts):
-    files = description.layouts[f"cloze/{product}"]["parts"][task]["files"]
+    files = description.specs[f"cloze/{product}"]["parts"][task]["files"]
     for name, text in texts.items():
         pairs = (word.rsplit("/", 1) for word in text.split())
         write_tagged(Path(files[name]), [Tagged(*zip(*pairs, strict=True))])
@@ -109,16 +109,16 @@ def test_with_the_stories_skipped_every_product_is_made_and_has_no_value(describ
         cells = build(description, Path(table).name).values()
         assert {(cell["status"], cell["value"]) for cell in cells} == {("missing", "")}
     for figure in description.figures:
-        write_product(Path("figure.png"), description.layouts[figure])
+        write_product(Path("figure.png"), description.specs[figure])
 
 
 @pytest.mark.parametrize("figure", ["figure1", "figure2"])
 def test_figures_have_the_same_bytes_whatever_the_date_and_style(figure, description, monkeypatch):
     put_tags(description, "figure2", "pos", stories=r"$\nonsense$/VB pergi/VB")
-    write_product(Path("first.png"), description.layouts[f"cloze/{figure}"])
+    write_product(Path("first.png"), description.specs[f"cloze/{figure}"])
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     with matplotlib.rc_context({"axes.facecolor": "red"}):
-        write_product(Path("second.png"), description.layouts[f"cloze/{figure}"])
+        write_product(Path("second.png"), description.specs[f"cloze/{figure}"])
     for suffix in ("png", "pdf"):
         assert Path(f"first.{suffix}").read_bytes() == Path(f"second.{suffix}").read_bytes()
 

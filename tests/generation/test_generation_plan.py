@@ -118,14 +118,14 @@ def build(planned, ending_of):
         for part in (part for part in systems.values() if part["files"]):
             save_endings(Path(part["files"]["endings"]), stories, list(map(ending_of, stories)))
     write_items(Path(planned.catalogue.datasets["id-to-en"].file("train")), counting_stories("en", 9))
-    if files := generation.layouts["cloze/ending_faults"]["files"]:
+    if files := generation.specs["cloze/ending_faults"]["files"]:
         measure_endings(generation.comparisons["cloze"], *map(Path, files.values()))
     cells = {}
     for name, module in (("table6", scores), ("ending_faults", faults)):
-        module.write(Path(f"{name}.csv"), generation.layouts[f"cloze/{name}"])
+        module.write(Path(f"{name}.csv"), generation.specs[f"cloze/{name}"])
         with Path(f"{name}.cells.csv").open(encoding="utf-8") as file:
             cells |= {(row["row"], row["column"], row["metric"]): row for row in csv.DictReader(file)}
-    examples.write(Path("figure.png"), generation.layouts["cloze/figure4"])
+    examples.write(Path("figure.png"), generation.specs["cloze/figure4"])
     return cells
 
 
@@ -169,7 +169,7 @@ def test_a_rocstories_file_of_another_size_is_no_faithful_cell(elsewhere):
 
 def test_skipping_generation_needs_no_file_and_no_model(elsewhere):
     planned = plan(skip=["generation"])
-    assert not any(map(planned.generation.shown_files, planned.generation.layouts))
+    assert not any(map(planned.generation.shown_files, planned.generation.specs))
     assert not any("t5" in record for record in planned.checkpoints())
     assert {cell["note"] for cell in build(planned, str).values()} == {
         "Skipped: take generation out of `skip`."

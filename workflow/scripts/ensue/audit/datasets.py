@@ -9,7 +9,7 @@ from ensue.audit.flaws import damage, overlap, repeats
 from ensue.audit.store import Audit, remembered
 from ensue.errors import EnsueError
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import AuditedDataset, AuditSettings
+from ensue.records.specs import AuditedDataset, AuditSettings
 from ensue.sources.checkpoints import model_identity
 
 

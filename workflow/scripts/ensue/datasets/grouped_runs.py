@@ -9,8 +9,8 @@ from ensue.datasets.groups import groups_of
 from ensue.datasets.similar_sets import Partition
 from ensue.metrics.classification import Runs
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import RunDesign
 from ensue.records.predictions import PredictionLine, given_lines, read_given, read_predictions
+from ensue.records.specs import RunDesign
 
 # The name of each item's group, by the item's id and document.
 Groups = Mapping[tuple[str, str], str]

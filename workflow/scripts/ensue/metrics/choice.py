@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ensue.metrics.classification import METRICS, measures, tally
 from ensue.records.files import write_json, write_text
-from ensue.records.layouts import SweepOption
 from ensue.records.predictions import read_predictions
+from ensue.records.specs import SweepOption
 
 
 def choose_on_dev(options: Sequence[SweepOption], predictions: Path, choice: Path) -> None:

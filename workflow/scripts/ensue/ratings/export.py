@@ -11,7 +11,7 @@ from ensue.ratings.store import Store
 from ensue.ratings.tasks import TASKS
 from ensue.ratings.workbook import write_workbook
 from ensue.records.files import write_text
-from ensue.records.layouts import Evaluation
+from ensue.records.specs import Evaluation
 
 logger = logging.getLogger(__name__)
 

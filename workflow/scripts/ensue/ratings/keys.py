@@ -8,7 +8,7 @@ from pathlib import Path
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.records.layouts import CellSource
+from ensue.records.specs import CellSource
 
 FORMAT = 1
 # Without digits or vowels, a round's name is never taken for a number, a date or a word.

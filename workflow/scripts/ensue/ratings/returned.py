@@ -15,7 +15,7 @@ from ensue.ratings.sheet_rows import ids_in, sheet_rows
 from ensue.ratings.store import Store
 from ensue.ratings.tasks import COMMENT, ID, TASKS
 from ensue.ratings.words import Vocabulary
-from ensue.records.layouts import AnswerReading
+from ensue.records.specs import AnswerReading
 
 logger = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from ensue.records.digests import digest
 from ensue.records.endings import right_ending
 from ensue.records.files import read_json_lines
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import CellSource, Evaluation
 from ensue.records.predictions import read_predictions
+from ensue.records.specs import CellSource, Evaluation
 
 NO_TEXT = "(nothing)"
 

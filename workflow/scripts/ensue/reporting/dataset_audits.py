@@ -11,7 +11,7 @@ from ensue.audit.findings import NOT_ENCODED, basis, cues_with, headline, ties_m
 from ensue.audit.store import OPPOSITE, Audit, Cue
 from ensue.records.cells import Cell
 from ensue.records.cues import CUES, ENCODED
-from ensue.records.layouts import DatasetAudit, Labels
+from ensue.records.specs import DatasetAudit, Labels
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.table_files import write_table
 
@@ -31,12 +31,12 @@ NOTES = [
 _MARKS = {"found": "**", "weak": "*", "none": "", "too few": "?"}
 
 
-def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
+def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
     cells: list[Cell] = []
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
     named: dict[str, list[str]] = defaultdict(list)
-    for dataset in layout["datasets"]:
+    for dataset in spec["datasets"]:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
             cells += [Cell(row=name, column=column, metric="accuracy", **labels) for column in CUES]
@@ -44,7 +44,7 @@ def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
             data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(CUES)])
             named[f"Missing. {labels['note']}"].append(name)
             continue
-        audit = audit_dataset(dataset, layout["settings"])
+        audit = audit_dataset(dataset, spec["settings"])
         cells += _cells(name, audit, labels)
         cues = list(map(audit["cues"].get, CUES))
         values = [round(cue["accuracy"][0], 1) if cue else None for cue in cues]
@@ -64,7 +64,7 @@ def write_dataset_audits(path: Path, layout: DatasetAudit) -> None:
             logger.warning("Audit of %s: %s", name, finding)
         level = logging.WARNING if cues_with(audit, "found") else logging.INFO
         logger.log(level, "Audit of %s: %s", name, headline(audit))
-    title, header = layout["title"], ["dataset", *COLUMNS]
+    title, header = spec["title"], ["dataset", *COLUMNS]
     notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in named.items())]
     columns = [*header, "setup", *(f"{name} guessing ties" for name in CUES)]
     write_table(path, Grid(title, columns, data), Grid(title, header, readable, notes), cells)

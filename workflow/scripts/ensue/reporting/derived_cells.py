@@ -10,7 +10,7 @@ from ensue.metrics.classification import METRICS, Runs, measures
 from ensue.metrics.intervals import estimate
 from ensue.metrics.scores import mean_of_scores
 from ensue.records.cells import Cell
-from ensue.records.layouts import ScoreTable
+from ensue.records.specs import ScoreTable
 from ensue.reporting.table_notes import BASELINE, ONE_SEED
 
 CHANCE = "chance"
@@ -21,10 +21,10 @@ def is_derived(cell: Cell) -> bool:
     return cell.note.startswith((_MEAN_NOTE, _CHANCE_NOTE))
 
 
-def derived_cells(layout: ScoreTable, cells: Sequence[Cell], runs_of: Mapping[Cell, Runs]) -> list[Cell]:
-    guesses = list(_guesses(cells, runs_of)) if layout.get("chance") else []
+def derived_cells(spec: ScoreTable, cells: Sequence[Cell], runs_of: Mapping[Cell, Runs]) -> list[Cell]:
+    guesses = list(_guesses(cells, runs_of)) if spec.get("chance") else []
     means = []
-    for name, columns in layout.get("means", {}).items():
+    for name, columns in spec.get("means", {}).items():
         for place in dict.fromkeys((cell.row, cell.metric) for cell in (*cells, *guesses)):
             own = [c for c in (*cells, *guesses) if (c.row, c.metric) == place and c.column in columns]
             if len(own) == len(columns):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ensue.audit.store import RunFindings
 from ensue.records.cells import Cell
-from ensue.records.layouts import AuditedRun, Headings, RunAudit, run_label
+from ensue.records.specs import AuditedRun, Headings, RunAudit, run_label
 
 
 def printed(label: str, headings: Headings) -> str:
@@ -19,20 +19,20 @@ def printed_cells(cells: Iterable[Cell], headings: Headings) -> list[Cell]:
     ]
 
 
-def printed_audit(layout: RunAudit) -> RunAudit:
-    headings = layout.get("headings", {})
+def printed_audit(spec: RunAudit) -> RunAudit:
+    headings = spec.get("headings", {})
 
     def printed_run(run: AuditedRun) -> AuditedRun:
         row, column = printed(run["row"], headings), printed(run["column"], headings)
         return {**run, "row": row, "column": column, "label": run_label(row, column, run["is_baseline"])}
 
-    runs = list(map(printed_run, layout["runs"]))
-    return {**layout, "title": printed(layout["title"], headings), "runs": runs}
+    runs = list(map(printed_run, spec["runs"]))
+    return {**spec, "title": printed(spec["title"], headings), "runs": runs}
 
 
-def printed_findings(findings: RunFindings, layout: RunAudit) -> RunFindings:
-    """`findings` are those of `layout`, before its labels were replaced."""
-    pairs = zip(layout["runs"], printed_audit(layout)["runs"], strict=True)
+def printed_findings(findings: RunFindings, spec: RunAudit) -> RunFindings:
+    """`findings` are those of `spec`, before its labels were replaced."""
+    pairs = zip(spec["runs"], printed_audit(spec)["runs"], strict=True)
     labels = {run["label"]: shown["label"] for run, shown in pairs}
     return {
         **findings,

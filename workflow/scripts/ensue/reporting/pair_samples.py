@@ -5,18 +5,18 @@ from pathlib import Path
 
 from ensue.datasets.derived import sample
 from ensue.records.cells import Cell
-from ensue.records.layouts import SampleTable
+from ensue.records.specs import SampleTable
 from ensue.reporting.quoting import Quoting
 from ensue.reporting.table_files import Row, warn_of_missing, write_grid
 
 HEADER = ["id", "source", "prompt", "target", "position", "class"]
 
 
-def write_pair_samples(path: Path, layout: SampleTable) -> None:
-    """Each row of `layout` names a test file and a label, and gets another prompt where there is one."""
+def write_pair_samples(path: Path, spec: SampleTable) -> None:
+    """Each row of `spec` names a test file and a label, and gets another prompt where there is one."""
     rows: list[Row] = []
     cells, quoting = [], Quoting()
-    for number, row in enumerate(layout["rows"]):
+    for number, row in enumerate(spec["rows"]):
         cell = Cell(row=row["position"], column="class", metric="label", **row["cell"])
         id = prompt = target = None
         if row["file"]:
@@ -28,4 +28,4 @@ def write_pair_samples(path: Path, layout: SampleTable) -> None:
         rows.append([id, row["source"], prompt, target, cell.row, cell.value, cell.setup or "missing"])
     warn_of_missing(path, cells)
     notes = list(dict.fromkeys(cell.note or f"From {cell.setup}." for cell in cells))
-    write_grid(path, layout["title"], HEADER, rows, notes, cells)
+    write_grid(path, spec["title"], HEADER, rows, notes, cells)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ensue.audit.baselines import BASELINES
 from ensue.audit.findings import number, p_value
-from ensue.audit.runs import BALANCED, Pair, audit_runs, compare
+from ensue.audit.run_comparisons import BALANCED, Pair, audit_runs, compare
 from ensue.audit.store import PairedTest, RunFindings
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.errors import EnsueError
 from ensue.records.cells import Cell, Status
 from ensue.records.cues import ENCODED, NEUTRAL
-from ensue.records.layouts import ComparedRun, Labels, RunAudit, RunComparisons
+from ensue.records.specs import ComparedRun, Labels, RunAudit, RunComparisons
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.headings import printed_audit, printed_findings
 from ensue.reporting.table_files import write_table
@@ -38,25 +38,25 @@ TEST_NOTES = [
 CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at its ties."
 
 
-def write_run_audits(cues: Path, significance: Path, layout: RunAudit) -> None:
-    audit = audit_runs(layout)
-    _write_subsets(cues, layout, audit)
-    shown = printed_audit(layout)
-    tests = printed_findings(audit, layout)["comparisons"]
+def write_run_audits(cues: Path, significance: Path, spec: RunAudit) -> None:
+    audit = audit_runs(spec)
+    _write_subsets(cues, spec, audit)
+    shown = printed_audit(spec)
+    tests = printed_findings(audit, spec)["comparisons"]
     readable = _readable_tests(f"{shown['title']}: paired tests", tests, shown["runs"])
-    _write_tests(significance, audit["comparisons"], layout["runs"], readable)
+    _write_tests(significance, audit["comparisons"], spec["runs"], readable)
 
 
-def write_comparisons(path: Path, layout: RunComparisons) -> None:
+def write_comparisons(path: Path, spec: RunComparisons) -> None:
     """Test the pairs of runs that a user named."""
     reader = RunReader(any_order=True)
     pairs = [
         _pair(one, other, reader)
-        for one, other in layout["pairs"]
+        for one, other in spec["pairs"]
         if one["predictions"] and other["predictions"]
     ]
-    runs = {run["label"]: run for pair in layout["pairs"] for run in pair}
-    tests = compare(pairs, layout["settings"]["alpha"])
+    runs = {run["label"]: run for pair in spec["pairs"] for run in pair}
+    tests = compare(pairs, spec["settings"]["alpha"])
     chosen = list(runs.values())
     _write_tests(path, tests, chosen, _readable_tests("Paired tests of the chosen runs", tests, chosen))
 
@@ -89,13 +89,13 @@ def _pair(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Pair:
     return one["label"], other["label"], first, second, "f1" if is_pairs else "accuracy"
 
 
-def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
-    metric, scores, cells = layout["metric"], audit["scores"], []
-    single = one_seed_runs(layout["runs"])
+def _write_subsets(path: Path, spec: RunAudit, audit: RunFindings) -> None:
+    metric, scores, cells = spec["metric"], audit["scores"], []
+    single = one_seed_runs(spec["runs"])
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
-    shown = printed_audit(layout)
-    for run, printed_run in zip(layout["runs"], shown["runs"], strict=True):
+    shown = printed_audit(spec)
+    for run, printed_run in zip(spec["runs"], shown["runs"], strict=True):
         label, found = run["label"], scores.get(run["label"], {})
         own = [
             Cell(row=label, column=name, metric=metric, **found.get(name, {}), **run["labels"])
@@ -114,7 +114,7 @@ def _write_subsets(path: Path, layout: RunAudit, audit: RunFindings) -> None:
                 ]
             )
     title, header = f"{shown['title']}: with and without cues", ["run", *SUBSETS]
-    absences = _absences(run["labels"] for run in layout["runs"])
+    absences = _absences(run["labels"] for run in spec["runs"])
     stack = f"Its cues are: {', '.join(audit['cues'])}."
     if ENCODED not in audit["cues"]:
         stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.typing import ColorType
 
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import ScoreFigure
+from ensue.records.specs import ScoreFigure
 from ensue.reporting.figure_files import figure_files
 from ensue.reporting.headings import printed, printed_cells
 from ensue.reporting.score_plots import write_score_plot

@@ -14,8 +14,8 @@ from ensue.metrics.classification import Runs
 from ensue.metrics.rotations import ROTATION_METRICS, rotation_measures
 from ensue.records.cells import Cell
 from ensue.records.files import read_json
-from ensue.records.layouts import ScoredCell, ScoreTable
 from ensue.records.predictions import Failure
+from ensue.records.specs import ScoredCell, ScoreTable
 from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.headings import printed, printed_cells
@@ -45,38 +45,38 @@ _ALWAYS_SHOWN = ("consistency", "position_bias")
 _SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
 
 
-def write_score_table(path: Path, layout: ScoreTable) -> None:
+def write_score_table(path: Path, spec: ScoreTable) -> None:
     reader = RunReader()
-    cells = [_measured(planned, reader) for planned in layout["cells"]]
+    cells = [_measured(planned, reader) for planned in spec["cells"]]
     warn_of_missing(path, cells)
-    planned_of = {c: each for c, each in zip(cells, layout["cells"], strict=True) if each["predictions"]}
+    planned_of = {c: each for c, each in zip(cells, spec["cells"], strict=True) if each["predictions"]}
     runs = {cell: reader.runs(each["predictions"], each.get("design")) for cell, each in planned_of.items()}
-    cells += derived_cells(layout, cells, runs)
+    cells += derived_cells(spec, cells, runs)
     main = main_metric(cells)
     rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
     ranked = {cell: each for cell, each in planned_of.items() if cell.metric.removeprefix(BASELINE) == main}
-    rows = [*layout["rows"], CHANCE] if layout.get("chance") else layout["rows"]
-    layout = {**layout, "rows": rows, "columns": [*layout["columns"], *layout.get("means", {})]}
-    readable, latex = _for_readers(layout, cells, rotations, ranking(ranked, runs, main))
-    write_table(path, _data(layout, cells, rotations), readable, [*cells, *rotations], latex)
+    rows = [*spec["rows"], CHANCE] if spec.get("chance") else spec["rows"]
+    spec = {**spec, "rows": rows, "columns": [*spec["columns"], *spec.get("means", {})]}
+    readable, latex = _for_readers(spec, cells, rotations, ranking(ranked, runs, main))
+    write_table(path, _data(spec, cells, rotations), readable, [*cells, *rotations], latex)
 
 
 def _for_readers(
-    layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], ranks: Ranking
+    spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], ranks: Ranking
 ) -> tuple[Grid, Typeset]:
     """The table in Markdown and in LaTeX, where a stand-in goes by its real name."""
-    headings = layout.get("headings", {})
+    headings = spec.get("headings", {})
     cells, rotations = printed_cells(cells, headings), printed_cells(rotations, headings)
     ranks = Ranking(set(printed_cells(ranks.best, headings)), set(printed_cells(ranks.below, headings)))
-    layout = {
-        **layout,
-        "title": printed(layout["title"], headings),
-        "rows": [printed(row, headings) for row in layout["rows"]],
-        "columns": [printed(column, headings) for column in layout["columns"]],
+    spec = {
+        **spec,
+        "title": printed(spec["title"], headings),
+        "rows": [printed(row, headings) for row in spec["rows"]],
+        "columns": [printed(column, headings) for column in spec["columns"]],
     }
-    latex = typeset(layout["title"], layout["corner"], cells, ranks)
+    latex = typeset(spec["title"], spec["corner"], cells, ranks)
     latex = latex._replace(notes=[*latex.notes, *rotation_notes(rotations)])
-    return _readable(layout, cells, rotations), latex
+    return _readable(spec, cells, rotations), latex
 
 
 def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
@@ -131,34 +131,34 @@ def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
             )
 
 
-def _data(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
+def _data(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
     metrics = list(dict.fromkeys(cell.metric for cell in cells))
-    places = [(column, metric) for column in layout["columns"] for metric in metrics]
+    places = [(column, metric) for column in spec["columns"] for metric in metrics]
     header = [column if len(metrics) == 1 else f"{column}_{metric}" for column, metric in places]
     further = list(dict.fromkeys((cell.column, cell.metric) for cell in rotations))
     header += map("_".join, further)
     rows = []
-    for label in layout["rows"]:
+    for label in spec["rows"]:
         own = {(cell.column, cell.metric): cell for cell in (*cells, *rotations) if cell.row == label}
         setup = _by_column(
             [(cell, full_setup(cell)) for cell in cells if cell.row == label and not is_derived(cell)]
         )
         rows.append([label, *(_shown(own.get(place)).data for place in (*places, *further)), setup])
-    return Grid(layout["title"], [layout["corner"], *header, "setup"], rows)
+    return Grid(spec["title"], [spec["corner"], *header, "setup"], rows)
 
 
-def _readable(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
+def _readable(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
     """A baseline, and each measure of rotations, gets a row under the one that it belongs to."""
     cells = as_shown(cells)
     by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
     by_place |= {(c.row, c.column, c.metric): replace(c, status="faithful") for c in rotations}
     metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
-    places = [(column, metric) for column in layout["columns"] for metric in metrics]
+    places = [(column, metric) for column in spec["columns"] for metric in metrics]
     header = [
         column if len(metrics) == 1 else f"{column} {_SHORT_NAMES[metric]}" for column, metric in places
     ]
     rows = []
-    for row in layout["rows"]:
+    for row in spec["rows"]:
         lines = {
             row: places,
             f"{row} baseline": [(column, f"baseline_{metric}") for column, metric in places],
@@ -173,7 +173,7 @@ def _readable(layout: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cel
             if any(own) or label == row:
                 rows.append([label, *(_shown(cell).text for cell in own)])
     notes = [*_notes(cells), *rotation_notes(rotations)[:2]]
-    return Grid(layout["title"], [layout["corner"], *header], rows, notes)
+    return Grid(spec["title"], [spec["corner"], *header], rows, notes)
 
 
 def _notes(cells: Sequence[Cell]) -> list[str]:

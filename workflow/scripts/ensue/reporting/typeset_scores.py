@@ -10,7 +10,7 @@ from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cells import Cell
 from ensue.records.digests import digest
 from ensue.records.files import read_json_lines
-from ensue.records.layouts import ScoredCell
+from ensue.records.specs import ScoredCell
 from ensue.reporting.latex import Entry, Score, Typeset
 from ensue.reporting.table_notes import (
     BASELINE,

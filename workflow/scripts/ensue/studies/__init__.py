@@ -1,1 +1,1 @@
-"""From the configuration to runs and table layouts."""
+"""From the configuration to runs and the specs of tables."""

@@ -6,7 +6,7 @@ from functools import cache
 from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
 from ensue.records.cues import ENCODER_NAME
-from ensue.records.layouts import CellSource
+from ensue.records.specs import CellSource
 from ensue.studies.cell_sources import missing
 from ensue.studies.data.corpora import Corpora
 from ensue.studies.data.datasets import Dataset

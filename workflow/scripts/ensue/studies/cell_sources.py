@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ensue.records.layouts import CellSource, Labels
+from ensue.records.specs import CellSource, Labels
 
 
 def cell_source(

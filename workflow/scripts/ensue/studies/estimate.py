@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ensue.records.jobs import TRAININGS, Job, Settings
-from ensue.records.layouts import Prompted
+from ensue.records.specs import Prompted
 from ensue.sources.checkpoints import folder_at_hand
 from ensue.sources.manifest import DOWNLOADS
 from ensue.studies.catalogue import Catalogue

@@ -12,7 +12,7 @@ from ensue.execution.contents import content_of
 from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
-from ensue.records.layouts import ReportLayout
+from ensue.records.specs import ReportSpec
 from ensue.studies.bundle import bundle_job, supplied_files
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
@@ -50,7 +50,7 @@ class Report:
     def inputs(self) -> list[str]:
         return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
 
-    def layout(self) -> ReportLayout:
+    def layout(self) -> ReportSpec:
         plan, audit = self._plan, self._plan.audit
         found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
         shown = {*self.asked, *found}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import ScoreFigure, ScoreTable
+from ensue.records.specs import ScoreFigure, ScoreTable
 from ensue.studies.requests import Request, product
 
 PLOT = "-plot"
@@ -13,12 +13,12 @@ def plot_requests(
     preset: str, tables: Mapping[str, ScoreTable], papers: Collection[str]
 ) -> Iterator[Request]:
     """The `papers` have figures of their own, so the plots of their tables are no default."""
-    for name, layout in tables.items():
+    for name, table in tables.items():
         spec: ScoreFigure = {
             "kind": "intervals",
-            "title": layout["title"],
-            "tables": {layout["corner"]: name},
-            "headings": layout.get("headings", {}),
+            "title": table["title"],
+            "tables": {table["corner"]: name},
+            "headings": table.get("headings", {}),
         }
         cells = [f"results/{preset}/{name}{CELLS}"]
         yield product(preset, name + PLOT, "score_figure", cells, {"spec": spec}, is_figure=True)

@@ -12,7 +12,7 @@ from ensue.studies.table_plots import PLOT
 
 REPORT, BUNDLE = "results/report.html", "results/study.zip"
 NO_STUDY = "There is no table of your own yet. Add `stories`, `corpora` or `tables` to config/config.yaml."
-# By module, for the products whose layout has no title.
+# By module, for the products whose spec has no title.
 _TITLES = {
     "scores": "Scores of the written endings",
     "faults": "Faults of the written endings",
@@ -66,8 +66,8 @@ def companions(plan: Plan) -> set[str]:
 
 
 def title_of(job: Job | None) -> str:
-    layout = (job.settings.get("layout") or job.settings.get("spec") or {}) if job else {}
-    return str(layout.get("title") or _TITLES.get(layout.get("module", "").rpartition(".")[2], ""))
+    spec = (job.settings.get("layout") or job.settings.get("spec") or {}) if job else {}
+    return str(spec.get("title") or _TITLES.get(spec.get("module", "").rpartition(".")[2], ""))
 
 
 def in_order(products: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from ensue.records.endings import prompt_of
 from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import Export
+from ensue.records.specs import Export
 
 _GATED = "**Do not publish this.** It holds text of Story Cloze or ROCStories, which may not be passed on."
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
@@ -40,14 +40,14 @@ class _TaskDumper(yaml.SafeDumper):
 _TaskDumper.add_representer(_Function, lambda dumper, name: dumper.represent_scalar("!function", name))
 
 
-def export_dataset(folder: Path, layout: Export) -> None:
+def export_dataset(folder: Path, spec: Export) -> None:
     configs, tasks = [], []
-    for configuration, files in layout["files"].items():
+    for configuration, files in spec["files"].items():
         plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")
         paths = {_HUB_SPLITS[split]: f"data/{plain}/{_HUB_SPLITS[split]}.parquet" for split in files}
         for source, path in zip(files.values(), paths.values(), strict=True):
             items = read_items(Path(source))
-            if layout.get("is_shuffled"):
+            if spec.get("is_shuffled"):
                 items = [replace(item, id=exported_id(item)) for item in items]
             # From JSON, `datasets` would read an id such as 2020-01-01 as a date.
             table = pyarrow.Table.from_pylist(list(map(_row, items)))
@@ -57,11 +57,11 @@ def export_dataset(folder: Path, layout: Export) -> None:
         # `datasets` caches a local folder by its name and this entry, and never looks at the files again.
         content = f"Content {digest([file_digest(folder / path) for path in paths.values()], 16)}"
         configs.append({"config_name": configuration, "description": content, "data_files": data_files})
-        tasks.append(f"ensue_{layout['name']}" + ("" if configuration == "default" else f"_{plain}"))
+        tasks.append(f"ensue_{spec['name']}" + ("" if configuration == "default" else f"_{plain}"))
         task = _task(tasks[-1], configuration, list(paths))
         write_text(folder / "lm_eval" / f"{tasks[-1]}.yaml", yaml.dump(task, Dumper=_TaskDumper))
     write_text(folder / "lm_eval" / "ensue_loader.py", _LOADER)
-    write_text(folder / "README.md", _card(layout, configs, tasks))
+    write_text(folder / "README.md", _card(spec, configs, tasks))
 
 
 def _row(item: Item) -> dict[str, object]:
@@ -96,20 +96,20 @@ def _task(name: str, configuration: str, splits: list[str]) -> dict[str, object]
     }
 
 
-def _card(layout: Export, configs: list[dict[str, Any]], tasks: list[str]) -> str:
-    header = {"pretty_name": layout["name"], "language": [layout["language"]], "configs": configs}
-    gate, files = Gate(), [Path(file) for splits in layout["files"].values() for file in splits.values()]
+def _card(spec: Export, configs: list[dict[str, Any]], tasks: list[str]) -> str:
+    header = {"pretty_name": spec["name"], "language": [spec["language"]], "configs": configs}
+    gate, files = Gate(), [Path(file) for splits in spec["files"].values() for file in splits.values()]
     sections = [
         f"---\n{yaml.safe_dump(header, sort_keys=False)}---",
-        f"# {markdown_text(layout['name'])}",
+        f"# {markdown_text(spec['name'])}",
         *([_GATED] if any(map(gate.holds_file, files)) else []),
-        f"Exported by Ensue from {markdown_text(layout['origin'])}. "
-        f"Licence: {markdown_text(layout['licence']) or 'not stated; check it before you share this'}.",
+        f"Exported by Ensue from {markdown_text(spec['origin'])}. "
+        f"Licence: {markdown_text(spec['licence']) or 'not stated; check it before you share this'}.",
         "`context` and `candidates` hold the sentences. `label` is the place of the right one among "
         "`choices`, which answer `prompt`. Give answers back with each `id` as it stands here.",
         f"```python\ndatasets.load_dataset(THIS_FOLDER, {configs[0]['config_name']!r})\n```",
         f"```sh\nlm_eval --include_path THIS_FOLDER/lm_eval --tasks {','.join(tasks)} "
         "--model hf --model_args pretrained=openai-community/gpt2\n```",
-        *(Path(card).read_text("utf-8").strip() for card in layout.get("cards", [])),
+        *(Path(card).read_text("utf-8").strip() for card in spec.get("cards", [])),
     ]
     return "\n\n".join(sections) + "\n"

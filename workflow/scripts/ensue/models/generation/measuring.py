@@ -12,7 +12,7 @@ from ensue.metrics.endings.faults import WordLists, copies_premise, is_empty, re
 from ensue.records.endings import read_endings
 from ensue.records.files import write_json, write_json_lines
 from ensue.records.items import read_items
-from ensue.records.layouts import CellSource, Comparison, GenerationTest
+from ensue.records.specs import CellSource, Comparison, GenerationTest
 from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from ensue.records.cells import Cell
-from ensue.records.layouts import CountsLayout
+from ensue.records.specs import CountsSpec
 from ensue.reporting.description.products import setup_notes, setup_of, unmarked
 from ensue.reporting.description.sources import (
     sentences_by_position,
@@ -15,15 +15,13 @@ from ensue.reporting.description.sources import (
 from ensue.reporting.table_files import BRACKETS, write_grid
 
 
-def write(path: Path, layout: CountsLayout) -> None:
-    source = layout["parts"]["stories"]
+def write(path: Path, spec: CountsSpec) -> None:
+    source = spec["parts"]["stories"]
     stories = stories_of(source)
     lengths = [len(text.split()) for text in sentences_of(stories)]
     counts = {"stories": len(stories), "sentences": len(lengths), "words": sum(lengths)}
     cell = partial(Cell, column="value", metric="count", **source["labels"])
-    cells = [
-        cell(row=name, value=count or None, paper=layout["paper"][name]) for name, count in counts.items()
-    ]
+    cells = [cell(row=name, value=count or None, paper=spec["paper"][name]) for name, count in counts.items()]
     for position, texts in sentences_by_position(stories).items():
         if texts:
             words = median(len(text.split()) for text in texts)
@@ -32,4 +30,4 @@ def write(path: Path, layout: CountsLayout) -> None:
         (each.row, unmarked(each, 1 if each.metric == "median" else 0), setup_of([each])) for each in cells
     ]
     notes = ["Words are split on white space. All splits and both endings count.", BRACKETS]
-    write_grid(path, layout["title"], ["quantity", "value"], rows, [*notes, *setup_notes(layout)], cells)
+    write_grid(path, spec["title"], ["quantity", "value"], rows, [*notes, *setup_notes(spec)], cells)

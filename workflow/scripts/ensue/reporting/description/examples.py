@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ensue.records.cells import Cell
 from ensue.records.items import Item
-from ensue.records.layouts import CellSource, DescriptionLayout
+from ensue.records.specs import CellSource, DescriptionSpec
 from ensue.reporting.description.products import setup_notes, setup_of
 from ensue.reporting.description.sources import (
     endings,
@@ -20,13 +20,13 @@ from ensue.reporting.table_files import Row, write_grid
 FIELDS = ("context", "right ending", "wrong ending")
 
 
-def write(path: Path, layout: DescriptionLayout) -> None:
-    source = layout["parts"]["stories"]
-    stories = _with_translations(source, layout["parts"].get("translation"))
-    pairs, wanted = {story.id: (story, english) for story, english in stories}, layout["examples"]
+def write(path: Path, spec: DescriptionSpec) -> None:
+    source = spec["parts"]["stories"]
+    stories = _with_translations(source, spec["parts"].get("translation"))
+    pairs, wanted = {story.id: (story, english) for story, english in stories}, spec["examples"]
     chosen = wanted if all(id in pairs for id in wanted) else list(pairs)[: len(wanted)]
     cell = partial(Cell, column="story", metric="words", **source["labels"])
-    cells, notes = [] if pairs else [cell(row="1")], setup_notes(layout)
+    cells, notes = [] if pairs else [cell(row="1")], setup_notes(spec)
     rows: list[Row] = []
     # Words are counted in the story itself, even where only its id is shown.
     whole = {story.id: story for story in stories_of(source)}
@@ -37,7 +37,7 @@ def write(path: Path, layout: DescriptionLayout) -> None:
         rows += [[number, *row, setup_of(cells)] for row in texts]
         if not english:
             notes.append(f"The data holds no translation of example {number}.")
-    write_grid(path, layout["title"], ["example", "part", "story", "translation"], rows, notes, cells)
+    write_grid(path, spec["title"], ["example", "part", "story", "translation"], rows, notes, cells)
 
 
 def _with_translations(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.ticker import MaxNLocator
 
-from ensue.records.layouts import DescriptionLayout
+from ensue.records.specs import DescriptionSpec
 from ensue.reporting.description.products import setup_notes
 from ensue.reporting.description.sources import (
     is_missing,
@@ -16,13 +16,13 @@ from ensue.reporting.figure_files import COLOUR, figure_files, write_missing_fig
 NOTE = "Boxes show the median and quartiles; whiskers reach up to 1.5 times the box's height beyond it."
 
 
-def write(path: Path, layout: DescriptionLayout) -> None:
-    source = layout["parts"]["stories"]
+def write(path: Path, spec: DescriptionSpec) -> None:
+    source = spec["parts"]["stories"]
     if is_missing(source):
-        return write_missing_figure(path, layout["title"], source["labels"]["note"])
+        return write_missing_figure(path, spec["title"], source["labels"]["note"])
     positions = sentences_by_position(stories_of(source))
     inches = (max(5.5, 0.8 * len(positions)), 3.5)
-    with figure_files(path, layout["title"], inches, [NOTE, *setup_notes(layout)]) as figure:
+    with figure_files(path, spec["title"], inches, [NOTE, *setup_notes(spec)]) as figure:
         axes = figure.subplots()
         axes.boxplot(
             [[len(text.split()) for text in texts] for texts in positions.values()],

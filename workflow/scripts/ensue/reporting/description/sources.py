@@ -1,9 +1,9 @@
-"""Reading the sources of a layout's cells. A missing one has no files, and reads as empty."""
+"""Reading the sources of a spec's cells. A missing one has no files, and reads as empty."""
 
 from pathlib import Path
 
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import CellSource
+from ensue.records.specs import CellSource
 from ensue.records.tagged import Tagged, read_tagged
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ensue.metrics.tagging import class_f1, entity_f1, token_accuracy
 from ensue.records.cells import Cell
-from ensue.records.layouts import FiguresLayout
+from ensue.records.specs import FiguresSpec
 from ensue.records.tagged import Tags
 from ensue.reporting.description.products import setup_notes, setup_of, unmarked
 from ensue.reporting.description.sources import (
@@ -18,26 +18,26 @@ COLUMNS = ("token_accuracy", "verb_f1", "entity_f1")
 Metric = Callable[[list[Tags], list[Tags]], float]
 
 
-def write(path: Path, layout: FiguresLayout) -> None:
+def write(path: Path, spec: FiguresSpec) -> None:
     rows: list[Row] = []
     cells: list[Cell] = []
-    for task in layout["parts"]:
-        own = _cells(task, layout)
+    for task in spec["parts"]:
+        own = _cells(task, spec)
         cells += own.values()
         rows.append([task, *(unmarked(own.get(column), 1) for column in COLUMNS), setup_of(own.values())])
-    write_grid(path, layout["title"], ["tagger", *COLUMNS], rows, [BRACKETS, *setup_notes(layout)], cells)
+    write_grid(path, spec["title"], ["tagger", *COLUMNS], rows, [BRACKETS, *setup_notes(spec)], cells)
 
 
-def _cells(task: str, layout: FiguresLayout) -> dict[str, Cell]:
-    source = layout["parts"][task]
+def _cells(task: str, spec: FiguresSpec) -> dict[str, Cell]:
+    source = spec["parts"][task]
     gold, predicted = ([sentence.tags for sentence in tagged_text(source, name)] for name in ("gold", "test"))
     # A pretrained tagger has its own tag set, which agrees with the test set's only on what a verb is.
     metrics: dict[str, Metric] = {} if source.get("own_tag_set") else {"token_accuracy": token_accuracy}
     if task == "ner":
         metrics["entity_f1"] = entity_f1
     else:
-        metrics["verb_f1"] = partial(class_f1, members=layout["verb_tags"])
-    paper, words = layout["paper"][task], sum(map(len, gold))
+        metrics["verb_f1"] = partial(class_f1, members=spec["verb_tags"])
+    paper, words = spec["paper"][task], sum(map(len, gold))
     cell = partial(Cell, row=task, runs=1 if gold else None, n=words or None, **source["labels"])
     values = {name: metric(gold, predicted) if gold else None for name, metric in metrics.items()}
     return {

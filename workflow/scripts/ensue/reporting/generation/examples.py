@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ensue.records.endings import premise, read_endings, right_ending
 from ensue.records.items import Item
-from ensue.records.layouts import EndingsFigure
+from ensue.records.specs import EndingsFigure
 from ensue.reporting.figure_files import figure_files, write_missing_figure
 from ensue.reporting.generation.tables import clauses
 from ensue.reporting.quoting import Quoting
@@ -22,9 +22,9 @@ PREMISE_WIDTH, ENDING_WIDTH, GAP, MOST_LINES = 46, 22, 3, 16
 CHARACTER_INCHES, LINE_INCHES = 0.066, 0.145
 
 
-def write(path: Path, layout: EndingsFigure) -> None:
-    systems = {label: source for label, source in layout["systems"].items() if source["files"]}
-    labels = {label: source["labels"] for label, source in layout["systems"].items()}
+def write(path: Path, spec: EndingsFigure) -> None:
+    systems = {label: source for label, source in spec["systems"].items() if source["files"]}
+    labels = {label: source["labels"] for label, source in spec["systems"].items()}
     absent = {label: each["note"] for label, each in labels.items() if label not in systems}
     if absent:
         logger.warning("%s has missing endings. %s", path.name, " ".join(dict.fromkeys(absent.values())))
@@ -33,7 +33,7 @@ def write(path: Path, layout: EndingsFigure) -> None:
         return
     written = [read_endings(Path(source["files"]["endings"])) for source in systems.values()]
     rows = [["Premise", "Right ending", *(f"{label} model" for label in systems)]]
-    for story in _chosen(Quoting().items(layout["stories"]["files"]["test"]), layout):
+    for story in _chosen(Quoting().items(spec["stories"]["files"]["test"]), spec):
         rows.append([premise(story), right_ending(story), *(each[story.id] or "(empty)" for each in written)])
     setup = clauses(labels[label]["setup"] for label in systems)
     notes = [f"Setup: {setup}."]
@@ -41,13 +41,13 @@ def write(path: Path, layout: EndingsFigure) -> None:
     _draw(path, rows, notes)
 
 
-def _chosen(stories: Sequence[Item], layout: EndingsFigure) -> list[Item]:
+def _chosen(stories: Sequence[Item], spec: EndingsFigure) -> list[Item]:
     """Those asked for, or else the paper's example and the first ones. None is picked for its endings."""
     by_id = {story.id: story for story in stories}
-    if unknown := [id for id in layout["examples"] if id not in by_id]:
+    if unknown := [id for id in spec["examples"] if id not in by_id]:
         logger.warning("generation.examples: this test set has no story %s.", ", ".join(unknown))
-    usual = [id for id in dict.fromkeys([*layout["papers_examples"], *by_id]) if id in by_id]
-    return [by_id[id] for id in [id for id in layout["examples"] if id in by_id] or usual[:STORIES]]
+    usual = [id for id in dict.fromkeys([*spec["papers_examples"], *by_id]) if id in by_id]
+    return [by_id[id] for id in [id for id in spec["examples"] if id in by_id] or usual[:STORIES]]
 
 
 def _draw(path: Path, rows: Sequence[Sequence[str]], notes: Sequence[str]) -> None:

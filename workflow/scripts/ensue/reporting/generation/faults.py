@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ensue.metrics.endings.baselines import RIGHT
 from ensue.records.cells import Cell
-from ensue.records.layouts import EndingsTable
+from ensue.records.specs import EndingsTable
 from ensue.reporting.generation.tables import (
     labels_of,
     lines_by_place,
@@ -27,18 +27,18 @@ BY_WORD_LISTS = ("code_mixing", "other_language")
 AUTOMATIC = "automatic check, not a human rating"
 
 
-def write(path: Path, layout: EndingsTable) -> None:
-    cells, names = list(_cells(layout)), {fault: fault.replace("_", " ") for fault in FAULTS}
+def write(path: Path, spec: EndingsTable) -> None:
+    cells, names = list(_cells(spec)), {fault: fault.replace("_", " ") for fault in FAULTS}
     shown = dict.fromkeys(cell.metric for cell in cells)
     key = " ".join(f"{names[fault].capitalize()}: {FAULTS[fault]}." for fault in shown)
     notes = [key, "The right endings show how often a check flags good text."]
     write_rows(path, "Endings with each fault (%), by automatic checks", names, cells, notes)
 
 
-def _cells(layout: EndingsTable) -> Iterator[Cell]:
-    lines = lines_by_place(layout)
-    for system in [*systems_of(layout), RIGHT]:
-        for column, test in layout["tests"].items():
+def _cells(spec: EndingsTable) -> Iterator[Cell]:
+    lines = lines_by_place(spec)
+    for system in [*systems_of(spec), RIGHT]:
+        for column, test in spec["tests"].items():
             for fault, meaning in FAULTS.items():
                 if fault in BY_WORD_LISTS and test["words"] is None:
                     continue

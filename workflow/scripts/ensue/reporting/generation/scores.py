@@ -7,7 +7,7 @@ from pathlib import Path
 from ensue.metrics.endings.baselines import BASELINES
 from ensue.records.cells import Cell
 from ensue.records.files import read_json, read_json_lines
-from ensue.records.layouts import EndingsTable
+from ensue.records.specs import EndingsTable
 from ensue.reporting.generation.tables import (
     labels_of,
     lines_by_place,
@@ -26,31 +26,31 @@ KEY = (
 )
 
 
-def write(path: Path, layout: EndingsTable) -> None:
-    notes = [KEY, *[BRACKETS] * bool(layout["paper"])]
-    empty = {place: sum(line["empty"] for line in own) for place, own in lines_by_place(layout).items()}
+def write(path: Path, spec: EndingsTable) -> None:
+    notes = [KEY, *[BRACKETS] * bool(spec["paper"])]
+    empty = {place: sum(line["empty"] for line in own) for place, own in lines_by_place(spec).items()}
     if counts := [f"{system} on {test}: {count:,}" for (system, test), count in empty.items() if count]:
         notes.append(f"Empty endings, which score zero. {', '.join(counts)}.")
-    write_rows(path, "Written endings against the right ones", METRICS, list(_cells(layout)), notes)
+    write_rows(path, "Written endings against the right ones", METRICS, list(_cells(spec)), notes)
 
 
-def _cells(layout: EndingsTable) -> Iterator[Cell]:
-    lines, files = lines_by_place(layout), layout["files"]
+def _cells(spec: EndingsTable) -> Iterator[Cell]:
+    lines, files = lines_by_place(spec), spec["files"]
     signatures = read_json(Path(files["metrics"]))["metrics"] if files else {}
     drawn = sum(1 for _ in read_json_lines(Path(files["rocstories"]))) if "rocstories" in files else None
-    for system in [*systems_of(layout), *BASELINES]:
-        for column, test in layout["tests"].items():
+    for system in [*systems_of(spec), *BASELINES]:
+        for column, test in spec["tests"].items():
             own, source = lines[system, column], test["systems"].get(system, test["stories"])
             empty = sum(line["empty"] for line in own)
             has_rocstories = files.get("rocstories") in source.get("trained_on", [])
             for metric in METRICS:
-                labels = labels_of(test, system, *[layout["bertscore"]] * (metric == "bertscore"))
-                paper = layout["paper"].get(system, {}).get(column, {}).get(metric)
+                labels = labels_of(test, system, *[spec["bertscore"]] * (metric == "bertscore"))
+                paper = spec["paper"].get(system, {}).get(column, {}).get(metric)
                 cell = Cell(row=system, column=column, metric=metric, paper=paper, **labels)
                 if cell.status != "missing":
-                    deviations = _deviations(metric, layout)
-                    if has_rocstories and drawn != layout["rocstories"]:
-                        deviations.append(f"{drawn:,} ROCStories, not the paper's {layout['rocstories']:,}")
+                    deviations = _deviations(metric, spec)
+                    if has_rocstories and drawn != spec["rocstories"]:
+                        deviations.append(f"{drawn:,} ROCStories, not the paper's {spec['rocstories']:,}")
                     if deviations:
                         cell = replace(cell, status="substitute", setup="; ".join([cell.setup, *deviations]))
                     note = f"{_signature(signatures[column], metric)}; empty endings: {empty}"
@@ -65,11 +65,11 @@ def _signature(measured: Mapping[str, str], metric: str) -> str:
     return measured[metric.removeprefix("corpus_")]
 
 
-def _deviations(metric: str, layout: EndingsTable) -> list[str]:
+def _deviations(metric: str, spec: EndingsTable) -> list[str]:
     if metric == "corpus_bleu":
         return ["CB is not in the paper"]
     if metric == "meteor":
         return ["METEOR without synonyms"]
-    if metric == "bertscore" and layout["bertscore"]["labels"]["status"] != "faithful":
-        return ["BERTScore by layer {layer} of {checkpoint}".format_map(layout["bertscore"]["settings"])]
+    if metric == "bertscore" and spec["bertscore"]["labels"]["status"] != "faithful":
+        return ["BERTScore by layer {layer} of {checkpoint}".format_map(spec["bertscore"]["settings"])]
     return []

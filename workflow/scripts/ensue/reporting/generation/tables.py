@@ -14,25 +14,25 @@ from ensue.metrics.intervals import estimate
 from ensue.metrics.scores import PERCENT, Array, mean_score, tallied_score
 from ensue.records.cells import Cell, Estimate
 from ensue.records.files import read_json_lines
-from ensue.records.layouts import CellSource, EndingsTable, GenerationTest, Labels
+from ensue.records.specs import CellSource, EndingsTable, GenerationTest, Labels
 from ensue.reporting.table_files import Row, Shown, shown, warn_of_missing, write_grid
 from ensue.reporting.table_notes import ONE_SEED, STATUS_LABELS, as_shown, one_seed_notes
 
 Line = Mapping[str, Any]
 
 
-def lines_by_place(layout: EndingsTable) -> dict[tuple[str, str], list[Line]]:
+def lines_by_place(spec: EndingsTable) -> dict[tuple[str, str], list[Line]]:
     """Return the lines of each system and test set, each with its story's `group`."""
     lines: dict[tuple[str, str], list[Line]] = defaultdict(list)
     reader = RunReader()
-    for line in read_json_lines(Path(layout["files"]["scores"])) if layout["files"] else []:
-        groups = reader.groups(layout["tests"][line["test"]]["stories"]["files"]["test"])
+    for line in read_json_lines(Path(spec["files"]["scores"])) if spec["files"] else []:
+        groups = reader.groups(spec["tests"][line["test"]]["stories"]["files"]["test"])
         lines[line["system"], line["test"]].append({**line, "group": groups[line["item"], line["document"]]})
     return lines
 
 
-def systems_of(layout: EndingsTable) -> list[str]:
-    return list(next(iter(layout["tests"].values()))["systems"])
+def systems_of(spec: EndingsTable) -> list[str]:
+    return list(next(iter(spec["tests"].values()))["systems"])
 
 
 def labels_of(test: GenerationTest, system: str, *needed: CellSource) -> Labels:

@@ -21,7 +21,7 @@ from ensue.ratings.store import Store
 from ensue.ratings.tasks import TASKS
 from ensue.records.cells import Cell, Status
 from ensue.records.items import Item
-from ensue.records.layouts import Evaluation
+from ensue.records.specs import Evaluation
 
 # By rater, then by the number of the entry.
 Ratings = dict[int, dict[int, int]]

@@ -8,7 +8,7 @@ from ensue.metrics.agreement import cohen_kappa, pearson
 from ensue.ratings.answers import read_answers, read_faults
 from ensue.ratings.tasks import GOLD, TASKS
 from ensue.records.cells import Cell
-from ensue.records.layouts import RatingTable
+from ensue.records.specs import RatingTable
 from ensue.reporting.ratings.kinds import KINDS, examples
 from ensue.reporting.ratings.rounds import Round, Subject, shown_round
 from ensue.reporting.table_files import BRACKETS, Row, Shown, shown, warn_of_missing, write_grid
@@ -20,22 +20,22 @@ logger = logging.getLogger(__name__)
 UNCOMPARED = ("choice", "analysis")
 
 
-def write_rating_table(path: Path, layout: RatingTable) -> None:
-    file = layout["answers"]
+def write_rating_table(path: Path, spec: RatingTable) -> None:
+    file = spec["answers"]
     answers, faults = (read_answers(Path(file)), read_faults(Path(file))) if file else ([], [])
-    rounds = {label: shown_round(each, answers, faults) for label, each in layout["evaluations"].items()}
+    rounds = {label: shown_round(each, answers, faults) for label, each in spec["evaluations"].items()}
     cells = [
-        replace(cell, paper=layout["paper"].get(cell.row, {}).get(cell.column))
-        for cell in KINDS[layout["kind"]](rounds)
+        replace(cell, paper=spec["paper"].get(cell.row, {}).get(cell.column))
+        for cell in KINDS[spec["kind"]](rounds)
     ]
     warn_of_missing(path, cells)
     changes = remarks(cells, lambda cell: [cell.note] * (cell.status != "missing"))
     for change in changes:
         logger.warning("%s: %s", path.name, change)
-    if layout["task"] == "endings":
+    if spec["task"] == "endings":
         cells = list(map(_with_one_seed, cells))
-    texts = examples(*rounds.values()) if layout["kind"] == "code_mixing" else {}
-    header = [layout["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
+    texts = examples(*rounds.values()) if spec["kind"] == "code_mixing" else {}
+    header = [spec["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
     rows: list[Row] = []
     for row in dict.fromkeys(cell.row for cell in cells):
         own, beside = (
@@ -44,9 +44,9 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
         )
         setup = " ".join(map(str, remarks(own, lambda cell: [_full_setup(cell)])))
         rows.append([row, *map(_shown, own), *beside, setup.removesuffix(".")])
-    agreement = _agreement(*rounds.values()) if layout["task"] in UNCOMPARED else []
+    agreement = _agreement(*rounds.values()) if spec["task"] in UNCOMPARED else []
     notes = [
-        layout["legend"],
+        spec["legend"],
         *["No rater disputes an example."] * any(text for each in texts.values() for text in each.values()),
         *[BRACKETS] * any(cell.paper is not None for cell in cells),
         *map(_told, agreement),
@@ -54,7 +54,7 @@ def write_rating_table(path: Path, layout: RatingTable) -> None:
         *[f"Note: {' '.join(map(str, changes))}"] * bool(changes),
     ]
     notes += [f"{label}: {note}" if label else note for label, each in rounds.items() for note in each.notes]
-    write_grid(path, layout["title"], header, rows, notes, [*cells, *agreement])
+    write_grid(path, spec["title"], header, rows, notes, [*cells, *agreement])
 
 
 def _with_one_seed(cell: Cell) -> Cell:

@@ -11,14 +11,14 @@ from typing import Any
 from ensue.audit import findings
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import number
-from ensue.audit.runs import BALANCED, audit_runs
+from ensue.audit.run_comparisons import BALANCED, audit_runs
 from ensue.audit.store import Audit, PairedTest, RunFindings
 from ensue.datasets.grouped_runs import RunReader
 from ensue.records.cells import Cell, Estimate
 from ensue.records.cues import NEUTRAL
 from ensue.records.files import read_json_lines
 from ensue.records.items import read_items
-from ensue.records.layouts import AuditedDataset, AuditedRun, AuditSettings, RunAudit
+from ensue.records.specs import AuditedDataset, AuditedRun, AuditSettings, RunAudit
 from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_counts
 from ensue.reporting.derived_cells import is_derived
 from ensue.reporting.grids import Grid
@@ -44,9 +44,9 @@ def on_disk(dataset: AuditedDataset) -> AuditedDataset:
     return {**dataset, "files": files}
 
 
-def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
-    """Return `layout` with just those runs, and the number of measured cells that none stands behind."""
-    metric, answers = layout["metric"], cache(_answers)
+def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
+    """Return `spec` with just those runs, and the number of measured cells that none stands behind."""
+    metric, answers = spec["metric"], cache(_answers)
     reader = RunReader()
     measured = {
         (cell.row, cell.column, cell.metric != metric): cell
@@ -57,7 +57,7 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
     def is_behind(run: AuditedRun, cell: Cell | None) -> bool:
         if cell is None or not run["predictions"] or run["labels"]["setup"] != cell.setup:
             return False
-        tests = [run["test"], layout["datasets"][run["dataset"]]["files"]["test"]]
+        tests = [run["test"], spec["datasets"][run["dataset"]]["files"]["test"]]
         design = run["design"]
         needed = [*tests, design["items"], *run["predictions"]]
         if not all(Path(file).is_file() for file in needed):
@@ -71,12 +71,10 @@ def matched_runs(layout: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int
         score = reader.runs(run["predictions"], design).score(metric)
         return abs(score.value - (cell.value or 0)) < 1e-3
 
-    runs = [
-        r for r in layout["runs"] if is_behind(r, measured.get((r["row"], r["column"], r["is_baseline"])))
-    ]
+    runs = [r for r in spec["runs"] if is_behind(r, measured.get((r["row"], r["column"], r["is_baseline"])))]
     tested = {run["dataset"] for run in runs}
-    datasets = {folder: on_disk(each) for folder, each in layout["datasets"].items() if folder in tested}
-    return {**layout, "runs": runs, "datasets": datasets}, len(measured) - len(runs)
+    datasets = {folder: on_disk(each) for folder, each in spec["datasets"].items() if folder in tested}
+    return {**spec, "runs": runs, "datasets": datasets}, len(measured) - len(runs)
 
 
 def _answers(file: str) -> list[tuple[str, str, int]]:
@@ -107,11 +105,11 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
     return {"grid": Grid("", ["dataset", *COLUMNS], rows, NOTES), "each": each}
 
 
-def describe_runs(layout: RunAudit) -> dict[str, Any]:
-    """`layout` holds only runs whose files are there."""
-    audit, metric = printed_findings(audit_runs(layout), layout), layout["metric"]
-    layout = printed_audit(layout)
-    datasets = {name: audit_dataset(each, layout["settings"]) for name, each in layout["datasets"].items()}
+def describe_runs(spec: RunAudit) -> dict[str, Any]:
+    """`spec` holds only runs whose files are there."""
+    audit, metric = printed_findings(audit_runs(spec), spec), spec["metric"]
+    spec = printed_audit(spec)
+    datasets = {name: audit_dataset(each, spec["settings"]) for name, each in spec["datasets"].items()}
     cues = dict.fromkeys(
         ["length", *(cue for each in datasets.values() for cue in findings.cues_with(each, "found"))]
     )
@@ -125,29 +123,29 @@ def describe_runs(layout: RunAudit) -> dict[str, Any]:
     rows = [
         (label, [_shown(score[name], metric) for name in columns]) for label, score in audit["scores"].items()
     ]
-    tests, alpha = audit["comparisons"], layout["settings"]["alpha"]
-    alone = one_seed_runs(layout["runs"])
+    tests, alpha = audit["comparisons"], spec["settings"]["alpha"]
+    alone = one_seed_runs(spec["runs"])
     return {
-        "meanings": _reliance(layout, audit["scores"], datasets),
+        "meanings": _reliance(spec, audit["scores"], datasets),
         "tested": _tested(tests),
         "subsets": {"corner": "run", "columns": columns, "rows": rows},
         "subset_notes": SUBSET_NOTES,
         "tests": paired_tests_grid(
-            "", tests, [*TEST_NOTES, *seed_notes(layout["runs"]), CUE_NOTE, INTERVAL_NOTE]
+            "", tests, [*TEST_NOTES, *seed_notes(spec["runs"]), CUE_NOTE, INTERVAL_NOTE]
         ),
         "pairs": [
             [test["first"], run_name(test["second"]), paired_test_in_words(test, len(tests), alpha, alone)]
             for test in tests
         ],
-        "audited": _audited(layout, audit),
+        "audited": _audited(spec, audit),
     }
 
 
-def _audited(layout: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audited]:
+def _audited(spec: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audited]:
     """A run's lead over the context-free baseline gives that baseline's score in the table's own metric."""
     leads = {test["first"]: test["value"] for test in audit["comparisons"] if test["second"].startswith(CUE)}
     found = {}
-    for run in (run for run in layout["runs"] if not run["is_baseline"]):
+    for run in (run for run in spec["runs"] if not run["is_baseline"]):
         score, lead = audit["scores"][run["label"]], leads.get(run["label"])
         context_free = None if lead is None else score["all"]["value"] - lead
         found[run["row"], run["column"]] = Audited(score.get(NEUTRAL), context_free)
@@ -155,14 +153,14 @@ def _audited(layout: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audi
 
 
 def _reliance(
-    layout: RunAudit, scores: Mapping[str, dict[str, Estimate]], datasets: Mapping[str, Audit]
+    spec: RunAudit, scores: Mapping[str, dict[str, Estimate]], datasets: Mapping[str, Audit]
 ) -> list[str]:
     sentences = []
     for folder, audit in datasets.items():
-        labels = [run["label"] for run in layout["runs"] if run["dataset"] == folder]
+        labels = [run["label"] for run in spec["runs"] if run["dataset"] == folder]
         best = max(labels, key=lambda label: scores[label]["all"]["value"])
-        if text := findings.reliance(scores[best], audit, layout["metric"]):
-            sentences.append(f"On {layout['datasets'][folder]['name']}, the best run ({best}) {text}")
+        if text := findings.reliance(scores[best], audit, spec["metric"]):
+            sentences.append(f"On {spec['datasets'][folder]['name']}, the best run ({best}) {text}")
     return sentences[:TOLD_AT_MOST]
 
 

@@ -7,11 +7,11 @@ from itertools import zip_longest
 from statistics import fmean, mode
 from typing import Any
 
-from ensue.audit.runs import predictions_in
+from ensue.audit.run_comparisons import predictions_in
 from ensue.metrics.accuracy import is_right, is_tie
 from ensue.records.items import Item
-from ensue.records.layouts import AuditedRun
 from ensue.records.predictions import Prediction
+from ensue.records.specs import AuditedRun
 from ensue.reporting.description.sources import running_text
 from ensue.reporting.quoting import Quoting
 

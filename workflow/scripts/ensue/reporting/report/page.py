@@ -17,7 +17,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ensue.datasets.gated.recognition import WITHHELD
 from ensue.records.files import read_json, write_text
 from ensue.records.items import Item
-from ensue.records.layouts import ReportLayout
+from ensue.records.specs import ReportSpec
 from ensue.reporting.headings import printed_audit, printed_cells
 from ensue.reporting.quoting import Quoting
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs, on_disk
@@ -35,7 +35,7 @@ _STUDIES = {"audits": "Audit"} | {study: paper.name for study, paper in PAPERS.i
 LINES = 20
 
 
-def write_report(path: Path, files: Path, layout: ReportLayout, gated: Sequence[str] = ()) -> None:
+def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str] = ()) -> None:
     """`files` gets what `snakemake --report` shows. `gated` are the gated files that the user has."""
     quoting = Quoting(gated)
     templates = Environment(
@@ -45,20 +45,20 @@ def write_report(path: Path, files: Path, layout: ReportLayout, gated: Sequence[
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    tables = [_table(name, layout) for name in layout["tables"] if _may_show(name, layout, quoting)]
-    figures = [_figure(name, layout) for name in layout["figures"]]
+    tables = [_table(name, spec) for name in spec["tables"] if _may_show(name, spec, quoting)]
+    figures = [_figure(name, spec) for name in spec["figures"]]
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     runs = [(table["heading"], run) for table in tables for run in table["runs"]]
     script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("pairs.js", "errors.js"))
-    limit, shown = layout["listed_errors"], [table for table in tables if table["name"] not in layout["told"]]
+    limit, shown = spec["listed_errors"], [table for table in tables if table["name"] not in spec["told"]]
     page = templates.get_template("page.html").render(
-        layout=layout,
-        studies=_studies(shown, figures, layout),
+        spec=spec,
+        studies=_studies(shown, figures, spec),
         tables=shown,
         figures=figures,
-        datasets=_datasets(layout, quoting),
-        errors=as_script(list_errors(runs, limit, quoted=partial(_quoted, layout, quoting)))
+        datasets=_datasets(spec, quoting),
+        errors=as_script(list_errors(runs, limit, quoted=partial(_quoted, spec, quoting)))
         if runs and limit
         else "",
         script=script,
@@ -72,27 +72,27 @@ def write_report(path: Path, files: Path, layout: ReportLayout, gated: Sequence[
     write_text(path, page)
 
 
-def _may_show(name: str, layout: ReportLayout, quoting: Quoting) -> bool:
+def _may_show(name: str, spec: ReportSpec, quoting: Quoting) -> bool:
     """A table of examples that an earlier release made may quote gated stories."""
-    if is_gated := quoting.gate.holds_file(Path(f"{layout['folder']}/{name}.md")):
+    if is_gated := quoting.gate.holds_file(Path(f"{spec['folder']}/{name}.md")):
         logger.warning("The report leaves out %s, which quotes gated stories.", name)
     return not is_gated
 
 
-def _quoted(layout: ReportLayout, quoting: Quoting, test: str) -> list[Item]:
+def _quoted(spec: ReportSpec, quoting: Quoting, test: str) -> list[Item]:
     whole = {
         table["datasets"][run["dataset"]]["files"]["test"]
-        for table in layout["runs"].values()
+        for table in spec["runs"].values()
         for run in table["runs"]
         if run["test"] == test
     }
     return quoting.items(test, *(file for file in whole if Path(file).is_file()))
 
 
-def _datasets(layout: ReportLayout, quoting: Quoting) -> dict[str, Any]:
+def _datasets(spec: ReportSpec, quoting: Quoting) -> dict[str, Any]:
     """The audits of the datasets, in which a gated example of a flaw has only its id."""
-    described = describe_datasets(layout["datasets"], layout["settings"])
-    files = {each["name"]: each["files"] for each in map(on_disk, layout["datasets"])}
+    described = describe_datasets(spec["datasets"], spec["settings"])
+    files = {each["name"]: each["files"] for each in map(on_disk, spec["datasets"])}
 
     def shown(example: Mapping[str, str], dataset: str) -> Mapping[str, str]:
         is_gated = example["item"] in quoting.gated_ids(files[dataset][example["split"]])
@@ -106,8 +106,8 @@ def _datasets(layout: ReportLayout, quoting: Quoting) -> dict[str, Any]:
     return described
 
 
-def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
-    product, planned = _product(name, ".cells.csv", layout), layout["runs"].get(name)
+def _table(name: str, spec: ReportSpec) -> dict[str, Any]:
+    product, planned = _product(name, ".cells.csv", spec), spec["runs"].get(name)
     grid, cells = read_table(product["stem"])
     record = Path(f"{product['stem']}.provenance.json")
     matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
@@ -120,7 +120,7 @@ def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
         "scores": cells if planned else [],
         "picture": picture_of(cells, audit["audited"] if audit else {}) if planned else None,
         "labels": explained(label for cell in cells for label in (cell.row, cell.column)),
-        "commands": lambda note: filling_commands(note, notes, target, layout["preset"], layout["skip"]),
+        "commands": lambda note: filling_commands(note, notes, target, spec["preset"], spec["skip"]),
         "downloads": {end: _encoded(f"{product['stem']}.{end}") for end in ("csv", "tex")},
         "runs": printed_audit(matched)["runs"] if matched else [],
         "unmatched": unmatched,
@@ -129,8 +129,8 @@ def _table(name: str, layout: ReportLayout) -> dict[str, Any]:
     }
 
 
-def _figure(name: str, layout: ReportLayout) -> dict[str, str]:
-    product = _product(name, ".png", layout)
+def _figure(name: str, spec: ReportSpec) -> dict[str, str]:
+    product = _product(name, ".png", spec)
     return {**product, "image": _encoded(f"{product['stem']}.png")}
 
 
@@ -139,7 +139,7 @@ def _encoded(file: str) -> str:
 
 
 def _studies(
-    tables: Sequence[Mapping[str, Any]], figures: Sequence[Mapping[str, str]], layout: ReportLayout
+    tables: Sequence[Mapping[str, Any]], figures: Sequence[Mapping[str, str]], spec: ReportSpec
 ) -> list[dict[str, Any]]:
     """Each paper that the page has something of, after the user's own tables as one study."""
     groups: dict[Paper | None, list[Mapping[str, Any]]] = defaultdict(list)
@@ -149,7 +149,7 @@ def _studies(
     for paper, own in groups.items():
         scores = {table["name"]: table["scores"] for table in own}
         current = [table["scores"] for table in own if not table["stale"]]
-        tested = {name: size for table in own for name, size in _tested(table, layout)}
+        tested = {name: size for table in own for name, size in _tested(table, spec)}
         studies.append(
             {"paper": paper, "tables": own, "about": ingredients(scores, tested)}
             | {"verdict": verdict(current) if paper else None}
@@ -157,23 +157,23 @@ def _studies(
     return studies
 
 
-def _tested(table: Mapping[str, Any], layout: ReportLayout) -> Iterator[tuple[str, int]]:
+def _tested(table: Mapping[str, Any], spec: ReportSpec) -> Iterator[tuple[str, int]]:
     """A corpus is named once, and not for each of its configurations."""
     sizes = {(cell.row, cell.column): cell.n for cell in table["scores"] if cell.n}
     for run in table["runs"]:
-        dataset = layout["runs"][table["name"]]["datasets"][run["dataset"]]
+        dataset = spec["runs"][table["name"]]["datasets"][run["dataset"]]
         yield dataset["name"].split()[0], sizes[run["row"], run["column"]]
 
 
-def _product(name: str, suffix: str, layout: ReportLayout) -> dict[str, str]:
+def _product(name: str, suffix: str, spec: ReportSpec) -> dict[str, str]:
     study, _, short = name.partition("/")
-    stem, spaced = f"{layout['folder']}/{name}", re.sub(r"(?<=[a-z])(?=\d)|[_-]", " ", short)
+    stem, spaced = f"{spec['folder']}/{name}", re.sub(r"(?<=[a-z])(?=\d)|[_-]", " ", short)
     built = datetime.fromtimestamp(Path(stem + suffix).stat().st_mtime, UTC)
     return {
         "name": name,
         "stem": stem,
         "heading": f"{_STUDIES.get(study, study)}, {spaced.capitalize() if spaced[-1].isdigit() else spaced}",
-        "stale": layout["stale"].get(name, ""),
+        "stale": spec["stale"].get(name, ""),
         "built": f"{built:%Y-%m-%d %H:%M} UTC",
     }
 

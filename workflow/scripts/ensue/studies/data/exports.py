@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ensue.errors import EnsueError
 from ensue.records.jobs import Job
-from ensue.records.layouts import Export
+from ensue.records.specs import Export
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.stories import LISTED
 
 
-def export_layout(name: str, catalogue: Catalogue) -> Export:
+def export_spec(name: str, catalogue: Catalogue) -> Export:
     """Return what `ensue.datasets.export.hub` writes. `files` is keyed by configuration, then by split."""
     if corpus := catalogue.corpora.by_name.get(name):
         datasets = {each: corpus.dataset(each) for each in corpus.configurations}
@@ -27,7 +27,7 @@ def export_layout(name: str, catalogue: Catalogue) -> Export:
         language, origin, licence = stories.language, stories.deviation, ""
         datasets = {"default": stories}
     origin = origin or "the data of the paper that Ensue rebuilds, under its authors' terms"
-    layout: Export = {
+    spec: Export = {
         "name": name,
         "language": language,
         "origin": origin,
@@ -35,17 +35,17 @@ def export_layout(name: str, catalogue: Catalogue) -> Export:
         "files": files,
     }
     if any(Path(data.listed).stem == LISTED for data in datasets.values()):
-        layout["is_shuffled"] = True
+        spec["is_shuffled"] = True
     if cards := catalogue.neutral.cards(list(datasets.values())):
-        layout["cards"] = cards
-    return layout
+        spec["cards"] = cards
+    return spec
 
 
 def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
-    layout = export_layout(name, catalogue)
+    spec = export_spec(name, catalogue)
     return [
-        *(file for splits in layout["files"].values() for file in splits.values()),
-        *layout.get("cards", []),
+        *(file for splits in spec["files"].values() for file in splits.values()),
+        *spec.get("cards", []),
     ]
 
 
@@ -58,7 +58,7 @@ def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
                 yield job(
                     {"data": export_inputs(name, catalogue)},
                     outputs,
-                    {"layout": export_layout(name, catalogue)},
+                    {"layout": export_spec(name, catalogue)},
                 )
             except EnsueError as error:
                 yield job({}, outputs, refusal=str(error))

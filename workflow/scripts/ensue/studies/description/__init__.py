@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ensue.corpora.languages import primary_language
 from ensue.records.items import SPLITS
-from ensue.records.layouts import CellSource, DescriptionLayout
+from ensue.records.specs import CellSource, DescriptionSpec
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of, missing
 from ensue.studies.description.sizes import plan_sizes
@@ -13,7 +13,7 @@ from ensue.studies.requests import Request, joined, product
 
 
 class Description:
-    """A product's layout is its entry in the study file, its `module`, and its cells' sources."""
+    """A product's spec is its entry in the study file, its `module`, and its cells' sources."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         study = catalogue.bundle.read("config/studies/cloze/description.yaml")
@@ -21,40 +21,40 @@ class Description:
         self.stories = catalogue.datasets[self._name]
         self._taggers = Taggers(study, catalogue, self.stories)
         self.taggers = {each.run.name: each for each in self._taggers.by_task.values()}
-        self.layouts = {
-            f"cloze/{name}": self._layout(spec) for name, spec in (study["tables"] | study["figures"]).items()
+        self.specs = {
+            f"cloze/{name}": self._spec(entry) for name, entry in (study["tables"] | study["figures"]).items()
         }
         figures, preset = [f"cloze/{name}" for name in study["figures"]], catalogue.config["preset"]
         tagging = tuple(job for each in self.taggers.values() for job in each.jobs(self.stories, catalogue))
         products = (
-            product(preset, name, "describe", self.inputs(name), {"layout": layout}, name in figures)
-            for name, layout in self.layouts.items()
+            product(preset, name, "describe", self.inputs(name), {"layout": spec}, name in figures)
+            for name, spec in self.specs.items()
         )
         self.request = joined([Request(tagging), *products])
 
     def inputs(self, product: str) -> list[str]:
-        return files_of(self.layouts[product]["parts"].values())
+        return files_of(self.specs[product]["parts"].values())
 
-    def _layout(self, spec: DescriptionLayout) -> DescriptionLayout:
-        layout = spec | {"module": f"ensue.reporting.description.{spec['kind']}"}
-        if "datasets" in spec:
-            return layout | {"parts": plan_sizes(spec, self._catalogue)}
-        if "tags" in spec:
-            sources = {task: self._tags(self._taggers.by_task[task], spec) for task in spec["tags"]}
-            return layout | {"parts": sources, "verb_tags": self._taggers.verb_tags}
+    def _spec(self, entry: DescriptionSpec) -> DescriptionSpec:
+        spec = entry | {"module": f"ensue.reporting.description.{entry['kind']}"}
+        if "datasets" in entry:
+            return spec | {"parts": plan_sizes(entry, self._catalogue)}
+        if "tags" in entry:
+            sources = {task: self._tags(self._taggers.by_task[task], entry) for task in entry["tags"]}
+            return spec | {"parts": sources, "verb_tags": self._taggers.verb_tags}
         sources = {"stories": self._splits(self._name, SPLITS)}
-        translation = spec.get("translation")
+        translation = entry.get("translation")
         # A translation is matched by its place in the file, which holds only for the two built-in datasets.
         if translation and not {self._name, translation} & self._catalogue.config["stories"].keys():
             sources["translation"] = self._splits(translation, self._catalogue.datasets[translation].splits)
-        return layout | {"parts": sources}
+        return spec | {"parts": sources}
 
     def _splits(self, name: str, splits: Sequence[str]) -> CellSource:
         dataset = self._catalogue.datasets[name]
         files = {split: dataset.file(split) for split in splits}
         return self._catalogue.left_out(name) or cell_source(files, deviations=[dataset.deviation])
 
-    def _tags(self, tagger: Tagger, spec: DescriptionLayout) -> CellSource:
+    def _tags(self, tagger: Tagger, spec: DescriptionSpec) -> CellSource:
         stories, model = self.stories, tagger.run.model
         if absent := self._catalogue.left_out(self._name, tagger.encoder or ""):
             return absent

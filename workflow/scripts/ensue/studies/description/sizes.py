@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ensue.records.items import SPLITS
-from ensue.records.layouts import CellSource, DescriptionLayout
+from ensue.records.specs import CellSource, DescriptionSpec
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing
 from ensue.studies.data.datasets import Dataset
@@ -11,7 +11,7 @@ from ensue.studies.generation.settings import GenerationSettings
 from ensue.studies.generation.stages import find_rocstories
 
 
-def plan_sizes(spec: DescriptionLayout, catalogue: Catalogue) -> dict[str, CellSource]:
+def plan_sizes(spec: DescriptionSpec, catalogue: Catalogue) -> dict[str, CellSource]:
     """Return a source named `TASK LANGUAGE SPLIT` for each cell."""
     sources, rocstories = {}, find_rocstories(GenerationSettings(catalogue), catalogue)
     for label, name in spec["datasets"].items():

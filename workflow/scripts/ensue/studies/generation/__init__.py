@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ensue.records.jobs import Files, Job
-from ensue.records.layouts import CellSource, Comparison, EndingsFigure, EndingsTable, GenerationTest
+from ensue.records.specs import CellSource, Comparison, EndingsFigure, EndingsTable, GenerationTest
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of
 from ensue.studies.data.datasets import Dataset, LeakCheck, leak_checks
-from ensue.studies.generation.layouts import (
+from ensue.studies.generation.settings import GenerationSettings
+from ensue.studies.generation.specs import (
     bertscore_source,
     figure_layout,
     table_layouts,
     with_size_check,
     words_source,
 )
-from ensue.studies.generation.settings import GenerationSettings
 from ensue.studies.generation.stages import Stage, absence, find_rocstories, lacking, own_stage
 from ensue.studies.requests import Request, joined, product
 from ensue.studies.runs import Run
@@ -36,7 +36,7 @@ class Generation:
         self.endings: dict[str, dict[str, CellSource]] = {}
         self.runs: dict[str, Run[Stage]] = {}
         self.comparisons: dict[str, Comparison] = {}
-        self.layouts: dict[str, EndingsTable | EndingsFigure] = {}
+        self.specs: dict[str, EndingsTable | EndingsFigure] = {}
         self._writings: list[tuple[Run[Stage], Dataset, list[LeakCheck]]] = []
         study = self.settings.study
         requests = [self._compare("cloze", study["systems"], study["tests"], study["figure"]["test"])]
@@ -69,7 +69,7 @@ class Generation:
     def shown_files(self, product: str) -> list[str]:
         # The intervals need the groups of the test stories.
         tests = self.comparisons[product.rpartition("/")[0]]["tests"].values()
-        files = self.layouts[product]["files"]
+        files = self.specs[product]["files"]
         stories = files_of(test["stories"] for test in tests) if "scores" in files else []
         return [*files.values(), *stories]
 
@@ -90,7 +90,7 @@ class Generation:
             scores = with_size_check(scores, self.rocstories.stage().train, study["rocstories"]["stories"])
         figure = figure_layout(self.comparisons[name]["tests"][shown], settings)
         names = [f"{name}/{each}" for each in (PAPERS_PRODUCTS if name == "cloze" else OWN_PRODUCTS)]
-        self.layouts |= {names[0]: scores, names[1]: faults, names[2]: figure}
+        self.specs |= {names[0]: scores, names[1]: faults, names[2]: figure}
         measuring = Job(
             "measure_endings",
             {"comparison": name},
@@ -105,7 +105,7 @@ class Generation:
                 each,
                 "show_endings",
                 self.shown_files(each),
-                {"layout": self.layouts[each]},
+                {"layout": self.specs[each]},
                 each == names[2],
             )
             for each in names

@@ -7,7 +7,7 @@ from pathlib import Path
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.jobs import Files, Job, Settings
-from ensue.records.layouts import CellSource
+from ensue.records.specs import CellSource
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import missing_for
 from ensue.studies.data.datasets import Dataset

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ensue.ratings.store import Store
 from ensue.records.jobs import Job
-from ensue.records.layouts import AnswerReading, Evaluation, RatingTable, ScoreTable
+from ensue.records.specs import AnswerReading, Evaluation, RatingTable, ScoreTable
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import files_of
 from ensue.studies.data.translations import Translations
@@ -38,7 +38,7 @@ class Ratings:
         self._analyses: list[Request] = []
         # By `STUDY/sheets/NAME`, the name under `results/` of the page that lists its sheets.
         self.evaluations: dict[str, Evaluation] = {}
-        self._layouts: dict[str, RatingTable] = {}
+        self._specs: dict[str, RatingTable] = {}
         self._languages: dict[str, str] = {}
         self._catalogue, self._generation, self._translations = catalogue, generation, translations
         self._study = study = catalogue.bundle.read("config/studies/cloze/ratings.yaml")
@@ -54,7 +54,7 @@ class Ratings:
             if name not in [target for _, target in study["translations"].values()]:
                 original = next(each for each, data in catalogue.datasets.items() if data == source)
                 self._add_translations(name, {"": [original, name]})
-        self.tables = list(self._layouts)
+        self.tables = list(self._specs)
         own = tuple(name for name in self.tables if not name.startswith("cloze/"))
         self.request = joined(
             [Request(tuple(self._jobs()), tables=tuple(self.tables), on_request=own), *self._analyses]
@@ -71,7 +71,7 @@ class Ratings:
 
     def table_jobs(self, is_coming: Callable[[str], bool]) -> Iterator[Job]:
         for name in self.tables:
-            inputs, settings = self.table_inputs(name, is_coming), {"layout": self.layout(name, is_coming)}
+            inputs, settings = self.table_inputs(name, is_coming), {"layout": self.spec(name, is_coming)}
             yield from product(self._catalogue.config["preset"], name, "rating_table", inputs, settings).jobs
 
     def sheet_inputs(self, page: str) -> list[str]:
@@ -101,20 +101,20 @@ class Ratings:
             "languages": self._languages,
         }
 
-    def layout(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> RatingTable:
+    def spec(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> RatingTable:
         """`is_coming` says whether the call will build a file anyway."""
-        layout = self._layouts[product]
+        spec = self._specs[product]
         evaluations = {
             label: evaluation | {"built": list(self._built(evaluation, is_coming))}
-            for label, evaluation in layout["evaluations"].items()
+            for label, evaluation in spec["evaluations"].items()
         }
         answers = ANSWERS if self._store.key_files() or self._store.sheets() else None
-        return {**layout, "evaluations": evaluations, "answers": answers}
+        return {**spec, "evaluations": evaluations, "answers": answers}
 
     def table_inputs(self, product: str, is_coming: Callable[[str], bool] = lambda file: False) -> list[str]:
-        layout = self.layout(product, is_coming)
-        sources = (each["parts"][name] for each in layout["evaluations"].values() for name in each["built"])
-        return list(filter(None, [layout["answers"], *files_of(sources)]))
+        spec = self.spec(product, is_coming)
+        sources = (each["parts"][name] for each in spec["evaluations"].values() for name in each["built"])
+        return list(filter(None, [spec["answers"], *files_of(sources)]))
 
     def _built(self, evaluation: Evaluation, is_coming: Callable[[str], bool]) -> Sources:
         """A table compares the rated texts with the outputs that are there. It never asks for new ones."""
@@ -184,4 +184,4 @@ class Ratings:
             if spec["task"] == task:
                 product = f"{study}/{name if is_papers else spec['own']}"
                 paper = spec["paper"] if is_papers else {}
-                self._layouts[product] = spec | {"paper": paper, "evaluations": evaluations}
+                self._specs[product] = spec | {"paper": paper, "evaluations": evaluations}

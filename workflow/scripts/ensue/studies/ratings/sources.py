@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ensue.ratings.tasks import GOLD
-from ensue.records.layouts import CellSource
+from ensue.records.specs import CellSource
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.translations import Translations

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ensue.records.cues import ENCODED
 from ensue.records.jobs import Job
-from ensue.records.layouts import (
+from ensue.records.specs import (
     AuditedDataset,
     AuditedRun,
     AuditSettings,
@@ -33,7 +33,7 @@ RUN_TABLES = ("-cues", "-significance")
 
 
 class Audit:
-    """`of_datasets` has the layout of each `NAME/audit`, and `of_runs` that of each table of scores."""
+    """`of_datasets` has the spec of each `NAME/audit`, and `of_runs` that of each table of scores."""
 
     def __init__(self, catalogue: Catalogue, scores: ScoreTables) -> None:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
@@ -91,10 +91,10 @@ class Audit:
         return [*files, self.encoder.file] if files and self.encoder else files
 
     def run_inputs(self, table: str) -> list[str]:
-        layout = self.of_runs[table]
-        encoder = filter(None, [layout["settings"]["encoder"]] if layout["datasets"] else [])
-        files = [*_predictions(layout["runs"]), *files_of(layout["datasets"].values())]
-        return list(dict.fromkeys([*files, *_items(layout["runs"]), *encoder]))
+        spec = self.of_runs[table]
+        encoder = filter(None, [spec["settings"]["encoder"]] if spec["datasets"] else [])
+        files = [*_predictions(spec["runs"]), *files_of(spec["datasets"].values())]
+        return list(dict.fromkeys([*files, *_items(spec["runs"]), *encoder]))
 
     def comparison_inputs(self, product: str) -> list[str]:
         runs = [run for pair in self.comparisons[product]["pairs"] for run in pair]
@@ -111,14 +111,14 @@ class Audit:
                 {"layout": audit},
                 resources={"mem_mb": 4000, "runtime": 120},
             )
-        for name, layout in self.of_runs.items():
+        for name, spec in self.of_runs.items():
             tables = tuple(name + end for end in RUN_TABLES)
             job = Job(
                 "audit_runs",
                 {"product": name},
                 {"files": self.run_inputs(name)},
                 [file for table in tables for file in product_files(self._preset, table)],
-                {"layout": layout},
+                {"layout": spec},
                 resources={"mem_mb": 4000, "runtime": 60},
             )
             yield Request((job,), tables=tables)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ensue.corpora.languages import same_language
 from ensue.errors import EnsueError
 from ensue.records.jobs import Job
-from ensue.records.layouts import CellSource, SweepOption
+from ensue.records.specs import CellSource, SweepOption
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.corpora import SHARED_CONFIGURATION

@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from ensue.errors import EnsueError
-from ensue.records.layouts import ComparedRun, Labels, RunAudit
+from ensue.records.specs import ComparedRun, Labels, RunAudit
 from ensue.studies.settings.configuration import user_files
 
 _KEY = "audit.compare"
@@ -17,8 +17,8 @@ def plan_comparisons(
 ) -> list[list[ComparedRun]]:
     """Return each pair of runs once. `tables` holds the planned audit of each table of scores."""
     known = {}
-    for table, layout in tables.items():
-        for run in layout["runs"]:
+    for table, spec in tables.items():
+        for run in spec["runs"]:
             place = [run["row"], run["column"], *(["baseline"] if run["is_baseline"] else [])]
             known["/".join([table, *place])] = run
     pairs: dict[frozenset[str], list[ComparedRun]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from ensue.records.layouts import Headings
+from ensue.records.specs import Headings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.models import Model
 from ensue.studies.settings.types import Choice, TableSpec

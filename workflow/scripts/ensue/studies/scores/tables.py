@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from ensue.records.jobs import CELLS
-from ensue.records.layouts import (
+from ensue.records.specs import (
     Headings,
     PlannedCell,
     RunDesign,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, Required, TypedDict
 
 from ensue.records.jobs import Settings
-from ensue.records.layouts import ScoreFigure
+from ensue.records.specs import ScoreFigure
 
 Task = Literal["stories", "pairs"]
 

@@ -21,8 +21,8 @@ from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cues import CONTEXT_FREE, NEUTRAL, OVERLAP, STACK
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items
-from ensue.records.layouts import AuditedRun, RunAudit
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
+from ensue.records.specs import AuditedRun, RunAudit
 from ensue.sources.checkpoints import model_identity
 
 # The names and predictions of two models, and the metric.
@@ -32,15 +32,15 @@ BANDS = 10
 ITEMS_PER_BAND = 20
 
 
-def audit_runs(layout: RunAudit) -> RunFindings:
+def audit_runs(spec: RunAudit) -> RunFindings:
     """Missing runs are passed over."""
-    runs = [run for run in layout["runs"] if run["predictions"]]
+    runs = [run for run in spec["runs"] if run["predictions"]]
     files = [file for run in runs for file in run["predictions"]]
-    files += [file for dataset in layout["datasets"].values() for file in dataset["files"].values()]
+    files += [file for dataset in spec["datasets"].values() for file in dataset["files"].values()]
     files += dict.fromkeys(run["design"]["items"] for run in runs if "design" in run)
-    encoder = Path(layout["settings"].get("encoder", ""))
-    identity = [runs, layout["metric"], layout["settings"], encoder.is_file() and model_identity(encoder)]
-    return remembered(Path(layout["store"]), files, identity, lambda: _audit(runs, layout))
+    encoder = Path(spec["settings"].get("encoder", ""))
+    identity = [runs, spec["metric"], spec["settings"], encoder.is_file() and model_identity(encoder)]
+    return remembered(Path(spec["store"]), files, identity, lambda: _audit(runs, spec))
 
 
 def compare(pairs: Sequence[Pair], alpha: float) -> list[PairedTest]:
@@ -59,14 +59,14 @@ def predictions_in(files: Sequence[str]) -> list[list[Prediction]]:
     return [read_predictions(Path(file)) for file in files]
 
 
-def _audit(runs: Sequence[AuditedRun], layout: RunAudit) -> RunFindings:
-    metric, settings = layout["metric"], layout["settings"]
+def _audit(runs: Sequence[AuditedRun], spec: RunAudit) -> RunFindings:
+    metric, settings = spec["metric"], spec["settings"]
 
     neutralised: dict[str, None] = {}
 
     @cache
     def cues_of(folder: str) -> tuple[dict[str, set[str]], str, list[Prediction]]:
-        dataset = layout["datasets"][folder]
+        dataset = spec["datasets"][folder]
         audit, items = audit_dataset(dataset, settings), read_items(Path(dataset["files"]["test"]))
         scores = {name: list(map(tuple, cue["scores"])) for name, cue in audit["cues"].items()}
         chosen = {name: scores[name] for name in settings.get("cues", CONTEXT_FREE) if name in scores}

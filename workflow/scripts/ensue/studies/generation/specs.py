@@ -1,8 +1,8 @@
-"""What the metrics need beside the endings, and the layouts of a comparison's three products."""
+"""What the metrics need beside the endings, and the specs of a comparison's three products."""
 
 from ensue.corpora.languages import same_language
 from ensue.records.jobs import Settings
-from ensue.records.layouts import (
+from ensue.records.specs import (
     CellSource,
     Comparison,
     EndingsFigure,
@@ -59,12 +59,12 @@ def table_layouts(
     )
 
 
-def with_size_check(layout: EndingsTable, rocstories: str, size: int) -> EndingsTable:
+def with_size_check(spec: EndingsTable, rocstories: str, size: int) -> EndingsTable:
     """A gated file has no checksum, so only its size tells another release from the paper's."""
-    sources = (each for test in layout["tests"].values() for each in test["systems"].values())
+    sources = (each for test in spec["tests"].values() for each in test["systems"].values())
     if any(each["labels"]["status"] == "faithful" and rocstories in each["trained_on"] for each in sources):
-        return {**layout, "files": {**layout["files"], "rocstories": rocstories}, "rocstories": size}
-    return layout
+        return {**spec, "files": {**spec["files"], "rocstories": rocstories}, "rocstories": size}
+    return spec
 
 
 def figure_layout(test: GenerationTest, settings: GenerationSettings) -> EndingsFigure:
