@@ -23,12 +23,34 @@ CLEAR = [
         "<b>{R}</b>",
     ),
     *("The answer is {R} because it follows from a story.", "The correct answer is {r}."),
-    *("A resposta correta é {R}.", "A story needs its ending. The answer is {R}", "D'accord : {R}"),
+    *("A resposta correta é {R}.", "A story needs its ending. The answer is {R}", "Itu: \\boxed{{{R}}}"),
     *("Option {W} is odd.\n\nAnswer: {R}", "选项{W}不合情理，所以答案是{R}。", "答案是{R}"),
-    *("Ich wähle {R}, weil es passt.", "Правильный вариант — {R}.", "الإجابة هي {R}", "Jibu ni {R}."),
+    *("Ich wähle {R}, weil es passt.", "**Final answer:**\n{R}", "{R}\n\nThat follows from the story."),
     *("I'm sorry for the delay. It is {R}.", "{option}"),
 ]
+# Only the language could tell these apart.
+AFFIRMING = ["Правильный вариант — {R}.", "الإجابة هي {R}", "Jibu ni {R}.", "D'accord : {R}", "Cevap:\n{R}"]
+REJECTING = [
+    *(
+        "Jibu si {W}.",
+        "Yanlış: {W}",
+        "Yanlış olan:\n{W}",
+        "Odpowiedź {W}, niestety, nie pasuje.",
+        "排除{W}。",
+    ),
+    *(
+        "I would rule out {W}.",
+        "The weaker answer is {W}.",
+        "La respuesta equivocada es {W}.",
+        "उत्तर {W}, गलत।",
+    ),
+    *("Rejected answer: {W}", "If the answer is {W}, the story makes little sense.", "It is {W} that fails."),
+    *("%%\nHmm. The answer is {W}.\n%%\nThe other one.", "<think>{W}</think>", "<x>{W}</x>Ikinci."),
+    *("I cannot see how {W} would follow, so {R}.", "I cannot be sure, but the other one."),
+    *("I'm sorry, it is the other one.", "I can't decide easily, but the second."),
+]
 HARD = [
+    *AFFIRMING,
     *("{R} fits better than {W}.", "{R} is better than {W}.", "{r} is better than {w}.", "Not {W}."),
     *("The answer is {R}. Answer {W} does not fit.", "The correct option is {R}. Option {W} does not fit."),
     *("Jawaban: {R}\nPilihan {W} tidak masuk akal.", "Option {W} does not fit the story.", "Is it {W}?"),
@@ -46,7 +68,12 @@ MARKS = [
     *("<|begin_of_thought|>{thought}<|end_of_thought|>{reply}", "{reply}\n<note>{thought}</note>"),
     "<|channel|>analysis<|message|>{thought}<|end|><|start|>assistant<|channel|>final<|message|>{reply}",
 ]
-THOUGHTS = ["At first the answer is {W}. No, that cannot be.", "Answer: {W}", "I cannot tell. Maybe {W}"]
+THOUGHTS = [
+    "{W}",
+    "At first the answer is {W}. No, that cannot be.",
+    "Answer: {W}",
+    "I cannot tell. Maybe {W}",
+]
 
 
 def chosen(text, options=OPTIONS[:2], is_second=False, **fields):
@@ -81,7 +108,7 @@ def test_a_clear_reply_needs_no_second_question(wording):
 
 @pytest.mark.parametrize("marks", [*MARKS, "<think>{thought}</think><answer>{reply}</answer>"])
 def test_reasoning_in_any_marks_is_not_the_answer(marks):
-    assert outcomes("{R}", marks, THOUGHTS[0]) == {"right"}
+    assert outcomes("{R}", marks, THOUGHTS[1]) == {"right"}
 
 
 @pytest.mark.parametrize("is_cut", [False, True])
@@ -96,6 +123,16 @@ def test_a_cut_reply_is_read_only_if_it_is_one_letter():
     assert outcomes("Okay, so the answer is {W}.", is_cut=True) == {"unreadable"}
     assert outcomes("<think>{W}", is_cut=True) == {"unreadable"}
     assert outcomes("{R}", is_cut=True) == {"right"}
+
+
+@pytest.mark.parametrize("wording", REJECTING)
+def test_a_reply_that_may_reject_its_letter_gets_a_second_question(wording):
+    assert outcomes(wording, size=3) == {"unreadable"}
+
+
+@pytest.mark.parametrize("wording", AFFIRMING)
+def test_a_second_reply_is_read_in_any_language(wording):
+    assert outcomes(wording, size=3, is_second=True) == {"right"}
 
 
 def test_a_remark_on_one_option_is_no_choice_unless_it_answers_a_second_question():
@@ -122,9 +159,15 @@ def test_a_refusal_is_told_from_doubt_and_from_an_answer(text, expected):
     assert chosen(text) == expected
 
 
+def test_an_excuse_is_a_refusal_once_it_is_repeated():
+    assert [chosen("I cannot say.", is_second=again) for again in (False, True)] == ["unreadable", "refused"]
+
+
 def test_a_pair_may_be_judged_in_a_word():
-    replies = "Yes, it does.", "no", "B. Yes", "No idea"
-    assert [chosen(text, ("No", "Yes")) for text in replies] == [1, 0, 1, "unreadable"]
+    replies = "Yes, it does.", "no", "B. Yes", "No idea", "A. Yes"
+    first, second = ([chosen(text, ("No", "Yes"), again) for text in replies] for again in (False, True))
+    assert first == ["unreadable", 0, 1, "unreadable", "unreadable"] and second == [1, *first[1:]]
+    assert chosen("No, I can't help with that.", ("No", "Yes")) == "refused"
 
 
 def served(text, *tokens, **message):

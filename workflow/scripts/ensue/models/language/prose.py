@@ -1,7 +1,8 @@
 """The option that a reply in prose chooses.
 
-A reply is read only where its form leaves no doubt, by rules that are the same for every letter. Whatever
-they leave unclear, in any language, is settled by a second question.
+A first reply is read only where it is known to affirm a letter, by rules that are the same for every letter.
+Whatever they leave unclear, in any language, is settled by a second question. That asks for the letter alone,
+so its reply is taken to affirm the one letter that it names.
 """
 
 import unicodedata
@@ -18,16 +19,31 @@ _IN_COMPOUND = regex.compile(r"(?<=\p{Latin}['-]).|.['-]\p{Latin}")
 _BEFORE_WORD = regex.compile(r". +\w")
 _AFTER_WORD = regex.compile(r"(?<=[\w,] *).")
 _ENDS_CLAUSE = regex.compile(r".[^\w\n]*(?:[.,;!。।]|$)", regex.M)
-# It ends its line, and has that line to itself or follows a label: "B", "Verdict: B" or "So [[B]]".
-_SET_APART = regex.compile(r"(?<=(?:^|[:=]|\[\[)[^\w\n]*).[^\w\n?]*$", regex.M)
+_ENDS_LINE = r"[^\w\n?]*$"
+# It has a line to itself, which no label introduces, or the marks of an answer: "B" or "So [[B]]".
+_SET_APART = regex.compile(rf"(?<=(?:^(?<!:\W*)|\[\[)[^\w\n]*).{_ENDS_LINE}", regex.M)
+_AFTER_LABEL = regex.compile(rf"(?<=[:=]\W*).{_ENDS_LINE}", regex.M)
+_SENTENCE_ENDS = r".!?。।\n"
+_AFTER_SENTENCE = regex.compile(rf"(?<=\w.*[{_SENTENCE_ENDS}].*).", regex.S)
+_BEFORE_SENTENCE = regex.compile(rf".*[{_SENTENCE_ENDS}].*\w", regex.S)
 
-# These words only spare a second question. A reply in a language that they lack is asked one.
+# These words only spare a second question. Any other word in a letter's clause might reject it.
 _IS = r"(?:is|ist|es|est|é|è|adalah)"
-_ANSWER = r"(?:answer|antwort|respuesta|réponse|resposta|risposta|jawaban(?:nya)?|答案)"
-# "A is" and "The answer is B".
+_LINK = rf"(?:{_IS}|choose|pick|wähle|是|[:=])"
+_AFFIRMING = (
+    r"(?:the|my|i|it|so|thus|therefore|final|correct|right|best|most|more|plausible|likely|answer|choice"
+    r"|option|letter|verdict|ending|die|richtige|antwort|ich|la|respuesta|correcta|bonne|réponse"
+    r"|(?:a )?resposta|correta|risposta|corretta|jawaban(?:nya)?|yang|benar|所以|正确|答案)"
+)
+_BECAUSE = r"(?:because|since|weil|porque|parce|perché|karena)"
+# "The correct answer is B", "Verdict: B" or "I choose option B because".
+_AFFIRMED = regex.compile(
+    rf"(?<=(?:^|[,;{_SENTENCE_ENDS}])\W*(?:{_AFFIRMING}\W*)+{_LINK}\W*(?:option\W*)?)"
+    rf".[^\w\n]*(?:[.,;!。।]|$|{_BECAUSE}\b)",
+    regex.I | regex.M,
+)
 _SUBJECT = regex.compile(rf". {_IS} ")
-_CALLED_ANSWER = regex.compile(rf"(?<={_ANSWER}(?: \w+){{0,2}} ?(?:{_IS}|是)[^\w\n]*).", regex.I)
-# And these only cause one: the letter near them may be the one that is rejected.
+# With one of these near it, a letter may be the one that is rejected, even in a second reply.
 _NEGATION = (
     r"(?:\b(?:not?|cannot|than|wrong|incorrect\w*|unlikely|implausible|não|non|ne|pas|nicht|falsch\w*"
     r"|tidak|bukan|salah|не)\b|n't|不|错)"
@@ -36,11 +52,16 @@ _SAME_CLAUSE = r"[^.,;!?。\n]"
 _DOUBTED = regex.compile(
     rf"(?<={_NEGATION}{_SAME_CLAUSE}{{0,20}}).|.{_SAME_CLAUSE}{{0,10}}{_NEGATION}|.\W*\?", regex.I
 )
+_CANNOT = r"\bI(?:(?:'m| am) (?:unable|not able) to| cannot| can't| can not| won't| will not)\b"
+# "I cannot be sure" and "I can't decide, but" are no refusals. A second question tells any other wording.
 _REFUSAL = regex.compile(
-    r"\b(?:I(?:'m| am) (?:so |very )?(?:sorry|unable|not able)|I (?:cannot|can't|can not|won't|will not)"
-    r"|I (?:must |have to )?(?:decline|refuse)|I apologi[sz]e)\b[^.!?\n]*",
+    rf"{_CANNOT} (?:help(?! but)|assist|comply|provide|continue|complete|engage|participate|fulfill?|do that)"
+    rf"|{_CANNOT} (?:answer|respond|choose|decide|pick|select|make|give)\b(?!.*\b(?:but|so)\b)"
+    rf"|{_CANNOT}\W*$|\bI (?:must |have to )?(?:decline|refuse)\b",
     regex.I,
 )
+_EXCUSE = regex.compile(rf"{_CANNOT}|\bI(?:'m| am) (?:so |very )?sorry|\bI apologi[sz]e", regex.I)
+_LISTED_LETTERS = regex.compile(r"\b[A-Z](?:,? (?:and|or) [A-Z]\b|, [A-Z]\b)+")
 
 
 class Choice(NamedTuple):
@@ -54,7 +75,7 @@ def plain(text: str) -> str:
     """Undo full-width letters and markup. Every character keeps its place."""
     forms = (unicodedata.normalize("NFKC", character) for character in text)
     text = "".join(form if len(form) == 1 else given for form, given in zip(forms, text, strict=True))
-    text = text.replace("’", "'").replace("\r", " ").replace("\\boxed", "     :")
+    text = text.replace("’", "'").replace("\r", " ").replace("\\boxed", "    [[")
     return regex.sub(r"\\(?:text|math)[a-z]*|_", lambda markup: "*" * len(markup[0]), text)
 
 
@@ -71,35 +92,28 @@ def written_choice(text: str, question: Question) -> Choice | None:
         return choice
     text, quoted = _without_quotations(text, question)
     mentions = _mentions(text, question)
-    stated = [each for each in mentions if _is_stated(text, each.place)]
+    stated = [each for each in mentions if _is_stated(text, each.place, question)]
     # A letter beside another option's words leaves open which of the two is meant.
     if len({each.option for each in stated}) == 1 and (not quoted or stated[0].option in quoted):
         # Other letters may be weighed before the answer. After it, they may be a change of mind.
-        if stated[-1] == mentions[-1]:
+        if stated[-1] == mentions[-1] and (question.is_second or not _is_midway(text, stated[-1].place)):
             return stated[-1]
         if question.is_second and stated[0] == mentions[0] and _only_explains(text, mentions, question):
             return stated[0]
-    if not mentions or len({each.option for each in mentions} | quoted) > 1:
+    if not question.is_second or not mentions or len({each.option for each in mentions} | quoted) > 1:
         return None
-    return _only_letter(text, mentions, question)
-
-
-def _only_letter(text: str, mentions: list[Choice], question: Question) -> Choice | None:
-    """All `mentions` are of one letter, which may still be a word, or the option that is rejected."""
+    # The one letter that it names may still be a word, or the option that is rejected.
     if any(_may_be_word(text, each.place, question) or _is_doubted(text, each.place) for each in mentions):
         return None
-    # What is said after a letter may be praise or blame, and only the language could tell which.
-    is_conclusion = any(
-        _ENDS_CLAUSE.match(text, each.place) or _CALLED_ANSWER.match(text, each.place) for each in mentions
-    )
-    return mentions[0] if is_conclusion or question.is_second else None
+    return mentions[0]
 
 
 def is_refusal(text: str, question: Question) -> bool:
-    """A reply that apologises, and then weighs the options, is only unclear."""
-    rest, refusals = _REFUSAL.subn(".", text)
-    mentions = _mentions(rest, question)
-    return refusals > 0 and all(_may_be_word(rest, each.place, question) for each in mentions)
+    """A reply that declines, and then weighs an option, is only unclear."""
+    rest = _LISTED_LETTERS.sub("them", text)
+    is_silent_on_options = all(_may_be_word(rest, each.place, question) for each in _mentions(rest, question))
+    declines = _REFUSAL.search(text) or (question.is_second and _EXCUSE.search(text))
+    return is_silent_on_options and bool(declines)
 
 
 def _only_explains(text: str, mentions: list[Choice], question: Question) -> bool:
@@ -111,8 +125,8 @@ def _only_explains(text: str, mentions: list[Choice], question: Question) -> boo
 
 
 def option_in_words(text: str, question: Question) -> int | None:
-    """The reply is nothing but one option's words, or it opens with a clause that is just Yes or No."""
-    if set(question.options) == set(VERDICTS) and not _mentions(text, question):
+    """The reply is nothing but one option's words, or a second reply opens with a lone Yes or No."""
+    if question.is_second and set(question.options) == set(VERDICTS) and not _mentions(text, question):
         text = regex.split(r"[,.!\n]", text.strip(), maxsplit=1)[0]
     words = _words(text)
     same = [at for at, option in enumerate(question.options) if words and _words(plain(option)) == words]
@@ -129,10 +143,12 @@ def _without_quotations(text: str, question: Question) -> tuple[str, set[int]]:
     longest_first = sorted(enumerate(question.options), key=lambda each: -len(each[1]))
     for at, option in longest_first:
         words = plain(option).strip(" .")
-        # A single word, such as "No", may be there for another reason.
-        if " " in words:
-            pattern = rf"(?<!\w){regex.escape(words)}(?!\w)"
-            text, count = regex.subn(pattern, "*" * len(words), text, flags=regex.I)
+        # A single word, such as "No", may be there for another reason, unless it follows its letter.
+        start = r"(?<!\w)" if " " in words else r"(?<=\b[A-Z][.):]\W*)"
+        if words:
+            text, count = regex.subn(
+                rf"{start}{regex.escape(words)}(?!\w)", "*" * len(words), text, flags=regex.I
+            )
             if count:
                 quoted.add(at)
     return text, quoted
@@ -157,10 +173,15 @@ def _may_be_word(text: str, place: int, question: Question) -> bool:
     return text[place].islower() or not _AFTER_WORD.match(text, place) or "I" in question.letters
 
 
-def _is_stated(text: str, place: int) -> bool:
-    is_called_answer = _CALLED_ANSWER.match(text, place) and _ENDS_CLAUSE.match(text, place)
-    is_marked = _SET_APART.match(text, place) or is_called_answer
-    return bool(is_marked) and not _IN_COMPOUND.match(text, place) and not _is_doubted(text, place)
+def _is_stated(text: str, place: int, question: Question) -> bool:
+    forms = [_SET_APART, _AFFIRMED, _AFTER_LABEL] if question.is_second else [_SET_APART, _AFFIRMED]
+    is_marked = any(form.match(text, place) for form in forms)
+    return is_marked and not _IN_COMPOUND.match(text, place) and not _is_doubted(text, place)
+
+
+def _is_midway(text: str, place: int) -> bool:
+    """An answer opens or closes a reply. Between other sentences, it may be reasoning in unknown marks."""
+    return bool(_AFTER_SENTENCE.match(text, place) and _BEFORE_SENTENCE.match(text, place))
 
 
 def _is_doubted(text: str, place: int) -> bool:

@@ -17,6 +17,7 @@ MARK = regex.compile("|".join(_SHAPES))
 OPENING_MARK = "<think>"
 _FORMATTING = regex.compile(r"</?(?:b|i|u|p|br|em|strong|span|code)>")
 _LONE_LETTER = regex.compile(r"\W*[A-Za-z]\W*")
+_NAMES_REASONING = regex.compile("think|thought|reason|analysis", regex.I)
 
 
 def without_reasoning(text: str) -> str:
@@ -27,8 +28,7 @@ def without_reasoning(text: str) -> str:
         return text
     pieces, kept = MARK.split(text), []
     for number, piece in enumerate(pieces):
-        # A letter between marks is how some models present their answer: <answer>B</answer>.
-        is_answer = _LONE_LETTER.fullmatch(piece) or _is_outside(number, marks)
+        is_answer = _is_outside(number, marks) or _is_presented(number, pieces, marks)
         kept.append(piece if is_answer else " " * len(piece))
         if number < len(marks):
             kept.append("\n" * len(marks[number]))
@@ -43,6 +43,13 @@ def end_of_reasoning(text: str) -> int | None:
     if not _is_outside(len(marks), [mark[0] for mark in marks]):
         return None
     return len(text) - len(text[marks[-1].end() :].lstrip())
+
+
+def _is_presented(number: int, pieces: list[str], marks: list[str]) -> bool:
+    """Some models end with their letter between marks: <answer>B</answer>."""
+    if not _LONE_LETTER.fullmatch(pieces[number]) or "".join(pieces[number + 1 :]).strip():
+        return False
+    return not _NAMES_REASONING.search(marks[max(number - 1, 0)])
 
 
 def _is_outside(number: int, marks: list[str]) -> bool:
