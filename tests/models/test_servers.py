@@ -56,14 +56,21 @@ def test_answers_may_be_constrained_always_or_never(server):
     assert ask(server, constrain="never") == ["unreadable"] * 2 and len(server.requests) == 6
 
 
-def test_a_server_without_constraints_is_asked_without(server):
+@pytest.mark.parametrize(("status", "rejections"), [(422, 1), (404, 1), (200, 2)])
+def test_a_server_without_constraints_is_asked_without(server, status, rejections):
     def answer(request):
         if "response_format" in request:
-            return complaint("Unknown variant", 422)
+            return complaint("Unknown variant", status)
         return knowing(request) if is_second(request) else completion("Hmm.")
 
     server.answer = answer
-    assert ask(server, 2) == [1] * 4 and len(server.requests) == 9
+    assert ask(server, 2) == [1] * 4 and len(server.requests) == 8 + rejections
+
+
+def test_a_complaint_that_repeats_the_request_costs_only_the_constraint(server):
+    server.answer = lambda each: complaint(f"Bad: {each}") if "response_format" in each else knowing(each)
+    assert ask(server, constrain="always") == [1, 1]
+    assert server.requests[-1].keys() >= {"temperature", "logprobs", "max_tokens"}
 
 
 def test_a_refusal_in_any_language_is_not_turned_into_a_guess(server):

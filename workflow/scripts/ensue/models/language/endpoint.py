@@ -104,11 +104,13 @@ class Endpoint:
         """The client does not know a failure that comes with status 200, so that is tried again here."""
         failures = 0
         while True:
+            sent = self._parameters.for_question(question, is_limited=True)
             try:
                 reply = self._request(question)
                 return reply._replace(text=self._without_key(reply.text))
             except FailedCompletion as failure:
-                if failures == self.settings["retries"]:
+                # A gateway also passes on a provider's rejection of a schema in this way.
+                if failures >= self.settings["retries"] and not self._parameters.drop_constraint(sent):
                     raise self._failure(str(failure)) from None
                 logger.info("The server %s. Trying again.", self._quoted(str(failure)))
                 time.sleep(min(FIRST_WAIT * 2**failures, LONGEST_WAIT))
@@ -124,7 +126,7 @@ class Endpoint:
             except openai.APIStatusError as error:
                 if reply := reply_in_error(error.body):
                     return reply._replace(origin=self.origin())
-                if error.status_code not in (400, 403, 413, 422, 500, 501):
+                if error.status_code not in (400, 403, 404, 413, 422, 500, 501):
                     raise self._rejection(error) from None
                 if not is_over_window(str(error.body)):
                     if not self._parameters.give_way(str(error.body), sent):

@@ -53,15 +53,20 @@ class Parameters:
             if any(sent[name] != self._usual.get(name) for name in ours - {_CONSTRAINT}):
                 # Another thread has given way since this request was sent.
                 return True
-            if not self._is_settled and self._adapt(complaint, ours):
+            is_about_constraint = _CONSTRAINT in ours and re.search("response_format|schema", complaint)
+            if not is_about_constraint and not self._is_settled and self._adapt(complaint, ours):
                 return True
-            # Servers reject a schema in too many wordings to know, so any complaint may be about it.
-            if _CONSTRAINT in ours:
-                if self._can_constrain:
-                    logger.warning("%s takes no constrained answers, and is asked without.", self._model)
-                self._can_constrain = False
-                return True
-        return False
+        # Servers reject a schema in too many wordings to know, so any complaint may be about it.
+        return self.drop_constraint(sent)
+
+    def drop_constraint(self, sent: Settings) -> bool:
+        """Return whether Ensue had put one into this request."""
+        if _CONSTRAINT not in sent or _CONSTRAINT in self._own:
+            return False
+        if self._can_constrain:
+            logger.warning("%s takes no constrained answers, and is asked without.", self._model)
+        self._can_constrain = False
+        return True
 
     def _adapt(self, complaint: str, ours: set[str]) -> bool:
         is_about_number = re.search("top_logprobs|top_n_tokens|logprobs.*20", complaint)
