@@ -80,6 +80,22 @@ def test_another_address_makes_a_table_stale_and_stops_the_run_until_it_is_decla
     assert in_process.build(config, TABLE) == []
 
 
+@pytest.mark.parametrize("secret", [{"api_key": KEY}, {"extra_headers": {"Authorization": f"Bearer {KEY}"}}])
+def test_replies_stay_in_use_when_a_key_is_moved_out_of_parameters(config, server, monkeypatch, secret):
+    small, entry = config | {"limit": 2}, config["models"]["served"]
+    with monkeypatch.context() as release:
+        release.setattr("ensue.studies.own_models._refuse_keys", lambda _: None)
+        entry["parameters"] = {"top_p": 1, **secret}
+        values(small)
+    entry["parameters"] = {"top_p": 1}
+    assert values(small)["accuracy"] == 100 and len(server.requests) == 4
+    entry["parameters"] = {"top_p": 0.5}
+    assert values(small)["accuracy"] == 100 and len(server.requests) == 8
+    shutil.rmtree("results")
+    entry["parameters"] = {"top_p": 1}
+    assert values(small)["accuracy"] == 100 and len(server.requests) == 8
+
+
 def test_a_new_model_version_is_asked_anew(config):
     assert values(config)["accuracy"] == 100
     with serving(lambda _: completion("A")) as other:

@@ -90,7 +90,7 @@ def _refuse_keys(given: Mapping[str, Settings]) -> None:
                 raise EnsueError(
                     f"models.{name}.parameters.{field} holds a key or a password, which would be stored with "
                     "the results. Take it out, put it in an environment variable, and name that with "
-                    "`key_variable`. Replies that were stored under the old `parameters` are asked again."
+                    "`key_variable`. Stored replies stay in use if you keep results/ until the next run."
                 )
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ensue.models.language.former_keys import former_keys, former_settings
 from ensue.models.language.questions import questions_of
 from ensue.models.language.reply_store import reply_key, stored_replies
 from ensue.models.language.shots import draw_shots
@@ -26,8 +27,10 @@ def request_costs(jobs: Sequence[Prompted]) -> str:
             }
         shots = draw_shots(read_items(*map(Path, job["train"])), settings["shots"], job["seed"])
         own.setdefault("requests", 0)
+        formers = former_settings(settings)
         for question in questions_of(read_items(Path(job["test"])), shots, settings):
-            if (key := reply_key(question, settings)) not in known[job["replies"]]:
+            key = reply_key(question, settings)
+            if known[job["replies"]].isdisjoint([key, *former_keys(question, formers)]):
                 known[job["replies"]].add(key)
                 sizes = (len(each["content"].encode()) // BYTES_PER_TOKEN for each in question.messages)
                 own.update(requests=1, tokens=sum(size + TOKENS_PER_MESSAGE for size in sizes))

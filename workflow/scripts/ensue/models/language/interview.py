@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
+from ensue.models.language.former_keys import former_keys, former_settings
 from ensue.models.language.origins import KnownOrigins, Origin, address_origin
 from ensue.models.language.questions import Question, second_question
 from ensue.models.language.replies import Reply, answer_of, as_message
@@ -43,6 +44,7 @@ class Interview:
             known = KnownOrigins(self._folder, model, self._access.get("same_model", False))
             if "endpoint" in self._access:
                 self._check_address(known)
+            self._adopt_former_replies(questions, store)
             first = self._ask(questions, store, known)
             unclear = {at: reply for at, (reply, answer) in enumerate(first) if answer == "unreadable"}
             second = self._ask(lambda: self._second_questions(questions, unclear), store, known)
@@ -58,6 +60,18 @@ class Interview:
             if known.is_empty:
                 known.add(reply.origin or {})
             known.add(address_origin(self._access["endpoint"]))
+
+    def _adopt_former_replies(self, questions: Questions, store: Receiver) -> None:
+        """They are stored again under today's keys, and so outlast the runs that lead to them."""
+        if not (formers := former_settings(self._settings)):
+            return
+        stored = dict(self._stored())
+        for question in questions():
+            key = reply_key(question, self._settings, self._identity)
+            for former in former_keys(question, formers, self._identity):
+                if former in stored and key not in stored:
+                    stored[key] = stored[former]
+                    store(key, stored[key])
 
     def _second_questions(self, questions: Questions, unclear: dict[int, Reply]) -> Iterator[Question]:
         for at, question in enumerate(questions()):
