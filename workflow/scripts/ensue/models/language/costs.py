@@ -9,7 +9,7 @@ from ensue.models.language.questions import questions_of
 from ensue.models.language.reply_store import reply_key, stored_replies
 from ensue.models.language.shots import draw_shots
 from ensue.records.items import read_items
-from ensue.records.layouts import Prompted
+from ensue.records.specs import Prompted
 
 # English has about four. Other languages take up to twice the tokens.
 BYTES_PER_TOKEN, TOKENS_PER_MESSAGE = 4, 4
