@@ -6,12 +6,9 @@ from dataclasses import replace
 from itertools import chain, count, zip_longest
 from pathlib import Path
 
-from ensue.datasets.groups import groups_of
-from ensue.errors import EnsueError
+from ensue.datasets.held_out import held_out_documents
 from ensue.records.digests import digest
 from ensue.records.items import Item, read_items, write_items
-
-HELD_OUT_ONE_IN = 5
 
 
 def shorten(item: Item, sentences: int) -> Item:
@@ -33,17 +30,16 @@ def sample(items: Sequence[Item], size: int) -> list[Item]:
     return list(filter(None, chain.from_iterable(turns)))[:size]
 
 
-def select(items: Sequence[Item], limit: int | None = None, held_out: bool | None = None) -> list[Item]:
-    """Keep a sample of `limit`, or the groups that are `held_out` as a dev set, or the others."""
+def select(
+    items: Sequence[Item], limit: int | None = None, held_out: bool | None = None, ids: str | None = None
+) -> list[Item]:
+    """Keep a sample of `limit`, or the groups that are `held_out` as a dev set, or the others.
+
+    `ids` is the path of a file that freezes which are held out.
+    """
     if held_out is not None:
-        groups = groups_of(items)
-        names = sorted(set(groups), key=lambda name: digest(name, 16))
-        if len(names) < 2:
-            raise EnsueError(
-                "A sweep needs a dev set, or two unrelated training documents so that one can be held out."
-            )
-        held = set(names[::HELD_OUT_ONE_IN])
-        items = [item for item, group in zip(items, groups, strict=True) if (group in held) == held_out]
+        held = held_out_documents(items, Path(ids) if ids else None)
+        items = [item for item in items if (item.document in held) == held_out]
     kept = set(_in_proportion(items, limit or len(items)))
     return [item for item in items if item in kept]
 

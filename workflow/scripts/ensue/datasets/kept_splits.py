@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.languages.code_pages import code_page
+from ensue.corpora.sheets import tidy
 from ensue.datasets.passages.document_ids import fingerprint
 from ensue.datasets.split_files import UNUSED, SplitRow, write_split_file
 from ensue.datasets.stories.collection import read_collection
@@ -21,11 +22,13 @@ logger = logging.getLogger(__name__)
 
 
 def keep_split(settings: Mapping[str, Any], output: Path) -> None:
-    """`settings` name the `stored` folder and, for stories, their `spec`."""
+    """`settings` name the `stored` folder. Stories have their `spec`, and a sweep its `files`."""
     folder = Path(settings["stored"])
     try:
         if "spec" in settings:
             write_split_file(output, _story_rows(folder, settings["spec"]))
+        elif "files" in settings:
+            write_split_file(output, _sweep_rows(settings["files"]))
         else:
             documents = read_documents(folder / "documents.jsonl")
             write_json(output, {fingerprint(document): document.id for document in documents})
@@ -34,6 +37,12 @@ def keep_split(settings: Mapping[str, Any], output: Path) -> None:
             f"{folder} is damaged, so its split cannot be kept. Restore it, or delete it to split anew."
         ) from error
     logger.warning("%s keeps the split that an earlier Ensue made. It is now part of your data.", output)
+
+
+def _sweep_rows(files: Mapping[str, str]) -> Sequence[SplitRow]:
+    stored = {split: read_items(Path(file)) for split, file in files.items() if Path(file).exists()}
+    splits = {tidy(item.document): split for split, items in stored.items() for item in items}
+    return [SplitRow(document, split) for document, split in splits.items()]
 
 
 def _story_rows(folder: Path, spec: Mapping[str, Any]) -> Sequence[SplitRow]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ensue.datasets.samplers import SAMPLERS
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Files, Job, Settings
+from ensue.studies.data.kept_splits import Frozen, frozen_sweep
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Task
 
@@ -89,12 +90,17 @@ class Dataset:
 
     def without_dev(self) -> "Dataset":
         """What is left to learn from beside `held_out`."""
-        return self._selected("fit", "train", "train", {} if "dev" in self.splits else {"held_out": False})
+        if "dev" in self.splits:
+            return self._selected("fit", "train", "train", {})
+        return self._selected("fit", "train", "train", {"held_out": False}, self._frozen_sweep())
 
     def held_out(self) -> "Dataset":
         """Dev as a test set, or else some of the training documents."""
-        split, settings = ("dev", {}) if "dev" in self.splits else ("train", {"held_out": True})
-        return replace(self._selected("held", split, "test", settings), is_held_out=True)
+        if "dev" in self.splits:
+            held = self._selected("held", "dev", "test", {})
+        else:
+            held = self._selected("held", "train", "test", {"held_out": True}, self._frozen_sweep())
+        return replace(held, is_held_out=True)
 
     def derivation_jobs(self) -> Iterator[Job]:
         yield from self.derivation
@@ -112,11 +118,22 @@ class Dataset:
         ]
         return self._derived(step, self.splits, jobs)
 
-    def _selected(self, step: str, source: str, split: str, settings: Settings) -> "Dataset":
+    def _frozen_sweep(self) -> Frozen:
+        train, dev = dataset_file(f"{self.folder}.fit", "train"), dataset_file(f"{self.folder}.held", "test")
+        return frozen_sweep(self.folder, train, dev)
+
+    def _selected(
+        self, step: str, source: str, split: str, settings: Settings, frozen: Frozen | None = None
+    ) -> "Dataset":
         wildcards = {"dataset": self.folder, "selection": step, "split": split}
         output = dataset_file(f"{self.folder}.{step}", split)
-        job = Job("select_items", wildcards, {"source": self.file(source)}, [output], settings)
-        return self._derived(step, (split,), [job])
+        inputs: dict[str, Files] = {"source": self.file(source)}
+        jobs = []
+        if frozen and frozen.files:
+            inputs["ids"], jobs = frozen.files, frozen.jobs
+            settings = {**settings, "ids": frozen.files[0]}
+        job = Job("select_items", wildcards, inputs, [output], settings)
+        return self._derived(step, (split,), [*jobs, job])
 
     def _derived(self, step: str, splits: tuple[str, ...], jobs: Iterable[Job]) -> "Dataset":
         """A folder such as `id.context2.sample500` names each step from its origin."""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ensue.datasets.stories.split_settings import SplitSettings
 from ensue.errors import EnsueError
+from ensue.execution.job_records import record_file, stored_record
 from ensue.records.digests import digest
 from ensue.records.files import read_json
 from ensue.records.items import SPLITS
@@ -58,6 +59,14 @@ def frozen_stories(folder: str, spec: Settings, files: list[str], key: str) -> F
     has_stories = any((stored / f"{split}.jsonl").exists() for split in SPLITS)
     is_earlier = has_stories and "frozen" not in report and report.get("settings") == settings
     return _kept(kept, is_earlier, files, {"stored": str(stored), "spec": spec})
+
+
+def frozen_sweep(folder: str, train: str, dev: str) -> Frozen:
+    """`train` and `dev` are the files into which a sweep divides the training set of `folder`."""
+    stored = stored_record(record_file(dev)) if Path(dev).is_file() else None
+    is_earlier = stored is not None and stored[1].version == 1 and "held_out" in stored[1].params
+    settings = {"stored": str(Path(dev).parent), "files": {"train": train, "dev": dev}}
+    return _kept(KEPT_SPLITS / f"{folder}.held.csv", is_earlier, [], settings)
 
 
 def with_kept_ids(jobs: Iterable[Job], folder: str) -> Iterator[Job]:
