@@ -105,10 +105,10 @@ def test_stanza_is_scored_on_verbs_alone(describe):
 
 def test_with_the_stories_skipped_every_product_is_made_and_has_no_value(describe):
     description = describe(skip=["id", "en"])
-    for table in description.tables:
+    for table in description.request.tables:
         cells = build(description, Path(table).name).values()
         assert {(cell["status"], cell["value"]) for cell in cells} == {("missing", "")}
-    for figure in description.figures:
+    for figure in description.request.figures:
         write_product(Path("figure.png"), description.specs[figure])
 
 
