@@ -25,12 +25,13 @@ CLEAR = [
     *("The answer is {R} because it follows from a story.", "The correct answer is {r}."),
     *("A resposta correta é {R}.", "A story needs its ending. The answer is {R}", "Itu: \\boxed{{{R}}}"),
     *("Option {W} is odd.\n\nAnswer: {R}", "选项{W}不合情理，所以答案是{R}。", "答案是{R}"),
-    *("Ich wähle {R}, weil es passt.", "**Final answer:**\n{R}", "{R}\n\nThat follows from the story."),
+    *("Ich wähle {R}, weil es passt.", "**Final answer:**\n{R}", "答案是{R}，因为很自然。"),
     *("I'm sorry for the delay. It is {R}.", "{option}"),
 ]
 # Only the language could tell these apart.
 AFFIRMING = ["Правильный вариант — {R}.", "الإجابة هي {R}", "Jibu ni {R}.", "D'accord : {R}", "Cevap:\n{R}"]
 REJECTING = [
+    *("The answer is {W}. No wait, the other one.", "{W}. {rival}\nBu olamaz."),
     *(
         "Jibu si {W}.",
         "Yanlış: {W}",
@@ -106,7 +107,9 @@ def test_a_clear_reply_needs_no_second_question(wording):
     assert outcomes(wording, size=4) == {"right"}
 
 
-@pytest.mark.parametrize("marks", [*MARKS, "<think>{thought}</think><answer>{reply}</answer>"])
+@pytest.mark.parametrize(
+    "marks", [*MARKS, "<think>{thought}</think><x>{reply}</x>", "So: <answer>{reply}</answer>"]
+)
 def test_reasoning_in_any_marks_is_not_the_answer(marks):
     assert outcomes("{R}", marks, THOUGHTS[1]) == {"right"}
 
@@ -138,6 +141,15 @@ def test_a_second_reply_is_read_in_any_language(wording):
 def test_a_remark_on_one_option_is_no_choice_unless_it_answers_a_second_question():
     assert outcomes("Chaguo {W} halifai.") == outcomes("Option {R} fits.") == {"unreadable"}
     assert outcomes("Option {R} fits.", is_second=True) == {"right"}
+
+
+def test_a_second_reply_may_reason_without_marks_but_not_list_the_letters():
+    assert outcomes("Thinking...\nThe answer is {W}.\n...done.\n\n{R}", is_second=True) == {"right"}
+    assert (
+        outcomes("{W}\n{R}", is_second=True)
+        == outcomes("Evet: {R}\nHayır: {W}", is_second=True)
+        == {"unreadable"}
+    )
 
 
 def test_a_second_reply_may_explain_its_letter():

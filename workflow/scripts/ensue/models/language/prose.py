@@ -24,8 +24,6 @@ _ENDS_LINE = r"[^\w\n?]*$"
 _SET_APART = regex.compile(rf"(?<=(?:^(?<!:\W*)|\[\[)[^\w\n]*).{_ENDS_LINE}", regex.M)
 _AFTER_LABEL = regex.compile(rf"(?<=[:=]\W*).{_ENDS_LINE}", regex.M)
 _SENTENCE_ENDS = r".!?。।\n"
-_AFTER_SENTENCE = regex.compile(rf"(?<=\w.*[{_SENTENCE_ENDS}].*).", regex.S)
-_BEFORE_SENTENCE = regex.compile(rf".*[{_SENTENCE_ENDS}].*\w", regex.S)
 
 # These words only spare a second question. Any other word in a letter's clause might reject it.
 _IS = r"(?:is|ist|es|est|é|è|adalah)"
@@ -35,13 +33,15 @@ _AFFIRMING = (
     r"|option|letter|verdict|ending|die|richtige|antwort|ich|la|respuesta|correcta|bonne|réponse"
     r"|(?:a )?resposta|correta|risposta|corretta|jawaban(?:nya)?|yang|benar|所以|正确|答案)"
 )
-_BECAUSE = r"(?:because|since|weil|porque|parce|perché|karena)"
+_BECAUSE = r"(?:because|since|weil|porque|parce|perché|karena|因为)"
 # "The correct answer is B", "Verdict: B" or "I choose option B because".
 _AFFIRMED = regex.compile(
     rf"(?<=(?:^|[,;{_SENTENCE_ENDS}])\W*(?:{_AFFIRMING}\W*)+{_LINK}\W*(?:option\W*)?)"
     rf".[^\w\n]*(?:[.,;!。।]|$|{_BECAUSE}\b)",
     regex.I | regex.M,
 )
+# Nothing but its reason follows the letter. Any other words might take it back.
+_CLOSES_REPLY = regex.compile(rf".\W*(?:{_BECAUSE}[^{_SENTENCE_ENDS}]*\W*)?", regex.I)
 _SUBJECT = regex.compile(rf". {_IS} ")
 # With one of these near it, a letter may be the one that is rejected, even in a second reply.
 _NEGATION = (
@@ -92,15 +92,34 @@ def written_choice(text: str, question: Question) -> Choice | None:
         return choice
     text, quoted = _without_quotations(text, question)
     mentions = _mentions(text, question)
+    if not mentions:
+        return None
+    stated = _stated(text, mentions, quoted, question)
+    if question.is_second:
+        return _second_choice(text, mentions, stated, quoted, question)
+    # Other letters may be weighed before the answer.
+    if mentions[-1] in stated and _CLOSES_REPLY.fullmatch(text, mentions[-1].place):
+        return mentions[-1]
+    return None
+
+
+def _stated(text: str, mentions: list[Choice], quoted: set[int], question: Question) -> list[Choice]:
+    """The mentions that state an answer, if all agree with each other and with any option that is quoted."""
     stated = [each for each in mentions if _is_stated(text, each.place, question)]
-    # A letter beside another option's words leaves open which of the two is meant.
-    if len({each.option for each in stated}) == 1 and (not quoted or stated[0].option in quoted):
-        # Other letters may be weighed before the answer. After it, they may be a change of mind.
-        if stated[-1] == mentions[-1] and (question.is_second or not _is_midway(text, stated[-1].place)):
-            return stated[-1]
-        if question.is_second and stated[0] == mentions[0] and _only_explains(text, mentions, question):
-            return stated[0]
-    if not question.is_second or not mentions or len({each.option for each in mentions} | quoted) > 1:
+    options = {each.option for each in stated}
+    return stated if len(options) == 1 and (not quoted or options <= quoted) else []
+
+
+def _second_choice(
+    text: str, mentions: list[Choice], stated: list[Choice], quoted: set[int], question: Question
+) -> Choice | None:
+    if mentions[-1] in stated:
+        return mentions[-1]
+    if mentions[0] in stated and _only_explains(text, mentions, question):
+        return mentions[0]
+    if not quoted and _concludes(text, mentions):
+        return mentions[-1]
+    if len({each.option for each in mentions} | quoted) > 1:
         return None
     # The one letter that it names may still be a word, or the option that is rejected.
     if any(_may_be_word(text, each.place, question) or _is_doubted(text, each.place) for each in mentions):
@@ -114,6 +133,15 @@ def is_refusal(text: str, question: Question) -> bool:
     is_silent_on_options = all(_may_be_word(rest, each.place, question) for each in _mentions(rest, question))
     declines = _REFUSAL.search(text) or (question.is_second and _EXCUSE.search(text))
     return is_silent_on_options and bool(declines)
+
+
+def _concludes(text: str, mentions: list[Choice]) -> bool:
+    """A model may reason in marks of no known shape before its letter. A list of letters is no answer."""
+    *earlier, last = (each.place for each in mentions)
+    is_stated = _SET_APART.match(text, last) or _AFFIRMED.match(text, last)
+    if not is_stated or not _CLOSES_REPLY.fullmatch(text, last) or _is_doubted(text, last):
+        return False
+    return not any(_SET_APART.match(text, place) for place in earlier)
 
 
 def _only_explains(text: str, mentions: list[Choice], question: Question) -> bool:
@@ -177,11 +205,6 @@ def _is_stated(text: str, place: int, question: Question) -> bool:
     forms = [_SET_APART, _AFFIRMED, _AFTER_LABEL] if question.is_second else [_SET_APART, _AFFIRMED]
     is_marked = any(form.match(text, place) for form in forms)
     return is_marked and not _IN_COMPOUND.match(text, place) and not _is_doubted(text, place)
-
-
-def _is_midway(text: str, place: int) -> bool:
-    """An answer opens or closes a reply. Between other sentences, it may be reasoning in unknown marks."""
-    return bool(_AFTER_SENTENCE.match(text, place) and _BEFORE_SENTENCE.match(text, place))
 
 
 def _is_doubted(text: str, place: int) -> bool:

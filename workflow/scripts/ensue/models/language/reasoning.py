@@ -17,6 +17,7 @@ MARK = regex.compile("|".join(_SHAPES))
 OPENING_MARK = "<think>"
 _FORMATTING = regex.compile(r"</?(?:b|i|u|p|br|em|strong|span|code)>")
 _LONE_LETTER = regex.compile(r"\W*[A-Za-z]\W*")
+_NAMES_ANSWER = regex.compile("answer|final|box", regex.I)
 _NAMES_REASONING = regex.compile("think|thought|reason|analysis", regex.I)
 
 
@@ -49,7 +50,11 @@ def _is_presented(number: int, pieces: list[str], marks: list[str]) -> bool:
     """Some models end with their letter between marks: <answer>B</answer>."""
     if not _LONE_LETTER.fullmatch(pieces[number]) or "".join(pieces[number + 1 :]).strip():
         return False
-    return not _NAMES_REASONING.search(marks[max(number - 1, 0)])
+    mark = marks[max(number - 1, 0)]
+    if any(pieces[at].strip() and _is_outside(at, marks) for at in range(number)):
+        # After a reply, it may as well be a note on that reply.
+        return bool(_NAMES_ANSWER.search(mark))
+    return not _NAMES_REASONING.search(mark)
 
 
 def _is_outside(number: int, marks: list[str]) -> bool:
