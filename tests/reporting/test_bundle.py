@@ -167,6 +167,32 @@ def test_a_bundle_has_the_modules_and_files_that_its_scorer_used(study):
         assert Path(TABLE).read_bytes() == files[TABLE]
 
 
+def test_a_bundle_measures_its_tables_again_although_a_key_was_a_scorers_setting(study):
+    config, key = with_scorer("len(text)") | {"limit": 10}, "0f8e7d6c5b4a3928"
+    Path("scorers/long.py").write_text(
+        SCORER.replace('longest"', 'longest", "settings": {"api_key": {"type": "string"}}')
+    )
+    config["models"]["long"]["api_key"] = key
+    files = bundled(config, study / "out")
+    assert [name for name, data in files.items() if key.encode() in data] == []
+    with chdir(study / "out/study"):
+        config = read_configuration(CONFIG_FILE)
+        assert set(statuses(config).values()) == {""}
+        [job] = (each for each in in_process.jobs_of(config).behind([TABLE]) if each.script == "score_table")
+        Path(job.outputs[0]).unlink()
+        in_process.run(job.resolved(), config)
+        assert Path(job.outputs[0]).read_bytes() == files[TABLE]
+
+
+def test_an_export_of_gated_stories_says_that_it_may_not_be_published(mirror, study):
+    pd.read_csv(mirror / "storycloze" / GATED, nrows=3).to_csv("shut.csv", index=False)
+    shutil.copy(STORIES / "en/test.csv", "open.csv")
+    for name in ("shut", "open"):
+        card = f"results/{name}/export/README.md"
+        in_process.build({"stories": {name: {"language": "en", "test": f"{name}.csv"}}}, card)
+        assert ("Do not publish" in Path(card).read_text()) == (name == "shut")
+
+
 def test_no_key_reaches_a_bundle_or_a_provenance_file(study):
     keys = [f"{number}f8e7d6c5b4a3928" for number in range(6)]
     reads = "[open(name).read() for name in ('.env', 'my_token.txt', 'service.json')]\n"

@@ -121,7 +121,7 @@ def _written(
     for record in records:
         job = stored(asdict(_as_bundled(record, contents)), record.place) | {"place": asdict(NOWHERE)}
         for output in record.outputs:
-            yield str(record_file(output)), _json({"format": FORMAT, "job": job})
+            yield str(record_file(moved.get(output, output))), _json({"format": FORMAT, "job": job})
     tables = [file for file in layout["results"] if file.endswith(CELLS)]
     for file in [*layout["models"], *(table.replace(CELLS, PROVENANCE) for table in tables)]:
         if Path(file).is_file():

@@ -38,7 +38,7 @@ def bundle_contents(layout: BundleLayout, records: Sequence[JobRecord], gate: Ga
     gated = {file for file in own if gate.holds_file(Path(file))}
     quoting = _quoting_gated(records, gated, gate)
     files = {name: file for file, name in own.items() if file not in gated}
-    files |= {file: file for file in layout["results"] if file not in quoting}
+    files |= {layout["moved"].get(file, file): file for file in layout["results"] if file not in quoting}
     files |= {file: file for file in layout["pins"] if Path(file).is_file()}
     code = [file for file in layout["data"] if file.endswith((".py", ".yaml", ".yml"))]
     searched = [file for file in (*used, *code) if Path(file).stat().st_size <= SEARCHED_BYTES]

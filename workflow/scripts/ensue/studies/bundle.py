@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -64,7 +65,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         "config": without_keys(config),
         "study_files": studies,
         "data": data,
-        "moved": moved,
+        "moved": moved | _renamed_runs(plan, behind),
         "results": results,
         "recorded": [job.outputs[0] for job in behind if job.version],
         "models": [job.outputs[0] for job in behind if job.script == "fetch_model"],
@@ -100,6 +101,17 @@ def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
             if is_open or is_shown(job.script, job.outputs):
                 results.append(file)
     return results
+
+
+def _renamed_runs(plan: Plan, behind: Sequence[Job]) -> dict[str, str]:
+    """A run's name stands for its settings, and so changes where one of them is a key that is left out."""
+    renamed = {}
+    for job in behind:
+        if job.script in ("train", "predict") and (run := plan.request.runs.get(job.wildcards["run"])):
+            shared = replace(run, model=replace(run.model, settings=without_keys(run.model.settings)))
+            if shared.name != run.name:
+                renamed |= {file: file.replace(run.name, shared.name, 1) for file in job.outputs}
+    return renamed
 
 
 def _quoting(behind: Sequence[Job], sources: Collection[str]) -> set[str]:
