@@ -1,13 +1,14 @@
 """One meaning of `precision: auto` for all the jobs of a run, whichever machines they land on.
 
-A job that uses a trained model follows its training. An encoder's jobs run side by side, so they follow
-the first of them to start.
+A job that uses a trained model follows its training. An encoder's jobs run side by side, as do the seeds
+of a fine-tuning, so they follow the first of them to start.
 """
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
+from ensue.records.digests import digest
 from ensue.records.files import write_text
 from ensue.records.jobs import RECORDS, Settings
 
@@ -18,7 +19,9 @@ STORED = "stored"
 
 
 def agreement_file(output: str, settings: Settings) -> Path | None:
-    """Where the jobs of the encoder that makes `output` agree."""
+    """Where the jobs of the encoder that makes `output` agree, or all the seeds of its fine-tuning."""
+    if output.startswith("results/runs/") and settings.get("settings", {}).get("kind") == "finetune":
+        return RECORDS / "precisions" / f"seeds-{digest(str(Path(output).parents[1]), 16)}"
     if not output.startswith("results/features/"):
         return None
     return RECORDS / "precisions" / (Path(output).parts[2] + "-exact" * bool(settings.get("exact_on_cpu")))
