@@ -1,33 +1,36 @@
 # The plan, and how rules ask it for their files and settings.
 
-import os
 import re
 import sys
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from ensue.datasets.passages.configurations import NAME_PATTERN, PAIR_SPLITS, configurations
 from ensue.errors import EnsueError
-from ensue.execution.call import Call
+from ensue.execution.invocation import Invocation
+from ensue.records.jobs import Context
+from ensue.records.stages import FIGURE_FILES, TABLE_FILES, declared
 from ensue.studies.commentary import Commentary, plain_errors
-from ensue.studies.estimate import estimate, fetched_files, prompted, streamed_corpora
-from ensue.studies.plan import FIGURE_FILES, TABLE_FILES, Plan
-from ensue.studies.report import Report
+from ensue.studies.data.translations import NO_TRANSLATIONS
+from ensue.studies.plan import Plan
+from ensue.studies.report import all_jobs
+from ensue.studies.rules import rules_for
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
-from ensue.studies.targets import BUNDLE, NO_STUDY, REPORT, demo_files, names_of, study_files
+from ensue.studies.targets import NO_STUDY, REPORT, demo_files, study_files
 
-# A module's messages are its host's affair.
+# As a module, Ensue leaves the messages to its host.
 IS_COMMENTED = IS_MAIN_PROCESS and not IS_MODULE
 if IS_COMMENTED:
     logger.addFilter(plain_errors)
 
-# So far, `config` holds just the command line. A profile's preset yields to that, but not to the file.
+# A profile selects the paper preset. The command line, which is all that `config` holds so far, overrides
+# that. The configuration file does not.
 profile_preset = {"preset": config.get("preset", "paper")} if PROFILE else {}
 
 
 def or_stop(function, *arguments):
+    """Show an error of Ensue's as one of the workflow, which has no traceback."""
     try:
         return function(*arguments)
     except EnsueError as error:
@@ -48,42 +51,34 @@ if IS_MAIN_PROCESS:
     print(*plan.announcements(), sep="\n", file=sys.stderr)
 
 
-wildcard_constraints:
-    dataset=r"[^/]+",
-    split="train|dev|test",
-    part="fit|test",
-
-
 def one_of(names):
     """A wildcard constraint that matches just these names."""
     return "|".join(map(re.escape, dict.fromkeys(names))) or "(?!)"
 
 
-def planned(script, wildcard, where=lambda job: True):
-    """A constraint to the values that a wildcard has in the planned jobs of a script."""
-    return one_of(job.wildcards[wildcard] for job in plan.jobs.of_script(script) if where(job))
+def planned(stage, wildcard, where=lambda job: True):
+    """A constraint to the values that a wildcard has in the planned jobs of a stage."""
+    return one_of(job.wildcards[wildcard] for job in plan.jobs.of_stage(stage) if where(job))
 
 
-def is_table(job):
-    return bool(job.tables)
+def constraints_of(rule):
+    """Many rules make files of the same pattern. These constraints leave each with its own jobs."""
+    return {wildcard: one_of(values) for wildcard, values in rule.wildcard_values.items()}
 
 
-def is_figure(job):
-    return not job.tables
-
-
-def product_files(endings):
-    return multiext(f"results/{plan.preset}/{{product}}", *endings)
+def outputs_of(rule):
+    return [directory(name.removesuffix("/")) if name.endswith("/") else name for name in rule.outputs]
 
 
 @cache
 def planned_jobs():
-    return Report(plan, target_files()).all_jobs()
+    """This can be called only once Snakemake has read all rules, as it needs the targets."""
+    return all_jobs(plan, target_files())
 
 
 @cache
-def call():
-    return Call(planned_jobs(), is_judge=IS_MAIN_PROCESS)
+def invocation():
+    return Invocation(planned_jobs(), is_main_process=IS_MAIN_PROCESS)
 
 
 commentary = Commentary(plan, lambda: [] if is_survey() else target_files(), planned_jobs)
@@ -95,25 +90,33 @@ onsuccess:
     commentary.conclude()
 
 
-def is_survey():
-    """Whether `estimate` or the like has taken the other targets for itself."""
-    return surveyed.cache_info().currsize > 0
-
-
-def job_named(script, wildcards):
-    job = planned_jobs().named(script, dict(wildcards.items()))
-    if job is None or job.refusal:
-        raise WorkflowError(job.refusal if job else "Nothing in this configuration needs this file.")
+def job_named(stage, wildcards):
+    job = planned_jobs().named(stage, dict(wildcards.items()))
+    if job is None:
+        raise WorkflowError("Nothing in this configuration needs this file.")
+    if job.refusal:
+        raise WorkflowError(job.refusal)
     return job
 
 
-def planned_inputs(script):
-    return unpack(lambda wildcards: dict(job_named(script, wildcards).inputs))
+def planned_inputs(stage):
+    return lambda wildcards: job_named(stage, wildcards).input_files
 
 
 def planned_job(wildcards, output):
-    job = planned_jobs().making(output[0])
-    return job and job.resolved()
+    """All that run_stage.py needs to know of a job."""
+    return with_context(planned_jobs().making(output[0]).resolved())
+
+
+def with_context(job):
+    context = Context(mirror=plan.config["mirror"], awaited_predictions=predictions_submitted_with(job))
+    return replace(job, context=context)
+
+
+def predictions_submitted_with(job):
+    """The predictions of the job's run that share its cluster job."""
+    members = (planned_jobs().named("predict", each) for each in submitted_wildcards())
+    return [each.outputs[0] for each in members if each and each.wildcards["run"] == job.wildcards.get("run")]
 
 
 def refusal(message):
@@ -123,39 +126,3 @@ def refusal(message):
         raise WorkflowError(message.format(**wildcards))
 
     return refuse
-
-
-@cache
-def surveyed():
-    """The files that `estimate` and `fetch` look at: the call's other targets, or else all."""
-    files = target_files()
-    if unknown := [file for file in files if not (planned_jobs().making(file) or os.path.exists(file))]:
-        raise WorkflowError(f"Nothing in this configuration makes {unknown[0]}.")
-    if files:
-        print("The other targets only say what to look at. This call does not build them.", file=sys.stderr)
-    return files or plan.targets()
-
-
-def files_to_fetch(wildcards):
-    return fetched_files(planned_jobs().behind(surveyed()), catalogue)
-
-
-@cache
-def due_jobs():
-    jobs = planned_jobs().behind(surveyed())
-    return call().due(jobs, surveyed(), filter(is_forced, jobs))
-
-
-@cache
-def print_estimate():
-    """Printed while Snakemake plans, so that it needs no environment and shows in a dry run too."""
-    print(estimate(planned_jobs().behind(surveyed()), catalogue, due_jobs(), PROFILE), flush=True)
-    return ["logs/estimate/requests"] if prompted_jobs() else []
-
-
-def prompted_jobs(wildcards=None):
-    return prompted(plan.request, due_jobs())
-
-
-def prompted_data(wildcards):
-    return [file for each in prompted_jobs() for file in (*each["train"], each["test"])]

@@ -53,7 +53,7 @@ def target_files():
 
 def is_forced(job):
     forced = workflow.dag_settings.forcerun
-    return workflow.dag_settings.forceall or workflow.modifier.modify_rulename(job.script) in forced
+    return workflow.dag_settings.forceall or workflow.modifier.modify_rulename(job.stage) in forced
 
 
 def submitted_wildcards():
@@ -63,6 +63,11 @@ def submitted_wildcards():
 def set_default_target(name):
     if not IS_MODULE:
         workflow.default_target = name
+
+
+def set_docstring(rule, text):
+    """A rule's docstring can only be literal text, which a rule that is made in a loop cannot have."""
+    getattr(rules, rule).rule.docstring = text
 
 
 # A workflow cannot lower --cores, nor add to a --resources that has replaced its profile's.
@@ -100,11 +105,11 @@ def site_resources(rule=None):
     return {name: value_of(each) for name, each in _site(rule).items()}
 
 
-def keep_fitting(rule, resources):
+def replace_site_resources(rule, resources):
+    """Put Ensue's functions in the place of --set-resources, which they start from."""
     chosen = _site(rule)
     for name in chosen.keys() & resources.keys():
         chosen[name] = Resource(name, resources[name], raw=chosen[name].raw)
-    return resources
 
 
 # A group asks for the sum of its jobs, and a limit on its time is an error. Here they take turns instead.
@@ -180,7 +185,7 @@ def forked_script(script, file, edit=False, as_usual=PythonScript.execute_script
     if script.threads > 1 or elsewhere or not isinstance(job, Job):
         as_usual(script, file, edit)
     elif status := workers.run(file, job, {"TMPDIR": script.resources.tmpdir}):
-        raise subprocess.CalledProcessError(status, f"{job.script}.py")
+        raise subprocess.CalledProcessError(status, job.stage)
 
 
 if IS_MAIN_PROCESS and can_fork():
@@ -220,7 +225,7 @@ class RecordedDAG(snakemake_workflow.DAG):
 
     async def init(self, progress=False):
         if IS_MAIN_PROCESS and workflow.executor_plugin and not workflow.dryrun:
-            call().adopt()
+            invocation().adopt()
         # A rule cannot say that the call's other targets are not to be built.
         if surveys := {each for each in self.targetrules if each.name in SURVEYS}:
             self.targetrules, self.targetfiles = surveys, set()
@@ -228,7 +233,7 @@ class RecordedDAG(snakemake_workflow.DAG):
 
     def reason(self, job):
         if job not in self._reason and (planned := in_plan(job)):
-            self._reason[job] = RecordedReason(call().cause(planned))
+            self._reason[job] = RecordedReason(invocation().cause(planned))
         return super().reason(job)
 
     async def incomplete_files(self):
@@ -242,7 +247,7 @@ class RecordedDAG(snakemake_workflow.DAG):
     async def postprocess(self, **options):
         await super().postprocess(**options)
         ours = {job: planned for job in self.needrun_jobs() if (planned := in_plan(job))}
-        call().announce(ours.values())
+        invocation().announce(ours.values())
         is_live = not (
             workflow.dryrun or workflow.touch or workflow.remote_execution_settings.immediate_submit
         )
@@ -253,7 +258,7 @@ class RecordedDAG(snakemake_workflow.DAG):
             forced = [
                 ours[job] for job in ours if self.reason(job).forced or others & self.dependencies[job].keys()
             ]
-            schedules[self] = call().schedule(ours.values(), wanted, forced)
+            schedules[self] = invocation().schedule(ours.values(), wanted, forced)
 
     @property
     def ready_jobs(self):
@@ -265,14 +270,14 @@ class RecordedDAG(snakemake_workflow.DAG):
         members = (member for job in jobs for member in (job if job.is_group() else [job]))
         if not workflow.dryrun:
             for planned in filter(None, map(in_plan, members)):
-                call().prepare(planned)
+                invocation().prepare(planned)
         super().register_running(jobs)
 
     async def finish(self, job, **options):
         """Snakemake reruns all that follows a job, even if its outputs came out the same."""
         for planned in filter(None, map(in_plan, job if job.is_group() else [job])):
             if workflow.touch:
-                call().accept(planned)
+                invocation().accept(planned)
             elif self in schedules:
                 schedules[self].finish(planned)
         has_more = await super().finish(job, **options)

@@ -18,7 +18,6 @@ rule write_report:
         ),
     log:
         f"logs/report/{plan.preset}.log",
-    # On a cluster, a job of its own would not know what else the call asked for.
     localrule: True
     conda:
         "../envs/ensue.yaml"
@@ -27,7 +26,7 @@ rule write_report:
     params:
         job=planned_job,
     script:
-        "../workflow/scripts/write_report.py"
+        "../workflow/scripts/run_stage.py"
 
 
 rule copy_report:
@@ -45,41 +44,3 @@ rule copy_report:
         **LOCAL,
     shell:
         "cp -- {input:q} {output:q} 2> {log:q}"
-
-
-rule cite:
-    """Write BibTeX for the data and the models behind a table."""
-    output:
-        "results/{name}.bib",
-    log:
-        "logs/cite/{name}.log",
-    wildcard_constraints:
-        name=one_of(name for table in plan.tables for name in names_of(plan, table)),
-    localrule: True
-    conda:
-        "../envs/ensue.yaml"
-    resources:
-        **LOCAL,
-    params:
-        job=planned_job,
-    script:
-        "../workflow/scripts/cite.py"
-
-
-rule write_bundle:
-    """Pack your own tables with all that someone else needs to rebuild them."""
-    input:
-        planned_inputs("write_bundle"),
-    output:
-        BUNDLE,
-    log:
-        "logs/write_bundle.log",
-    localrule: True
-    conda:
-        "../envs/ensue.yaml"
-    resources:
-        **LOCAL,
-    params:
-        job=planned_job,
-    script:
-        "../workflow/scripts/write_bundle.py"

@@ -2,12 +2,12 @@
 
 import json
 import os
-from types import SimpleNamespace
 
 from ensue.execution.cores import usable_cores
 from ensue.execution.gpus import gpu_variables
 from ensue.execution.resources import FITTED, GPU_REQUEST, SITE_ONLY, fitted
 from ensue.installation import release
+from ensue.studies.estimate import streamed_corpora
 from ensue.studies.job_sizes import USUAL_CARD_MB, JobSizes
 from ensue.studies.resources import DownloadSizes, gpu_shares, resources_under
 
@@ -34,60 +34,67 @@ if IS_SUBMITTED:
 
 # The resources of a job that takes seconds or needs the network, and so stays on a cluster's login node.
 LOCAL = {**dict.fromkeys(SITE_ONLY), "local_jobs": 1}
-# Compute nodes may have no network.
+# A corpus that lies on a server is read there too, as compute nodes may have no network.
 IS_READ_LOCALLY = bool(streamed_corpora(catalogue))
 
 
-# Before `keep_fitting` has replaced them.
-as_given = cache(site_resources)
+# `replace_site_resources` overwrites the site's settings for a rule, so they are remembered here first.
+site_resources_as_given = cache(site_resources)
 
 
-def is_local(rule):
-    """A quick rule is submitted after all if the site gives it a resource."""
-    return not site_resources(rule)
+def is_local(rule, stage):
+    """Whether a rule's jobs stay on a cluster's login node."""
+    node = declared(stage).node
+    if node == "quick":
+        return not site_resources_as_given(rule)
+    return node == "login" or (stage == "read_corpus" and IS_READ_LOCALLY)
 
 
-def quick(rule):
-    return LOCAL if is_local(rule) else submitted(rule, is_planned=False)
+def planned_resources(rule, stage):
+    if is_local(rule, stage):
+        return LOCAL
+    site_resources_as_given(rule)
+    resources = resource_functions(lambda wildcards: (rule, job_named(stage, wildcards)))
+    replace_site_resources(rule, resources)
+    return resources
 
 
-def submitted(rule, script=None, is_planned=True):
-    def job_of(wildcards):
-        return job_named(script or rule, wildcards) if is_planned else None
+def resource_functions(find):
+    """A function for each resource. `find` gives the rule and the planned job behind some wildcards."""
 
-    as_given(rule)
-    return keep_fitting(rule, resources_of(lambda wildcards: (rule, job_of(wildcards))))
+    def function_for(name):
+        def value(wildcards, input, threads, attempt):
+            return resource_value(name, *find(wildcards), wildcards, input, threads, attempt)
 
+        return value
 
-def resources_of(find):
-    """`find` gives the rule and the planned job behind some wildcards."""
-
-    def resource(name):
-        return lambda wildcards, input, threads, attempt: asked(
-            name, *find(wildcards), wildcards, input, threads, attempt
-        )
-
-    names = [*FITTED, *["gpu_shares"] * bool(MACHINE_GPUS and SHARES > 1)]
-    return {**dict.fromkeys(SITE_ONLY), **{name: resource(name) for name in names}}
+    names = list(FITTED)
+    if MACHINE_GPUS and SHARES > 1:
+        names.append("gpu_shares")
+    return {**dict.fromkeys(SITE_ONLY), **{name: function_for(name) for name in names}}
 
 
-def asked(name, rule, job, wildcards, input, threads, attempt):
+def resource_value(name, rule, job, wildcards, input, threads, attempt):
     """A planned job's resource, under the site's settings, grown with each attempt."""
-    chosen, defaults = as_given(rule), as_given(None)
-    own = dict(resources_under(PROFILE, job)) if job else {"mem_mb": 2000}
+    for_rule, defaults = site_resources_as_given(rule), site_resources_as_given(None)
+    own = {"mem_mb": 2000, **resources_under(PROFILE, job)}
 
-    def declared(name):
-        site = chosen.get(name) or (name not in own and defaults.get(name))
-        return site(wildcards, input, threads) if site else own.get(name)
+    def stated(name):
+        """--set-resources comes first, then the job's own value, and then --default-resources."""
+        if name in for_rule:
+            return for_rule[name](wildcards, input, threads)
+        if name not in own and name in defaults:
+            return defaults[name](wildcards, input, threads)
+        return own.get(name)
 
-    card_mb = declared("gpu_mem_mb") or USUAL_CARD_MB
-    if job and name in ("mem_mb", "gpu_shares", "nodes", *GPU_REQUEST):
+    card_mb = stated("gpu_mem_mb") or USUAL_CARD_MB
+    if name in ("mem_mb", "gpu_shares", "nodes", *GPU_REQUEST):
         own.update(job_sizes().resources(job, own, card_mb))
     own["mem_mb"] += threads * own.get("mem_mb_per_thread", 0)
     if name == "gpu_shares":
-        is_large = job and job_sizes().gpu_mb(job) > card_mb / SHARES
-        return (declared("gpu") or 0) * (SHARES if is_large else gpu_shares(job, SHARES))
-    return fitted(name, declared, attempt)
+        is_large = job_sizes().gpu_mb(job) > card_mb / SHARES
+        return (stated("gpu") or 0) * (SHARES if is_large else gpu_shares(job, SHARES))
+    return fitted(name, stated, attempt)
 
 
 @cache
@@ -95,8 +102,8 @@ def job_sizes():
     return JobSizes(planned_jobs(), DownloadSizes(catalogue.bundle), plan.config["mirror"])
 
 
-def planned_threads(script):
-    return lambda wildcards: threads_of(job_named(script, wildcards))
+def planned_threads(stage):
+    return lambda wildcards: threads_of(job_named(stage, wildcards))
 
 
 def threads_of(job):
@@ -117,10 +124,3 @@ def group_of_run(wildcards):
 
 def uses_network(job):
     return plan.request.runs[job.wildcards["run"]].model.kind.get("network")
-
-
-def same_submission(wildcards):
-    """The run's predictions that share this cluster job."""
-    members = (planned_jobs().named("predict", each) for each in submitted_wildcards())
-    own = [job.outputs[0] for job in members if job and job.wildcards["run"] == wildcards.run]
-    return SimpleNamespace(predictions=own)

@@ -3,62 +3,20 @@ rule score_table:
     input:
         planned_inputs("score_table"),
     output:
-        product_files(TABLE_FILES),
+        multiext(f"results/{plan.preset}/{{product}}", *TABLE_FILES),
     log:
         f"logs/score_table/{plan.preset}/{{product}}.log",
     wildcard_constraints:
         product=planned("score_table", "product"),
-    localrule: is_local("score_table")
+    localrule: is_local("score_table", "score_table")
     conda:
         "../envs/ensue.yaml"
     resources:
-        **quick("score_table"),
+        **planned_resources("score_table", "score_table"),
     params:
         job=planned_job,
     script:
-        "../workflow/scripts/score_table.py"
-
-
-rule sample_table:
-    """Show a few pairs."""
-    input:
-        planned_inputs("sample_table"),
-    output:
-        product_files(TABLE_FILES),
-    log:
-        f"logs/sample_table/{plan.preset}/{{product}}.log",
-    wildcard_constraints:
-        product=planned("sample_table", "product"),
-    localrule: is_local("sample_table")
-    conda:
-        "../envs/ensue.yaml"
-    resources:
-        **quick("sample_table"),
-    params:
-        job=planned_job,
-    script:
-        "../workflow/scripts/sample_table.py"
-
-
-rule score_figure:
-    """Draw the cells of finished tables."""
-    input:
-        planned_inputs("score_figure"),
-    output:
-        product_files(FIGURE_FILES),
-    log:
-        f"logs/score_figure/{plan.preset}/{{product}}.log",
-    wildcard_constraints:
-        product=planned("score_figure", "product"),
-    localrule: is_local("score_figure")
-    conda:
-        "../envs/ensue.yaml"
-    resources:
-        **quick("score_figure"),
-    params:
-        job=planned_job,
-    script:
-        "../workflow/scripts/score_figure.py"
+        "../workflow/scripts/run_stage.py"
 
 
 rule other_preset:
@@ -83,11 +41,11 @@ rule copy_table:
         "logs/copy/{name}.log",
     wildcard_constraints:
         name=one_of(plan.copies(plan.tables)),
-    localrule: is_local("copy_table")
+    localrule: is_local("copy_table", "copy")
     conda:
         "../envs/ensue.yaml"
     resources:
-        **quick("copy_table"),
+        **planned_resources("copy_table", "copy"),
     params:
         folder=subpath(output[0], parent=True),
         # A table's job leaves this beside its outputs. A figure has none.
@@ -102,6 +60,6 @@ use rule copy_table as copy_figure with:
         multiext("results/{name}", *FIGURE_FILES),
     wildcard_constraints:
         name=one_of(plan.copies(plan.figures)),
-    localrule: is_local("copy_figure")
+    localrule: is_local("copy_figure", "copy")
     resources:
-        **quick("copy_figure"),
+        **planned_resources("copy_figure", "copy"),

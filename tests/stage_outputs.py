@@ -102,7 +102,7 @@ def _described(job):
         settings[group] = {key: value for key, value in settings[group].items() if value != defaults.get(key)}
     settings.get("layout", {}).pop("found", None)
     return {
-        "stage": job.stage,
+        "stage": job.stage_with_kind,
         "version": job.version.number,
         "settings": digest(INCIDENTAL.sub("", json.dumps(settings, sort_keys=True))),
         "inputs": Place().portable(job.input_files),
@@ -116,7 +116,7 @@ def main():
         now = snapshot(stage_study.build())
     then = json.loads(STORED.read_text()) if STORED.exists() else {"jobs": {}, "files": {}}
     if stages := unversioned_changes(then, now):
-        sys.exit("\n  ".join(["First raise these stages' versions in ensue/records/stages.py:", *stages]))
+        sys.exit("\n  ".join(["First raise these stages' versions in ensue/stages/:", *stages]))
     changed = changed_files(then, now)
     now["files"] = {name: (now if name in changed else then)["files"][name] for name in now["files"]}
     parts = (

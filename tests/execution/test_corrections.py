@@ -11,7 +11,9 @@ from toys import plan
 
 def cause_after_upgrade(job):
     inputs = dict.fromkeys(job.input_files)
-    record = JobRecord(job.script, list(job.outputs), inputs, dict(job.settings), {}, job.stage, version=1)
+    record = JobRecord(
+        job.script, list(job.outputs), inputs, dict(job.settings), {}, job.stage_with_kind, version=1
+    )
     return change_since(record, job, inputs)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import in_process
-from ensue.execution.call import Call
+from ensue.execution.invocation import Invocation
 from toys import ROOT
 
 CONFIG = {"stories": {"mine": {"language": "en", "test": "test.csv", "models": ["ngram"]}}}
@@ -23,7 +23,7 @@ def rerun(config=CONFIG, target=TABLE):
     """As --forceall does. Return the text of each kept file."""
     jobs = in_process.jobs_of(config)
     for job in jobs.behind([target]):
-        Call(jobs).prepare(job)
+        Invocation(jobs).prepare(job)
         in_process.run(job.resolved(), config)
     return sorted(file.read_text() for file in Path("edited").rglob("*") if file.is_file())
 

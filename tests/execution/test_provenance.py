@@ -7,6 +7,7 @@ import yaml
 from ensue.execution import provenance
 from ensue.models import hardware
 from ensue.records.files import read_json, write_json, write_text
+from ensue.records.jobs import Job
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
 
@@ -18,14 +19,15 @@ RECORD = Path("results/t.provenance.json")
 def run(rule, inputs, outputs, **params):
     for output in outputs:
         write_text(Path(output), rule)
-    provenance.note_job(rule, inputs, outputs, params)
+    job = Job("score_table", {}, {"files": inputs}, outputs, params)
+    provenance.complete(provenance.begin(job, rule))
 
 
 def test_a_table_names_all_that_lies_behind_it_and_nothing_else():
     write_text(Path("stories.csv"), "once")
     write_text(Path("results/older.jsonl"), "")
     write_json(Path("resources/models/m.json"), {**MODEL, "folder": "/cache"})
-    run("split", ["stories.csv"], ["results/train", "results/test"], places=Path("mirror"))
+    run("split", ["stories.csv"], ["results/train", "results/test"])
     for seed in (1, 10, 100):
         inputs = ["results/train", "resources/models/m.json"]
         run("train", inputs, [f"results/{seed}"], seed=seed, settings={"epochs": 2})

@@ -10,7 +10,7 @@ from ensue.errors import EnsueError
 from ensue.execution.job_records import record_file
 from ensue.models import hardware
 from ensue.records.files import read_json, write_json
-from ensue.records.stages import VERSIONS, Version
+from ensue.records.stages import Version, declared
 from ensue.scoring import load_run
 from in_process import build
 from small_study import TABLE, write_stories, write_study
@@ -40,7 +40,7 @@ def status(capsys):
 
 
 def stages(jobs):
-    return sorted(job.stage for job in jobs if job.script in ("encode", "train", "predict"))
+    return sorted(job.stage_with_kind for job in jobs if job.script in ("encode", "train", "predict"))
 
 
 def swap_answers(config, _):
@@ -53,7 +53,7 @@ CHANGES = {
     "the model ./tiny has changed": lambda *_: change_weights(Path("tiny"), 1),
     "layers=2); own stories": lambda config, _: config["models"]["frozen"].update(layers=1),
     "the stage predict/overlap was corrected: it miscounted": lambda _, patch: patch.setitem(
-        VERSIONS, "predict/overlap", Version(99, "it miscounted")
+        declared("predict").kinds, "overlap", Version(99, "it miscounted")
     ),
     "mine/dev.jsonl was changed after it was made": lambda *_: Path(
         "results/datasets/mine/dev.jsonl"
@@ -140,7 +140,7 @@ def test_a_study_whose_paths_are_whole_may_move_to_another_home(elsewhere, statu
 
 
 def test_a_setting_that_a_later_release_adds_trains_nothing(config):
-    training = next(job for job in build(config, TABLE) if job.stage == "train/frozen")
+    training = next(job for job in build(config, TABLE) if job.stage_with_kind == "train/frozen")
     record = read_json(record_file(training.outputs[0]))
     del record["job"]["params"]["settings"]["strengths"]
     write_json(record_file(training.outputs[0]), record)

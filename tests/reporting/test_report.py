@@ -10,16 +10,17 @@ from hypothesis import strategies as st
 import planted
 from audited import STORIES, build
 from ensue.errors import EnsueError
-from ensue.execution.provenance import note_job
+from ensue.execution import provenance
 from ensue.records.cells import Cell
 from ensue.records.items import read_items, write_items
+from ensue.records.jobs import Job
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.page import write_report
 from ensue.reporting.report.pictures import Audited, picture_of
 from ensue.reporting.table_files import read_table, write_table
-from ensue.studies.report import Report
+from ensue.studies.report import ReportPlan
 from toys import plan
 
 TABLE = "cloze/table5"
@@ -27,7 +28,7 @@ GONE = "are gone, or were made with other settings"
 
 
 def page(planned):
-    write_report(Path("report.html"), Path("files"), Report(planned, []).layout())
+    write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).layout())
     return Path("report.html").read_text("utf-8")
 
 
@@ -48,13 +49,13 @@ def counting_run(planned):
     ],
 )
 def test_the_report_waits_for_what_is_asked_under_any_of_its_names(elsewhere, target, asked):
-    assert Report(plan(preset="demo"), [target]).asked == asked
+    assert ReportPlan(plan(preset="demo"), [target]).asked == asked
 
 
 def test_results_may_be_a_link_to_another_disk(elsewhere):
     (elsewhere / "scratch").mkdir()
     (elsewhere / "results").symlink_to("scratch")
-    assert Report(plan(preset="demo"), [str(elsewhere / "results/table5.csv")]).asked == {TABLE}
+    assert ReportPlan(plan(preset="demo"), [str(elsewhere / "results/table5.csv")]).asked == {TABLE}
 
 
 def test_a_table_from_other_settings_is_shown_without_the_planned_runs_errors(elsewhere):
@@ -68,7 +69,8 @@ def test_a_table_from_other_settings_is_shown_without_the_planned_runs_errors(el
 def test_the_page_names_the_precision_that_was_chosen(elsewhere, monkeypatch):
     planned = build(TABLE, STORIES)
     monkeypatch.setattr("ensue.execution.environment.auto_precision", lambda: "int8")
-    note_job("score_table", [], [f"results/demo/{TABLE}.cells.csv"], {})
+    job = Job("score_table", {}, {}, [f"results/demo/{TABLE}.cells.csv"])
+    provenance.complete(provenance.begin(job, "score_table"))
     assert re.search("Precision chosen for the device.{0,40}int8", page(planned), re.S)
 
 

@@ -4,19 +4,19 @@ from pathlib import Path
 import pytest
 
 import stage_study
-from ensue.records.stages import VERSIONS
-from in_process import jobs_of
+from ensue.records.stages import declared_stages
 from stage_outputs import STORED, changed_files, is_alike, signature, snapshot, unversioned_changes
 
-UNVERSIONED = {
-    "copy",
-    "download",
-    "take_supplied",
-    "find_dump",
-    "fetch_model",
-    "fetch_stanza",
-    "fetch_stanza_tagger",
-}
+
+def versions():
+    """By the name that records use, for each stage or each of its kinds."""
+    found = {}
+    for name, stage in declared_stages().items():
+        if stage.kinds:
+            found |= {f"{name}/{kind}": version for kind, version in stage.kinds.items()}
+        elif stage.version_of():
+            found[name] = stage.version
+    return found
 
 
 @pytest.mark.usefixtures("one_thread")
@@ -25,20 +25,15 @@ def test_no_stage_changes_its_output_and_keeps_its_version(elsewhere):
         "fasttext", reason="the stored outputs are fastText's, and Gensim trains other vectors"
     )
     then, now = json.loads(STORED.read_text()), snapshot(stage_study.build())
-    assert not unversioned_changes(then, now), "Raise their versions in ensue/records/stages.py."
+    assert not unversioned_changes(then, now), "Raise their versions in ensue/stages/."
     advice = "If that is meant, run tests/stage_outputs.py."
     assert not changed_files(then, now), advice
     assert now["jobs"] == then["jobs"], advice
-    assert {job["stage"] for job in now["jobs"].values()} == VERSIONS.keys() - stage_study.UNCOVERED
-
-
-@pytest.mark.parametrize("config", [{"preset": "demo"}, {"preset": "paper", "origin": "raw"}, {}])
-def test_every_stage_has_a_version_unless_it_fetches_or_copies(elsewhere, config):
-    assert {job.stage for job in jobs_of(config) if not job.version} <= UNVERSIONED
+    assert {job["stage"] for job in now["jobs"].values()} == versions().keys() - stage_study.UNCOVERED
 
 
 def test_a_raised_version_says_why():
-    assert all(bool(correction) == (number > 1) for number, correction in VERSIONS.values())
+    assert all(bool(correction) == (number > 1) for number, correction in versions().values())
 
 
 def test_a_change_counts_against_the_stage_that_made_it_until_its_version_is_raised():

@@ -1,6 +1,7 @@
 import pytest
 
 from ensue.errors import EnsueError
+from ensue.studies.data.datasets import leak_record
 from toys import cells, plan
 
 MINE = {"stories": {"mine": {"path": "a.csv", "language": "su"}}}
@@ -80,14 +81,15 @@ def test_own_data_trains_and_tests_against_the_built_in():
 
 def test_the_released_translation_of_english_is_known_by_its_ids():
     config = {**MINE, "tables": {"across": {"train": ["en-to-id"], "test": ["mine"]}}}
-    (ids,) = plan(**config).request.leak_inputs("en-to-id", "mine")["ids"]
+    (ids,) = plan(**config).request.leak_checks[leak_record("en-to-id", "mine")].inputs["ids"]
     assert ids.endswith("english_split.csv")
 
 
 def test_a_translation_is_checked_for_leaks_through_its_original():
     translations = {"mine-fr": {"stories": "mine", "language": "fr", "checkpoint": "some/model"}}
     planned = plan(**MINE, translations=translations, tables={"t": {"train": ["mine-fr"], "test": ["mine"]}})
-    assert planned.request.leak_inputs("mine-fr", "mine")["train"][0] == "results/datasets/mine/train.jsonl"
+    check = planned.request.leak_checks[leak_record("mine-fr", "mine")]
+    assert check.inputs["train"][0] == "results/datasets/mine/train.jsonl"
 
 
 def test_a_corpus_is_compared_with_others_but_not_with_itself():

@@ -9,6 +9,7 @@ from collections import Counter
 
 import pytest
 
+from ensue.records.stages import Version, declared
 from toys import ROOT
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", "64")
@@ -55,8 +56,15 @@ class Project:
         return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
 
     def raise_version(self, stage, correction="a test says so"):
-        with (self / "workflow/scripts/ensue/records/stages.py").open("a") as file:
-            file.write(f"VERSIONS[{stage!r}] = Version(VERSIONS[{stage!r}].number + 1, {correction!r})\n")
+        name, _, kind = stage.partition("/")
+        raised = Version(declared(name).version_of(kind).number + 1, correction)
+        change = f"kinds={{**{name}.kinds, {kind!r}: {raised!r}}}" if kind else f"version={raised!r}"
+        with self.module_of(name).open("a") as file:
+            file.write(f"from dataclasses import replace\n{name} = replace({name}, {change})\n")
+
+    def module_of(self, stage):
+        """The file that declares a stage."""
+        return self / f"workflow/scripts/{declared(stage).function.__module__.replace('.', '/')}.py"
 
     def cells(self, table):
         with (self / f"results/{table}.cells.csv").open(encoding="utf-8") as file:

@@ -66,9 +66,9 @@ def test_fetch_reads_a_corpus_that_lies_on_a_server_on_the_login_node(project):
 def test_after_a_kill_and_an_unlock_the_same_command_goes_on(project):
     project.configure(preset="demo")
     target = "results/datasets/demo-id/dev.jsonl"
-    script = "workflow/scripts/story_split.py"
+    script = "workflow/scripts/run_stage.py"
     whole = (project / script).read_text()
-    project.edit(script, "with job", "import os\nopen(snakemake.output[0], 'w')\nos.killpg(0, 9)\nwith job")
+    project.edit(script, "run_job(", "import os\nopen(snakemake.output[0], 'w')\nos.killpg(0, 9)\nrun_job(")
     project.run(target, fails=True, start_new_session=True)
     (project / script).write_text(whole)
     assert "--unlock" in project.run(target, fails=True)
@@ -80,10 +80,10 @@ def test_after_a_kill_and_an_unlock_the_same_command_goes_on(project):
 def test_after_ctrl_c_the_same_command_goes_on(project):
     project.configure(preset="demo")
     target = "results/datasets/demo-id/dev.jsonl"
-    script = "workflow/scripts/story_split.py"
+    script = "workflow/scripts/run_stage.py"
     whole = (project / script).read_text()
     interrupt = "import os, time\nopen(snakemake.output[0], 'w')\nos.killpg(0, 2)\ntime.sleep(60)"
-    project.edit(script, "with job", f"{interrupt}\nwith job")
+    project.edit(script, "run_job(", f"{interrupt}\nrun_job(")
     # A background shell ignores the signal, and so would its children.
     as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     project.run(target, fails=True, start_new_session=True, preexec_fn=as_in_a_terminal)

@@ -32,7 +32,8 @@ def test_table5_is_built_once_and_rebuilt_only_where_something_changed(project, 
 
     project.edit(f"{PACKAGE}/models/scorers/frozen.py", "is too small", "is too little")
     project.edit(f"{PACKAGE}/records/files.py", "Could not write", "Cannot write")
-    project.edit("workflow/scripts/encode.py", "with job", "pass\nwith job")
+    project.edit(f"{PACKAGE}/stages/features.py", "    encode_items(", "    pass\n    encode_items(")
+    project.edit("workflow/scripts/run_stage.py", "run_job(", "pass\nrun_job(")
     assert project.jobs("--config", f"mirror={project.folder}", "--", TABLE) == {}
 
     tables = {"score_table": 1, "copy_table": 3}

@@ -4,8 +4,10 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +15,33 @@ from ensue.errors import EnsueError
 from ensue.execution import provenance
 from ensue.execution.environment import loaded_source
 from ensue.execution.file_watch import watching
-from ensue.execution.gpus import given_gpu
+from ensue.execution.gpus import given_gpu, gpu_count
+from ensue.execution.imports import imports_of
 from ensue.execution.lifeline import follow_lifeline
 from ensue.execution.terminal import use_display
 from ensue.execution.used_files import with_used_files
 from ensue.records import precision
-from ensue.records.jobs import PROVENANCE, Job
+from ensue.records.jobs import PROVENANCE, Job, Settings
+from ensue.records.stages import declared
 
 logger = logging.getLogger("ensue")
 
 # Snakemake gives each script this object. Scripts import the name only for the type checker.
 snakemake: Any
-_NO_JOB = Job("", {}, {}, [])
 
 
-def paths(files: Iterable[str]) -> list[Path]:
-    return [Path(file) for file in files]
-
-
-@contextmanager
-def job(log: str) -> Iterator[Job]:
-    """Yield the planned job, with its GPU, and leave its record."""
+def run_job(job: Job, rule: str, log: str, threads: int, resources: Settings) -> None:
+    """Call the function of the job's stage, on the GPU that the job was given, and leave its record."""
+    function = declared(job.stage).function
+    assert function
+    # Libraries are loaded first, so that they neither write to the job's log nor count as files that it used.
+    for module in imports_of(job.stage):
+        import_module(module)
     # At the usual 700, Python spends a second looking for garbage in a large vocabulary as it is read.
     gc.set_threshold(100_000)
-    script = getattr(sys.modules["__main__"], "snakemake", None)
-    with logged(log), _as_declared(script) if hasattr(script, "rule") else nullcontext(_NO_JOB) as planned:
-        yield planned
+    job = replace(job, context=replace(job.context, threads=threads, gpus=gpu_count(resources)))
+    with logged(log), _recorded(job, rule), given_gpu(resources):
+        function(job)
 
 
 @contextmanager
@@ -64,22 +67,12 @@ def logged(log: str) -> Iterator[None]:
 
 
 @contextmanager
-def _as_declared(script: Any) -> Iterator[Job]:
-    planned: Job = script.params.get("job") or provenance.unplanned_job(
-        script.rule, list(map(str, script.input)), list(map(str, script.output)), dict(script.params.items())
-    )
-    recorded = _recorded(planned, script.rule) if planned.outputs else nullcontext()
-    with recorded, given_gpu(dict(script.resources.items())):
-        yield planned
-
-
-@contextmanager
-def _recorded(planned: Job, rule: str) -> Iterator[None]:
-    for table in planned.tables:
+def _recorded(job: Job, rule: str) -> Iterator[None]:
+    for table in job.tables:
         Path(table + PROVENANCE).unlink(missing_ok=True)
-    record = provenance.begin(planned, rule)
-    agreement = precision.agreement_file(planned.outputs[0], planned.settings)
-    os.environ[precision.INHERITED] = provenance.inherited_precision(planned)
+    record = provenance.begin(job, rule)
+    agreement = precision.agreement_file(job.outputs[0], job.settings)
+    os.environ[precision.INHERITED] = provenance.inherited_precision(job)
     os.environ[precision.AGREEMENT] = str(agreement or "")
     with watching() as watch:
         yield

@@ -17,7 +17,7 @@ def is_unaffected(job: Job, recorded_version: int) -> bool:
     """Whether a result of an earlier version of its stage still stands."""
     assert job.version
     versions = range(recorded_version + 1, job.version.number + 1)
-    checks = [_EXEMPTIONS.get((job.stage, number)) for number in versions]
+    checks = [_EXEMPTIONS.get((job.stage_with_kind, number)) for number in versions]
     return all(check is not None and check(job) for check in checks)
 
 

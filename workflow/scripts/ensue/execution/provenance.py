@@ -1,6 +1,5 @@
 """Each job leaves a record of how it made its files, and a table's provenance gathers all those behind it."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from ensue.execution.used_files import as_they_are_now, used_files
 from ensue.records.credentials import without_keys
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
-from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job, Settings
+from ensue.records.jobs import CELLS, PROVENANCE, TRAININGS, Job
 from ensue.sources.hub_datasets import pinned_revision
 
 FORMAT = 1
@@ -39,7 +38,9 @@ def begin(job: Job, rule: str) -> JobRecord:
             recipe = old.recipe
     params = dict(job.settings)
     outputs = list(job.outputs)
-    return JobRecord(rule, outputs, inputs, params, {}, job.stage, version, {}, recipe, models, opened={})
+    return JobRecord(
+        rule, outputs, inputs, params, {}, job.stage_with_kind, version, {}, recipe, models, opened={}
+    )
 
 
 def complete(record: JobRecord, code: str = "") -> None:
@@ -69,16 +70,6 @@ def _with_whole_recipe(record: JobRecord) -> JobRecord:
     if used := {**record.named, **(record.opened or {})}:
         return replace(record, recipe=recipe_of(record.version, record.params, {**used, **record.inputs}))
     return record
-
-
-def note_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Settings) -> None:
-    complete(begin(unplanned_job(rule, inputs, outputs, params), rule))
-
-
-def unplanned_job(rule: str, inputs: Sequence[str], outputs: Sequence[str], params: Settings) -> Job:
-    """The job of a rule that the plan does not know, such as one that a user has added."""
-    settings = {name: value for name, value in params.items() if _is_plain(value)}
-    return Job(rule, {}, {"files": inputs}, outputs, settings)
 
 
 def inherited_precision(job: Job) -> str:
@@ -140,15 +131,6 @@ def _libraries(environments: Sequence[Mapping[str, Any]]) -> dict[str, list[str]
 def _model(record: Path) -> dict[str, object]:
     known = read_json(record)
     return {key: known.get(key) for key in ("name", "revision", "checksums")}
-
-
-def _is_plain(value: Any) -> bool:
-    """Other values say where a file may be had, and change no result."""
-    try:
-        json.dumps(value)
-    except TypeError:
-        return False
-    return True
 
 
 def _seed(params: dict[str, Any]) -> Any:

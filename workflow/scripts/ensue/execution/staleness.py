@@ -109,12 +109,12 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
     """How `job` differs from the one that left `record`. An input whose content is None matches any."""
     assert job.version
     output, here = job.outputs[0], Place()
-    if record.stage not in ("", job.stage):
+    if record.stage not in ("", job.stage_with_kind):
         return Cause(f"{output} was made by the stage {record.stage}")
     if record.version > job.version.number:
         return Cause(f"{output} was made by a newer Ensue")
     if record.version < job.version.number and not is_unaffected(job, record.version):
-        return Cause(f"the stage {job.stage} was corrected: {job.version.correction}", "corrected")
+        return Cause(f"the stage {job.stage_with_kind} was corrected: {job.version.correction}", "corrected")
     then, now = record.place.comparable(record.params), here.comparable(job.settings)
     read, given = record.place.portable(record.inputs), here.portable(inputs)
     # Features are found by their text, so those of a dataset that is now skipped do no harm.

@@ -4,7 +4,6 @@ Importing transformers takes longer than most jobs of a small study. A worker im
 and what earlier jobs of the same stage went on to import. Each job still has a process of its own.
 """
 
-import ast
 import atexit
 import gc
 import os
@@ -21,6 +20,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
+from ensue.execution.imports import imports_of
 from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 
@@ -46,9 +46,9 @@ class Workers:
 
     def run(self, script: str, job: Job, variables: Mapping[str, str]) -> int:
         """Return the script's exit status."""
-        stage, environment = job.stage, {**os.environ, **_ONE_THREAD, **variables}
+        stage, environment = job.stage_with_kind, {**os.environ, **_ONE_THREAD, **variables}
         idle = self._idle[frozenset(environment.items())]
-        modules = self._imported.get(stage) or _named_modules(script, job)
+        modules = self._imported.get(stage) or _needed_modules(job)
         try:
             worker = idle.pop()
         except IndexError:
@@ -63,10 +63,13 @@ class Workers:
         return int(answer)
 
 
-def _named_modules(script: str, job: Job) -> list[str]:
-    imports = (node for node in ast.parse(Path(script).read_bytes()).body if isinstance(node, ast.ImportFrom))
-    scorer = f"{KINDS.package}.{job.kind}" if job.script in ("train", "predict") else None
-    return list(filter(None, [*(node.module for node in imports), job.settings.get("module"), scorer]))
+def _needed_modules(job: Job) -> list[str]:
+    modules = ["ensue.jobs", *imports_of(job.stage)]
+    if "module" in job.settings:
+        modules.append(job.settings["module"])
+    if job.stage in ("train", "predict"):
+        modules.append(f"{KINDS.package}.{job.kind}")
+    return modules
 
 
 def _start(environment: Mapping[str, str]) -> Connection:

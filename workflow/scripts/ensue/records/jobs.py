@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ensue.records.stages import VERSIONS, Version
+from ensue.records.stages import Version, declared
 
 # Plain values, as JSON has them.
 Settings = Mapping[str, Any]
@@ -27,47 +27,102 @@ class Resources(TypedDict, total=False):
     runtime: int
 
 
+@dataclass(frozen=True)
+class Context:
+    """What a job is told only when it starts. None of it changes the result."""
+
+    threads: int = 1
+    gpus: int = 0
+    mirror: Path | None = None
+    # The predictions of the same run that were submitted to the cluster together with this job.
+    awaited_predictions: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class JobSpec:
+    """A job as its stage's declaration plans it. The outputs follow from the wildcards."""
+
+    wildcards: Mapping[str, str]
+    inputs: Mapping[str, Files] = field(default_factory=dict)
+    settings: Settings = field(default_factory=dict)
+    refusal: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`script` and `wildcards` name it to the rules. `kind` is that of its model, tagger or corpus.
+    """The rules know a job by its `stage` and its `wildcards`."""
 
-    `late_settings` are read from the disk when they are needed, and join `settings`. A setting that a
-    record lacks counts as its entry in `defaults`. `damage` is a reason to run that no record can show, and
-    `refusal` says why the job cannot be asked for. A temporary output is deleted once it is read.
-    """
-
-    script: str
+    stage: str
     wildcards: Mapping[str, str]
     inputs: Mapping[str, Files]
     outputs: Sequence[str]
     settings: Settings = field(default_factory=dict)
+    # The kind of its model, tagger or corpus.
     kind: str = ""
+    # If a stored record lacks a setting, it counts as having this value.
     defaults: Settings = field(default_factory=dict)
+    # Gives further settings, which are read from the disk only when they are needed.
     late_settings: Callable[[], Settings] | None = None
+    # A reason to run that no record can show.
     damage: str = ""
+    # Why the job cannot be asked for.
     refusal: str = ""
+    # These are added to the resources that its stage declares.
     resources: Resources = field(default_factory=Resources)
+    # Its output is deleted once the jobs that read it are done.
     is_temporary: bool = False
-    # How a model is reached. This changes no result, and is in no record.
+    # How a model or a file is reached. This changes no result, and is in no record.
     access: Settings = field(default_factory=dict)
+    context: Context = Context()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "resources", declared(self.stage).resources | self.resources)
 
     @property
-    def stage(self) -> str:
-        return f"{self.script}/{self.kind}" if self.kind else self.script
+    def script(self) -> str:
+        return self.stage
+
+    @property
+    def stage_with_kind(self) -> str:
+        """How records and messages name its stage, such as `train/frozen`."""
+        return f"{self.stage}/{self.kind}" if self.kind else self.stage
 
     @property
     def version(self) -> Version | None:
-        return VERSIONS.get(self.stage, Version(1) if self.kind else None)
+        """None for a download or a copy, which is judged by its content."""
+        return declared(self.stage).version_of(self.kind)
 
     @property
     def code(self) -> str:
-        """Stands for the code in the names of checkpoints, which so outlive edits that change no result."""
-        return f"{self.stage} {self.version and self.version.number}"
+        """Identifies the code in the names of checkpoints. An edit that changes no result leaves it alone."""
+        number = self.version.number if self.version else None
+        return f"{self.stage_with_kind} {number}"
 
     @cached_property
     def input_files(self) -> list[str]:
-        groups = ([files] if isinstance(files, str) else files for files in self.inputs.values())
-        return list(dict.fromkeys(file for group in groups for file in group))
+        return list(dict.fromkeys(file for files in self.inputs.values() for file in _as_list(files)))
+
+    def paths(self, name: str) -> list[Path]:
+        """The input files of this name, which may be none."""
+        if name not in declared(self.stage).inputs:
+            raise LookupError(f"The stage {self.stage} declares no input {name}.")
+        return [Path(file) for file in _as_list(self.inputs.get(name, ()))]
+
+    def path(self, name: str) -> Path:
+        return self.paths(name)[0]
+
+    def optional_path(self, name: str) -> Path | None:
+        paths = self.paths(name)
+        return paths[0] if paths else None
+
+    @property
+    def output_paths(self) -> list[Path]:
+        return [Path(file) for file in self.outputs]
+
+    @property
+    def output(self) -> Path:
+        """The first output. A table's other files are written beside it."""
+        return Path(self.outputs[0])
 
     @property
     def tables(self) -> list[str]:
@@ -75,9 +130,14 @@ class Job:
         return [file.removesuffix(CELLS) for file in self.outputs if file.endswith(CELLS)]
 
     def resolved(self) -> "Job":
+        """The same job with its late settings read."""
         if self.late_settings is None:
             return self
         return replace(self, settings={**self.settings, **self.late_settings()}, late_settings=None)
+
+
+def _as_list(files: Files) -> list[str]:
+    return [files] if isinstance(files, str) else list(files)
 
 
 class Jobs:
@@ -89,21 +149,24 @@ class Jobs:
         for job in jobs:
             if job.outputs[0] not in self._by_output:
                 self._by_output |= dict.fromkeys(job.outputs, job)
-                self._by_name[job.script, frozenset(job.wildcards.items())] = job
+                self._by_name[job.stage, frozenset(job.wildcards.items())] = job
 
     def __iter__(self) -> Iterator[Job]:
         return iter(self._by_name.values())
 
-    def of_script(self, script: str) -> list[Job]:
-        return [job for job in self if job.script == script]
+    def of_stage(self, stage: str) -> list[Job]:
+        return [job for job in self if job.stage == stage]
+
+    of_script = of_stage
 
     def making(self, file: str) -> Job | None:
         return self._by_output.get(file)
 
-    def named(self, script: str, wildcards: Mapping[str, str]) -> Job | None:
-        return self._by_name.get((script, frozenset(wildcards.items())))
+    def named(self, stage: str, wildcards: Mapping[str, str]) -> Job | None:
+        return self._by_name.get((stage, frozenset(wildcards.items())))
 
     def producers(self, job: Job) -> list[Job]:
+        """The jobs that make the inputs of `job`."""
         return list(dict.fromkeys(filter(None, map(self.making, job.input_files))))
 
     def behind(self, files: Iterable[str]) -> list[Job]:

@@ -1,10 +1,25 @@
-"""Each stage's version. Raise one when its results change, and every result of an older one is made again.
+"""What the declaration of a stage holds. The declarations themselves are in `ensue/stages/`."""
 
-A stage is a script, or `SCRIPT/KIND` where a correction to one kind should not repeat the others' work.
-Downloads and copies have no version, as they are compared with what they should hold.
-"""
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
-from typing import NamedTuple
+if TYPE_CHECKING:
+    from ensue.records.jobs import Job, JobSpec, Resources
+
+TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
+FIGURE_FILES = (".png", ".pdf")
+TABLE = tuple("results/<preset>/{product}" + ending for ending in TABLE_FILES)
+FIGURE = tuple("results/<preset>/{product}" + ending for ending in FIGURE_FILES)
+
+# Downloads and copies state this as their version. They are compared with what they should hold.
+BY_CONTENT: Final = "by content"
+
+# Where a job runs on a cluster. A quick one stays on the login node, unless the site gives it resources.
+Node = Literal["login", "quick", "compute"]
 
 
 class Version(NamedTuple):
@@ -14,87 +29,64 @@ class Version(NamedTuple):
     correction: str = ""
 
 
-_WORDS = "it finds the words of every script, such as Chinese, Thai and Hindi"
-_SENTENCES = "it splits and cleans more languages correctly, and records how much text it kept"
-_FOLDS = "cross-validation keeps kindred items together, and places the threshold of pairs"
-_CUTS = "a candidate that fits the model is read whole, and what is cut is counted"
-_THRESHOLD = "thresholds are learnt from labelled training pairs, and never from test pairs"
-_CODE_PAGE = "it reads a file in the code page of its language"
-_UNKNOWN_WORDS = "it drops sentences with <unk>"
-_LASTING_IDS = "removing a document no longer moves others"
-_INTERVALS = "intervals and tests include seeds and templates, and take a group of items as one unit"
-_GATED = "it shows a gated story's id in the place of its text"
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """One step of the pipeline. Each of its jobs calls `function` with its own files and settings."""
 
-VERSIONS = {
-    "story_split": Version(3, _CODE_PAGE),
-    "split_stories": Version(4, f"an edit no longer moves other stories, and {_CODE_PAGE}"),
-    "list_stories": Version(2, _CODE_PAGE),
-    "translate": Version(1),
-    "import_pairs": Version(1),
-    "read_pairs": Version(2, _CODE_PAGE),
-    "read_corpus/iwslt": Version(3, _UNKNOWN_WORDS),
-    "read_corpus/jsonl": Version(3, f"{_UNKNOWN_WORDS}, and {_LASTING_IDS}"),
-    "read_corpus/mtedx": Version(2, _SENTENCES),
-    "read_corpus/subtitles": Version(3, f"{_CODE_PAGE}, and {_UNKNOWN_WORDS}"),
-    "read_corpus/ted2020": Version(3, _UNKNOWN_WORDS),
-    "read_corpus/text": Version(3, f"{_CODE_PAGE}, {_UNKNOWN_WORDS}, and {_LASTING_IDS}"),
-    "read_corpus/wikipedia": Version(2, _SENTENCES),
-    "pair_passages": Version(1),
-    "shorten_context": Version(1),
-    "sample_training": Version(1),
-    "select_items": Version(2, "held-out dev sets keep groups together"),
-    "check_apart": Version(3, "it finds edited copies, overlapping pairs and translations"),
-    "export_dataset": Version(3, "its ids say in which order the endings stand"),
-    "export_passages": Version(3, "it lists the split of each document"),
-    "train_vectors": Version(2, _WORDS),
-    "pick_vectors": Version(2, _WORDS),
-    "encode/cues": Version(2, _CUTS),
-    "encode/frozen": Version(2, _CUTS),
-    "encode/likelihood": Version(3, "shots must fit the model, and what is cut is counted"),
-    "train/bilstm": Version(1),
-    "train/cosine": Version(2, _WORDS),
-    "train/cues": Version(2, _FOLDS),
-    "train/finetune": Version(2, "a causal model is judged from its last token"),
-    "train/frozen": Version(2, _FOLDS),
-    "train/likelihood": Version(3, _THRESHOLD),
-    "train/overlap": Version(2, _WORDS),
-    "train/predictions": Version(1),
-    "train/prompt": Version(1),
-    "predict/bilstm": Version(1),
-    "predict/cosine": Version(2, _WORDS),
-    "predict/cues": Version(3, _THRESHOLD),
-    "predict/finetune": Version(2, "it counts the items that were cut"),
-    "predict/frozen": Version(3, _THRESHOLD),
-    "predict/likelihood": Version(3, _THRESHOLD),
-    "predict/overlap": Version(2, _WORDS),
-    "predict/prompt": Version(
-        2, "it reads each reply by stricter rules, and asks again where one is unclear"
-    ),
-    "predict/predictions": Version(2, "it tells answers to an export from answers to your own file"),
-    "choose": Version(1),
-    "tagged_data": Version(2, _CODE_PAGE),
-    "train_tagger/finetune": Version(1),
-    "train_tagger/frozen": Version(1),
-    "tag/finetune": Version(1),
-    "tag/frozen": Version(1),
-    "tag/stanza": Version(1),
-    "read_rocstories": Version(1),
-    "train_generator": Version(1),
-    "write_endings": Version(1),
-    "measure_endings": Version(2, _WORDS),
-    "export_sheets": Version(1),
-    "collect_answers": Version(2, _CODE_PAGE),
-    "score_table": Version(3, _INTERVALS),
-    "sample_table": Version(3, _GATED),
-    "score_figure": Version(3, _INTERVALS),
-    "describe": Version(4, _GATED),
-    "show_endings": Version(4, f"{_GATED}, and {_INTERVALS}"),
-    "rating_table": Version(3, _INTERVALS),
-    "audit_datasets": Version(4, "twins and borrowed endings no longer look like a shortcut"),
-    "audit_runs": Version(3, _INTERVALS),
-    "keep_neutral": Version(2, "its folds keep groups together"),
-    "compare_runs": Version(3, _INTERVALS),
-    "write_report": Version(4, f"{_GATED}, and {_INTERVALS}"),
-    "cite": Version(1),
-    "write_bundle": Version(2, "it holds the files that scorers used, and no key or gated text"),
-}
+    name: str
+    function: Callable[["Job"], None] | None
+    # Raise it when the results change, and every result of an earlier version is made again.
+    version: Version | Literal["by content"]
+    # The kinds of model or corpus with a version of their own, so that correcting one leaves the others.
+    kinds: Mapping[str, Version] = field(default_factory=dict)
+    # The names under which a job may be given files.
+    inputs: Sequence[str] = ()
+    # Paths with {wildcards}. <preset> stands for the selected preset, and a folder ends in a slash.
+    # A stage that needs several rules gives a function, from the plan to the outputs of each rule by name.
+    outputs: Sequence[str] | Callable[[Any], Mapping[str, Sequence[str]]]
+    # By default, the stage's name and each wildcard of its first output: logs/NAME/{one}/{other}.log.
+    log: str = ""
+    node: Node = "quick"
+    # What each job asks for, unless its planner knows better.
+    resources: "Resources" = field(default_factory=lambda: {})
+    priority: int = 0
+    # A function from the plan to the stage's jobs. Without it, they come from a planner in `studies/`.
+    jobs: Callable[[Any], Iterable["JobSpec"]] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.version, Version) and self.version != BY_CONTENT:
+            raise TypeError(f"The stage {self.name} needs a version. A new stage starts at Version(1).")
+
+    def version_of(self, kind: str = "") -> Version | None:
+        """None says that the stage is judged by content."""
+        if isinstance(self.version, Version):
+            return self.kinds.get(kind, self.version)
+        return None
+
+
+def stage(**declaration: Any) -> Callable[[Callable[["Job"], None]], Stage]:
+    """Declare a stage with the fields of `Stage`. It takes the name of the decorated function."""
+    return lambda function: Stage(name=function.__name__, function=function, **declaration)
+
+
+@cache
+def declared_stages() -> dict[str, Stage]:
+    """Every stage by its name. They are found like plug-ins, so that no list of them has to be kept."""
+    stages: dict[str, Stage] = {}
+    for module in pkgutil.iter_modules(import_module("ensue.stages").__path__, "ensue.stages."):
+        for value in vars(import_module(module.name)).values():
+            if isinstance(value, Stage) and stages.setdefault(value.name, value) is not value:
+                raise ValueError(f"The stage {value.name} is declared twice.")
+    return stages
+
+
+def declared(name: str) -> Stage:
+    if name not in declared_stages():
+        raise LookupError(f"The stage {name} is not declared in ensue/stages/, so it has no version.")
+    return declared_stages()[name]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "VERSIONS":
+        return {name: each.version for name, each in declared_stages().items()}
+    raise AttributeError(name)

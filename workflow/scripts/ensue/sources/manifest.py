@@ -1,7 +1,6 @@
 """The manifest of every download, and the search for files that users must bring."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 from urllib.parse import quote
@@ -24,15 +23,6 @@ class SourceFile(TypedDict):
     form: NotRequired[str]
     hint: NotRequired[str]
     hub: NotRequired[HubSplit]
-
-
-@dataclass(frozen=True)
-class Places:
-    """Where a file may be had. Its checksum, not its place, says which file it is."""
-
-    mirror: Path | None
-    entry: SourceFile | None = None
-    supplied: Path | None = None
 
 
 def source_files(manifest: Mapping[str, Any]) -> dict[str, SourceFile]:

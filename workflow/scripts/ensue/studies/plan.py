@@ -6,14 +6,15 @@ from pathlib import Path
 
 from ensue.errors import EnsueError
 from ensue.records.jobs import Job, Jobs, Settings
+from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.data.exports import export_jobs
 from ensue.studies.data.leaks import encoders_for, leak_job
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
 from ensue.studies.models import Checkpoint
 from ensue.studies.ratings import Ratings
-from ensue.studies.requests import FIGURE_FILES, TABLE_FILES, joined
+from ensue.studies.requests import joined
+from ensue.studies.rules import declared_request
 from ensue.studies.scores.audit import Audit
 from ensue.studies.scores.jobs import scoring_jobs
 from ensue.studies.scores.tables import ScoreTables
@@ -52,6 +53,8 @@ class Plan:
         planners = (self.scores, self.description, self.generation, self.ratings, self.audit)
         plots = plot_requests(self.preset, self.score_tables | self.scores.sweeps, STUDIES)
         self.request = joined([*(planner.request for planner in planners), *plots])
+        # A stage that plans its own jobs may build on what the planners ask for.
+        self.request = joined([self.request, declared_request(self)])
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
         self.on_request = set(self.request.on_request)
@@ -102,7 +105,6 @@ class Plan:
                 *catalogue.corpora.jobs(),
                 *self.translations.jobs(),
                 *catalogue.neutral.jobs(),
-                *export_jobs(catalogue),
                 *(leak_job(each, catalogue.skip, catalogue.threads) for each in request.leak_checks.values()),
                 *scoring_jobs(request, catalogue),
                 *request.jobs,

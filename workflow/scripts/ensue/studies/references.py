@@ -33,7 +33,7 @@ def _entries(plan: Plan, jobs: Jobs, table: str) -> Settings:
         each["dataset"]: {"url": f"https://huggingface.co/datasets/{each['dataset']}"} for each in on_hub
     }
     models = [job.settings["name"] for job in behind if job.script == "fetch_model"]
-    used = {"ensue", *sources, *models, *(job.stage for job in behind)}
+    used = {"ensue", *sources, *models, *(job.stage_with_kind for job in behind)}
     cited = [entry for entry in known if used & set(entry["for"])]
     unknown = used - {name for entry in cited for name in entry["for"]}
     others = [

@@ -21,7 +21,12 @@ from ensue.studies.table_plots import PLOT
 from ensue.studies.targets import BUNDLE, REPORT, in_order, products_among, study_files
 
 
-class Report:
+def all_jobs(plan: Plan, targets: Iterable[str]) -> Jobs:
+    """The plan's jobs, and those that show or share what they make."""
+    return ReportPlan(plan, targets).jobs()
+
+
+class ReportPlan:
     def __init__(self, plan: Plan, targets: Iterable[str]) -> None:
         self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
         targets = list(map(os.path.relpath, targets))
@@ -30,8 +35,7 @@ class Report:
         named = products_among(plan, [*targets, *(study_files(plan) if self._is_bundled else [])])
         self.asked = {each for product in named for each in (product, *self._behind(product))}
 
-    def all_jobs(self) -> Jobs:
-        """The plan's jobs, and those that show or share what they made."""
+    def jobs(self) -> Jobs:
         page, files = f"{self._folder}/report.html", f"{self._folder}/report.files"
         inputs = {"files": self.inputs()}
         write = Job(

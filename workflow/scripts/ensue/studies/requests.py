@@ -1,16 +1,14 @@
 """What a planner asks for. Requests are values: the plan joins them, and no planner sees another's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
-from ensue.records.jobs import Files, Job, Resources, Settings
-from ensue.studies.data.datasets import Dataset, LeakCheck, leak_record
+from ensue.records.jobs import Job, Resources, Settings
+from ensue.records.stages import FIGURE_FILES, TABLE_FILES
+from ensue.studies.data.datasets import Dataset, LeakCheck
 from ensue.studies.models import Checkpoint
 from ensue.studies.runs import Run
-
-TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
-FIGURE_FILES = (".png", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -44,9 +42,6 @@ class Request:
         of_runs = (check for each in self.scorings for check in each.run.leak_checks(each.test).values())
         return {check.file: check for check in (*of_runs, *self.checks)}
 
-    def leak_inputs(self, train: str, test: str) -> Mapping[str, Files]:
-        return self.leak_checks[leak_record(train, test)].inputs
-
     def run_names(self, kept: bool) -> list[str]:
         keeping = {each.run.name for each in self.scorings if each.keeps_model}
         return [name for name in self.runs if (name in keeping) == kept]
@@ -66,7 +61,7 @@ def product_files(preset: str, product: str, is_figure: bool = False) -> list[st
 def product(
     preset: str,
     name: str,
-    script: str,
+    stage: str,
     inputs: Sequence[str],
     settings: Settings,
     is_figure: bool = False,
@@ -74,5 +69,5 @@ def product(
 ) -> Request:
     """The request for a table or figure that one job makes."""
     outputs = product_files(preset, name, is_figure)
-    job = Job(script, {"product": name}, {"files": inputs}, outputs, settings, resources=resources or {})
+    job = Job(stage, {"product": name}, {"files": inputs}, outputs, settings, resources=resources or {})
     return Request((job,), figures=(name,)) if is_figure else Request((job,), tables=(name,))

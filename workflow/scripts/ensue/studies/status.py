@@ -8,8 +8,8 @@ from ensue.execution.contents import content_of
 from ensue.execution.staleness import Cause, Staleness
 from ensue.installation import ROOT
 from ensue.records.jobs import Settings
+from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.plan import PRESETS, Plan, copies_of
-from ensue.studies.requests import FIGURE_FILES, TABLE_FILES
 
 
 def statuses(config: Settings) -> dict[str, str]:

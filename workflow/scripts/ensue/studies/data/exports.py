@@ -1,11 +1,8 @@
 """What goes into the export of a story dataset or a corpus."""
 
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from ensue.errors import EnsueError
-from ensue.records.jobs import Job
 from ensue.records.specs import Export
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.stories import LISTED
@@ -47,38 +44,3 @@ def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
         *(file for splits in spec["files"].values() for file in splits.values()),
         *spec.get("cards", []),
     ]
-
-
-def export_jobs(catalogue: Catalogue) -> Iterator[Job]:
-    for preset in ("", f"{catalogue.config['preset']}/"):
-        for name in [*catalogue.datasets, *catalogue.corpora.by_name]:
-            outputs = [f"results/{preset}{name}/export/{file}" for file in ("README.md", "data", "lm_eval")]
-            job = partial(Job, "export_dataset", {"preset": preset, "name": name})
-            try:
-                yield job(
-                    {"data": export_inputs(name, catalogue)},
-                    outputs,
-                    {"layout": export_spec(name, catalogue)},
-                )
-            except EnsueError as error:
-                yield job({}, outputs, refusal=str(error))
-        for name, corpus in catalogue.corpora.by_name.items():
-            outputs = [
-                f"results/{preset}{name}/dataset/{file}"
-                for file in ("README.md", "forward", "backwards", "split.csv")
-            ]
-            job = partial(Job, "export_passages", {"preset": preset, "name": name})
-            if corpus.raw:
-                yield job(
-                    {**corpus.raw.stored_files(), "ids": list(corpus.split_ids)},
-                    outputs,
-                    {"settings": corpus.settings, "licence": corpus.licence},
-                )
-            else:
-                yield job(
-                    {},
-                    outputs,
-                    refusal=f"{name} is read from the authors' files. Add origin=raw to build it."
-                    if corpus.released
-                    else f"{name} is not built from raw text. Ask for results/{name}/export/README.md.",
-                )

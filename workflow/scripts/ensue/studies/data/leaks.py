@@ -21,11 +21,11 @@ ENCODER_LANGUAGES = (
 def leak_job(check: LeakCheck, skip: Collection[str], threads: int) -> Job:
     inputs: dict[str, Files] = dict(check.inputs)
     settings: Settings = {}
-    resources: Resources = {"mem_mb": 4000, "runtime": 20}
+    resources: Resources = {}
     if encoders_for([check], skip):
         inputs["checkpoint"] = [ENCODER.file]
         settings = {"is_search_reliable": not _unknown_languages(check)}
-        resources = {"threads": threads, "mem_mb": 4000, "runtime": 120}
+        resources = {"threads": threads, "runtime": 120}
     wildcards = {"dataset": check.test.folder, "train": check.train.folder}
     return Job("check_apart", wildcards, inputs, [check.file], settings, resources=resources)
 

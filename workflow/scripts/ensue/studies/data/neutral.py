@@ -116,7 +116,7 @@ class NeutralData:
                     inputs,
                     [kept.file(split), card_of(kept, split)],
                     {"cues": cues},
-                    resources={"threads": self._catalogue.threads, "mem_mb": 4000, "runtime": 60},
+                    resources={"threads": self._catalogue.threads},
                 )
 
 

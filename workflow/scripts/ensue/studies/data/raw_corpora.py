@@ -70,12 +70,7 @@ class RawCorpus:
             list(self.stored_files().values()),
             {"source": self.source, "reading": self.reading, "selection": self.selection},
             self.reading["format"],
-            resources={
-                "threads": 16 if self.selection else 1,
-                "mem_mb": 2000,
-                "mem_mb_per_thread": 500,
-                "runtime": 720,
-            },
+            resources={"threads": 16 if self.selection else 1},
         )
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ensue.records.jobs import Job, Settings
 from ensue.sources.checksums import checksum
-from ensue.sources.manifest import DOWNLOADS, Places, SourceFile, find_supplied, source_files
+from ensue.sources.manifest import DOWNLOADS, SourceFile, find_supplied, source_files
 from ensue.studies.settings.types import Config
 
 
@@ -45,19 +46,21 @@ class Sources:
         for name, entry in self.downloads.items():
             pinned = {"checksum": entry["checksum"]}
             mirrored = None if entry["checksum"] else partial(self._mirrored_checksum, name)
-            yield Job("download", {"file": name}, {}, [self.path(name)], pinned, late_settings=mirrored)
-        for name in self.supplied:
+            yield self._job(
+                "download", name, settings=pinned, late_settings=mirrored, access={"entry": entry}
+            )
+        for name, path in self.supplied.items():
             settings = partial(lambda name: {"checksum": self.supplied_checksum(name)}, name)
-            yield Job("take_supplied", {"file": name}, {}, [self.path(name)], late_settings=settings)
+            yield self._job("take_supplied", name, late_settings=settings, access={"supplied": path})
+
+    def _job(self, stage: str, name: str, **details: Any) -> Job:
+        return Job(stage, {"file": name}, {}, [self.path(name)], **details)
 
     def _mirrored_checksum(self, name: str) -> Settings:
         """A file that the manifest does not pin must equal the mirror's copy, if there is one."""
         if self.mirror and (self.mirror / name).is_file():
             return {"checksum": checksum(self.mirror / name)}
         return {}
-
-    def places(self, name: str = "") -> Places:
-        return Places(self.mirror, self.downloads.get(name), self.supplied.get(name))
 
     def supplied_checksum(self, name: str) -> str:
         return checksum(self.supplied[name])

@@ -97,7 +97,7 @@ class Generation:
             {"files": self.measured_files(name)},
             [f"{stem}.jsonl", f"{stem}.json"],
             {"comparison": comparison},
-            resources={"threads": self._catalogue.threads, "mem_mb": 6000, "runtime": 60},
+            resources={"threads": self._catalogue.threads},
         )
         products = (
             product(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ensue.records.jobs import Job, Resources
+from ensue.records.jobs import Job
 from ensue.records.precision import STORED
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.datasets import Dataset
@@ -14,7 +14,6 @@ from ensue.studies.requests import Request
 from ensue.studies.resources import DownloadSizes, job_size
 from ensue.studies.runs import Run
 
-LIGHT_TRAINING: Resources = {"threads": 1, "gpu": 0, "mem_mb": 2000, "runtime": 20}
 PREDICTION_MINUTES = 30
 
 
@@ -44,13 +43,16 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             {"settings": dict(run.model.settings), "seed": run.seed},
             run.model.settings["kind"],
             {"settings": run.model.defaults},
-            resources=LIGHT_TRAINING | job_size(run, sizes),
+            resources=job_size(run, sizes),
             is_temporary=name in deleted,
             access=run.model.access,
         )
     for each in request.scorings:
         model = each.run.model
         is_prompted = model.settings["kind"] == "prompt"
+        resources = job_size(each.run, sizes)
+        if not is_prompted:
+            resources["runtime"] = PREDICTION_MINUTES
         yield Job(
             "predict",
             {"run": each.run.name, "dataset": each.test.folder},
@@ -58,9 +60,7 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             [each.run.predictions(each.test)],
             model.server,
             kind=model.settings["kind"],
-            resources=LIGHT_TRAINING
-            | job_size(each.run, sizes)
-            | ({} if is_prompted else {"runtime": PREDICTION_MINUTES}),
+            resources=resources,
             access={**model.access, "replies": model.replies} if is_prompted else model.access,
         )
 
@@ -73,7 +73,6 @@ def _vector_jobs(run: Run[Dataset], vectors: Vectors, dataset: Dataset, part: st
             {"texts": vectors.texts},
             [vectors.file],
             {"settings": dict(vectors.settings)},
-            resources={"mem_mb": 4000, "runtime": 600},
         )
     # A .vec is streamed, but fastText loads a .bin whole.
     loaded_mb = Path(vectors.file).stat().st_size >> 20 if vectors.file.endswith(".bin") else 0
@@ -82,7 +81,7 @@ def _vector_jobs(run: Run[Dataset], vectors: Vectors, dataset: Dataset, part: st
         {"vectors": vectors.name, "dataset": dataset.folder, "part": part},
         {"source": vectors.file, "data": dataset.files_of(part)},
         run.assets([dataset], part)["vectors"],
-        resources={"mem_mb": 1000 + loaded_mb, "runtime": 60},
+        resources={"mem_mb": 1000 + loaded_mb},
     )
 
 
@@ -105,12 +104,7 @@ def _encoding_job(
         | ({"seed": run.seed} if shots else {}),
         model.settings["kind"],
         {"settings": model.defaults},
-        resources={
-            "threads": catalogue.threads,
-            "gpu": int(catalogue.config["preset"] == "paper"),
-            "mem_mb": 6000,
-            "runtime": 120,
-        },
+        resources={"threads": catalogue.threads, "gpu": 1 if catalogue.config["preset"] == "paper" else 0},
         access={"precision": STORED} if _is_fp32_by_default(model, catalogue) else {},
     )
 
