@@ -33,7 +33,7 @@ def build(config, *targets):
 def run(job, config):
     for output in job.outputs:
         Path(output).parent.mkdir(parents=True, exist_ok=True)
-    if job.script == "copy":
+    if job.stage == "copy":
         for source, copy in zip(job.input_files, job.outputs, strict=True):
             copy_file(Path(source), Path(copy))
             if source.endswith(".cells.csv"):

@@ -104,14 +104,14 @@ def build():
     _write_inputs()
     jobs = in_process.jobs_of(CONFIG)
     targets = [f"results/demo/{name}" for name in PRODUCTS]
-    targets += [job.outputs[0] for job in jobs if job.script in ("read_corpus", "read_rocstories")]
+    targets += [job.outputs[0] for job in jobs if job.stage in ("read_corpus", "read_rocstories")]
     targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
     targets += [
         "results/datasets/hard/test.jsonl",
-        *(job.outputs[0] for job in jobs if job.script == "read_pairs"),
+        *(job.outputs[0] for job in jobs if job.stage == "read_pairs"),
     ]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
-    targets += [job.outputs[0] for job in jobs if job.script == "check_apart"]
+    targets += [job.outputs[0] for job in jobs if job.stage == "check_apart"]
     # The released file is pinned, and this one only has its form.
     released = jobs.making("results/datasets/wiki-it.BW+5/test.jsonl")
     write_pairs(Path(released.input_files[0]), pairs(8, side="before"))

@@ -12,13 +12,13 @@ from toys import plan
 def cause_after_upgrade(job):
     inputs = dict.fromkeys(job.input_files)
     record = JobRecord(
-        job.script, list(job.outputs), inputs, dict(job.settings), {}, job.stage_with_kind, version=1
+        job.stage, list(job.outputs), inputs, dict(job.settings), {}, job.stage_with_kind, version=1
     )
     return change_since(record, job, inputs)
 
 
 def paper_job(script):
-    return next(job for job in plan(preset="paper").jobs.of_script(script) if job.kind == "finetune")
+    return next(job for job in plan(preset="paper").jobs.of_stage(script) if job.kind == "finetune")
 
 
 @pytest.mark.parametrize(("model_type", "is_trained_again"), [("xlm-roberta", False), ("qwen2", True)])

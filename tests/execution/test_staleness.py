@@ -40,7 +40,7 @@ def status(capsys):
 
 
 def stages(jobs):
-    return sorted(job.stage_with_kind for job in jobs if job.script in ("encode", "train", "predict"))
+    return sorted(job.stage_with_kind for job in jobs if job.stage in ("encode", "train", "predict"))
 
 
 def swap_answers(config, _):

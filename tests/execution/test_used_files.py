@@ -59,13 +59,13 @@ def target():
     return next(
         job.outputs[0]
         for job in in_process.jobs_of(CONFIG).behind([TABLE])
-        if job.kind == "own" and job.script == "predict"
+        if job.kind == "own" and job.stage == "predict"
     )
 
 
 def build():
     """The scripts that ran."""
-    return {job.script for job in in_process.build(CONFIG, target())}
+    return {job.stage for job in in_process.build(CONFIG, target())}
 
 
 def assert_seen(change, reason):
@@ -193,7 +193,7 @@ def test_an_unwatched_run_of_the_release_stands_only_if_its_code_names_no_other_
 def test_an_edited_module_does_not_resume_from_the_checkpoint_of_the_old_one():
     write_scorer("import outer")
     write("scorers/outer.py", "from tools import inner")
-    job = next(job for job in in_process.jobs_of(CONFIG).of_script("train") if job.kind == "own")
+    job = next(job for job in in_process.jobs_of(CONFIG).of_stage("train") if job.kind == "own")
     codes = []
     for text in ("SIGN = 1", "SIGN = -1", "SIGN = 1"):
         write("tools/inner.py", text)

@@ -74,7 +74,7 @@ def test_own_stories_get_products_on_request_and_a_leak_check(elsewhere):
     )
     assert planned.generation.request.on_request == ("mine/generation", "mine/ending_faults", "mine/endings")
     assert "results/mine/generation.csv" not in planned.targets()
-    assert "results/datasets/mine/apart/mine.json" in planned.jobs.of_script("write_endings")[-1].input_files
+    assert "results/datasets/mine/apart/mine.json" in planned.jobs.of_stage("write_endings")[-1].input_files
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def test_no_prediction_depends_on_the_other_test_pairs(study):
 
 def test_calibration_can_be_turned_off_and_its_pairs_are_checked_for_leaks(study):
     def inputs(config):
-        jobs = plan(**config).jobs.of_script("predict")
+        jobs = plan(**config).jobs.of_stage("predict")
         return next(job.inputs for job in jobs if "/home." in job.outputs[0] and "shifted" in job.outputs[0])
 
     assert "results/datasets/shifted/apart/shifted.json" in inputs(study)["checks"]

@@ -29,7 +29,7 @@ def test_a_corpus_is_stale_once_its_address_serves_other_content(server):
     corpus = {"format": "wikipedia", "language": "en", "path": f"{server.url}/{dump}", "size": "max"}
     config = {"corpora": {"hills": corpus}}
     jobs = in_process.jobs_of(config)
-    [reading] = [job for job in jobs.of_script("read_corpus") if "hills" in job.outputs[0]]
+    [reading] = [job for job in jobs.of_stage("read_corpus") if "hills" in job.outputs[0]]
     in_process.build(config, reading.outputs[0])
 
     write_multistream(dump.parent, villages(61))
@@ -37,7 +37,7 @@ def test_a_corpus_is_stale_once_its_address_serves_other_content(server):
         server.faults.append(fault)
         assert Staleness(jobs).cause(reading) is None
     assert "serves other content" in Staleness(jobs).cause(reading).text
-    assert [job.script for job in in_process.build(config, reading.outputs[0])] == ["read_corpus"]
+    assert [job.stage for job in in_process.build(config, reading.outputs[0])] == ["read_corpus"]
     os.utime(dump, (0, 0))
     assert Staleness(jobs).cause(reading) is None
 

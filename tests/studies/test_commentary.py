@@ -63,7 +63,7 @@ def test_a_study_is_the_users_own_tables_alone(elsewhere):
     assert {name.partition("mine/")[2] for name in study_files(planned)} == {
         *("table.csv", "table-cues.csv", "table-significance.csv", "table-plot.png", "table.bib", "audit.csv")
     }
-    assert not [job for job in planned.jobs.behind(study_files(planned)) if job.script == "download"]
+    assert not [job for job in planned.jobs.behind(study_files(planned)) if job.stage == "download"]
 
 
 def test_the_demo_builds_every_product_and_none_under_a_results_name(elsewhere):

@@ -47,7 +47,7 @@ def test_a_third_study_with_its_own_dataset_is_one_file(tiny_bert):
     cells = values(TABLE)
     assert list(cells) == [(row, column) for row in ("overlap", "mBERT") for column in ("fables", "ID")]
     assert {(bool(cell["value"]), cell["status"]) for cell in cells.values()} == {(True, "substitute")}
-    assert {job.wildcards["dataset"] for job in done if job.script == "check_apart"} == {"fables", "demo-id"}
+    assert {job.wildcards["dataset"] for job in done if job.stage == "check_apart"} == {"fables", "demo-id"}
     assert "Accuracy (%) after training on fables" in Path("results/report.html").read_text()
 
 
@@ -68,7 +68,7 @@ def test_a_study_of_pairs_may_bring_a_corpus():
         "tables: {f1: {title: F1, metrics: [f1], all: {model: xlmr, train: [spoken], test: spoken},"
         " rows: {far: {configuration: FW_OUT}}, columns: {EN: {}}}}"
     )
-    scripts = [job.script for job in plan(**DEMO).jobs.behind(["results/talks/f1.csv"])]
+    scripts = [job.stage for job in plan(**DEMO).jobs.behind(["results/talks/f1.csv"])]
     assert {"read_corpus", "pair_passages", "encode", "train", "score_table"} <= set(scripts)
 
 

@@ -29,7 +29,7 @@ def test_a_head_in_a_sweep_never_learns_from_the_dev_that_chooses(elsewhere):
     config = write_study(elsewhere, ["frozen"])
     config["models"]["frozen"]["train_items"] = [8, 24]
     done = in_process.build(config, "results/scores/table-sweep.csv")
-    assert [job.inputs["dev"] for job in done if job.script == "train"] == [[], []]
+    assert [job.inputs["dev"] for job in done if job.stage == "train"] == [[], []]
 
 
 def test_shots_are_swept(elsewhere):

@@ -53,7 +53,7 @@ def test_the_papers_request_has_one_trial_for_each_model_and_language(elsewhere)
         "pt",
     }
     assert {("mono-it-finetune", "it"), ("indobert-finetune", "id")} <= tried
-    scripts = {job.script for trial in checks.trials.values() for job in trial.steps}
+    scripts = {job.stage for trial in checks.trials.values() for job in trial.steps}
     assert scripts >= {"train", "predict", "train_generator", "write_endings", "measure_endings", "tag"}
     assert len(checks.trials) < 30 < 400 < len(checks.steps)
 

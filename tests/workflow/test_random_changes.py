@@ -138,13 +138,11 @@ class Study:
         files = [
             TABLE,
             "results/scores/table.cells.csv",
-            *(job.outputs[0] for job in jobs if job.script == "predict"),
+            *(job.outputs[0] for job in jobs if job.stage == "predict"),
         ]
         basis = [(fresh / f"results/datasets/mine/{split}.jsonl").read_bytes() for split in ("train", "dev")]
         basis.append((fresh / "tiny/model.safetensors").read_bytes())
-        runs = {
-            job.wildcards["run"]: basis * (job.kind != "overlap") for job in jobs if job.script == "train"
-        }
+        runs = {job.wildcards["run"]: basis * (job.kind != "overlap") for job in jobs if job.stage == "train"}
         return {name: (fresh / name).read_bytes() for name in files}, runs
 
     def holds(self, results):

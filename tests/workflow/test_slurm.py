@@ -67,7 +67,7 @@ def study(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     config["preset"] = "paper"
     jobs = in_process.jobs_of(config).behind(["results/two/table.csv"])
-    in_process.build(config, *(job.outputs[0] for job in jobs if job.script == "check_apart"))
+    in_process.build(config, *(job.outputs[0] for job in jobs if job.stage == "check_apart"))
 
 
 @pytest.mark.usefixtures("study")

@@ -20,7 +20,7 @@ UNRECORDED_BYTES = 16 << 20
 
 def keep_edits(job: Job) -> Iterator[tuple[str, Path]]:
     """Yield each edited output of a job that is about to run, and where its copy lies."""
-    if job.script == "copy":
+    if job.stage == "copy":
         pairs = zip(job.input_files, job.outputs, strict=True)
         edited = [copy for original, copy in pairs if _is_edited_copy(copy, original)]
     elif job.version:

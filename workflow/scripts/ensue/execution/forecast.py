@@ -75,7 +75,7 @@ def _misfits(
     }
     late: set[str] = set()
     for job, mem_mb, runtime in sorted(steps, key=lambda each: -seconds.get(each.job, 0)):
-        name, rule = step_name(job), "train_temporary" if job.is_temporary else job.script
+        name, rule = step_name(job), "train_temporary" if job.is_temporary else job.stage
         if (outcome := heaviest.get(name)) and outcome.memory > (given := mem_mb or outcome.machine_memory):
             advice = f" Raise {rule}:mem_mb." if mem_mb else ""
             yield f"Does not fit: {name} needs {outcome.memory:,} MB, and gets {given:,}.{advice}"

@@ -19,7 +19,7 @@ class Invocation:
 
     def __init__(self, jobs: Jobs, is_main_process: bool = True) -> None:
         self._staleness, self._is_main_process = Staleness(jobs), is_main_process
-        self._originals = {file for job in jobs.of_script("copy") for file in job.input_files}
+        self._originals = {file for job in jobs.of_stage("copy") for file in job.input_files}
 
     def adopt(self) -> None:
         if count := Records().adopt_all():

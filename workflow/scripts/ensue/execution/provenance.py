@@ -61,7 +61,7 @@ def accept(job: Job) -> None:
     if job.version and (old or all(Path(name).exists() for name in job.outputs)):
         made = {name: content_of(name) or (old.made.get(name) if old else None) for name in job.outputs}
         made_with = old.environment if old else environment()
-        record = _with_whole_recipe(as_they_are_now(begin(job, job.script), old, job))
+        record = _with_whole_recipe(as_they_are_now(begin(job, job.stage), old, job))
         replace(record, made=made, environment=made_with, origin="touched").write()
 
 
@@ -74,7 +74,7 @@ def _with_whole_recipe(record: JobRecord) -> JobRecord:
 
 def inherited_precision(job: Job) -> str:
     """What `precision: auto` came to when the model that a job uses was trained."""
-    if job.script in TRAININGS:
+    if job.stage in TRAININGS:
         return ""
     trainings = filter(None, map(Records().of, filter(is_trained_model, job.input_files)))
     return next((each.environment.get("auto_precision") or "" for each in trainings), "")

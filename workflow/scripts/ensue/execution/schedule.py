@@ -35,7 +35,7 @@ class Schedule:
 
     def is_held(self, job: Job | None) -> bool:
         """A deleted model is trained again only once it is certain that some prediction needs it."""
-        return job is not None and job in self.undecided and job.script in TRAININGS
+        return job is not None and job in self.undecided and job.stage in TRAININGS
 
     def finish(self, job: Job) -> None:
         self._open.discard(job)

@@ -52,7 +52,7 @@ class Staleness:
     def own_cause(self, job: Job) -> Cause | None:
         """Why a job must run even if its stale inputs come out the same again."""
         if job not in self._own:
-            judge = self._recorded if job.version else _copied if job.script == "copy" else _fetched
+            judge = self._recorded if job.version else _copied if job.stage == "copy" else _fetched
             self._own[job] = Cause(job.damage) if job.damage else judge(job.resolved())
         return self._own[job]
 
@@ -81,8 +81,8 @@ class Staleness:
         if file and used and {**job.settings.get("settings", {}), **job.access}.get("precision") == "fp32":
             return None if used == "fp32" else Cause(f"{output} is in {used}, and `precision` is now fp32")
         if file and used and used != (usual := self._precisions.setdefault(file, agreed(file) or used)):
-            return Cause(f"{output} is in {used}, and the other features of its model in {usual}")
-        if job.script == "read_corpus":
+            return Cause(f"{output} is in {used}, and the other jobs of its model in {usual}")
+        if job.stage == "read_corpus":
             return _changed_on_server(job)
         return None
 
@@ -118,7 +118,7 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
     then, now = record.place.comparable(record.params), here.comparable(job.settings)
     read, given = record.place.portable(record.inputs), here.portable(inputs)
     # Features are found by their text, so those of a dataset that is now skipped do no harm.
-    removed = [name for name in read if name not in given and job.script != "encode"]
+    removed = [name for name in read if name not in given and job.stage != "encode"]
     new = [name for name in given if name not in read]
     if difference := _difference(then, now, job.defaults, []):
         return Cause(difference.replace("\0", output, 1))
@@ -197,19 +197,19 @@ def _fetched(job: Job) -> Cause | None:
         return None
     if content_of(job.outputs[0]) == "unreadable" or not path.stat().st_size:
         return Cause(f"{path} is damaged")
-    if job.script == "fetch_model" and is_outdated(path, job.settings["pin"]):
+    if job.stage == "fetch_model" and is_outdated(path, job.settings["pin"]):
         return Cause(f"the model {job.settings['name']} has changed")
-    if job.script == "fetch_model" and lacks_base(path):
+    if job.stage == "fetch_model" and lacks_base(path):
         return Cause(f"the base model of the adapter {job.settings['name']} was not recorded")
     if not matches(path, job.settings.get("checksum")):
-        original = "supplied file" if job.script == "take_supplied" else "pinned file or the mirror's copy"
+        original = "supplied file" if job.stage == "take_supplied" else "pinned file or the mirror's copy"
         return Cause(f"{path} is not the {original}")
     return None
 
 
 def _expected(job: Job) -> str | None:
     """What a download that was deleted would hold, where that is known."""
-    if job.script == "fetch_model":
+    if job.stage == "fetch_model":
         mirror = os.getenv("ENSUE_MIRROR")
         return expected_identity(job.settings["name"], job.settings["pin"], Path(mirror) if mirror else None)
     pinned = job.settings.get("checksum") or ""

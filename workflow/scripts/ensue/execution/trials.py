@@ -121,7 +121,7 @@ def _timed(trial: Trial, size: int, gpus: int) -> list[Timing]:
             start = time.perf_counter()
             _run(job, gpus)
             timings.append(Timing(workload(job) or 0, time.perf_counter() - start))
-            logger.info("%s: %d items in %.1f s", job.script, *timings[-1])
+            logger.info("%s: %d items in %.1f s", job.stage, *timings[-1])
     return timings
 
 
@@ -160,7 +160,7 @@ def _run(job: Job, gpus: int) -> None:
     files = {name: list(map(Path, files_under(job, name))) for name in job.inputs}
     one = {name: paths[0] for name, paths in files.items() if paths}
     output, settings = Path(job.outputs[0]), job.settings.get("settings", {})
-    match job.script:
+    match job.stage:
         case "encode":
             shots = files.get("shots", []), job.settings.get("seed", 0)
             settings = {**settings, **job.access}

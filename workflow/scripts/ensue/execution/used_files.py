@@ -89,7 +89,7 @@ def resumed_code(job: Job) -> str:
 def _unknown_use(record: JobRecord, job: Job) -> str:
     """An earlier release did not watch the code. Its results stand if the code names no other file."""
     # A sampler's settings name the stories, which are inputs.
-    settings = _settings(record) if job.script in ("train", "predict") else []
+    settings = _settings(record) if job.stage in ("train", "predict") else []
     for module in _own_code(job):
         if other := names_anything(Path(module), settings):
             return f"{module} uses {other}, and an earlier Ensue did not record what that held"
@@ -97,7 +97,7 @@ def _unknown_use(record: JobRecord, job: Job) -> str:
 
 
 def _own_code(job: Job) -> list[str]:
-    return KINDS.own_files(job.kind) if job.script == "predict" else list(job.inputs.get("code", ()))
+    return KINDS.own_files(job.kind) if job.stage == "predict" else list(job.inputs.get("code", ()))
 
 
 def _settings(record: JobRecord) -> list[Any]:

@@ -56,13 +56,11 @@ def outcome_file(job: Job) -> str:
 
 def model_of(job: Job) -> str:
     """A model's folder opens the name of each of its jobs."""
-    return (
-        "bertscore" if job.script == "measure_endings" else next(iter(job.wildcards.values())).split("/")[0]
-    )
+    return "bertscore" if job.stage == "measure_endings" else next(iter(job.wildcards.values())).split("/")[0]
 
 
 def step_name(job: Job) -> str:
-    return f"{job.script} {model_of(job)}"
+    return f"{job.stage} {model_of(job)}"
 
 
 def files_under(job: Job, name: str) -> list[str]:
@@ -72,10 +70,10 @@ def files_under(job: Job, name: str) -> list[str]:
 
 def workload(job: Job) -> int | None:
     """Items times epochs, or None if its data is still to be made."""
-    files = [Path(file) for name in STEPS[job.script] for file in files_under(job, name)]
+    files = [Path(file) for name in STEPS[job.stage] for file in files_under(job, name)]
     if not all(map(Path.exists, files)):
         return None
-    epochs: int = job.settings.get("settings", {}).get("epochs", 1) if job.script.startswith("train") else 1
+    epochs: int = job.settings.get("settings", {}).get("epochs", 1) if job.stage.startswith("train") else 1
     return epochs * sum(file.read_bytes().count(b"\n") for file in files)
 
 

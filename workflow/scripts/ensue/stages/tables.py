@@ -9,7 +9,7 @@ from ensue.stages.reasons import GATED, INTERVALS
 _AUDIT_LOG = "logs/audit/<preset>/{product}.log"
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files"], outputs=TABLE)
+@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=TABLE)
 def score_table(job: Job) -> None:
     """Measure a table's cells from saved predictions."""
     from ensue.reporting.score_tables import write_score_table
@@ -25,7 +25,7 @@ def sample_table(job: Job) -> None:
     write_pair_samples(job.output, job.settings["layout"])
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files"], outputs=FIGURE)
+@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=FIGURE)
 def score_figure(job: Job) -> None:
     """Draw the cells of finished tables."""
     from ensue.reporting.score_figures import write_score_figure
@@ -50,7 +50,7 @@ def audit_datasets(job: Job) -> None:
 
 @stage(
     version=Version(3, INTERVALS),
-    inputs=["files"],
+    inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-cues" + ending for ending in TABLE_FILES),
         *("results/<preset>/{product}-significance" + ending for ending in TABLE_FILES),
@@ -67,7 +67,7 @@ def audit_runs(job: Job) -> None:
     write_run_audits(cues, significance, job.settings["layout"])
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files"], outputs=TABLE, log=_AUDIT_LOG)
+@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=TABLE, log=_AUDIT_LOG)
 def compare_runs(job: Job) -> None:
     """Test the differences between the runs that `audit.compare` names."""
     from ensue.reporting.run_audits import write_comparisons

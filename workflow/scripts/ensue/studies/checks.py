@@ -28,10 +28,10 @@ def plan_checks(plan: Plan, jobs: Jobs, request: Sequence[Job], due: Collection[
     """Each job of `request` comes after those that it reads from."""
     waiting: set[Job | None] = set()
     for job in request:
-        if job in due and (job.script in STEPS or not waiting.isdisjoint(jobs.producers(job))):
+        if job in due and (job.stage in STEPS or not waiting.isdisjoint(jobs.producers(job))):
             waiting.add(job)
     languages = {each.test.folder: each.test.language for each in plan.request.scorings}
-    possible = [trial_of(jobs, job) for job in request if job.script in LAST_STEPS]
+    possible = [trial_of(jobs, job) for job in request if job.stage in LAST_STEPS]
     possible = [trial for trial in possible if _runs_a_model(trial)]
     trials: dict[tuple[str, str], Trial] = {}
     for trial in sorted(possible, key=_preference):
@@ -40,7 +40,7 @@ def plan_checks(plan: Plan, jobs: Jobs, request: Sequence[Job], due: Collection[
             trials.setdefault((model_of(trial.steps[-1]), languages.get(dataset, dataset)), trial)
     untried = {model_of(trial.steps[-1]) for trial in possible} - {model for model, _ in trials}
     data = {file for trial in possible for file in trial.data if jobs.making(file) not in waiting}
-    steps = [job for job in request if job in due and job.script in STEPS]
+    steps = [job for job in request if job in due and job.stage in STEPS]
     return Checks(trials, sorted(untried), steps, sorted(data))
 
 
@@ -53,11 +53,11 @@ def trial_of(jobs: Jobs, last: Job) -> Trial:
     def add(job: Job) -> None:
         for file in replace(job, inputs={**job.inputs, "checks": []}).input_files:
             producer = jobs.making(file)
-            if producer and producer.script == "fetch_model":
+            if producer and producer.stage == "fetch_model":
                 downloads[producer] = None
-            elif job.script == "measure_endings":
+            elif job.stage == "measure_endings":
                 continue
-            elif producer and producer.script in STEPS and producer.script != "translate":
+            elif producer and producer.stage in STEPS and producer.stage != "translate":
                 add(producer)
             else:
                 data[file] = None
@@ -76,7 +76,7 @@ def _runs_a_model(trial: Trial) -> bool:
     """Word overlap, for one, has nothing to load."""
     needs = {name for job in trial.steps for name in job.inputs}
     last = trial.steps[-1]
-    return bool(trial.downloads or needs & {"vectors", "code"} or last.script == "tag" or is_served(last))
+    return bool(trial.downloads or needs & {"vectors", "code"} or last.stage == "tag" or is_served(last))
 
 
 def _preference(trial: Trial) -> tuple[int, ...]:

@@ -32,7 +32,7 @@ def estimate(
 ) -> str:
     """On SLURM, a run's training and its predictions wait in the queue as one."""
     sizes, coming = DownloadSizes(catalogue.bundle), [job for job in jobs if job in due]
-    models = {job.outputs[0]: job.settings for job in jobs if job.script == "fetch_model"}
+    models = {job.outputs[0]: job.settings for job in jobs if job.stage == "fetch_model"}
     downloads = dict(_downloads(fetched_files(coming, catalogue), models, catalogue, sizes))
 
     def weights(job: Job) -> float | None:
@@ -44,7 +44,7 @@ def estimate(
         [job for job in coming if resources_under(profile, job).get("gpu")],
         len(jobs) - len(coming),
     )
-    trainings = [job for job in on_gpu if job.script in TRAININGS]
+    trainings = [job for job in on_gpu if job.stage in TRAININGS]
     lines = [
         f"jobs:        {len(coming)} to run, {len(on_gpu)} of them on a GPU; {done} already done",
         f"downloads:   {_total(list(downloads.values()))}",
@@ -54,7 +54,7 @@ def estimate(
         gigabytes = COPIES_WHILE_TRAINING * largest / 1000
         lines.append(f"temporary:   up to {gigabytes:.1f} GB for each training that runs at once")
     if profile == "slurm" and on_gpu:
-        submissions = {job.wildcards["run"] if job.script in ("train", "predict") else job for job in on_gpu}
+        submissions = {job.wildcards["run"] if job.stage in ("train", "predict") else job for job in on_gpu}
         lines.append(f"GPU queue:   {len(submissions)} submissions")
     if unknown := [name for name, size in downloads.items() if size is None]:
         lines.append(f"of unknown size: {', '.join(unknown)}")

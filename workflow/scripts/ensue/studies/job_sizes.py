@@ -60,7 +60,7 @@ class JobSizes:
 
     def _configuring(self, job: Job) -> Job:
         """A prediction has the settings of its training."""
-        if job.script == "predict":
+        if job.stage == "predict":
             return self._jobs.making(str(job.inputs["model"])) or job
         return job
 
@@ -73,12 +73,12 @@ class JobSizes:
 
     def _models_of(self, job: Job) -> list[Job]:
         """The jobs that fetch its pretrained models, or else those that its trained model began as."""
-        if job.script not in STEPS:
+        if job.stage not in STEPS:
             return []
         producers = self._jobs.producers(job)
-        if downloads := [each for each in producers if each.script == "fetch_model"]:
+        if downloads := [each for each in producers if each.stage == "fetch_model"]:
             return downloads
-        training = next((each for each in producers if each.script in TRAININGS), None)
+        training = next((each for each in producers if each.stage in TRAININGS), None)
         return self._models_of(training) if training else []
 
     def _parts(self, download: Job) -> list[Weights]:
@@ -131,7 +131,7 @@ def _trains_every_weight(job: Job) -> bool:
     """Such a model must fit on one card."""
     settings = _model_settings(job)
     is_fine_tuning = "epochs" in settings and job.kind != "frozen" and not settings.get("lora")
-    return job.script in TRAININGS and is_fine_tuning
+    return job.stage in TRAININGS and is_fine_tuning
 
 
 def _loaded_mb(job: Job, weights: Weights) -> float:

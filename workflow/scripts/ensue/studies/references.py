@@ -24,7 +24,7 @@ def citing_jobs(plan: Plan, jobs: Jobs) -> Iterator[Job]:
 def _entries(plan: Plan, jobs: Jobs, table: str) -> Settings:
     known, behind = plan.bundle.read(REFERENCES), jobs.behind(plan.files(table))
     groups = plan.catalogue.sources.manifest["files"]
-    downloads = [job.wildcards["file"] for job in behind if job.script in ("download", "take_supplied")]
+    downloads = [job.wildcards["file"] for job in behind if job.stage in ("download", "take_supplied")]
     sources = {
         name: group for name, group in groups.items() if any(f.startswith(f"{name}/") for f in downloads)
     }
@@ -32,7 +32,7 @@ def _entries(plan: Plan, jobs: Jobs, table: str) -> Settings:
     sources |= {
         each["dataset"]: {"url": f"https://huggingface.co/datasets/{each['dataset']}"} for each in on_hub
     }
-    models = [job.settings["name"] for job in behind if job.script == "fetch_model"]
+    models = [job.settings["name"] for job in behind if job.stage == "fetch_model"]
     used = {"ensue", *sources, *models, *(job.stage_with_kind for job in behind)}
     cited = [entry for entry in known if used & set(entry["for"])]
     unknown = used - {name for entry in cited for name in entry["for"]}

@@ -40,9 +40,9 @@ def job_size(run: Run[Dataset], sizes: DownloadSizes) -> Resources:
 
 def resources_under(profile: str | None, job: Job) -> Resources:
     """On a machine with GPUs, encoding takes one under any preset."""
-    return job.resources | {"gpu": 1} if profile == "gpu" and job.script == "encode" else job.resources
+    return job.resources | {"gpu": 1} if profile == "gpu" and job.stage == "encode" else job.resources
 
 
 def gpu_shares(job: Job | None, shares: int) -> int:
     """How many of a GPU's `shares` a job takes. Sequence-to-sequence models need it all."""
-    return shares if job and job.script in ("train_generator", "write_endings", "translate") else 1
+    return shares if job and job.stage in ("train_generator", "write_endings", "translate") else 1
