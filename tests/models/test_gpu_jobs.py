@@ -211,7 +211,7 @@ def test_a_model_that_fits_no_cards_is_refused(models):
 @pytest.mark.parametrize("name", ["likelihood, padded", "finetune"])
 def test_a_card_with_no_room_for_one_text_says_so(name, models):
     job, _ = JOBS[name]
-    with pretended_gpu(tensors=CrowdedCard(1)), pytest.raises(EnsueError, match="even on one text"):
+    with pretended_gpu(tensors=CrowdedCard(3)), pytest.raises(EnsueError, match="even on one text"):
         job(models)
 
 
@@ -264,6 +264,25 @@ def test_a_training_resumes_on_the_card(models, monkeypatch, caplog):
     with pretended_gpu(), caplog.at_level("INFO", "ensue"):
         assert scores() == scores()
     assert "Resuming at epoch 2" in caplog.text
+
+
+@pytest.mark.parametrize("free_bytes", [(115_000, 10**9), (10**9, 115_000)])
+def test_a_training_resumes_on_cards_of_another_size(models, monkeypatch, caplog, free_bytes):
+    answers, found = iter([True]), []
+    monkeypatch.setattr(SavingClock, "is_due", lambda _: next(answers, False))
+    own = {"lora": 2, "epochs": 2, "batch_size": 8, "dropout": 0, "precision": "fp32", "learning_rate": 0.01}
+    for free in free_bytes:
+        scorer = new_scorer(
+            settings("finetune", checkpoint="toy", check_tokenizer=False, **own),
+            Assets([record_of(models["llama"])]),
+            1,
+        )
+        scorer.progress = Path()
+        with pretended_gpu(cards=6, free_bytes=free), caplog.at_level("INFO", "ensue"):
+            scorer.fit(stories(8), [])
+            found.append(scorer.score(stories(2, seed=1)))
+    assert "Resuming at epoch 1" in caplog.text
+    assert_same(*found)
 
 
 @pytest.mark.parametrize(

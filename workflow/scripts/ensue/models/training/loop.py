@@ -144,23 +144,28 @@ class Training:
         state.batches, state.done, state.loss = [], 0, torch.zeros(())
         return loss
 
-    def _generators(self) -> list[torch.Generator]:
+    def _device_generators(self) -> list[torch.Generator]:
         on_gpu: Sequence[torch.Generator] = ()
         if hardware.device().type == "cuda":
             is_spread = len({weight.device for weight in self.network.parameters()}) > 1
             on_gpu = torch.cuda.default_generators if is_spread else torch.cuda.default_generators[:1]
-        return [torch.default_generator, *on_gpu, *self.generators]
+        return [torch.default_generator, *on_gpu]
 
     def _save(self, file: Path) -> None:
         parts = [_trained(self.network), *(part.state_dict() for part in self.parts)]
-        save_checkpoint(file, [parts, [each.get_state() for each in self._generators()], vars(self.state)])
+        generators = [each.get_state() for each in (*self._device_generators(), *self.generators)]
+        save_checkpoint(file, [parts, generators, vars(self.state)])
         logger.info("Saved a checkpoint %s", self.validation.position(self.state.epoch, self.state.done))
 
     def _restore(self, parts: Sequence[Any], generators: Sequence[torch.Tensor], state: Any) -> None:
         self.network.load_state_dict({**self.network.state_dict(), **parts[0]})
         for part, saved in zip(self.parts, parts[1:], strict=True):
             part.load_state_dict(saved)
-        for generator, saved in zip(self._generators(), generators, strict=True):
+        devices = len(generators) - len(self.generators)
+        # A retry may land on larger or smaller cards, and spread the network over another number of them.
+        for generator, saved in zip(self._device_generators(), generators[:devices], strict=False):
+            generator.set_state(saved)
+        for generator, saved in zip(self.generators, generators[devices:], strict=True):
             generator.set_state(saved)
         self.state = TrainingState(**state)
         logger.info("Resuming %s", self.validation.position(self.state.epoch, self.state.done))
