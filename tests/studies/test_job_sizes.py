@@ -62,6 +62,21 @@ def test_a_job_gets_the_memory_and_cards_of_its_model(script, model, gigabytes, 
     assert 1.2 * gigabytes * GB < asked["mem_mb"] < 2.2 * gigabytes * GB
 
 
+@pytest.mark.parametrize(
+    ("method", "gigabytes", "cards"), [("fp8", 25, 2), ("mxfp4", 14, 2), ("gptq", 25, 1)]
+)
+def test_weights_that_are_widened_count_at_their_size_on_the_card(method, gigabytes, cards):
+    folder = model_folder("packed", gigabytes)
+    write_json(Path(folder, "config.json"), {"quantization_config": {"quant_method": method}})
+    assert scorer_sizer("encode", kind="likelihood", checkpoint=folder)(40 * GB)["gpu"] == cards
+
+
+def test_a_multimodal_model_has_the_number_format_of_its_text_decoder():
+    folder = model_folder("wrapped", 20)
+    write_json(Path(folder, "config.json"), {"dtype": None, "text_config": {"dtype": "bfloat16"}})
+    assert scorer_sizer("encode", kind="likelihood", precision="fp32", checkpoint=folder)(40 * GB)["gpu"] == 2
+
+
 def test_full_fine_tuning_holds_several_copies_in_32_bits_and_stays_on_one_card():
     asked = scorer_sizer("train", kind="finetune", checkpoint=model_folder("large", 6))(16 * GB)
     assert (asked["gpu"], asked["mem_mb"]) == (1, 124 * GB)

@@ -17,6 +17,8 @@ LOADED_FILES = [
     *("tekken.json", "bpe.codes", "dict.txt", "byte_maps.json", "emoji.json"),
     *("normalizer.json", "word_*.json"),
 ]
+# The bits for a weight in the formats that would need the Hub's kernels, and so are widened as they load.
+WIDENED_FORMATS = {"fp8": 8, "mxfp4": 4.25}
 
 
 class Base(NamedTuple):
@@ -27,7 +29,7 @@ class Base(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """The megabytes that a model's weights take as they are stored, and would take in 32 bits."""
+    """The megabytes that a model's weights take as stored, or once widened, and would take in 32 bits."""
 
     stored_mb: float
     fp32_mb: float
@@ -57,6 +59,10 @@ def weights_in(folder: Path) -> Weights:
     files = weight_files(folder) or _matching(folder, ADAPTER_WEIGHTS)
     stored_mb = sum(file.stat().st_size for file in files) / 1e6
     config = _settings(folder / "config.json")
+    if bits := WIDENED_FORMATS.get((config.get("quantization_config") or {}).get("quant_method", "")):
+        return Weights(stored_mb * 16 / bits, stored_mb * 32 / bits)
+    # A multimodal model may name it only for its text decoder.
+    config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
     dtype = config.get("dtype") or config.get("torch_dtype")
     return Weights(stored_mb, 2 * stored_mb if dtype in ("float16", "bfloat16") else stored_mb)
 

@@ -11,11 +11,10 @@ import transformers
 from transformers.integrations import hub_kernels
 
 from ensue.errors import EnsueError
+from ensue.sources.model_folders import WIDENED_FORMATS
 
 # PyTorch has these. Any other kind of attention may be fetched from the Hub.
 BUILT_IN_ATTENTION = ("eager", "sdpa")
-# These formats compute only with the Hub's kernels, unless they are widened as they load.
-WIDENED_FORMATS = ("fp8", "mxfp4")
 
 
 @contextmanager
