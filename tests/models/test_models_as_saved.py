@@ -71,6 +71,9 @@ def save_adapter(base, added_tokens=(), **options):
         (False, ["<new>"], {"modules_to_save": ["embed_tokens", "lm_head"]}),
         (True, ["<new>"], {"modules_to_save": ["embed_tokens", "lm_head"]}),
         (False, ["<new>"], {"target_modules": ["q_proj", "embed_tokens", "lm_head"]}),
+        (False, ["<new>"], {"trainable_token_indices": [4, 153]}),
+        (True, ["<new>"], {"trainable_token_indices": [4, 153]}),
+        (False, [], {"use_dora": True}),
     ],
 )
 def test_an_adapter_scores_as_it_does_in_peft(elsewhere, is_tied, added_tokens, options):
@@ -78,8 +81,45 @@ def test_an_adapter_scores_as_it_does_in_peft(elsewhere, is_tied, added_tokens, 
     assert_scores_as(Path("adapter"), save_adapter(base, added_tokens, **options))
 
 
-def test_an_adapter_that_is_trained_on_is_saved_whole(llama):
-    adapted, ids = save_adapter(llama), torch.tensor([TOKENS])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("options", [{"modules_to_save": ["lm_head"]}, {"target_modules": ["lm_head"]}])
+def test_an_adapted_head_gives_its_logits_in_32_bits(llama, options):
+    save_adapter(llama, **options)
+    with pretended_gpu():
+        network = CausalModel(Path("adapter"), "bf16", "likelihood").network
+        assert network(torch.tensor([TOKENS], device="cuda")).logits.dtype == torch.float32
+
+
+def test_an_adapter_in_pytorchs_own_format_loads(llama):
+    adapted = save_adapter(llama)
+    adapted.save_pretrained("pickled", safe_serialization=False)
+    assert_scores_as(Path("pickled"), adapted)
+
+
+def test_an_adapter_that_was_saved_without_its_added_tokens_is_told_so(llama):
+    save_adapter(llama, ["<new>"]).save_pretrained("adapter", save_embedding_layers=False)
+    with pytest.raises(EnsueError, match="'<new>' has no embedding"):
+        CausalModel(Path("adapter"), "fp32", "likelihood")
+
+
+def test_adapters_that_would_go_unused_are_refused(llama):
+    save_adapter(llama, target_modules=r"model\.layers\.0\.self_attn\.q_proj|.*\.v_proj")
+    with pytest.raises(EnsueError, match=r"do not load onto .* adapters for model.layers.0.self_attn.q_proj"):
+        load_encoder(Path("adapter"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"use_dora": True},
+        {"trainable_token_indices": [4]},
+        {"target_modules": ["model.layers.0.self_attn.q_proj", "v_proj"]},
+        {"alpha_pattern": {"model.layers.1.self_attn.q_proj": 64}},
+    ],
+)
+def test_an_adapter_that_is_trained_on_is_saved_whole(llama, options):
+    adapted, ids = save_adapter(llama, **options), torch.tensor([TOKENS])
     _, encoder = load_encoder(Path("adapter"), purpose="train")
     assert all(weight.requires_grad for weight in encoder.parameters())
     encoder.save_pretrained("saved")
@@ -123,6 +163,18 @@ def test_a_multimodal_model_that_looks_ahead_is_refused(elsewhere):
         CausalModel(
             edited(elsewhere / "model", text_config=text | {"is_causal": False}), "fp32", "likelihood"
         )
+
+
+@pytest.mark.parametrize(
+    ("architecture", "sizes"),
+    [("xlnet", {"d_model": 32, "n_layer": 2, "n_head": 2, "d_inner": 64}), ("bert-generation", SIZES)],
+)
+def test_an_encoder_that_passes_for_a_causal_model_is_refused(elsewhere, architecture, sizes):
+    folder = tiny_causal(elsewhere / "model")
+    config = transformers.AutoConfig.for_model(architecture, vocab_size=200, initializer_range=0.2, **sizes)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    with pytest.raises(EnsueError, match="see those that follow"):
+        CausalModel(folder, "fp32", "likelihood")
 
 
 def test_mpts_window_is_read(elsewhere):

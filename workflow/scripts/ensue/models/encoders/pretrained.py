@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
-from ensue.models.encoders.adapters import add_adapters, merge_adapters
+from ensue.models.encoders.adapters import add_adapters, check_added_tokens, merge_adapters
 from ensue.models.encoders.architectures import first_position, is_causal, window
 from ensue.models.encoders.camembert_bpe import camembert_bpe_tokenizer
 from ensue.models.encoders.pinned_code import pinned_config, without_hub_kernels
@@ -75,8 +75,10 @@ def load_pretrained(
         raise too_large(folder)
     _refuse_random_weights(report, fault)
     if base:
+        fault = f"The adapters in {folder} do not load onto {base}"
         with loading(folder, fault):
             report = add_adapters(network, folder)
+            check_added_tokens(tokenizer, network)
         _refuse_random_weights(report, fault)
     if purpose != "score" and hasattr(network, "peft_config"):
         merge_adapters(network)

@@ -73,7 +73,10 @@ class CausalModel:
         )
         self.tokenizer, network = load_pretrained(folder, auto_class, fault, dtype=hardware.DTYPES[precision])
         self.network = network.eval().requires_grad_(False)
-        if is_wrapped:
+        is_packable = network.config.model_type in PACKABLE
+        # Experts round differently from text to text, which could pass for looking ahead.
+        has_experts = any("experts" in name for name, _ in network.named_parameters())
+        if is_wrapped or not (is_packable or has_experts):
             with loading(folder, fault):
                 _refuse_looking_ahead(network)
         # On a GPU, a checkpoint that asks for a static cache would have `generate` call a C compiler.
@@ -85,7 +88,6 @@ class CausalModel:
         limits = (
             getattr(config, name, None) for name in ("sliding_window", "original_max_position_embeddings")
         )
-        is_packable = network.config.model_type in PACKABLE
         self.longest_packed = min(filter(None, [*limits, self.room])) if is_packable else 0
         self.pack_tokens = GPU_PACK_TOKENS if hardware.device().type == "cuda" else CPU_PACK_TOKENS
         is_renamed = "cache" in inspect.signature(network.forward).parameters
@@ -189,7 +191,7 @@ def shared_length(one: Ids, other: Ids) -> int:
 
 
 def _refuse_looking_ahead(network: Any) -> None:
-    """Some multimodal models let a prompt's tokens see those that follow, and their class does not say so."""
+    """XLNet and some multimodal models let a token see those that follow, and their class does not say so."""
     first, second = (
         network(input_ids=torch.tensor([[5, 6, last]], device=network.device)).logits[0, :2]
         for last in (7, 8)
@@ -212,11 +214,14 @@ class _Product(torch.nn.Module):
 
 
 def _tune_products(network: Any) -> None:
-    # Logits in 16 bits are so coarse that rival letters would often tie.
-    head = network.get_output_embeddings()
+    # Logits in 16 bits are so coarse that rival letters would often tie. Adapters wrap a head in layers.
+    output = network.get_output_embeddings()
+    head = set() if output is None else set(output.modules())
     has_faster_kernel = network.config.model_type in PACKABLE and hardware.device().type == "cpu"
     for name, layer in list(network.named_modules()):
-        if type(layer) is torch.nn.Linear and (layer is head or has_faster_kernel):
-            dtype = torch.float32 if layer is head else layer.weight.dtype
+        # PEFT's trainable tokens work only on PyTorch's own layer.
+        is_replaceable = type(layer) is torch.nn.Linear and ".token_adapter." not in name
+        if is_replaceable and (layer in head or has_faster_kernel):
+            dtype = torch.float32 if layer in head else layer.weight.dtype
             bias = None if layer.bias is None else layer.bias.to(dtype)
             network.set_submodule(name, _Product(layer.weight.to(dtype), bias))
