@@ -52,7 +52,7 @@ def configuration(folder):
 
 def predictions_of(config, model):
     """The file of the model's run on the whole stories that `configuration` wrote."""
-    for run in plan(**config).catalogue.runs.values():
+    for run in plan(**config).request.runs.values():
         folders = [re.sub(r"\.sample\d+", "", dataset.folder) for dataset in run.train]
         if (run.model.name, folders) == (model, ["own-id"]):
             return f"results/runs/{run.name}/predictions/own-id.jsonl"
