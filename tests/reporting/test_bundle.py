@@ -178,7 +178,7 @@ def test_a_bundle_measures_its_tables_again_although_a_key_was_a_scorers_setting
     with chdir(study / "out/study"):
         config = read_configuration(CONFIG_FILE)
         assert set(statuses(config).values()) == {""}
-        [job] = (each for each in in_process.jobs_of(config).behind([TABLE]) if each.script == "score_table")
+        [job] = (each for each in in_process.jobs_of(config).behind([TABLE]) if each.stage == "score_table")
         Path(job.outputs[0]).unlink()
         in_process.run(job.resolved(), config)
         assert Path(job.outputs[0]).read_bytes() == files[TABLE]

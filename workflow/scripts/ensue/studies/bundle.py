@@ -58,7 +58,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
     own, moved = _own_files(jobs, named)
     is_gated = _gate(plan)
     gated = {file for file in own if is_gated(file)}
-    gated |= {job.outputs[0] for job in behind if job.script == "take_supplied"}
+    gated |= {job.outputs[0] for job in behind if job.stage == "take_supplied"}
     results = _results(behind, gated)
     data = {file: name for file, name in own.items() if file not in gated}
     layout: BundleLayout = {
@@ -68,8 +68,8 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         "moved": moved | _renamed_runs(plan, behind),
         "results": results,
         "recorded": [job.outputs[0] for job in behind if job.version],
-        "models": [job.outputs[0] for job in behind if job.script == "fetch_model"],
-        "pins": [f"{PINS}/{job.wildcards['file']}.json" for job in behind if job.script == "download"],
+        "models": [job.outputs[0] for job in behind if job.stage == "fetch_model"],
+        "pins": [f"{PINS}/{job.wildcards['file']}.json" for job in behind if job.stage == "download"],
         "withheld": sorted({Path(file).name for file in gated}),
     }
     inputs = {"files": [*results, *data, *studies]}
@@ -92,22 +92,22 @@ def is_shown(script: str, outputs: Sequence[str]) -> bool:
 def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
     """Predictions quote their test set. Downloaded data is not the user's to pass on."""
     quoting_gated = _quoting(behind, gated)
-    downloaded = _quoting(behind, {job.outputs[0] for job in behind if job.script == "download"})
+    downloaded = _quoting(behind, {job.outputs[0] for job in behind if job.stage == "download"})
     results = []
     for job in behind:
         for file in job.outputs:
             is_own_data = file.startswith("results/datasets/") and file not in downloaded
-            is_open = file not in quoting_gated and (job.script == "predict" or is_own_data)
-            if is_open or is_shown(job.script, job.outputs):
+            is_open = file not in quoting_gated and (job.stage == "predict" or is_own_data)
+            if is_open or is_shown(job.stage, job.outputs):
                 results.append(file)
     return results
 
 
 def _renamed_runs(plan: Plan, behind: Sequence[Job]) -> dict[str, str]:
     """A run's name stands for its settings, and so changes where one of them is a key that is left out."""
-    renamed = {}
+    renamed: dict[str, str] = {}
     for job in behind:
-        if job.script in ("train", "predict") and (run := plan.request.runs.get(job.wildcards["run"])):
+        if job.stage in ("train", "predict") and (run := plan.request.runs.get(job.wildcards["run"])):
             shared = replace(run, model=replace(run.model, settings=without_keys(run.model.settings)))
             if shared.name != run.name:
                 renamed |= {file: file.replace(run.name, shared.name, 1) for file in job.outputs}
@@ -117,7 +117,7 @@ def _renamed_runs(plan: Plan, behind: Sequence[Job]) -> dict[str, str]:
 def _quoting(behind: Sequence[Job], sources: Collection[str]) -> set[str]:
     files = set(sources)
     for job in behind:
-        if job.script not in KEEP_NO_TEXT and files.intersection(job.input_files):
+        if job.stage not in KEEP_NO_TEXT and files.intersection(job.input_files):
             files.update(job.outputs)
     return files
 
