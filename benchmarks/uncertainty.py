@@ -19,11 +19,13 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv
 from scipy.stats import binom
 
-from ensue.metrics.classification import classification_score, measures
+from ensue.metrics.computation import score_of_matrices
 from ensue.metrics.intervals import interval_of
-from ensue.metrics.scores import Array, Score
+from ensue.metrics.metric import metric_named
+from ensue.metrics.scores import Array, Score, mean_score
 from ensue.metrics.significance import difference
 
+ACCURACY, F1 = metric_named("accuracy"), metric_named("f1")
 LEAST_COVERAGE, MOST_FALSE_FINDINGS, LEAST_POWER = 0.92, 0.09, 0.90
 # The chance that a run of the whole script fails although every setting meets its targets.
 FALSE_ALARM = 0.01
@@ -147,7 +149,7 @@ def _truth(setting: Setting) -> float:
         [right, 1 - right],
         [1 - right, right],
     ]
-    return float(measures(confusion)[-1])
+    return float(F1.module.confusion_score(confusion))
 
 
 def _scores(models: Sequence[Setting], rng: np.random.Generator) -> list[Score]:
@@ -163,11 +165,14 @@ def _scores(models: Sequence[Setting], rng: np.random.Generator) -> list[Score]:
     scores = []
     for model in models:
         right = _draws(model, groups, rng) < _true_accuracies(model, rng)
+        if model.positive is None:
+            scores.append(mean_score(100 * right, groups, ACCURACY.scale))
+            continue
         tallies = np.zeros((*right.shape, 2, 2))
         everywhere = np.arange(setting.items)
         tallies[everywhere, :, :, truths, truths] = right
         tallies[everywhere, :, :, truths, 1 - truths] = ~right
-        scores.append(classification_score(tallies, groups, "accuracy" if model.positive is None else "f1"))
+        scores.append(score_of_matrices(F1, tallies, groups))
     return scores
 
 

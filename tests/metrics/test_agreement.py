@@ -2,7 +2,6 @@ import random
 
 import pytest
 from scipy.stats import pearsonr
-from sklearn.metrics import cohen_kappa_score
 
 from ensue.metrics.agreement import cohen_kappa, mean_over_pairs, pearson
 
@@ -20,12 +19,11 @@ def test_pearson_of_a_worked_case():
 
 
 @pytest.mark.parametrize("most", [2, 3, 5])
-def test_both_agree_with_their_libraries(most):
+def test_pearson_is_scipys(most):
     rng = random.Random(most)
     for _ in range(20):
         first = [rng.randint(1, most) for _ in range(rng.randint(20, 200))]
         second = [answer if rng.random() < 0.4 else rng.randint(1, most) for answer in first]
-        assert cohen_kappa(first, second) == pytest.approx(cohen_kappa_score(first, second))
         assert pearson(first, second) == pytest.approx(pearsonr(first, second).statistic)
 
 

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
-from ensue.metrics.accuracy import is_right
-from ensue.metrics.classification import Runs, measures, tally
+from ensue.metrics.computation import value_of
+from ensue.metrics.metric import metric_named
+from ensue.metrics.model_runs import Runs
 from ensue.records.predictions import Prediction
 
 
@@ -16,8 +17,8 @@ def judged(outcomes):
 
 @pytest.mark.parametrize("labels", [(1, 0), (0, 1)])
 def test_a_tie_is_wrong_wherever_the_right_ending_stands(labels):
-    assert not is_right(Prediction("a", "a", labels, (0.3, 0.3)))
-    assert is_right(Prediction("a", "a", labels, tuple(label - 5.0 for label in labels)))
+    assert not Prediction("a", "a", labels, (0.3, 0.3)).is_right
+    assert Prediction("a", "a", labels, tuple(label - 5.0 for label in labels)).is_right
 
 
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 1)), min_size=1, max_size=30))
@@ -27,7 +28,10 @@ def test_macro_scores_are_scikit_learns(outcomes):
         truth, guesses, labels=[0, 1], average="macro", zero_division=0
     )
     accuracy = 100 * np.mean(np.equal(truth, guesses))
-    assert measures(tally([judged(outcomes)]).sum(0))[0] == pytest.approx([accuracy, *expected[:3]])
+    found = [
+        value_of(metric_named(name), judged(outcomes)) for name in ("accuracy", "precision", "recall", "f1")
+    ]
+    assert found == pytest.approx([accuracy, *expected[:3]])
 
 
 def bounds(rights, groups=None, metric="accuracy", labels=None):
@@ -35,7 +39,7 @@ def bounds(rights, groups=None, metric="accuracy", labels=None):
     run = judged(
         [(label, label if right else 1 - label) for label, right in zip(labels, rights, strict=True)]
     )
-    found = Runs([run], list(map(str, groups or range(len(rights))))).estimate(metric)
+    found = Runs([run], list(map(str, groups or range(len(rights))))).estimate(metric_named(metric))
     return found["ci_low"], found["ci_high"]
 
 

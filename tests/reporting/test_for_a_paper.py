@@ -10,6 +10,7 @@ import yaml
 import planted
 from audited import PAIRS, STORIES, build, by_length, perfect
 from ensue.datasets.grouped_runs import RunReader
+from ensue.metrics.metric import metric_named
 from ensue.records.cells import Cell
 from ensue.records.predictions import write_predictions
 from ensue.reporting.grids import Grid
@@ -67,7 +68,7 @@ def test_runs_on_other_items_are_not_compared(elsewhere):
         cell = Cell(row=str(seed), column="", metric="accuracy", value=100 - seed, status="faithful")
         planned[cell] = {"predictions": [f"{seed}.jsonl"]}
     runs = {cell: RunReader().runs(own["predictions"], None) for cell, own in planned.items()}
-    assert ranking(planned, runs, "accuracy") == (set(), set())
+    assert ranking(planned, runs, [metric_named("accuracy")]) == (set(), set())
 
 
 def test_each_part_of_a_setup_is_named_once_with_its_place():

@@ -195,7 +195,7 @@ def test_a_sweep_keeps_its_templates_apart_and_groups_its_dev_items():
     model = {"kind": "prompt", "checkpoint": "some/model", "templates": templates, "shots": [0, 2]}
     table = {"test": ["id"], "train": ["id"], "models": ["asked"]}
     planned = plan(preset="demo", models={"asked": model | {"seeds": [1, 2, 3]}}, tables={"mine": table})
-    (cell,) = planned.scores.layouts["mine/table"]["cells"]
+    (cell,) = planned.scores.planned["mine/table"]["cells"]
     assert (len(cell["predictions"]), cell["design"]["templates"]) == (6, 2)
     points = planned.scores.sweeps["mine/table-sweep"]["cells"]
     found = [(Path(each["design"]["items"]).stem, each["design"]["is_random"]) for each in points]

@@ -1,5 +1,6 @@
 import pytest
 
+from ensue.metrics.metric import metric_named
 from ensue.records.cells import Cell
 from ensue.reporting.report.explanations import explained, filling_commands, paired_test_in_words
 from ensue.reporting.report.verdicts import verdict
@@ -49,6 +50,8 @@ def test_a_missing_cell_gives_the_commands_that_fill_it(note, commands):
 
 def test_an_interval_that_leaves_out_zero_is_squared_with_the_corrected_test():
     test = {"first": "A", "second": "B", "metric": "accuracy", "n": 900, "value": 3, "low": 0.4, "high": 5.6}
-    text = paired_test_in_words(test | {"p": 0.02, "p_holm": 0.9, "significant": False}, 108, 0.05)
+    text = paired_test_in_words(
+        test | {"p": 0.02, "p_holm": 0.9, "significant": False}, metric_named("accuracy"), 108, 0.05
+    )
     assert "not significant. By itself it would be (p = 0.020)" in text
     assert "p = 0.900, corrected for this table's 108 tests" in text

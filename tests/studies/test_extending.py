@@ -78,7 +78,11 @@ def test_a_study_of_pairs_may_bring_a_corpus():
         (("model: ngram", "model: ngarm"), "fables/transfer, overlap / fables: no model is called 'ngarm'"),
         (("test: id", "test: ted-en"), "no dataset of stories is called 'ted-en'"),
         (("all: {train: [fables]}", ""), "mBERT / fables: give its 'train'"),
-        (("metrics: [accuracy]", "metrics: [bleu]"), "fables.yaml.tables.transfer.metrics.0: 'bleu' is not"),
+        (("metrics: [accuracy]", "metrics: [bleu]"), "fables/transfer.metrics: There is no metric 'bleu'"),
+        (
+            ("metrics: [accuracy]", "metrics: [f1]"),
+            "The metric f1 is for pairs, and this test set holds stories",
+        ),
         (("{file: fables/dev.csv}", "{source: fables/dev.csv}"), "no source is called 'fables/dev.csv'"),
         (("stories:\n  fables:", "stories:\n  id:"), "Two entries under config/studies and"),
         (("language: en", "language: english"), "Did you mean 'en'"),

@@ -78,6 +78,7 @@ properties:
         test: {<<: *names, description: "Story datasets, their families, or corpora."}
         train: {<<: *names, description: "One for each row; a+b joins two. By default, each test set's own."}
         models: *table_models
+        metrics: {<<: *names, description: "By default, accuracy for stories and f1 for corpora."}
         configuration: {type: string, description: "For corpora; FW+10 by default."}
         limit: *count
         chance: {type: boolean, description: "Add a row for guessing. By default, where a benchmark is tested."}

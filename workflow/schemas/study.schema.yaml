@@ -79,7 +79,7 @@ properties:
         title: *text
         task: *task
         corner: {type: string, default: ""}
-        metrics: {type: array, minItems: 1, items: {enum: [accuracy, precision, recall, f1]}}
+        metrics: {<<: *names, minItems: 1, description: "Ensue's own, or files in the study's `metrics/`."}
         all: {<<: *choice, default: {}}
         means: {type: object, additionalProperties: *names, description: Further columns that average others.}
         chance: {type: boolean, description: Add a row for guessing.}

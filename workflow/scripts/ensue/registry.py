@@ -1,4 +1,4 @@
-"""Parts that are added by one module: scorers and samplers."""
+"""Parts that are added by one module: scorers, samplers and metrics."""
 
 import ast
 import sys
@@ -32,7 +32,9 @@ class Registry(Mapping[str, Traits], Generic[Traits]):
     constant: str
 
     def __getitem__(self, name: str) -> Traits:
-        traits: Traits | None = self._declared(name, self._own) or self._declared(name, self._bundled)
+        traits: Traits | None = self._declared(name, self._own)
+        if traits is None:
+            traits = self._declared(name, self._bundled)
         if traits is None:
             raise KeyError(name)
         return traits
@@ -46,7 +48,10 @@ class Registry(Mapping[str, Traits], Generic[Traits]):
 
     def own_files(self, name: str) -> list[str]:
         """The study's own module, if it is one. No stage's version speaks for it, so it is a job's input."""
-        return [str(self._own / f"{name}.py")] if self._declared(name, self._own) else []
+        return [str(self._own / f"{name}.py")] if self._declared(name, self._own) is not None else []
+
+    def is_bundled(self, name: str) -> bool:
+        return self._declared(name, self._bundled) is not None
 
     def load(self, name: str) -> ModuleType:
         if name not in self:

@@ -19,18 +19,18 @@ from ensue.records.items import Item
 from ensue.records.predictions import Scores
 
 FOLDS = 4
-# More would take minutes and reveal no other cue.
+# The most items that a baseline learns from. More would take minutes and reveal no other cue.
 TRAINING_ITEMS, ENCODED_ITEMS = 20_000, 2000
 # Enough to weigh a handful of cues.
 STACKING_ITEMS = 1000
 
-# It learns from the first items, and scores the candidates of the second.
+# A baseline learns from its first list of items, and scores the candidates of the second.
 Baseline = Callable[[Sequence[Item], Sequence[Item]], Scores]
 
 
 def length_rule(train: Sequence[Item]) -> tuple[int, float]:
     """Return 1 if longer candidates win and -1 if shorter ones do, and for pairs the best cut."""
-    if any(len(item.candidates) > 1 for item in train):
+    if not _have_threshold(train):
         return (1 if sum(np.sign(length_lead(item)) for item in train) >= 0 else -1), 0.0
     lengths, places = np.unique([len(item.candidates[0]) for item in train], return_inverse=True)
     up_to = np.cumsum(np.bincount(places, [2 * item.labels[0] - 1 for item in train]))
@@ -64,14 +64,14 @@ def by_overlap(train: Sequence[Item], test: Sequence[Item]) -> Scores:
     def overlaps(items: Sequence[Item]) -> list[Matrix]:
         return [np.array([[_overlap(item.context, text)] for text in item.candidates]) for item in items]
 
-    return _linear(overlaps(train), [item.labels for item in train], overlaps(test))
+    return _linear(overlaps(train), [item.labels for item in train], overlaps(test), _have_threshold(test))
 
 
 def by_encoding(record: Path, known: Collection[Item], train: Sequence[Item], test: Sequence[Item]) -> Scores:
     """It learns only from `known` items, so that folds share what is encoded."""
     train = [item for item in train if item in known] or train
     learnt, judged = _encoder(record)(train), _encoder(record)(test)
-    return _linear(learnt, [item.labels for item in train], judged, strength=100)
+    return _linear(learnt, [item.labels for item in train], judged, _have_threshold(test), strength=100)
 
 
 # These need no model.
@@ -128,22 +128,28 @@ def stacked(scores: Mapping[str, Scores], items: Sequence[Item], learnt: HeldOut
 
     features = side_by_side(scores)
     if learnt:
-        return _linear(side_by_side(learnt["scores"]), learnt["labels"], features)
+        return _linear(side_by_side(learnt["scores"]), learnt["labels"], features, _have_threshold(items))
     own = dict(zip(items, features, strict=True))
 
     def by_stack(train: Sequence[Item], test: Sequence[Item]) -> Scores:
         # Where answers are balanced, a cue learns from the other folds just the opposite of what holds in
         # its own. A negative weight would turn that round, and find a shortcut where there is none.
         learnt, judged = [own[item] for item in train], [own[item] for item in test]
-        return _linear(learnt, [item.labels for item in train], judged, only_positive=True)
+        labels = [item.labels for item in train]
+        return _linear(learnt, labels, judged, _have_threshold(items), only_positive=True)
 
     return cross_validated(by_stack, items)
+
+
+def _have_threshold(items: Sequence[Item]) -> bool:
+    return all(item.task.has_threshold for item in items)
 
 
 def _linear(
     train: Sequence[Matrix],
     labels: Sequence[Sequence[int]],
     test: Sequence[Matrix],
+    has_threshold: bool,
     strength: float = 1,
     only_positive: bool = False,
 ) -> Scores:
@@ -153,7 +159,7 @@ def _linear(
 
     if len({label for own in labels for label in own}) < 2:
         return [(0.0,) * len(each) for each in test]
-    if len(labels[0]) == 1:
+    if has_threshold:
         inputs, targets = np.concatenate(train), np.ravel(labels)
     else:
         rights = (np.array(own, dtype=bool) for own in labels)

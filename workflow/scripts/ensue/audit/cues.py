@@ -13,7 +13,6 @@ from ensue.audit.baselines import baselines_for, cross_validated, held_out, leng
 from ensue.audit.store import Cue, Cues
 from ensue.datasets.groups import groups_of
 from ensue.datasets.stories.duplicates import duplicate_key
-from ensue.metrics.accuracy import is_right, is_tie
 from ensue.metrics.intervals import interval_of
 from ensue.metrics.scores import PERCENT, mean_score
 from ensue.metrics.significance import holm, p_above_zero
@@ -21,7 +20,7 @@ from ensue.records.cues import CONTEXT_FREE, CUES, STACK
 from ensue.records.items import Item
 from ensue.records.predictions import Prediction, predictions_of
 
-# With fewer items, a cue of ten points would usually go unseen. So would one in fewer groups.
+# With fewer items or groups than these, a cue of ten points would usually go unseen.
 FEW_ITEMS, FEW_GROUPS = 200, 10
 TELLING_WORDS = 5
 # Thousands of words are tried, so a word needs this many standard errors to be named.
@@ -40,22 +39,30 @@ def measure_cues(
     }
     learnt = held_out(baselines, train) if train else None
     found[STACK] = stacked({name: found[name] for name in CONTEXT_FREE if name in found}, test, learnt)
-    for name, scores in ((name, found[name]) for name in CUES if name in found):
+    for name in [each for each in CUES if each in found]:
+        scores = found[name]
         predictions = predictions_of(test, scores)
         # A cue that decides few items is judged as if it guessed at the others.
-        credits = np.array([(is_right(each), credit(each)) for each in predictions], dtype=np.float64)
+        credits = np.array(
+            [(each.is_right, credit_guessing_ties(each)) for each in predictions], dtype=np.float64
+        )
         strict, guessing = (mean_score(100 * each, groups, PERCENT) for each in credits.T)
         cues[name] = {
             "accuracy": [strict.value, *interval_of(strict)],
             "guessing_ties": [guessing.value, *interval_of(guessing)],
-            "ties": sum(map(is_tie, predictions)),
+            "ties": sum(each.is_tie for each in predictions),
             "p": p_above_zero(credits[:, 1] - chance, groups),
             "scores": [list(map(float, each)) for each in scores],
         }
     otherwise = "too few" if len(test) < FEW_ITEMS or len(set(groups)) < FEW_GROUPS else "none"
     for cue, p in zip(cues.values(), holm([cue["p"] for cue in cues.values()]), strict=True):
-        is_large = cue["guessing_ties"][0] >= 100 * chance + margin
-        cue.update({"p": p, "verdict": otherwise if p >= alpha else "found" if is_large else "weak"})
+        cue["p"] = p
+        if p >= alpha:
+            cue["verdict"] = otherwise
+        elif cue["guessing_ties"][0] >= 100 * chance + margin:
+            cue["verdict"] = "found"
+        else:
+            cue["verdict"] = "weak"
     sign, cut = length_rule(train or test)
     cues["length"].update({"longer": sign > 0, "cut": math.floor(cut)})
     cues["candidate alone"]["words"] = _telling_words(train or test)
@@ -63,17 +70,11 @@ def measure_cues(
 
 
 def chance_of(items: Sequence[Item]) -> float:
-    if len(items[0].candidates) == 1:
-        return max(Counter(item.labels for item in items).values()) / len(items)
-    return float(np.mean([sum(item.labels) / len(item.labels) for item in items]))
+    return items[0].task.chance([item.labels for item in items])
 
 
-def credit(prediction: Prediction) -> float:
-    if len(prediction.labels) == 1:
-        return float(is_right(prediction))
-    best = max(prediction.scores)
-    tied = [label for label, score in zip(prediction.labels, prediction.scores, strict=True) if score == best]
-    return sum(tied) / len(tied)
+def credit_guessing_ties(prediction: Prediction) -> float:
+    return prediction.task.credit_guessing_ties(prediction.labels, prediction.scores)
 
 
 def _telling_words(items: Sequence[Item]) -> dict[str, list[str]]:

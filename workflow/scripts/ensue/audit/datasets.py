@@ -30,7 +30,7 @@ def audit_items(
     test, seen = splits[judged], [item for split in earlier for item in splits[split]]
     train = bounded(splits[earlier[0]]) if earlier else []
     return {
-        "kind": "pairs" if len(test[0].candidates) == 1 else "stories",
+        "kind": test[0].task.name,
         "sizes": {split: len(items) for split, items in splits.items()},
         "judged_on": judged,
         "fitted_on": earlier[0] if earlier else None,

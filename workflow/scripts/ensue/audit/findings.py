@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ensue.audit.store import OPPOSITE, Audit, Cue
+from ensue.metrics.metric import Metric
 from ensue.records.cells import Estimate
 from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
+from ensue.tasks import task_named
 
 # With fewer items, a score is not compared with chance in words.
 FEWEST_FOR_AN_INTERVAL = 30
@@ -75,29 +77,26 @@ def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str
             yield f"Damaged text, {name}: {_items(flaw['items'])} of {total:,}.", flaw["examples"]
 
 
-def reliance(score: Mapping[str, Estimate], audit: Audit, metric: str) -> str:
+def reliance(score: Mapping[str, Estimate], audit: Audit, metric: Metric) -> str:
     """Say how much of one run's score rests on the dataset's strongest cue, if it has one."""
     if not (cue := _strongest(audit)) or not all(score[f"{cue} {side}"]["n"] for side in ("holds", "fails")):
         return ""
-    chance, fails = audit["chance"] if metric == "accuracy" else 0.5, score[f"{cue} fails"]
-    shown = {name: number(each["value"], metric) for name, each in score.items() if each["n"]}
+    chance = audit["chance"] if metric.chance == "dataset" else metric.chance
+    fails = score[f"{cue} fails"]
+    shown = {name: metric.printed(each["value"]) for name, each in score.items() if each["n"]}
     named = {
         "candidate alone": "the candidate alone",
         ENCODED: "the encoded candidate",
         STACK: "the stack of cues",
     }.get(cue, cue)
     text = f"scores {shown['all']} overall: {shown[f'{cue} holds']} where {named} points to the answer, "
-    text += f"and {shown[f'{cue} fails']} on the {_items(fails['n'])} where it does not, "
-    text += f"which is {_against_chance(fails, chance)}."
+    text += f"and {shown[f'{cue} fails']} on the {_items(fails['n'])} where it does not"
+    text += "." if chance is None else f", which is {_against_chance(fails, chance)}."
     if balanced := shown.get("length-balanced"):
         text += f" With length balanced out, it scores {balanced}."
     if neutral := shown.get(NEUTRAL):
         text += f" On the {_items(score[NEUTRAL]['n'])} that are cue-neutral, it scores {neutral}."
     return text
-
-
-def number(value: float, metric: str, sign: str = "") -> str:
-    return f"{value:{sign}.{1 if metric == 'accuracy' else 2}f}"
 
 
 def p_value(p: float) -> str:
@@ -119,7 +118,7 @@ def _strongest(audit: Audit) -> str:
 
 
 def ties_matter(cue: Cue, audit: Audit) -> bool:
-    """They are many, or the verdict cannot be understood without them."""
+    """Whether the ties are many, or the verdict cannot be understood without them."""
     is_puzzling = cue["verdict"] in ("found", "weak") and cue["accuracy"][1] <= audit["chance"]
     return cue["ties"] > (0 if is_puzzling else MANY_TIES * audit["sizes"][audit["judged_on"]])
 
@@ -139,17 +138,17 @@ def _score(name: str, audit: Audit, tells_all_ties: bool = False) -> str:
 
 
 def _method(name: str, audit: Audit) -> str:
-    is_story, length = audit["kind"] == "stories", audit["cues"]["length"]
+    task, length = task_named(audit["kind"]), audit["cues"]["length"]
     if name in (STACK, OVERLAP):
         return "A stack of the context-free baselines" if name == STACK else "Word overlap"
     if name != "length":
         seen = {"punctuation": "punctuation", ENCODED: "encoded text"}.get(name, "text")
-        return f"A classifier that sees only the {'ending' if is_story else 'target'}'s {seen}"
-    if is_story:
+        return f"A classifier that sees only the {task.candidate_name}'s {seen}"
+    if not task.has_threshold:
         return f"Picking the {'longer' if length['longer'] else 'shorter'} ending"
     bound = "more than" if length["longer"] else "at most"
     return f"Accepting each target of {bound} {length['cut']} characters"
 
 
 def _items(count: int) -> str:
-    return f"{count:,} item{'s' * (count != 1)}"
+    return "1 item" if count == 1 else f"{count:,} items"

@@ -9,6 +9,7 @@ from ensue.datasets.leaks import kin_of_training, shared_documents
 from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
+from ensue.tasks import BINARY
 
 EXAMPLES = 3
 _AROUND = 30
@@ -54,7 +55,7 @@ def overlap(seen: Sequence[Item], test: Sequence[Item], split: str) -> dict[str,
     kin, contexts = kin_of_training(seen, test), set(map(_context, seen))
     same = {at for at in kin if _context(test[at]) in contexts}
     # A story is its own document, and two files may number their stories alike.
-    shared = shared_documents(seen, test) if len(test[0].labels) == 1 else set()
+    shared = shared_documents(seen, test) if test[0].task == BINARY else set()
     found = {"same context": same, "near-duplicate or twin": kin - same, "same document": shared}
     return {
         name: _flaw((split, test[at].id, " ".join(test[at].context)) for at in sorted(places))

@@ -2,21 +2,23 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ensue.audit.baselines import baselines_for, bounded, cross_validated, held_out, stacked
-from ensue.audit.cues import chance_of, credit
+from ensue.audit.cues import chance_of, credit_guessing_ties
 from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
+from ensue.metrics.scores import Array
 from ensue.metrics.significance import p_above_zero
 from ensue.records.digests import digest
 from ensue.records.escaping import markdown_text
 from ensue.records.files import write_text
 from ensue.records.items import Item, read_items, write_items
 from ensue.records.predictions import Scores, predictions_of
+from ensue.tasks import BINARY
 
 logger = logging.getLogger(__name__)
 
@@ -27,48 +29,75 @@ ALPHA = 0.01
 
 
 def cue_neutral(items: Sequence[Item], scores: Scores) -> list[int]:
-    """Return positions. Items fall into bands by the stack's confidence, and each band is thinned to chance.
+    """Return the positions of the items to keep. `scores` are the stack's.
 
-    Dropping just the items that the stack gets right would leave a cue that points the other way.
+    Items are sorted into bands by how sure the stack is. In each band, items are dropped until the stack
+    scores at chance. Dropping just the items that it gets right would leave a cue that points the other way.
     """
-    gains = np.array(list(map(credit, predictions_of(items, scores))))
-    is_pairs = len(items[0].labels) == 1
-    if is_pairs:
-        # Right more often than its own rate of acceptance and the share of positives would have it.
-        accepted, labels = np.ravel(scores) > 0, np.ravel([item.labels for item in items])
-        gains = (accepted - accepted.mean()) * (labels - labels.mean())
-    has_cue = p_above_zero(gains if is_pairs else gains - chance_of(items), groups_of(items)) < ALPHA
-    confidence = np.array([each[0] if is_pairs else np.diff(sorted(each))[-1] for each in scores])
-    count = min(BANDS, max(1, len(items) // ITEMS_PER_BAND)) if has_cue else 1
-    edges = np.quantile(confidence, np.arange(1, count) / count)
-    bands = np.searchsorted(np.sort([*edges, 0]) if is_pairs else edges, confidence)
-    outcomes: dict[tuple[int, int], dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
+    if items[0].task == BINARY:
+        return sorted(_neutral_pairs(items, scores))
+    return sorted(_neutral_stories(items, scores))
+
+
+def _neutral_pairs(items: Sequence[Item], scores: Scores) -> list[int]:
+    """Each band keeps both labels in the proportion that the whole set has."""
+    confidence, labels = np.ravel(scores), np.ravel([item.labels for item in items])
+    accepted = confidence > 0
+    # The stack has found a cue if what it accepts goes together with the labels.
+    has_cue = _is_above_zero((accepted - accepted.mean()) * (labels - labels.mean()), items)
+    # No band may hold both accepted and rejected pairs.
+    bands = np.searchsorted(np.sort([*_band_edges(confidence, has_cue), 0]), confidence)
+    by_band: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for at in in_drawing_order(items):
+        by_band[bands[at]][items[at].labels[0]].append(at)
+    shares = Counter(item.labels[0] for item in items)
+    return [at for by_label in by_band.values() for at in _in_proportion(by_label, shares)]
+
+
+def _neutral_stories(items: Sequence[Item], scores: Scores) -> list[int]:
+    """With a cue, the right ending is left equally often in each rank. Without, only first place counts."""
+    credits = np.array(list(map(credit_guessing_ties, predictions_of(items, scores))))
+    has_cue = _is_above_zero(credits - chance_of(items), items)
+    lead_of_first = np.array([np.diff(sorted(each))[-1] for each in scores])
+    bands = np.searchsorted(_band_edges(lead_of_first, has_cue), lead_of_first)
+    # By band and number of endings, and then by the rank of the right ending.
+    by_band: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     kept = []
-    # The draw depends on ids alone, so every model is scored on the same items.
-    for at in sorted(range(len(items)), key=lambda at: digest(items[at].id, 16)):
-        item = items[at]
-        if not is_pairs and len(set(scores[at])) == 1:
+    for at in in_drawing_order(items):
+        if len(set(scores[at])) == 1:
             kept.append(at)
         else:
-            outcome = item.labels[0] if is_pairs else _rank(item, scores[at])
-            outcomes[bands[at], len(item.labels)][outcome if has_cue else min(outcome, 1)].append(at)
-    positives = Counter[Hashable](item.labels[0] for item in items)
-    for (_, size), by_outcome in outcomes.items():
-        # With a cue, the right candidate is left as often in each rank. Without, it is first by chance.
-        ranks: Mapping[Hashable, int] = dict.fromkeys(range(size), 1) if has_cue else {0: 1, 1: size - 1}
-        kept += _in_proportion(by_outcome, positives if is_pairs else ranks)
-    return sorted(kept)
+            rank = _rank(items[at], scores[at])
+            by_band[bands[at], len(scores[at])][rank if has_cue else min(rank, 1)].append(at)
+    for (_, size), by_rank in by_band.items():
+        shares = dict.fromkeys(range(size), 1) if has_cue else {0: 1, 1: size - 1}
+        kept += _in_proportion(by_rank, shares)
+    return kept
+
+
+def in_drawing_order(items: Sequence[Item]) -> list[int]:
+    """Their positions, shuffled by their ids alone, so that every model is scored on the same items."""
+    return sorted(range(len(items)), key=lambda at: digest(items[at].id, 16))
+
+
+def _is_above_zero(gains: Array, items: Sequence[Item]) -> bool:
+    return p_above_zero(gains, groups_of(items)) < ALPHA
+
+
+def _band_edges(confidence: Array, has_cue: bool) -> Array:
+    count = min(BANDS, max(1, len(confidence) // ITEMS_PER_BAND)) if has_cue else 1
+    return np.quantile(confidence, np.arange(1, count) / count)
 
 
 def _rank(item: Item, scores: Sequence[float]) -> int:
-    """Of the right candidate, from 0. Ties go by a hash of the text, which knows neither label nor place."""
+    """The rank of the right candidate, from 0. A hash of the text settles ties, so that they favour none."""
     order = sorted(
         range(len(scores)), key=lambda at: (-scores[at], digest([item.id, item.candidates[at]], 8))
     )
     return [item.labels[at] for at in order].index(1)
 
 
-def _in_proportion(by_outcome: Mapping[Hashable, list[int]], shares: Mapping[Hashable, int]) -> list[int]:
+def _in_proportion(by_outcome: Mapping[int, list[int]], shares: Mapping[int, int]) -> list[int]:
     scale = min(len(by_outcome[outcome]) / share for outcome, share in shares.items())
     return [at for outcome, share in shares.items() for at in by_outcome[outcome][: round(scale * share)]]
 
@@ -86,7 +115,7 @@ def keep_neutral(
     }
     stack = stacked(scores, items, held_out(baselines, known) if known else None)
     kept = cue_neutral(items, stack)
-    credits = 100 * np.array(list(map(credit, predictions_of(items, stack))))
+    credits = 100 * np.array(list(map(credit_guessing_ties, predictions_of(items, stack))))
     if len(kept) < 2:
         raise EnsueError(
             f"{split}: no cue-neutral items are left, as the cues answer {credits.mean():.0f}% of its "

@@ -2,70 +2,94 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from ensue.audit.baselines import length_lead, stacked
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.neutral import cue_neutral
+from ensue.audit.neutral import cue_neutral, in_drawing_order
 from ensue.audit.store import PairedTest, RunFindings, remembered
 from ensue.datasets.grouped_runs import RunReader
-from ensue.metrics.accuracy import is_right
-from ensue.metrics.classification import Runs
+from ensue.metrics.computation import UndefinedScoreError
+from ensue.metrics.metric import Metric, metric_named
+from ensue.metrics.model_runs import Runs
 from ensue.metrics.significance import compare_runs, holm
+from ensue.records.cells import Estimate
 from ensue.records.cues import CONTEXT_FREE, NEUTRAL, OVERLAP, STACK
-from ensue.records.digests import digest
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
 from ensue.records.specs import AuditedRun, RunAudit
 from ensue.sources.checkpoints import model_identity
+from ensue.tasks import RANKED
 
-# The names and predictions of two models, and the metric.
-Pair = tuple[str, str, Runs, Runs, str]
 BALANCED = "length-balanced"
 BANDS = 10
 ITEMS_PER_BAND = 20
 
 
+class Comparison(NamedTuple):
+    """Two models' runs on the same items, with the names that they are shown under."""
+
+    first_name: str
+    second_name: str
+    first: Runs
+    second: Runs
+    metric: Metric
+
+
 def audit_runs(spec: RunAudit) -> RunFindings:
     """Missing runs are passed over."""
     runs = [run for run in spec["runs"] if run["predictions"]]
+    metric = metric_named(spec["metric"])
+    # The store cannot know what a study's own metric imports or reads, so its findings are not kept.
+    if metric.own_files:
+        return _audit(runs, spec, metric)
     files = [file for run in runs for file in run["predictions"]]
     files += [file for dataset in spec["datasets"].values() for file in dataset["files"].values()]
     files += dict.fromkeys(run["design"]["items"] for run in runs if "design" in run)
     encoder = Path(spec["settings"].get("encoder", ""))
-    identity = [runs, spec["metric"], spec["settings"], encoder.is_file() and model_identity(encoder)]
-    return remembered(Path(spec["store"]), files, identity, lambda: _audit(runs, spec))
+    identity = [runs, metric.name, spec["settings"], encoder.is_file() and model_identity(encoder)]
+    return remembered(Path(spec["store"]), files, identity, lambda: _audit(runs, spec, metric))
 
 
-def compare(pairs: Sequence[Pair], alpha: float) -> list[PairedTest]:
-    """Test each pair, and correct for testing them all."""
-    tests = [compare_runs(first, second, metric) for _, _, first, second, metric in pairs]
-    adjusted = holm([test.p for test in tests])
-    found = [
-        {"first": first, "second": second, "metric": metric, "n": len(runs.groups), **asdict(test)}
-        | {"p_holm": p, "significant": p < alpha}
-        for (first, second, runs, _, metric), test, p in zip(pairs, tests, adjusted, strict=True)
+def compare(comparisons: Sequence[Comparison], alpha: float) -> list[PairedTest]:
+    """Test each, and correct for testing them all."""
+    differences = [compare_runs(each.first, each.second, each.metric) for each in comparisons]
+    adjusted = holm([difference.p for difference in differences])
+    return [
+        PairedTest(
+            first=each.first_name,
+            second=each.second_name,
+            metric=each.metric.name,
+            n=len(each.first.groups),
+            value=difference.value,
+            low=difference.low,
+            high=difference.high,
+            p=difference.p,
+            p_holm=p_holm,
+            significant=p_holm < alpha,
+        )
+        for each, difference, p_holm in zip(comparisons, differences, adjusted, strict=True)
     ]
-    return cast(list[PairedTest], found)
 
 
 def predictions_in(files: Sequence[str]) -> list[list[Prediction]]:
     return [read_predictions(Path(file)) for file in files]
 
 
-def _audit(runs: Sequence[AuditedRun], spec: RunAudit) -> RunFindings:
-    metric, settings = spec["metric"], spec["settings"]
-
+def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFindings:
+    settings = spec["settings"]
     neutralised: dict[str, None] = {}
 
     @cache
     def cues_of(folder: str) -> tuple[dict[str, set[str]], str, list[Prediction]]:
+        """Return the ids in each subset, and the name and predictions of the best context-free baseline."""
         dataset = spec["datasets"][folder]
         audit, items = audit_dataset(dataset, settings), read_items(Path(dataset["files"]["test"]))
         scores = {name: list(map(tuple, cue["scores"])) for name, cue in audit["cues"].items()}
@@ -83,33 +107,53 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit) -> RunFindings:
     reader = RunReader()
     predictions = {run["label"]: reader.runs(run["predictions"], run.get("design")) for run in runs}
     scores = {}
-    pairs: list[Pair] = []
+    comparisons = []
     for run in runs:
         label, (ids, cue, baseline) = run["label"], cues_of(run["dataset"])
         own = predictions[label]
-        scores[label] = {name: own.on_items(kept).estimate(metric) for name, kept in ids.items()}
+        scores[label] = {name: _estimate(own.on_items(kept), metric) for name, kept in ids.items()}
         # Under `limit`, a run has answered only some.
         answered = {each.item for each in own.predictions[0]}
         guessed = [_guessing(each) for each in baseline if each.item in answered]
-        pairs.append((label, f"cue: {cue}", own, Runs([guessed], own.groups), metric))
+        comparisons.append(Comparison(label, f"cue: {cue}", own, Runs([guessed], own.groups), metric))
     for one, other in _neighbours(runs):
-        first, second = (
-            predictions[one].shared_with(predictions[other]),
-            predictions[other].shared_with(predictions[one]),
-        )
-        if first.groups:
-            pairs.append((one, other, first, second, metric))
-    return {"cues": list(neutralised), "scores": scores, "comparisons": compare(pairs, settings["alpha"])}
+        first = predictions[one].shared_with(predictions[other])
+        second = predictions[other].shared_with(predictions[one])
+        comparisons.append(Comparison(one, other, first, second, metric))
+    testable = [
+        each for each in comparisons if all(_has_score(side, metric) for side in (each.first, each.second))
+    ]
+    return {"cues": list(neutralised), "scores": scores, "comparisons": compare(testable, settings["alpha"])}
+
+
+def _has_score(runs: Runs, metric: Metric) -> bool:
+    """A metric may be undefined on a subset, or on a baseline's scores, which have a range of their own."""
+    if not runs.groups:
+        return False
+    try:
+        runs.score(metric)
+    except UndefinedScoreError:
+        return False
+    return True
+
+
+def _estimate(runs: Runs, metric: Metric) -> Estimate:
+    return runs.estimate(metric) if _has_score(runs, metric) else {"n": 0}
 
 
 def _guessing(baseline: Prediction) -> Prediction:
-    """Ties would make a baseline easy to beat. It answers twice, giving them to the first and to the last."""
-    if len(baseline.scores) == 1:
+    """Ties would make a baseline easy to beat, so it answers twice.
+
+    Once it gives its ties to the first candidate, and once to the last. For a metric that reads the scores,
+    a hash of the item's id picks one of the two answers.
+    """
+    if baseline.task.has_threshold:
         return baseline
-    answers = (
+    answers = tuple(
         tuple(score + nudge * at for at, score in enumerate(baseline.scores)) for nudge in (-1e-8, 1e-8)
     )
-    return replace(baseline, rotations=tuple(answers))
+    picked = answers[crc32(baseline.item.encode()) % 2]
+    return replace(baseline, scores=picked, rotations=answers)
 
 
 def _neighbours(runs: Sequence[AuditedRun]) -> Iterator[tuple[str, str]]:
@@ -125,7 +169,7 @@ def subsets(items: Sequence[Item], baselines: Mapping[str, Sequence[Prediction]]
     found = {"all": list(range(len(items))), BALANCED: length_balanced(items)}
     for cue, predictions in baselines.items():
         for name, wanted in (("holds", True), ("fails", False)):
-            found[f"{cue} {name}"] = [at for at, each in enumerate(predictions) if is_right(each) == wanted]
+            found[f"{cue} {name}"] = [at for at, each in enumerate(predictions) if each.is_right == wanted]
     return found
 
 
@@ -136,18 +180,20 @@ def length_balanced(items: Sequence[Item]) -> list[int]:
     with the right ending longer as shorter. Pairs fall into bands by the target's length, and each
     band keeps as many of one label as of the other.
     """
-    is_ranked = len(items[0].candidates) > 1
-    signed = np.array(
-        [
-            length_lead(item) if is_ranked else len(item.candidates[0]) * (2 * item.labels[0] - 1)
-            for item in items
-        ]
-    )
+    if items[0].task == RANKED:
+        signed = np.array(list(map(length_lead, items)))
+    else:
+        lengths = np.array([len(item.candidates[0]) for item in items])
+        signed = np.where([item.labels[0] for item in items], lengths, -lengths)
     sizes, count = abs(signed), min(BANDS, max(1, len(items) // ITEMS_PER_BAND))
     bands = np.searchsorted(np.quantile(sizes, np.arange(1, count) / count), sizes)
-    sides: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    # The draw depends on ids alone, so every model is scored on the same items.
-    for at in sorted(np.flatnonzero(signed).tolist(), key=lambda at: digest(items[at].id, 16)):
-        sides[bands[at]][int(signed[at] > 0)].append(at)
-    matched = [at for band in sides.values() for pair in zip(*band, strict=False) for at in pair]
+    positive, negative = defaultdict(list), defaultdict(list)
+    for at in in_drawing_order(items):
+        if signed[at] > 0:
+            positive[bands[at]].append(at)
+        elif signed[at] < 0:
+            negative[bands[at]].append(at)
+    matched = [
+        at for band in positive for pair in zip(positive[band], negative[band], strict=False) for at in pair
+    ]
     return sorted([*matched, *np.flatnonzero(signed == 0).tolist()])

@@ -7,6 +7,7 @@ from ensue.cli.common import mapping, print_records
 from ensue.corpora.languages import language_fault
 from ensue.corpora.new_items import read_new_items
 from ensue.errors import EnsueError
+from ensue.records.items import Item
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -32,12 +33,12 @@ def _score(args: argparse.Namespace) -> None:
     run = load_run(args.run, args.vectors, test=args.test)
     items = read_new_items(args.file, run.side, args.columns, args.language)
 
-    def verdict(scores: tuple[float, ...]) -> dict[str, Any]:
-        if len(scores) == 1:
+    def verdict(item: Item, scores: tuple[float, ...]) -> dict[str, Any]:
+        if item.task.has_threshold:
             return {"belongs": scores[0] > 0} if run.has_threshold else {}
         return {"choice": scores.index(max(scores)) if scores.count(max(scores)) == 1 else None}
 
     print_records(
-        {"id": item.id, "candidates": item.candidates, "scores": scores, **verdict(scores)}
+        {"id": item.id, "candidates": item.candidates, "scores": scores, **verdict(item, scores)}
         for item, scores in zip(items, run.score_items(items), strict=True)
     )

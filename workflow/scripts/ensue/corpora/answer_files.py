@@ -12,6 +12,7 @@ from ensue.corpora.sheets import Columns, header_key, read_sheet
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.items import Item
+from ensue.tasks import BINARY
 
 # A log repeats each prompt, shots and all, for every candidate.
 MAX_LOG_MEGABYTES = 2048
@@ -44,7 +45,7 @@ def order_code(item: Item) -> str:
 
 def options_of(item: Item) -> tuple[str, ...]:
     """A pair is answered as its export asks."""
-    return item.candidates if len(item.candidates) > 1 else ("no", "yes")
+    return ("no", "yes") if item.task == BINARY else item.candidates
 
 
 def option_keys(texts: Sequence[str]) -> tuple[str, ...]:
@@ -96,7 +97,7 @@ def harness_lines(
             alike = by_options.get(option_keys(texts), [])
             named = by_id.get(id) or by_id.get(id.rpartition(ORDER_MARK)[0])
             is_named = named is not None and option_keys(options_of(named)) == option_keys(texts)
-            if named and is_named and (len(named.candidates) == 1 or _is_asked(named, prompt)):
+            if named and is_named and (named.task == BINARY or _is_asked(named, prompt)):
                 alike = [named]
             elif len(alike) > 1:
                 # Splitting a folder renames stories, so the text counts before an id that may be another's.

@@ -6,6 +6,7 @@ from ensue.corpora.answer_files import Given, option_keys, options_of
 from ensue.corpora.sheet_files import whole_number
 from ensue.corpora.sheets import header_key, tidy
 from ensue.records.items import Item
+from ensue.tasks import BINARY
 
 
 def is_by_text(line: Given, item: Item) -> bool:
@@ -20,7 +21,7 @@ def scores_of(line: Given, item: Item, has_texts: bool) -> tuple[float, ...]:
 
     `has_texts` says that the file gives some choices by their text, so that a number may be a text too.
     """
-    is_pair, options = len(item.candidates) == 1, options_of(item)
+    is_pair, options = item.task == BINARY, options_of(item)
     if line.candidates is not None and not is_pair:
         options = tuple(map(str, line.candidates)) if isinstance(line.candidates, list) else ()
         if option_keys(options) != option_keys(item.candidates):

@@ -17,6 +17,7 @@ from ensue.corpora.answer_scores import is_by_text, scores_of
 from ensue.corpora.sheets import SheetError
 from ensue.errors import EnsueError
 from ensue.records.items import Item
+from ensue.tasks import RANKED
 
 NAMED_IDS = 10
 # Answers that were made without the export seem to follow its order less often than this.
@@ -130,7 +131,7 @@ def _follow_the_export(
 
     counts = {(stayed, is_right): 0 for stayed in (True, False) for is_right in (True, False)}
     # Stories with one context are shuffled alike, so only one of them is evidence.
-    for item in {item.context: item for item in items if len(item.candidates) > 1}.values():
+    for item in {item.context: item for item in items if item.task == RANKED}.values():
         right, own = item.labels.index(1), scores[item.id]
         is_right = own[right] == max(own) and own.count(max(own)) == 1
         counts[exported.items[item.id].labels[right] == 1, is_right] += 1

@@ -7,10 +7,11 @@ from pathlib import Path
 from ensue.datasets.copies import is_stock
 from ensue.datasets.groups import groups_of
 from ensue.datasets.similar_sets import Partition
-from ensue.metrics.classification import Runs
+from ensue.metrics.model_runs import Runs
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import PredictionLine, given_lines, read_given, read_predictions
 from ensue.records.specs import RunDesign
+from ensue.tasks import RANKED, task_of_record
 
 # The name of each item's group, by the item's id and document.
 Groups = Mapping[tuple[str, str], str]
@@ -72,7 +73,8 @@ def groups_of_lines(lines: Iterable[PredictionLine]) -> Groups:
     position = {document: at for at, document in enumerate(documents)}
     holders: dict[frozenset[str | None], set[int]] = defaultdict(set)
     for (_, document), own in lines_of.items():
-        if len(own) > 1 and all(isinstance(line["candidate"], str) for line in own):
+        task = task_of_record(own[0].get("task", ""), len(own))
+        if task == RANKED and all(isinstance(line["candidate"], str) for line in own):
             holders[frozenset(line["candidate"] for line in own)].add(position[document])
             holders[frozenset(line["candidate"] for line in own if line["label"])].add(position[document])
     partition = Partition(len(documents))

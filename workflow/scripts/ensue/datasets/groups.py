@@ -7,6 +7,7 @@ from ensue.datasets.copies import MANY, copies_among, is_stock
 from ensue.datasets.similar_sets import Partition
 from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
+from ensue.tasks import BINARY
 
 # The share of their distinct words that near-duplicates have in common.
 NEAR_DUPLICATE = 0.6
@@ -66,7 +67,7 @@ def _twins(items: Sequence[Item]) -> dict[frozenset[Wording], list[int]]:
     """By their candidates. The pairs of one context offer a choice between theirs, as one story does."""
     questions: dict[int | tuple[str, ...], list[int]] = defaultdict(list)
     for at, item in enumerate(items):
-        questions[item.context if len(item.candidates) == 1 else at].append(at)
+        questions[item.context if item.task == BINARY else at].append(at)
     holders: dict[frozenset[Wording], list[int]] = defaultdict(list)
     answers: dict[frozenset[Wording], set[frozenset[Wording]]] = defaultdict(set)
     for positions in questions.values():

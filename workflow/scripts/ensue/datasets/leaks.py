@@ -15,6 +15,7 @@ from ensue.datasets.wording import Wording, wording
 from ensue.errors import EnsueError
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, read_items
+from ensue.tasks import BINARY
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def check_leaks(
     trained, tested = read_items(*train), read_items(test)
     found = {"are copies, near-duplicates or twins of training items": kin_of_training(trained, tested)}
     by_id: set[int] = set()
-    if len(tested[0].candidates) == 1:
+    if tested[0].task == BINARY:
         found["share passages with the training pairs"] = shared_passages(trained, tested)
         # Unrelated corpora may well name their documents alike.
         if train[0].parent == test.parent:

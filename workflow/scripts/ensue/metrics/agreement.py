@@ -1,7 +1,6 @@
 """How far raters agree. A measure is None where it is not defined."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 from statistics import StatisticsError, correlation, fmean
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 Measure = Callable[[Sequence[int], Sequence[int]], float | None]
 
 
-def cohen_kappa(first: Sequence[Hashable], second: Sequence[Hashable]) -> float | None:
+def cohen_kappa(first: Sequence[int], second: Sequence[int]) -> float | None:
     """Not defined when both raters give one and the same answer throughout."""
-    count, others = len(first), Counter(second)
-    observed = count * sum(a == b for a, b in zip(first, second, strict=True))
-    by_chance = sum(times * others[answer] for answer, times in Counter(first).items())
-    return None if by_chance == count**2 else (observed - by_chance) / (count**2 - by_chance)
+    from sklearn.metrics import cohen_kappa_score  # It takes a second, which only ratings should wait for.
+
+    if len({*first, *second}) < 2:
+        return None
+    return float(cohen_kappa_score(first, second))
 
 
 def pearson(first: Sequence[int], second: Sequence[int]) -> float | None:

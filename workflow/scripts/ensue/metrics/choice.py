@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
-from ensue.metrics.classification import METRICS, measures, tally
+from ensue.metrics.computation import value_of
+from ensue.metrics.metric import metric_named
 from ensue.records.files import write_json, write_text
-from ensue.records.predictions import read_predictions
+from ensue.records.predictions import Prediction, read_predictions
 from ensue.records.specs import SweepOption
 
 
 def choose_on_dev(options: Sequence[SweepOption], predictions: Path, choice: Path) -> None:
-    """Pass on the test predictions of the best, by its mean over seeds. The first wins a tie."""
-    scores = {option["label"]: _dev_score(option["dev"]) for option in options}
-    best = max(options, key=lambda option: scores[option["label"]])
+    """Pass on the test predictions of the best option. The first wins a tie.
+
+    Tables share a choice, so it goes by the task's default metric, as a mean over the seeds.
+    """
+    runs = {option["label"]: list(map(_read_run, option["dev"])) for option in options}
+    first_run = runs[options[0]["label"]][0]
+    metric = metric_named(first_run[0].task.default_metric)
+    scores = {label: fmean(value_of(metric, run) for run in own) for label, own in runs.items()}
+    best = max(options, key=lambda option: metric.merit(scores[option["label"]]))
     write_text(predictions, Path(best["test"]).read_text("utf-8"))
     write_json(choice, {"chosen": best["label"], "dev": scores})
 
 
-def _dev_score(files: Sequence[Sequence[str]]) -> float:
-    runs = [[each for file in own for each in read_predictions(Path(file))] for own in files]
-    metric = "f1" if len(runs[0][0].labels) == 1 else "accuracy"
-    return float(measures(tally(runs).sum(axis=0))[:, METRICS.index(metric)].mean())
+def _read_run(files: Sequence[str]) -> list[Prediction]:
+    return [each for file in files for each in read_predictions(Path(file))]

@@ -7,8 +7,7 @@ from typing import Any, TypeAlias, cast
 import pandas as pd
 
 from ensue.errors import EnsueError
-from ensue.metrics.accuracy import credit
-from ensue.metrics.classification import Runs
+from ensue.metrics.model_runs import Runs
 from ensue.records.predictions import Prediction, checked_line, predictions_from
 
 GivenRun: TypeAlias = pd.DataFrame | Sequence[Prediction]
@@ -72,7 +71,7 @@ def _read(run: GivenRun) -> tuple[Sequence[Prediction], list[str]]:
     for each in predictions:
         row = of_item[each.item, each.document]
         # A story's lone right ending would be judged by the sign of its score, as a pair is.
-        if abs(row.get("correct", credit(each)) - credit(each)) > 1e-9:
+        if abs(row.get("correct", each.correct) - each.correct) > 1e-9:
             raise EnsueError(
                 f"In the frame, `correct` does not follow from the scores of item {each.item}. Keep all of "
                 "an item's rows. If you changed the scores, drop the column `correct`."

@@ -10,13 +10,13 @@ from ensue.metrics.scores import Score, Units
 from ensue.records.cells import Estimate
 
 Z = 1.959963984540054
-# Two or three runs often lie close together by luck. In the degrees of freedom, their variance counts so
-# many times. The values are those that keep the coverage in simulations.
+# Two or three runs often lie close together by luck. So their variance is multiplied by this when the degrees
+# of freedom are worked out. The values are those that keep the coverage in simulations.
 CAUTION = {2: 8.0, 3: 1.5}
-# Near an end of the scale, most runs lie close together and a rare one lies far off. So at the end itself
-# this share of the scale is added to their spread, and less and less up to `NEAR_THE_END` away from it.
+# Near an end of the scale, most runs lie close together and a rare one lies far off. So `UNSEEN_SPREAD` is
+# added to their spread at the very end, and fades to nothing at `NEAR_THE_END`. Both are shares of the scale.
 UNSEEN_SPREAD, NEAR_THE_END = 0.02, 0.1
-# With these, no difference is significant and an interval spans the scale.
+# With so few degrees of freedom, no difference is significant and an interval spans the scale.
 FEWEST_DEGREES = 0.1
 # A smaller share of the scale is a rounding error.
 ROUNDING = 1e-12

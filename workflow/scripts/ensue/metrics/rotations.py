@@ -1,10 +1,11 @@
 """How a prompted model's answers depend on the order in which it is shown the candidates."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
 from ensue.records.predictions import Answer, Prediction
+from ensue.tasks import Task
 
 ROTATION_METRICS = ("consistency", "position_bias", "refused", "unreadable")
 
@@ -15,14 +16,18 @@ def rotation_measures(predictions: Sequence[Prediction]) -> dict[str, float]:
     Position bias is by how many points the favourite letter is chosen more often than an even share. The
     other two count replies.
     """
-    consistent, excess, answered = [], Counter[int](), 0
+    consistent, answered = [], 0
+    excess: dict[int, float] = defaultdict(float)
     for prediction in predictions:
-        choices, size = list(map(_choice, prediction.rotations)), len(prediction.rotations)
+        choices = [_choice(answer, prediction.task) for answer in prediction.rotations]
+        size = len(choices)
         consistent.append(len(set(choices)) == 1 and choices[0] is not None)
         for turn, choice in enumerate(choices):
             if choice is not None:
                 answered += 1
-                excess.update({at: (at == (choice - turn) % size) - 1 / size for at in range(size)})
+                letter = (choice - turn) % size
+                for at in range(size):
+                    excess[at] += (1 if at == letter else 0) - 1 / size
     answers = [answer for prediction in predictions for answer in prediction.rotations]
     return {
         "consistency": 100 * fmean(consistent),
@@ -32,8 +37,9 @@ def rotation_measures(predictions: Sequence[Prediction]) -> dict[str, float]:
     }
 
 
-def _choice(answer: Answer) -> int | None:
+def _choice(answer: Answer, task: Task) -> int | None:
     if isinstance(answer, str):
         return None
-    scores = answer if len(answer) > 1 else (0, *answer)
+    # For a lone candidate, the choice is between no and yes.
+    scores = (0, *answer) if task.has_threshold else answer
     return scores.index(max(scores)) if scores.count(max(scores)) == 1 else None

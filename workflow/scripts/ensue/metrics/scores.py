@@ -11,20 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ensue.metrics.metric import Scale
+
 Array = NDArray[np.float64]
-
-
-class Scale(NamedTuple):
-    """The lowest and the highest value that a metric can take."""
-
-    lowest: float
-    highest: float
-
-    @property
-    def span(self) -> float:
-        return self.highest - self.lowest
-
-
 PERCENT, SHARE = Scale(0, 100), Scale(0, 1)
 
 
@@ -44,7 +33,7 @@ class Units(NamedTuple):
 
     @property
     def effective_number(self) -> float:
-        """Kish's: so many units of one weight would tell as much."""
+        """Kish's effective number: how many units of equal weight would tell as much as these do."""
         return 1 / float(self.weights @ self.weights)
 
 
@@ -57,12 +46,12 @@ class Factor(NamedTuple):
 
     @property
     def variance(self) -> float:
-        """Of the mean over the levels."""
+        """The variance of the mean over the levels."""
         return float(self.levels.var(ddof=1)) / len(self.levels)
 
     @property
     def noise(self) -> float:
-        """The part of `variance` that the choice of items explains, and the groups' variance holds too."""
+        """The part of `variance` that comes from the choice of items. The groups' variance counts it too."""
         return float(self.effects.var(axis=1, ddof=1).sum()) / len(self.levels)
 
 

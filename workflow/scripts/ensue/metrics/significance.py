@@ -8,9 +8,10 @@ import numpy as np
 from scipy.special import stdtr
 
 from ensue.errors import EnsueError
-from ensue.metrics.classification import Runs
 from ensue.metrics.given_runs import GivenRuns, runs_from
 from ensue.metrics.intervals import ROUNDING, Uncertainty, degrees_of, with_runs
+from ensue.metrics.metric import Metric, metric_named
+from ensue.metrics.model_runs import Runs
 from ensue.metrics.scores import SHARE, Array, Score, Units, mean_score
 
 
@@ -30,10 +31,10 @@ def paired_test(first: GivenRuns, second: GivenRuns, metric: str = "accuracy") -
     Each is a frame from `load_predictions`, a list with a frame for each seed, or a list with such a list
     for each template.
     """
-    return compare_runs(runs_from(first), runs_from(second), metric)
+    return compare_runs(runs_from(first), runs_from(second), metric_named(metric))
 
 
-def compare_runs(first: Runs, second: Runs, metric: str) -> Difference:
+def compare_runs(first: Runs, second: Runs, metric: Metric) -> Difference:
     if first.questions != second.questions:
         raise EnsueError("A paired test needs predictions on the same items, with the same labels.")
     if first.groups != second.groups:
@@ -62,13 +63,16 @@ def holm(p_values: Sequence[float]) -> list[float]:
     """Adjust p-values so that the chance of any false finding among them stays below the threshold."""
     adjusted, floor = [1.0] * len(p_values), 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[at] = floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[at]))
+        # A larger p-value never gets a smaller adjusted one.
+        floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[at]))
+        adjusted[at] = floor
     return adjusted
 
 
 def _of_gain(value: float, items: Units, groups: Units, span: float) -> Uncertainty:
-    """As Bonett and Price do with items, add a group that one side wins and a group that it loses.
+    """The uncertainty of a difference between two scores.
 
+    As Bonett and Price do with items, it adds one group that each side wins.
     That keeps the variance from vanishing where few groups differ, or where all differ alike.
     """
     gains = abs(groups.effects * np.sqrt(np.maximum(0, 1 - groups.weights)) + groups.weights * value)

@@ -91,7 +91,7 @@ def _task(train: Sequence[Item]) -> Task:
     """A model that learns nothing ranks endings."""
     return {
         "side": train[0].side if train else "after",
-        "threshold": bool(train) and len(train[0].labels) == 1,
+        "threshold": bool(train) and train[0].task.has_threshold,
         "context": max((len(item.context) for item in train), default=None),
     }
 

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ensue.errors import EnsueError
-from ensue.metrics.accuracy import is_right
 from ensue.ratings.keys import Entry, Key
 from ensue.records.digests import digest
 from ensue.records.endings import right_ending
@@ -77,7 +76,7 @@ def _endings(name: str, source: CellSource) -> Iterator[Entry]:
 
 
 def _analyses(name: str, source: CellSource) -> Iterator[Entry]:
-    right = {each.item: is_right(each) for each in read_predictions(Path(source["files"]["predictions"]))}
+    right = {each.item: each.is_right for each in read_predictions(Path(source["files"]["predictions"]))}
     for story in _stories(source):
         if story.id in right:
             numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(story.context, 1))

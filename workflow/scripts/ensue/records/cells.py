@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 Status = Literal["faithful", "substitute", "missing"]
+# A cell of a table's baseline model has this before the name of its metric.
+BASELINE = "baseline_"
 
 
 class Estimate(TypedDict, total=False):
@@ -35,3 +37,11 @@ class Cell:
     setup: str = ""
     note: str = ""
     model: str = ""
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.metric.startswith(BASELINE)
+
+    @property
+    def metric_name(self) -> str:
+        return self.metric.removeprefix(BASELINE)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ensue.records.files import read_json_lines, write_json_lines
 from ensue.records.items import Item
+from ensue.tasks import RANKED
 
 
 def premise(story: Item) -> str:
@@ -35,7 +36,7 @@ def prompt_of(item: Item) -> str:
 
 def ends_mid_sentence(item: Item) -> bool:
     """Whether a story's endings finish its last sentence. All of them decide, so that they get one prompt."""
-    if len(item.candidates) < 2 or not item.context or not item.context[-1][-1:].isalnum():
+    if item.task != RANKED or not item.context or not item.context[-1][-1:].isalnum():
         return False
     if item.context[0][:1].isupper():
         return any(ending[:1].islower() for ending in item.candidates)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ensue.records.files import read_json_lines, write_json_lines
+from ensue.tasks import Task, task_of_record
 
 Side = Literal["after", "before"]
 SPLITS = ("train", "dev", "test")
@@ -15,7 +16,7 @@ SPLITS = ("train", "dev", "test")
 class Item:
     """A context and its candidates; `labels` holds 1 for a candidate that belongs and 0 otherwise.
 
-    Several candidates (a story) are judged by rank, a single one (a coherence pair) by threshold.
+    Its `task` says how the candidates are judged. Stories and pairs need no `stated_task`.
     """
 
     id: str
@@ -25,15 +26,30 @@ class Item:
     document: str
     language: str
     side: Side = "after"
+    stated_task: str = ""
+
+    @property
+    def task(self) -> Task:
+        return task_of_record(self.stated_task, len(self.candidates))
+
+
+def item_record(item: Item) -> dict[str, Any]:
+    """The item as it is stored and exported."""
+    record = asdict(item)
+    if task := record.pop("stated_task"):
+        record["task"] = task
+    return record
 
 
 def write_items(path: Path, items: Iterable[Item]) -> None:
-    write_json_lines(path, map(asdict, items))
+    write_json_lines(path, map(item_record, items))
 
 
 def read_items(*paths: Path) -> list[Item]:
-    return [
-        Item(**record | {key: tuple(record[key]) for key in ("context", "candidates", "labels")})
-        for path in paths
-        for record in read_json_lines(path)
-    ]
+    return [_item(record) for path in paths for record in read_json_lines(path)]
+
+
+def _item(record: dict[str, Any]) -> Item:
+    stated_task = record.pop("task", "")
+    tuples = {key: tuple(record[key]) for key in ("context", "candidates", "labels")}
+    return Item(**record | tuples, stated_task=stated_task)

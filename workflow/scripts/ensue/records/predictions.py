@@ -12,6 +12,7 @@ from typing import Any, Literal, NotRequired, TypedDict, get_args
 from ensue.errors import EnsueError
 from ensue.records.files import read_json_lines, write_json_lines
 from ensue.records.items import Item
+from ensue.tasks import TASKS, Task, task_of_record
 
 Scores = list[tuple[float, ...]]
 Failure = Literal["refused", "unreadable"]
@@ -28,6 +29,7 @@ class PredictionLine(TypedDict):
     score: float
     rotations: NotRequired[list[float | Failure]]
     is_cut: NotRequired[bool]
+    task: NotRequired[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,28 @@ class Prediction:
     scores: tuple[float, ...]
     rotations: tuple[Answer, ...] = ()
     is_cut: bool = False
+    stated_task: str = ""
+
+    @property
+    def task(self) -> Task:
+        return task_of_record(self.stated_task, len(self.labels))
+
+    @property
+    def is_right(self) -> bool:
+        """Whether its `scores` give the right answer."""
+        return self.task.is_right(self.labels, self.scores)
+
+    @property
+    def is_tie(self) -> bool:
+        return self.scores.count(max(self.scores)) > 1
+
+    @property
+    def correct(self) -> float:
+        """1 or 0, or the share of its rotations that are right. A reply with no answer is always wrong."""
+        if not self.rotations:
+            return float(self.is_right)
+        answers = (each for each in self.rotations if not isinstance(each, str))
+        return sum(self.task.is_right(self.labels, each) for each in answers) / len(self.rotations)
 
 
 def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
@@ -51,7 +75,7 @@ def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
         if not all(map(math.isfinite, values)):
             raise EnsueError(f"The model's score for item {item.id} is not a number: {values}.")
     return [
-        Prediction(item.id, item.document, item.labels, values)
+        Prediction(item.id, item.document, item.labels, values, stated_task=item.stated_task)
         for item, values in zip(items, scores, strict=True)
     ]
 
@@ -75,6 +99,8 @@ def save_predictions(path: Path, items: Sequence[Item], predictions: Sequence[Pr
                     ]
                 if found.is_cut:
                     line["is_cut"] = True
+                if item.stated_task:
+                    line["task"] = item.stated_task
                 yield line
 
     write_json_lines(path, lines())
@@ -90,7 +116,10 @@ def _prediction(lines: Sequence[PredictionLine]) -> Prediction:
     turns = zip(*(line.get("rotations", []) for line in lines), strict=False)
     rotations: tuple[Any, ...] = tuple(turn[0] if isinstance(turn[0], str) else turn for turn in turns)
     is_cut = any(line.get("is_cut") for line in lines)
-    return Prediction(lines[0]["item"], lines[0]["document"], labels, scores, rotations, is_cut)
+    first = lines[0]
+    return Prediction(
+        first["item"], first["document"], labels, scores, rotations, is_cut, first.get("task", "")
+    )
 
 
 def given_lines(path: Path) -> Iterator[PredictionLine]:
@@ -124,6 +153,9 @@ def checked_line(row: Any, place: str) -> PredictionLine:
         line["rotations"] = turns
     if row.get("is_cut"):
         line["is_cut"] = True
+    # Another program's file may use this key for something else, such as the name of a benchmark.
+    if (task := str(row.get("task"))) in TASKS:
+        line["task"] = task
     return line
 
 

@@ -279,6 +279,7 @@ class AuditedRun(ComparedRun):
 
 class RunAudit(TypedDict):
     title: str
+    task: str
     metric: str
     runs: list[AuditedRun]
     datasets: dict[str, AuditedDataset]

@@ -10,7 +10,6 @@ import pandas as pd
 
 from ensue.datasets.grouped_runs import groups_of_items, groups_of_lines
 from ensue.errors import EnsueError
-from ensue.metrics.accuracy import credit, is_right
 from ensue.records.items import SPLITS, Item, read_items
 from ensue.records.jobs import CELLS
 from ensue.records.predictions import PredictionLine, given_lines, predictions_from
@@ -61,7 +60,7 @@ def _predictions(file: Path) -> pd.DataFrame:
     if "is_cut" in frame:
         frame["is_cut"] = frame["is_cut"].notna()
     right = {
-        (each.item, each.document): credit(each) if each.rotations else is_right(each)
+        (each.item, each.document): each.correct if each.rotations else each.is_right
         for each in predictions_from(lines, str(file))
     }
     folders = (folder / "datasets" for folder in file.absolute().parents)

@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from ensue.audit.baselines import BASELINES
-from ensue.audit.findings import number, p_value
-from ensue.audit.run_comparisons import BALANCED, Pair, audit_runs, compare
+from ensue.audit.findings import p_value
+from ensue.audit.run_comparisons import BALANCED, Comparison, audit_runs, compare
 from ensue.audit.store import PairedTest, RunFindings
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.errors import EnsueError
+from ensue.metrics.metric import metric_named
 from ensue.records.cells import Cell, Status
 from ensue.records.cues import ENCODED, NEUTRAL
 from ensue.records.specs import ComparedRun, Labels, RunAudit, RunComparisons
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.headings import printed_audit, printed_findings
 from ensue.reporting.table_files import write_table
-from ensue.reporting.table_notes import COVERED, ONE_SEED, one_seed_note
+from ensue.reporting.table_notes import COVERED, ONE_SEED, direction_notes, one_seed_note
 
 SUBSETS = (
     "all",
@@ -51,7 +52,7 @@ def write_comparisons(path: Path, spec: RunComparisons) -> None:
     """Test the pairs of runs that a user named."""
     reader = RunReader(any_order=True)
     pairs = [
-        _pair(one, other, reader)
+        _comparison(one, other, reader)
         for one, other in spec["pairs"]
         if one["predictions"] and other["predictions"]
     ]
@@ -74,7 +75,7 @@ def seed_notes(runs: Sequence[ComparedRun]) -> list[str]:
     return [one_seed_note("" if is_every_run else ", ".join(single))]
 
 
-def _pair(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Pair:
+def _comparison(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Comparison:
     first, second = (reader.runs(run["predictions"], run.get("design")) for run in (one, other))
     # Ensue leaves items out for a reason. What a user's file lacks may have been lost.
     if "design" in other:
@@ -85,12 +86,11 @@ def _pair(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Pair:
         raise EnsueError(
             f"{one['label']} and {other['label']} do not answer the same items with the same labels."
         )
-    is_pairs = len(first.predictions[0][0].labels) == 1
-    return one["label"], other["label"], first, second, "f1" if is_pairs else "accuracy"
+    return Comparison(one["label"], other["label"], first, second, metric_named(first.task.default_metric))
 
 
 def _write_subsets(path: Path, spec: RunAudit, audit: RunFindings) -> None:
-    metric, scores, cells = spec["metric"], audit["scores"], []
+    metric, scores, cells = metric_named(spec["metric"]), audit["scores"], []
     single = one_seed_runs(spec["runs"])
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
@@ -98,27 +98,25 @@ def _write_subsets(path: Path, spec: RunAudit, audit: RunFindings) -> None:
     for run, printed_run in zip(spec["runs"], shown["runs"], strict=True):
         label, found = run["label"], scores.get(run["label"], {})
         own = [
-            Cell(row=label, column=name, metric=metric, **found.get(name, {}), **run["labels"])
+            Cell(row=label, column=name, metric=metric.name, **found.get(name, {}), **run["labels"])
             for name in SUBSETS
         ]
         if label in single:
             own = [replace(cell, note=ONE_SEED) for cell in own]
         cells += own
-        values = [None if cell.value is None else float(number(cell.value, metric)) for cell in own]
+        values = [None if cell.value is None else float(metric.printed(cell.value)) for cell in own]
         data.append([label, *values, run["labels"].get("setup", "missing")])
         if found:
-            readable.append(
-                [
-                    printed_run["label"],
-                    *("-" if c.value is None else f"{number(c.value, metric)} ({c.n:,})" for c in own),
-                ]
-            )
+            texts = ["-" if c.value is None else f"{metric.printed(c.value)} ({c.n:,})" for c in own]
+            readable.append([printed_run["label"], *texts])
     title, header = f"{shown['title']}: with and without cues", ["run", *SUBSETS]
     absences = _absences(run["labels"] for run in spec["runs"])
     stack = f"Its cues are: {', '.join(audit['cues'])}."
     if ENCODED not in audit["cues"]:
         stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."
-    notes = ["The number of items is in brackets.", *SUBSET_NOTES, *[stack] * bool(scores)]
+    notes = ["The number of items is in brackets.", *direction_notes([metric]), *SUBSET_NOTES]
+    if scores:
+        notes.append(stack)
     notes += [*seed_notes(shown["runs"]), *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 
@@ -158,9 +156,13 @@ def _readable_tests(title: str, tests: Sequence[PairedTest], runs: Sequence[Comp
 
 
 def paired_tests_grid(title: str, tests: Sequence[PairedTest], notes: Sequence[str]) -> Grid:
+    metrics = {name: metric_named(name) for name in dict.fromkeys(test["metric"] for test in tests)}
+    notes = [*notes, *direction_notes(metrics.values())]
     rows = []
     for test in tests:
-        value, low, high = (number(test[key], test["metric"], "+") for key in ("value", "low", "high"))
+        value, low, high = (
+            metrics[test["metric"]].printed(test[key], "+") for key in ("value", "low", "high")
+        )
         p, verdict = p_value(test["p_holm"]), "yes" if test["significant"] else "no"
         rows.append([test["first"], test["second"], value, f"{low} to {high}", p, verdict])
     return Grid(title, ["first", "second", "difference", "95% interval", "p", "significant"], rows, notes)

@@ -1,18 +1,20 @@
-"""The papers' tables of scores, measured from saved predictions."""
+"""Tables of scores, measured from saved predictions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
+from ensue.errors import EnsueError
 from ensue.execution.adoption import Records
-from ensue.metrics.accuracy import is_tie
-from ensue.metrics.classification import Runs
+from ensue.metrics.computation import UndefinedScoreError
+from ensue.metrics.metric import Metric, main_metrics, metric_named
+from ensue.metrics.model_runs import Runs
 from ensue.metrics.rotations import ROTATION_METRICS, rotation_measures
-from ensue.records.cells import Cell
+from ensue.records.cells import BASELINE, Cell
 from ensue.records.files import read_json
 from ensue.records.predictions import Failure
 from ensue.records.specs import ScoredCell, ScoreTable
@@ -22,7 +24,6 @@ from ensue.reporting.headings import printed, printed_cells
 from ensue.reporting.latex import Typeset
 from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing, write_table
 from ensue.reporting.table_notes import (
-    BASELINE,
     CHOSEN,
     CUT,
     LEAKED,
@@ -31,6 +32,7 @@ from ensue.reporting.table_notes import (
     as_shown,
     choice_notes,
     count_notes,
+    direction_notes,
     full_setup,
     main_metric,
     one_seed_notes,
@@ -38,48 +40,52 @@ from ensue.reporting.table_notes import (
     setup_notes,
     spread_note,
 )
-from ensue.reporting.typeset_scores import Ranking, ranking, typeset
+from ensue.reporting.typeset_scores import Ranking, column_heading, ranking, typeset
 
 FEW_GROUPS = 20
 _ALWAYS_SHOWN = ("consistency", "position_bias")
-_SHORT_NAMES = {"precision": "P", "recall": "R", "f1": "F1"}
+
+# A table's metrics by name, in its order.
+Metrics = Mapping[str, Metric]
 
 
 def write_score_table(path: Path, spec: ScoreTable) -> None:
     reader = RunReader()
-    cells = [_measured(planned, reader) for planned in spec["cells"]]
+    names = dict.fromkeys(each["cell"]["metric"].removeprefix(BASELINE) for each in spec["cells"])
+    metrics = {name: metric_named(name) for name in names}
+    cells = [_measured(planned, reader, metrics) for planned in spec["cells"]]
     warn_of_missing(path, cells)
     planned_of = {c: each for c, each in zip(cells, spec["cells"], strict=True) if each["predictions"]}
     runs = {cell: reader.runs(each["predictions"], each.get("design")) for cell, each in planned_of.items()}
-    cells += derived_cells(spec, cells, runs)
+    cells += derived_cells(spec, cells, runs, metrics)
     main = main_metric(cells)
     rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
-    ranked = {cell: each for cell, each in planned_of.items() if cell.metric.removeprefix(BASELINE) == main}
+    ranks = ranking(planned_of, runs, [metrics[name] for name in main_metrics(metrics)])
     rows = [*spec["rows"], CHANCE] if spec.get("chance") else spec["rows"]
     spec = {**spec, "rows": rows, "columns": [*spec["columns"], *spec.get("means", {})]}
-    readable, latex = _for_readers(spec, cells, rotations, ranking(ranked, runs, main))
-    write_table(path, _data(spec, cells, rotations), readable, [*cells, *rotations], latex)
+    readable, latex = _for_readers(spec, cells, rotations, ranks, metrics)
+    write_table(path, _data(spec, cells, rotations, metrics), readable, [*cells, *rotations], latex)
 
 
 def _for_readers(
-    spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], ranks: Ranking
+    spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], ranks: Ranking, metrics: Metrics
 ) -> tuple[Grid, Typeset]:
     """The table in Markdown and in LaTeX, where a stand-in goes by its real name."""
     headings = spec.get("headings", {})
     cells, rotations = printed_cells(cells, headings), printed_cells(rotations, headings)
-    ranks = Ranking(set(printed_cells(ranks.best, headings)), set(printed_cells(ranks.below, headings)))
+    ranks = Ranking(set(printed_cells(ranks.best, headings)), set(printed_cells(ranks.worse, headings)))
     spec = {
         **spec,
         "title": printed(spec["title"], headings),
         "rows": [printed(row, headings) for row in spec["rows"]],
         "columns": [printed(column, headings) for column in spec["columns"]],
     }
-    latex = typeset(spec["title"], spec["corner"], cells, ranks)
+    latex = typeset(spec["title"], spec["corner"], cells, ranks, metrics)
     latex = latex._replace(notes=[*latex.notes, *rotation_notes(rotations)])
-    return _readable(spec, cells, rotations), latex
+    return _readable(spec, cells, rotations, metrics), latex
 
 
-def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
+def _measured(planned: ScoredCell, reader: RunReader, metrics: Metrics) -> Cell:
     cell, files, design = Cell(**planned["cell"]), planned["predictions"], planned.get("design")
     if not files:
         return cell
@@ -93,7 +99,10 @@ def _measured(planned: ScoredCell, reader: RunReader) -> Cell:
         notes.append(ONE_SEED)
     if "choice" in planned:
         notes.append(CHOSEN + read_json(Path(planned["choice"]))["chosen"])
-    estimate = runs.estimate(cell.metric.removeprefix(BASELINE))
+    try:
+        estimate = runs.estimate(metrics[cell.metric_name])
+    except UndefinedScoreError as error:
+        raise EnsueError(f"{cell.row} / {cell.column}: {error}") from None
     return replace(cell, **estimate, note="; ".join(notes), model=_with_revisions(planned))
 
 
@@ -111,7 +120,7 @@ def _with_revisions(planned: ScoredCell) -> str:
 def _counts(runs: Runs) -> list[str]:
     notes = []
     # A model that always takes the first letter ties in the mean, but in no rotation.
-    if ties := fmean(sum(is_tie(each) for each in run if not each.rotations) for run in runs.predictions):
+    if ties := fmean(sum(each.is_tie for each in run if not each.rotations) for run in runs.predictions):
         notes.append(f"{TIES}: {round(ties, 2):g}")
     if cut := fmean(sum(each.is_cut for each in run) for run in runs.predictions):
         notes.append(f"{CUT}: {round(cut, 2):g}")
@@ -131,10 +140,10 @@ def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
             )
 
 
-def _data(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
-    metrics = list(dict.fromkeys(cell.metric for cell in cells))
-    places = [(column, metric) for column in spec["columns"] for metric in metrics]
-    header = [column if len(metrics) == 1 else f"{column}_{metric}" for column, metric in places]
+def _data(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], metrics: Metrics) -> Grid:
+    names = list(dict.fromkeys(cell.metric for cell in cells))
+    places = [(column, name) for column in spec["columns"] for name in names]
+    header = [column if len(names) == 1 else f"{column}_{name}" for column, name in places]
     further = list(dict.fromkeys((cell.column, cell.metric) for cell in rotations))
     header += map("_".join, further)
     rows = []
@@ -143,70 +152,92 @@ def _data(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) ->
         setup = _by_column(
             [(cell, full_setup(cell)) for cell in cells if cell.row == label and not is_derived(cell)]
         )
-        rows.append([label, *(_shown(own.get(place)).data for place in (*places, *further)), setup])
+        values = [_shown(own.get(place), metrics).data for place in (*places, *further)]
+        rows.append([label, *values, setup])
     return Grid(spec["title"], [spec["corner"], *header, "setup"], rows)
 
 
-def _readable(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell]) -> Grid:
+def _readable(spec: ScoreTable, cells: Sequence[Cell], rotations: Sequence[Cell], metrics: Metrics) -> Grid:
     """A baseline, and each measure of rotations, gets a row under the one that it belongs to."""
     cells = as_shown(cells)
     by_place = {(cell.row, cell.column, cell.metric): cell for cell in cells}
     by_place |= {(c.row, c.column, c.metric): replace(c, status="faithful") for c in rotations}
-    metrics = list(dict.fromkeys(cell.metric.removeprefix("baseline_") for cell in cells))
-    places = [(column, metric) for column in spec["columns"] for metric in metrics]
-    header = [
-        column if len(metrics) == 1 else f"{column} {_SHORT_NAMES[metric]}" for column, metric in places
-    ]
+    places = [(column, name) for column in spec["columns"] for name in metrics]
+    header = [column_heading(column, name, metrics) for column, name in places]
+    last_metric = list(metrics)[-1]
     rows = []
     for row in spec["rows"]:
         lines = {
-            row: places,
-            f"{row} baseline": [(column, f"baseline_{metric}") for column, metric in places],
+            row: [by_place.get((row, column, name)) for column, name in places],
+            f"{row} baseline": [by_place.get((row, column, BASELINE + name)) for column, name in places],
         }
-        for name in ROTATION_METRICS:
-            if name in _ALWAYS_SHOWN or any(c.value for c in rotations if (c.row, c.metric) == (row, name)):
-                lines[f"{row}: {name.replace('_', ' ')}" + " replies" * (name in get_args(Failure))] = [
-                    (column, name * (metric == metrics[-1])) for column, metric in places
+        for measure in ROTATION_METRICS:
+            has_value = any(cell.value for cell in rotations if (cell.row, cell.metric) == (row, measure))
+            if measure in _ALWAYS_SHOWN or has_value:
+                # It is the same for each metric, so it stands only under a column's last.
+                lines[_rotation_label(row, measure)] = [
+                    by_place.get((row, column, measure)) if name == last_metric else None
+                    for column, name in places
                 ]
-        for label, keys in lines.items():
-            own = [by_place.get((row, *key)) for key in keys]
+        for label, own in lines.items():
             if any(own) or label == row:
-                rows.append([label, *(_shown(cell).text for cell in own)])
-    notes = [*_notes(cells), *rotation_notes(rotations)[:2]]
+                rows.append([label, *(_shown(cell, metrics).text for cell in own)])
+    notes = [*_notes(cells, metrics), *rotation_notes(rotations)[:2]]
     return Grid(spec["title"], [spec["corner"], *header], rows, notes)
 
 
-def _notes(cells: Sequence[Cell]) -> list[str]:
-    notes = []
+def _rotation_label(row: str, measure: str) -> str:
+    if measure in get_args(Failure):
+        return f"{row}: {measure} replies"
+    return f"{row}: {measure.replace('_', ' ')}"
+
+
+def _notes(cells: Sequence[Cell], metrics: Metrics) -> list[str]:
+    notes = direction_notes(metrics.values())
     if any(cell.paper is not None for cell in cells):
         notes.append(BRACKETS)
     if any(cell.std is not None for cell in cells):
         notes.append(spread_note(cells))
-    if spans := {
-        c: c.ci_high - c.ci_low for c in cells if c.ci_high and c.ci_low is not None and not is_derived(c)
-    }:
-        sizes = sorted({pick(cell.n or 0 for cell in spans) for pick in (min, max)})
-        widest = max(spans, key=spans.__getitem__)
-        items, width = " to ".join(f"{size:,}" for size in sizes), f"{spans[widest]:.{_digits(widest)}f}"
-        notes.append(f"Test items: {items}. The widest 95% interval spans {width}.")
+    notes += _interval_notes(cells, metrics)
     return [*notes, *one_seed_notes(cells), *count_notes(cells), *choice_notes(cells), *setup_notes(cells)]
 
 
-def _digits(cell: Cell) -> int:
-    if cell.metric in get_args(Failure):
-        return 0
-    return 1 if cell.metric in ("accuracy", *ROTATION_METRICS) else 2
+def _interval_notes(cells: Sequence[Cell], metrics: Metrics) -> list[str]:
+    spans = {
+        cell: cell.ci_high - cell.ci_low
+        for cell in cells
+        if cell.ci_high is not None and cell.ci_low is not None and not is_derived(cell)
+    }
+    if not spans:
+        return []
+    sizes = [cell.n or 0 for cell in spans]
+    items = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+    if len({metric.scale for metric in metrics.values()}) == 1:
+        widest = max(spans, key=lambda cell: spans[cell])
+        width = metrics[widest.metric_name].printed(spans[widest])
+    else:
+        # Widths on different scales cannot be compared.
+        widths = []
+        for name, metric in metrics.items():
+            largest = max(span for cell, span in spans.items() if cell.metric_name == name)
+            widths.append(f"{metric.printed(largest)} in {metric.label}")
+        width = ", ".join(widths)
+    return [f"Test items: {items}. The widest 95% interval spans {width}."]
 
 
-def _shown(cell: Cell | None) -> Shown:
-    return shown(cell, _digits(cell) if cell else 0)
+def _shown(cell: Cell | None, metrics: Metrics) -> Shown:
+    if cell is None or cell.metric in get_args(Failure):
+        return shown(cell, decimals=0)
+    if cell.metric in ROTATION_METRICS:
+        return shown(cell, decimals=1)
+    return shown(cell, metrics[cell.metric_name].digits)
 
 
 def _by_column(remarks: Sequence[tuple[Cell, str]]) -> str:
     """Join what is said of cells, naming columns only where it does not hold for all of them."""
     columns: dict[str, dict[str, None]] = defaultdict(dict)
     for cell, text in remarks:
-        prefix = "baseline: " if cell.metric.startswith("baseline_") and cell.setup else ""
+        prefix = "baseline: " if cell.is_baseline and cell.setup else ""
         columns[prefix + text.removesuffix(".")][cell.column] = None
     every = {cell.column for cell, _ in remarks}
     return ". ".join(

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple, get_args
 
+from ensue.metrics.metric import Metric, main_metrics
 from ensue.records.cells import Cell, Status
 from ensue.records.predictions import Failure
 
 STATUS_LABELS = {"faithful": "Setup", "substitute": "† Not the paper's setup", "missing": "Missing"}
-BASELINE = "baseline_"
 CHOSEN = "chosen on dev: "
 MOST_NAMES = 12
 # A cell's note may count items of these kinds, as in "ties, counted wrong: 3".
@@ -25,7 +25,7 @@ COVERED = (
     "seeds and between templates where there are several."
 )
 
-# Whether it is a baseline's, then its column and its row.
+# "baseline" or no text, then a cell's column and its row.
 Place = tuple[str, str, str]
 
 
@@ -47,8 +47,14 @@ def as_shown(cells: Sequence[Cell]) -> list[Cell]:
 
 
 def main_metric(cells: Sequence[Cell]) -> str:
-    metrics = [cell.metric.removeprefix(BASELINE) for cell in cells]
-    return next((each for each in ("f1", "accuracy", *metrics) if each in metrics), "")
+    """The name of the metric that a table's plot, audit and summary are about."""
+    names = main_metrics(cell.metric for cell in cells)
+    return names[0] if names else ""
+
+
+def direction_notes(metrics: Iterable[Metric]) -> list[str]:
+    labels = [metric.label for metric in metrics if not metric.is_higher_better]
+    return [f"Lower is better: {', '.join(labels)}."] if labels else []
 
 
 def setup_notes(cells: Sequence[Cell]) -> list[str]:
@@ -59,15 +65,20 @@ def setups(cells: Sequence[Cell]) -> dict[Status, list[Remark]]:
     """How the measured cells were made, clause by clause, and what the missing ones need."""
     cells = as_shown(cells)
     measured = [cell for cell in cells if cell.status != "missing" and cell.setup]
+
+    def clauses_of(status: Status) -> list[Remark]:
+        return remarks(measured, lambda cell: cell.setup.split("; ") if cell.status == status else [])
+
     found: dict[Status, list[Remark]] = {
-        "faithful": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "faithful")),
-        "substitute": remarks(measured, lambda cell: cell.setup.split("; ") * (cell.status == "substitute")),
-        "missing": remarks(cells, lambda cell: [cell.note] * (cell.status == "missing")),
+        "faithful": clauses_of("faithful"),
+        "substitute": clauses_of("substitute"),
+        "missing": remarks(cells, lambda cell: [cell.note] if cell.status == "missing" else []),
     }
     return {status: own for status, own in found.items() if own}
 
 
 def remarks(cells: Sequence[Cell], texts: Callable[[Cell], Iterable[str]]) -> list[Remark]:
+    """Gather the `texts` of each cell, and join those that hold for the same cells."""
     places: dict[str, dict[Place, None]] = defaultdict(dict)
     for cell in cells:
         for text in filter(None, texts(cell)):
@@ -122,7 +133,7 @@ def choice_notes(cells: Sequence[Cell]) -> list[str]:
 
 def spread_note(cells: Sequence[Cell]) -> str:
     has_templates = any("own templates" in cell.setup for cell in cells)
-    return f"± is the standard deviation over seeds{' and templates' * has_templates}."
+    return f"± is the standard deviation over {'seeds and templates' if has_templates else 'seeds'}."
 
 
 def rotation_notes(cells: Sequence[Cell]) -> list[str]:
@@ -150,17 +161,20 @@ def full_setup(cell: Cell) -> str:
 
 
 def _place(cell: Cell) -> Place:
-    return "baseline" * cell.metric.startswith(BASELINE), cell.column, cell.row
+    return "baseline" if cell.is_baseline else "", cell.column, cell.row
 
 
 def _where(own: Sequence[Place], among: set[Place]) -> str:
-    """By as few of a place's parts as single them out."""
+    """Name the places `own` as briefly as tells them from the others, such as by their rows alone."""
+    if len(own) == len(among):
+        return ""
     values = [dict.fromkeys(place[axis] for place in own) for axis in range(3)]
-    for axes in (axes for size in range(4) for axes in combinations(range(3), size)):
-        if sum(all(place[axis] in values[axis] for axis in axes) for place in among) == len(own):
-            names = [", ".join(values[axis]) for axis in reversed(axes)]
-            if sum(len(values[axis]) for axis in axes) <= MOST_NAMES:
-                return " / ".join(filter(None, names)) or "all but the baseline" * bool(axes)
+    for size in (1, 2, 3):
+        for axes in combinations(range(3), size):
+            matching = [place for place in among if all(place[axis] in values[axis] for axis in axes)]
+            if len(matching) == len(own) and sum(len(values[axis]) for axis in axes) <= MOST_NAMES:
+                names = [", ".join(values[axis]) for axis in reversed(axes)]
+                return " / ".join(filter(None, names)) or "all but the baseline"
     if len(own) <= MOST_NAMES // 2:
         return ", ".join(f"{row} / {column} {baseline}".strip() for baseline, column, row in own)
     return f"{len(own):,} cells"

@@ -20,7 +20,8 @@ from ensue.studies.own_models import users_models
 from ensue.studies.settings.configuration import Bundle
 from ensue.studies.settings.schema import suggestion
 from ensue.studies.settings.study_files import StudyFiles
-from ensue.studies.settings.types import Choice, Config, Preset, Task
+from ensue.studies.settings.types import Choice, Config, Preset
+from ensue.tasks import BINARY, RANKED
 
 # Each of these stands for all names that start with it and a hyphen.
 FAMILIES = ("wiki", "ted", "mono")
@@ -56,7 +57,10 @@ class Catalogue:
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
         self.models, pair_models = users_models(config, [paper, self.preset["models"]], kinds)
-        self.models_by_task: dict[Task, dict[str, Model]] = {"stories": self.models, "pairs": pair_models}
+        self.models_by_task: dict[str, dict[str, Model]] = {
+            RANKED.name: self.models,
+            BINARY.name: pair_models,
+        }
         self.check_skip()
 
     def vectors_for(self, language: str) -> Vectors:

@@ -15,6 +15,7 @@ from ensue.records.digests import digest
 from ensue.records.jobs import Job, Settings
 from ensue.studies.settings.configuration import Bundle
 from ensue.studies.settings.schema import Schema, check_known, conform, defaults_of, suggestion
+from ensue.tasks import BINARY, Task
 
 # The number format, a safety check and a pin of the same model leave the method as it is.
 NEUTRAL = ("precision", "check_tokenizer", "revision")
@@ -88,12 +89,12 @@ class Model:
         combinations = (dict(zip(lists, values, strict=True)) for values in product(*lists.values()))
         return {_worded(each): self._with(each) for each in combinations if each}
 
-    def repeats(self, for_pairs: bool) -> list[tuple["Model", int]]:
+    def repeats(self, task: Task) -> list[tuple["Model", int]]:
         """The models and seeds that one cell is the mean of. A template is for stories or for pairs."""
         seeds = self.seeds if self.kind.get("random") else self.seeds[:1]
         if not (given := self.settings.get("templates")):
             return [(self, seed) for seed in seeds]
-        fitting = [each for each in _as_list(given) if ("{candidate}" in each) == for_pairs]
+        fitting = [each for each in _as_list(given) if ("{candidate}" in each) == (task == BINARY)]
         return [(self._with({"templates": each}), seed) for each in fitting for seed in seeds]
 
     def _with(self, changes: Settings) -> "Model":
@@ -113,8 +114,8 @@ class Model:
             return {}
         return {"endpoint": self.access["endpoint"].rstrip("/")}
 
-    def reads_training_data(self, for_pairs: bool) -> bool:
-        return bool(self.kind.get("trains") or (for_pairs and self.kind.get("calibrates")))
+    def reads_training_data(self, task: Task) -> bool:
+        return bool(self.kind.get("trains") or (task.has_threshold and self.kind.get("calibrates")))
 
     @cached_property
     def defaults(self) -> Settings:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from ensue.records.jobs import CELLS
 from ensue.records.specs import ScoreFigure, ScoreTable
 from ensue.studies.requests import Request, product
+from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 
 PLOT = "-plot"
 
@@ -21,6 +22,7 @@ def plot_requests(
             "headings": table.get("headings", {}),
         }
         cells = [f"results/{preset}/{name}{CELLS}"]
-        yield product(preset, name + PLOT, "score_figure", cells, {"spec": spec}, is_figure=True)
+        request = product(preset, name + PLOT, "score_figure", cells, {"spec": spec}, is_figure=True)
+        yield with_metric_files(request, metric_names(table))
         if name.partition("/")[0] in papers:
             yield Request(on_request=(name + PLOT,))

@@ -1,6 +1,6 @@
 """A dataset as a folder that Hugging Face `datasets` loads, with tasks for lm-evaluation-harness."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,9 @@ from ensue.records.digests import digest, file_digest
 from ensue.records.endings import prompt_of
 from ensue.records.escaping import markdown_text
 from ensue.records.files import atomic, write_text
-from ensue.records.items import Item, read_items
+from ensue.records.items import Item, item_record, read_items
 from ensue.records.specs import Export
+from ensue.tasks import RANKED
 
 _GATED = "**Do not publish this.** It holds text of Story Cloze or ROCStories, which may not be passed on."
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
@@ -67,7 +68,7 @@ def export_dataset(folder: Path, spec: Export) -> None:
 def _row(item: Item) -> dict[str, object]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
     context = prompt_of(item)
-    if len(item.candidates) > 1:
+    if item.task == RANKED:
         question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
     else:
         prompt = (
@@ -75,7 +76,7 @@ def _row(item: Item) -> dict[str, object]:
             f"Question: Does the sentence come directly {item.side} the passage?\nAnswer:"
         )
         question = {"prompt": prompt, "choices": ["no", "yes"], "label": item.labels[0]}
-    return {key: value for key, value in asdict(item).items() if key != "labels"} | question
+    return {key: value for key, value in item_record(item).items() if key != "labels"} | question
 
 
 def _task(name: str, configuration: str, splits: list[str]) -> dict[str, object]:

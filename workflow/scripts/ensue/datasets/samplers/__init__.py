@@ -6,8 +6,6 @@ pairs    wrong_targets(negatives, split, configuration, settings) returns a sent
          sentence, it may give a new prompt and a sentence.
 """
 
-from typing import Literal
-
 from ensue.registry import Registry
 
-SAMPLERS = Registry[list[Literal["stories", "pairs"]]](__name__, "SAMPLES")
+SAMPLERS = Registry[list[str]](__name__, "SAMPLES")

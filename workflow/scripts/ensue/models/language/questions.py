@@ -9,6 +9,7 @@ from ensue.errors import EnsueError
 from ensue.records.endings import prompt_of
 from ensue.records.items import Item
 from ensue.records.jobs import Settings
+from ensue.tasks import BINARY
 
 STORY_TEMPLATE = (
     "Text: {context}\n\nWhich of these most plausibly comes next?\n{options}\n\nAnswer with the letter only."
@@ -51,7 +52,7 @@ def options_of(item: Item) -> tuple[str, ...]:
         raise EnsueError(
             f"Item {item.id} has {len(item.candidates)} candidates, and a prompt only 26 letters."
         )
-    return item.candidates if len(item.candidates) > 1 else VERDICTS
+    return VERDICTS if item.task == BINARY else item.candidates
 
 
 def questions_of(items: Sequence[Item], shots: Sequence[Item], settings: Settings) -> Iterator[Question]:
@@ -60,7 +61,7 @@ def questions_of(items: Sequence[Item], shots: Sequence[Item], settings: Setting
     for number, shot in enumerate(shots):
         # The right answers go round the letters, so that the shots teach no position.
         size = len(options_of(shot))
-        right = shot.labels.index(1) if len(shot.labels) > 1 else shot.labels[0]
+        right = shot.labels[0] if shot.task == BINARY else shot.labels.index(1)
         opening += _question(shot, (right - number) % size, [], settings).messages
         opening.append(Message(role="assistant", content=ascii_uppercase[number % size]))
     for item in items:
@@ -69,7 +70,7 @@ def questions_of(items: Sequence[Item], shots: Sequence[Item], settings: Setting
 
 
 def _question(item: Item, rotation: int, opening: list[Message], settings: Settings) -> Question:
-    options, is_pair = options_of(item), len(item.candidates) == 1
+    options, is_pair = options_of(item), item.task == BINARY
     options = options[rotation:] + options[:rotation]
     fields = {
         "context": prompt_of(item),

@@ -72,7 +72,7 @@ def held_out_scores(
 
 def _count_examples(item: Item) -> int:
     """A lone candidate is one example. Rivals give one for each right candidate with each wrong one."""
-    return 1 if len(item.labels) == 1 else item.labels.count(1) * item.labels.count(0)
+    return 1 if item.task.has_threshold else item.labels.count(1) * item.labels.count(0)
 
 
 KIND: Kind = {
@@ -126,7 +126,7 @@ class FrozenScorer(Scorer):
         # A dev set of 200 stories chooses noisily, so it joins the rest, and every group is held out once.
         items = [*train, *dev]
         inputs, labels = self._examples(items)
-        is_lone = len(items[0].labels) == 1
+        is_lone = items[0].task.has_threshold
         fit = partial(fit_heads, emphasis=self.emphasis(inputs.shape[1]), centred=is_lone)
         strengths = sorted(self.settings["strengths"], reverse=True)
         scores, held_labels = held_out_scores(partial(fit, strengths=strengths), items, inputs, labels)

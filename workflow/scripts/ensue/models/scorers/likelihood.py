@@ -59,7 +59,7 @@ class LikelihoodScorer(Scorer):
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         """A lone candidate has no rival, so it needs a threshold."""
         self.shots = shots.right_texts(train, self.settings.get("shots", 0), self.seed)
-        if train and len(train[0].candidates) == 1:
+        if train and train[0].task.has_threshold:
             # The model has just read each shot, and would find it very likely.
             items = [item for item in (*train, *dev) if item not in self.shots]
             scores = [score for (score,) in self.score(items)]

@@ -130,11 +130,13 @@ def _prediction(item: Item, answers: Sequence[Answer]) -> Prediction:
     for turn, answer in enumerate(answers):
         if not isinstance(answer, str):
             answer = answer[len(answer) - turn :] + answer[: len(answer) - turn]
-            answer = answer if len(item.candidates) > 1 else (answer[1] - answer[0],)
+            answer = (answer[1] - answer[0],) if item.task.has_threshold else answer
         rotations.append(answer)
     given = [(0.0,) * len(item.candidates) if isinstance(each, str) else each for each in rotations]
     scores = tuple(map(fmean, zip(*given, strict=True)))
-    return Prediction(item.id, item.document, item.labels, scores, tuple(rotations))
+    return Prediction(
+        item.id, item.document, item.labels, scores, tuple(rotations), stated_task=item.stated_task
+    )
 
 
 SCORER = PromptScorer

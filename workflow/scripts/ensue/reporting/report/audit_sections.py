@@ -6,14 +6,16 @@ The table may have been built with other settings, or from data that has changed
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from ensue.audit import findings
 from ensue.audit.datasets import audit_dataset
-from ensue.audit.findings import number
 from ensue.audit.run_comparisons import BALANCED, audit_runs
 from ensue.audit.store import Audit, PairedTest, RunFindings
 from ensue.datasets.grouped_runs import RunReader
+from ensue.metrics.computation import UndefinedScoreError, value_of
+from ensue.metrics.metric import Metric, metric_named
 from ensue.records.cells import Cell, Estimate
 from ensue.records.cues import NEUTRAL
 from ensue.records.files import read_json_lines
@@ -46,12 +48,12 @@ def on_disk(dataset: AuditedDataset) -> AuditedDataset:
 
 def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
     """Return `spec` with just those runs, and the number of measured cells that none stands behind."""
-    metric, answers = spec["metric"], cache(_answers)
+    metric, answers = metric_named(spec["metric"]), cache(_answers)
     reader = RunReader()
     measured = {
-        (cell.row, cell.column, cell.metric != metric): cell
+        (cell.row, cell.column, cell.is_baseline): cell
         for cell in cells
-        if cell.value is not None and not is_derived(cell) and cell.metric.removeprefix("baseline_") == metric
+        if cell.value is not None and not is_derived(cell) and cell.metric_name == metric.name
     }
 
     def is_behind(run: AuditedRun, cell: Cell | None) -> bool:
@@ -68,8 +70,13 @@ def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
             tested = [answer for answer in tested if answer[0] in answered]
         if not set(tested) <= set(whole) or any(_answered(file) != tested for file in run["predictions"]):
             return False
-        score = reader.runs(run["predictions"], design).score(metric)
-        return abs(score.value - (cell.value or 0)) < 1e-3
+        try:
+            value = fmean(
+                value_of(metric, each) for each in reader.runs(run["predictions"], design).predictions
+            )
+        except UndefinedScoreError:
+            return False
+        return abs(value - (cell.value or 0)) < 1e-3
 
     runs = [r for r in spec["runs"] if is_behind(r, measured.get((r["row"], r["column"], r["is_baseline"])))]
     tested = {run["dataset"] for run in runs}
@@ -107,13 +114,13 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
 
 def describe_runs(spec: RunAudit) -> dict[str, Any]:
     """`spec` holds only runs whose files are there."""
-    audit, metric = printed_findings(audit_runs(spec), spec), spec["metric"]
+    audit, metric = printed_findings(audit_runs(spec), spec), metric_named(spec["metric"])
     spec = printed_audit(spec)
     datasets = {name: audit_dataset(each, spec["settings"]) for name, each in spec["datasets"].items()}
     cues = dict.fromkeys(
         ["length", *(cue for each in datasets.values() for cue in findings.cues_with(each, "found"))]
     )
-    neutral = [NEUTRAL] * all(NEUTRAL in score for score in audit["scores"].values())
+    neutral = [NEUTRAL] if all(NEUTRAL in score for score in audit["scores"].values()) else []
     columns = [
         "all",
         *neutral,
@@ -126,15 +133,19 @@ def describe_runs(spec: RunAudit) -> dict[str, Any]:
     tests, alpha = audit["comparisons"], spec["settings"]["alpha"]
     alone = one_seed_runs(spec["runs"])
     return {
-        "meanings": _reliance(spec, audit["scores"], datasets),
-        "tested": _tested(tests),
+        "meanings": _reliance(spec, audit["scores"], datasets, metric),
+        "tested": _tested(tests, metric),
         "subsets": {"corner": "run", "columns": columns, "rows": rows},
         "subset_notes": SUBSET_NOTES,
         "tests": paired_tests_grid(
             "", tests, [*TEST_NOTES, *seed_notes(spec["runs"]), CUE_NOTE, INTERVAL_NOTE]
         ),
         "pairs": [
-            [test["first"], run_name(test["second"]), paired_test_in_words(test, len(tests), alpha, alone)]
+            [
+                test["first"],
+                run_name(test["second"]),
+                paired_test_in_words(test, metric, len(tests), alpha, alone),
+            ]
             for test in tests
         ],
         "audited": _audited(spec, audit),
@@ -153,30 +164,32 @@ def _audited(spec: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audite
 
 
 def _reliance(
-    spec: RunAudit, scores: Mapping[str, dict[str, Estimate]], datasets: Mapping[str, Audit]
+    spec: RunAudit, scores: Mapping[str, dict[str, Estimate]], datasets: Mapping[str, Audit], metric: Metric
 ) -> list[str]:
     sentences = []
     for folder, audit in datasets.items():
         labels = [run["label"] for run in spec["runs"] if run["dataset"] == folder]
-        best = max(labels, key=lambda label: scores[label]["all"]["value"])
-        if text := findings.reliance(scores[best], audit, spec["metric"]):
+        best = max(labels, key=lambda label: metric.merit(scores[label]["all"]["value"]))
+        if text := findings.reliance(scores[best], audit, metric):
             sentences.append(f"On {spec['datasets'][folder]['name']}, the best run ({best}) {text}")
     return sentences[:TOLD_AT_MOST]
 
 
-def _tested(tests: Sequence[PairedTest]) -> str:
+def _tested(tests: Sequence[PairedTest], metric: Metric) -> str:
     against_cues = [test for test in tests if test["second"].startswith(CUE)]
     others = [test for test in tests if not test["second"].startswith(CUE)]
-    ahead = sum(test["significant"] and test["value"] > 0 for test in against_cues)
+    ahead = sum(test["significant"] and metric.merit(test["value"]) > 0 for test in against_cues)
     text = f"Runs that significantly beat the best context-free baseline: {ahead} of {len(against_cues)}."
     if others:
         count = sum(test["significant"] for test in others)
-        text += f" Significant differences between runs: {count} of {len(others)}. The rest could be luck."
-    return text.removesuffix(" The rest could be luck.") if all(t["significant"] for t in others) else text
+        text += f" Significant differences between runs: {count} of {len(others)}."
+        if count < len(others):
+            text += " The rest could be luck."
+    return text
 
 
-def _shown(score: Estimate, metric: str) -> dict[str, str] | None:
+def _shown(score: Estimate, metric: Metric) -> dict[str, str] | None:
     if not score["n"]:
         return None
-    value, low, high = (number(score[key], metric) for key in ("value", "ci_low", "ci_high"))
+    value, low, high = (metric.printed(score[key]) for key in ("value", "ci_low", "ci_high"))
     return {"value": value, "interval": f"{low} to {high}", "items": f"{score['n']:,}"}

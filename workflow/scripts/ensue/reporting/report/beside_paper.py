@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ensue.records.cells import Cell
+from ensue.metrics.metric import Metric, find_metric, main_metrics
+from ensue.records.cells import BASELINE, Cell
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.verdicts import comparable, comparison, is_outside, published
 from ensue.reporting.table_notes import main_metric, setups, ties_of
 
-MAIN_METRIC = "f1"
 # These explain the Markdown table's brackets and marks, or say what the page's own legend and cells say.
 _REPLACED_NOTES = re.compile(
     r"The paper's figure is in brackets|± is|†|Test items|Ties, counted|(Setup|Missing|Substitute[^:]*):"
@@ -67,16 +67,23 @@ def _legend(cells: Sequence[Cell]) -> list[str]:
 
 def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
     """One grid if a row and a column name a cell, and otherwise one for each metric."""
-    metrics = list(dict.fromkeys(cell.metric for cell in cells))
     if not cells:
         return []
     if len({(cell.row, cell.column) for cell in cells}) == len(cells):
         return [_panel("", cells, corner)]
-    metrics.sort(key=lambda metric: metric != MAIN_METRIC)
+    names = list(dict.fromkeys(cell.metric for cell in cells))
+    metrics = {name: find_metric(name.removeprefix(BASELINE)) for name in names}
+    # Secondary metrics make for many panels, so then only the main ones are open.
+    has_secondary = any(metric.is_secondary for metric in metrics.values() if metric)
+    opened = main_metrics(names) if has_secondary else names
     panels = []
-    for metric in metrics:
-        name, own = metric.replace("_", " ").replace("f1", "F1"), [c for c in cells if c.metric == metric]
-        panels.append(_panel(name, own, corner, is_folded=MAIN_METRIC in metrics and metric != MAIN_METRIC))
+    for name in dict.fromkeys([*opened, *names]):
+        own = [cell for cell in cells if cell.metric == name]
+        metric = metrics[name]
+        heading = metric.label if metric else name.replace("_", " ")
+        if metric and own[0].is_baseline:
+            heading = f"baseline {heading}"
+        panels.append(_panel(heading, own, corner, is_folded=name not in opened))
     return panels
 
 
@@ -94,9 +101,9 @@ def _panel(name: str, cells: Sequence[Cell], corner: str, is_folded: bool = Fals
 
 
 def _digits(cells: Sequence[Cell]) -> int:
+    if metric := find_metric(cells[0].metric_name):
+        return metric.digits
     numbers = [number for cell in cells for number in (cell.value, cell.paper) if number is not None]
-    if cells[0].metric == "accuracy":
-        return 1
     if all(number.is_integer() for number in numbers) and all(cell.ci_low is None for cell in cells):
         return 0
     is_fine = any(cell.paper is not None and round(cell.paper, 1) != cell.paper for cell in cells)
@@ -107,7 +114,7 @@ def _shown(cell: Cell, digits: int) -> dict[str, str | bool]:
     def text(number: float | None, sign: str = "") -> str:
         return "" if number is None else f"{number:{sign}z,.{digits}f}".replace("-", "−")
 
-    # Of the figures as printed, so that the reader's subtraction agrees.
+    # The difference is between the figures as printed, so that it agrees with the reader's subtraction.
     difference = None if cell.value is None or cell.paper is None else round(cell.value, digits) - cell.paper
     return {
         "value": text(cell.value),
@@ -126,19 +133,21 @@ def _summary(cells: Sequence[Cell]) -> str:
     absent = sum(cell.status == "missing" for cell in cells)
     if absent == len(cells):
         return "All of it is missing." if cells else ""
-    main = main_metric(cells)
-    scores = [c for c in cells if c.metric == main and main in ("f1", "accuracy") and c.ci_low is not None]
-    sentences = [f"{absent:,} of {len(cells):,} cells are missing."] * bool(absent)
-    if usable := comparable(published(scores)):
-        sentences.append(comparison(usable))
-    elif scores:
-        sentences.append(_range(scores, "F1" if main == MAIN_METRIC else "Accuracy"))
+    sentences = [f"{absent:,} of {len(cells):,} cells are missing."] if absent else []
+    if metric := find_metric(main_metric(cells)):
+        scores = [cell for cell in cells if cell.metric == metric.name and cell.ci_low is not None]
+        if usable := comparable(published(scores)):
+            sentences.append(comparison(usable))
+        elif scores:
+            sentences.append(_range(scores, metric))
     return " ".join(sentences)
 
 
-def _range(cells: Sequence[Cell], metric: str) -> str:
+def _range(cells: Sequence[Cell], metric: Metric) -> str:
+    name = metric.label[0].upper() + metric.label[1:]
     ends = (pick(cells, key=lambda cell: cell.value or 0) for pick in (min, max))
-    low, high = (f"{cell.value:.{_digits(cells)}f} ({cell.row} / {cell.column})" for cell in ends)
-    if len({cell.value for cell in cells}) == 1:
-        return f"{metric} is {cells[0].value:.{_digits(cells)}f}{' throughout' * (len(cells) > 1)}."
-    return f"{metric} runs from {low} to {high}."
+    low, high = (f"{metric.printed(cell.value or 0)} ({cell.row} / {cell.column})" for cell in ends)
+    if len({cell.value for cell in cells}) > 1:
+        return f"{name} runs from {low} to {high}."
+    value = metric.printed(cells[0].value or 0)
+    return f"{name} is {value} throughout." if len(cells) > 1 else f"{name} is {value}."

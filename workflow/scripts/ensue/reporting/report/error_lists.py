@@ -8,7 +8,6 @@ from statistics import fmean, mode
 from typing import Any
 
 from ensue.audit.run_comparisons import predictions_in
-from ensue.metrics.accuracy import is_right, is_tie
 from ensue.records.items import Item
 from ensue.records.predictions import Prediction
 from ensue.records.specs import AuditedRun
@@ -70,26 +69,16 @@ def _errors(runs: Sequence[Sequence[Prediction]], items: Sequence[Item]) -> list
     ranked, places = [], {item.id: at for at, item in enumerate(items)}
     for seeds in zip(*runs, strict=True):
         at = places[seeds[0].item]
-        if wrong := [each for each in seeds if not is_right(each)]:
-            tied = all(map(is_tie, wrong))
-            ranked.append(
-                (
-                    -len(wrong),
-                    -fmean(map(_confidence, wrong)),
-                    (at, len(wrong), tied, mode(map(_choice, wrong))),
-                )
-            )
+        if wrong := [each for each in seeds if not each.is_right]:
+            confidence = fmean(each.task.confidence(each.scores) for each in wrong)
+            error = at, len(wrong), all(each.is_tie for each in wrong), mode(map(_choice, wrong))
+            ranked.append((-len(wrong), -confidence, error))
     return [error for *_, error in sorted(ranked)]
 
 
 def _choice(prediction: Prediction) -> int:
-    """Where it ties with the right one, the wrong one."""
+    """The candidate that was put first. If a wrong one ties with the right one, it is the wrong one."""
     return max(range(len(prediction.scores)), key=lambda at: (prediction.scores[at], -prediction.labels[at]))
-
-
-def _confidence(prediction: Prediction) -> float:
-    scores = prediction.scores
-    return abs(scores[0]) if len(scores) == 1 else max(scores) - min(scores)
 
 
 def _text(item: Item) -> list[object]:

@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from ensue.audit.findings import number, p_value
+from ensue.audit.findings import p_value
 from ensue.audit.store import PairedTest
+from ensue.metrics.metric import Metric
 from ensue.reporting.table_notes import one_seed_note
 
 CUE = "cue: "
@@ -42,21 +43,26 @@ def explained(labels: Iterable[str]) -> dict[str, str]:
         # The plus of FW+10 joins nothing.
         parts = re.split(r"\+(?=\D)", word)
         for part in parts:
-            matches = ((re.fullmatch(pattern, part), meaning) for pattern, meaning in _MEANINGS.items())
-            found |= next(({part: meaning(match)} for match, meaning in matches if match), {})
-        found |= {"+": "the training sets are joined"} if parts[1:] else {}
+            for pattern, meaning in _MEANINGS.items():
+                if match := re.fullmatch(pattern, part):
+                    found[part] = meaning(match)
+                    break
+        if len(parts) > 1:
+            found["+"] = "the training sets are joined"
     return found
 
 
-def paired_test_in_words(test: PairedTest, tests: int, alpha: float, one_seed: Collection[str] = ()) -> str:
+def paired_test_in_words(
+    test: PairedTest, metric: Metric, tests: int, alpha: float, one_seed: Collection[str] = ()
+) -> str:
     """`one_seed` has the labels of the random methods that were run with one seed."""
     first, second = (run_name(label) for label in (test["first"], test["second"]))
-    value, low, high = (number(test[key], test["metric"], "+z") for key in ("value", "low", "high"))
+    value, low, high = (metric.printed(test[key], "+z") for key in ("value", "low", "high"))
     text = f"{first} minus {second} is {value} (95% interval {low} to {high}), on {test['n']:,} items. "
     if single := [label for label in (test["first"], test["second"]) if label in one_seed]:
         text += f"{one_seed_note(' and '.join(single))} "
-    alone, corrected = (f"p {'= ' * (p >= 0.001)}{p_value(p)}" for p in (test["p"], test["p_holm"]))
-    correction = f"corrected for this table's {tests:,} test{'s' * (tests > 1)}"
+    alone, corrected = _p_in_words(test["p"]), _p_in_words(test["p_holm"])
+    correction = f"corrected for this table's {tests:,} {'tests' if tests > 1 else 'test'}"
     if test["significant"]:
         return f"{text}That is significant: {corrected}, {correction}."
     if test["p"] < alpha:
@@ -65,6 +71,11 @@ def paired_test_in_words(test: PairedTest, tests: int, alpha: float, one_seed: C
             f"pair alone. But among so many tests some come out like that by luck: {corrected}, {correction}."
         )
     return f"{text}That is not significant: it could be luck ({alone} before any correction)."
+
+
+def _p_in_words(p: float) -> str:
+    text = p_value(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def run_name(label: str) -> str:

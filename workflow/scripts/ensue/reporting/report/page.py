@@ -15,6 +15,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ensue.datasets.gated.recognition import WITHHELD
+from ensue.metrics.metric import metric_named
 from ensue.records.files import read_json, write_text
 from ensue.records.items import Item
 from ensue.records.specs import ReportSpec
@@ -25,8 +26,9 @@ from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.explanations import explained, filling_commands
 from ensue.reporting.report.pictures import picture_of
-from ensue.reporting.report.verdicts import PAPERS, Paper, ingredients, verdict
+from ensue.reporting.report.verdicts import PAPERS, Paper, ingredients, task_in_words, verdict
 from ensue.reporting.table_files import read_table
+from ensue.tasks import task_named
 
 logger = logging.getLogger(__name__)
 
@@ -150,8 +152,10 @@ def _studies(
         scores = {table["name"]: table["scores"] for table in own}
         current = [table["scores"] for table in own if not table["stale"]]
         tested = {name: size for table in own for name, size in _tested(table, spec)}
+        audits = [spec["runs"][table["name"]] for table in own if table["scores"]]
+        tasks = [task_in_words(task_named(each["task"]), metric_named(each["metric"])) for each in audits]
         studies.append(
-            {"paper": paper, "tables": own, "about": ingredients(scores, tested)}
+            {"paper": paper, "tables": own, "about": ingredients(scores, tasks, tested)}
             | {"verdict": verdict(current) if paper else None}
         )
     return studies

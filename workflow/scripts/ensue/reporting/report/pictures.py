@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
+from ensue.metrics.metric import find_metric
 from ensue.records.cells import Cell, Estimate
-from ensue.reporting.report.verdicts import digits_of
 from ensue.reporting.score_plots import panels_of
-from ensue.reporting.table_notes import BASELINE, main_metric
+from ensue.reporting.table_notes import main_metric
 
 # In the legend's order. A key is also the mark's class in the style sheet.
 KINDS = {
@@ -55,21 +55,22 @@ def picture_of(cells: Sequence[Cell], audited: Mapping[tuple[str, str], Audited]
         name: {line: [mark for cell in own for mark in _marks(cell, audited)] for line, own in lines.items()}
         for name, lines in panels_of(cells).items()
     }
-    if not (marks := [mark for lines in panels.values() for own in lines.values() for mark in own]):
+    marks = [mark for lines in panels.values() for own in lines.values() for mark in own]
+    # A stale table may have a metric that the study no longer has.
+    metric = find_metric(main_metric(cells))
+    if not marks or not metric:
         return None
-    digits = digits_of(main_metric(cells))
     numbers = [number for mark in marks for number in mark[1:] if number is not None]
     # Scores that are all alike still need an axis.
-    low, high = min(*numbers, max(numbers) - 10 ** (3 - 2 * digits)), max(numbers)
+    low, high = min(*numbers, max(numbers) - metric.scale.span / 10), max(numbers)
     ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     legend = {kind: name for kind, name in KINDS.items() if any(mark.kind == kind for mark in marks)}
-    return Picture(panels, [round(float(tick), 6) for tick in ticks], legend, digits)
+    return Picture(panels, [round(float(tick), 6) for tick in ticks], legend, metric.digits)
 
 
 def _marks(cell: Cell, audited: Mapping[tuple[str, str], Audited]) -> Iterator[Mark]:
-    is_baseline = cell.metric.startswith(BASELINE)
-    yield Mark("second" if is_baseline else "all", cell.value or 0, cell.ci_low, cell.ci_high)
-    if is_baseline:
+    yield Mark("second" if cell.is_baseline else "all", cell.value or 0, cell.ci_low, cell.ci_high)
+    if cell.is_baseline:
         return
     neutral, context_free = audited.get((cell.row, cell.column), Audited())
     if neutral and neutral["n"]:

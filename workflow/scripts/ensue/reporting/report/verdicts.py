@@ -7,8 +7,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ensue.audit.cues import FEW_ITEMS
+from ensue.metrics.metric import Metric, find_metric
 from ensue.records.cells import Cell
-from ensue.reporting.table_notes import ONE_SEED, main_metric
+from ensue.reporting.table_notes import ONE_SEED, direction_notes, main_metric
+from ensue.tasks import Task
 
 # The share of true figures that a 95% interval misses, and the level at which more misses count.
 MISSED = ALPHA = 0.05
@@ -37,14 +39,18 @@ PAPERS = {
         "Brunato, Dell'Orletta, Dini and Ravelli, 2023",
     ),
 }
-TASKS = {
-    "accuracy": "Choose the ending that belongs to a story. The score is accuracy (%).",
-    "f1": "Judge whether a sentence stands next to a passage. The score is macro F1, from 0 to 1.",
-}
 
 
-def digits_of(metric: str) -> int:
-    return 1 if metric == "accuracy" else 2
+def digits_of(name: str) -> int:
+    metric = find_metric(name)
+    return metric.digits if metric else 2
+
+
+def task_in_words(task: Task, metric: Metric) -> str:
+    score = metric.title
+    if not metric.unit:
+        score += f", from {metric.scale.lowest:g} to {metric.scale.highest:g}"
+    return " ".join([task.instruction, f"The score is {score}.", *direction_notes([metric])])
 
 
 def is_outside(cell: Cell, digits: int) -> bool:
@@ -66,13 +72,15 @@ def comparable(cells: Iterable[Cell]) -> list[Cell]:
 
 
 def comparison(cells: Sequence[Cell]) -> str:
-    metric = cells[0].metric
-    digits, gap = digits_of(metric), fmean((cell.value or 0) - (cell.paper or 0) for cell in cells)
+    metric = find_metric(cells[0].metric)
+    label = metric.label if metric else cells[0].metric
+    digits = digits_of(cells[0].metric)
+    gap = fmean((cell.value or 0) - (cell.paper or 0) for cell in cells)
     distance = (
         f"{abs(gap):.{digits}f} {'below' if gap < 0 else 'above'}" if round(gap, digits) else "level with"
     )
     text = (
-        f"On average, {metric.replace('f1', 'F1')} is {distance} the paper's, whose figure lies within the "
+        f"On average, {label} is {distance} the paper's, whose figure lies within the "
         f"95% interval in {len(cells) - _misses(cells)} of {len(cells)} cells."
     )
     if single := sum(ONE_SEED in cell.note for cell in cells):
@@ -105,19 +113,22 @@ def _misses(cells: Sequence[Cell]) -> int:
 
 
 def _chance_of(misses: int, cells: int) -> float:
-    """Of that many or more, if each interval missed by itself."""
+    """The chance of so many misses or more, if the intervals missed independently."""
     fewer = sum(comb(cells, k) * MISSED**k * (1 - MISSED) ** (cells - k) for k in range(misses))
     return round(1 - fewer, 9)
 
 
-def ingredients(tables: Mapping[str, Sequence[Cell]], tested: Mapping[str, int]) -> dict[str, list[str]]:
-    """By heading. A setup names its method first, and then how its data departs from the released."""
+def ingredients(
+    tables: Mapping[str, Sequence[Cell]], tasks: Sequence[str], tested: Mapping[str, int]
+) -> dict[str, list[str]]:
+    """What a study is made of, by heading. A setup names its method, and then what is special in its data."""
     found: dict[str, dict[str, None]] = defaultdict(dict)
-    for cells in filter(None, tables.values()):
-        found["Task"][TASKS.get(main_metric(cells), TASKS["f1"])] = None
+    found["Task"] = dict.fromkeys(tasks)
     found["Tested on"] = dict.fromkeys(f"{name} ({size:,} items)" for name, size in tested.items())
     for cell in (cell for cells in tables.values() for cell in cells if cell.value is not None):
         method, *data = cell.setup.split("; ")
-        found["Data"] |= dict.fromkeys(data or ["the released data"] * (cell.paper is not None))
+        if not data and cell.paper is not None:
+            data = ["the released data"]
+        found["Data"] |= dict.fromkeys(data)
         found["Models"][method] = None
     return {heading: list(texts) for heading, texts in found.items() if texts}

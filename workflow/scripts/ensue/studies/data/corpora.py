@@ -19,6 +19,7 @@ from ensue.studies.data.sources import Sources
 from ensue.studies.settings.configuration import Bundle, user_files
 from ensue.studies.settings.study_files import StudyFiles
 from ensue.studies.settings.types import Config, Preset
+from ensue.tasks import BINARY
 
 # The cross-language and cross-domain tables need this one alone.
 SHARED_CONFIGURATION = "FW+10"
@@ -51,9 +52,7 @@ class Corpus:
 
     def dataset(self, configuration: str) -> Dataset:
         if self.configurations == (AS_GIVEN,):
-            return Dataset(
-                self.folder, self.folder, self.language, self.splits, self.deviation, is_pairs=True
-            )
+            return Dataset(self.folder, self.folder, self.language, self.splits, self.deviation, task=BINARY)
         folder = f"{self.folder}.{configuration}"
         # The other configurations are encoded together, as they share their prompts and positives.
         group = folder if configuration in self.singled_out else f"{self.folder}.others"
@@ -70,7 +69,7 @@ class Corpus:
             group,
             self.disjoint_groups,
             split_by_document=True,
-            is_pairs=True,
+            task=BINARY,
         )
 
     def released_file(self, configuration: str, split: str) -> str:
@@ -146,7 +145,7 @@ class Corpora:
         inputs: dict[str, Files] = {
             **raw.stored_files(),
             "ids": list(corpus.split_ids),
-            **sampler_files(corpus.folder, corpus.settings["negatives"], "pairs"),
+            **sampler_files(corpus.folder, corpus.settings["negatives"], BINARY),
         }
         outputs = [file for name in corpus.configurations for file in corpus.dataset(name).files()]
         yield Job("pair_passages", {"corpus": corpus.folder}, inputs, outputs, {"settings": corpus.settings})
@@ -171,7 +170,7 @@ class Corpora:
             raise EnsueError(f"corpora.{name}: {error}") from error
         raw = resolve_raw(name, spec, settings, self._preset, self._config, self._sources)
         sampler = settings["negatives"]
-        sampler_files(f"corpora.{name}", sampler, "pairs")
+        sampler_files(f"corpora.{name}", sampler, BINARY)
         matched = f" with {sampler.replace('_', '-')} negatives" * (sampler != "exact")
         return Corpus(
             f"{name}-{digest([raw.folder, settings])}",

@@ -9,7 +9,7 @@ from ensue.records.items import SPLITS
 from ensue.records.jobs import Files, Job, Settings
 from ensue.studies.data.kept_splits import Frozen, frozen_sweep
 from ensue.studies.settings.schema import check_known
-from ensue.studies.settings.types import Task
+from ensue.tasks import RANKED, Task
 
 # Train and dev are always needed together, and one job for both loads an encoder once.
 PARTS = {"fit": ("train", "dev"), "test": ("test",)}
@@ -36,7 +36,7 @@ class Dataset:
     id_files: tuple[str, ...] = ()
     translated_from: "Dataset | None" = None
     split_by_document: bool = False
-    is_pairs: bool = False
+    task: Task = RANKED
     # An open copy takes the place of its gated files.
     has_stand_in: bool = False
     # Its items as a user was shown them, if not as its test set has them.
@@ -46,6 +46,10 @@ class Dataset:
     derived_from: "Dataset | None" = None
     # The jobs that make it from that one.
     derivation: tuple[Job, ...] = field(default=(), compare=False)
+
+    @property
+    def is_pairs(self) -> bool:
+        return self.task.has_threshold
 
     @property
     def encoded_with(self) -> str:
@@ -179,7 +183,7 @@ def dataset_file(folder: str, split: str) -> str:
 
 def sampler_files(key: str, name: str, task: Task) -> dict[str, list[str]]:
     """Check the `negatives` of a dataset, and return the further inputs of its job."""
-    if task not in SAMPLERS.get(name, []):
-        known = [each for each, tasks in SAMPLERS.items() if task in tasks]
-        check_known(f"{key}.negatives", f"sampler for {task}", [name], known)
+    if task.name not in SAMPLERS.get(name, []):
+        known = [each for each, tasks in SAMPLERS.items() if task.name in tasks]
+        check_known(f"{key}.negatives", f"sampler for {task.name}", [name], known)
     return {"code": files} if (files := SAMPLERS.own_files(name)) else {}

@@ -17,6 +17,7 @@ from ensue.studies.settings.configuration import Bundle, user_files
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.study_files import StudyFiles, placed_splits
 from ensue.studies.settings.types import Config, Preset
+from ensue.tasks import RANKED
 
 # Under `skip`, this also keeps it from standing in for a gated file.
 STAND_IN = "xstorycloze"
@@ -98,7 +99,7 @@ class StoryDatasets:
     def _built_in(self, name: str, folder: str, spec: Settings) -> Dataset:
         key, splits, lacking = f"stories.{name}", {}, dict[str, str]()
         reading = {each: spec[each] for each in ("language", "columns", "negatives") if each in spec}
-        code = sampler_files(key, spec.get("negatives", "given"), "stories")
+        code = sampler_files(key, spec.get("negatives", "given"), RANKED)
         departure, has_stand_in = spec.get("departure", ""), False
         for split in filter(spec.__contains__, SPLITS):
             entry = spec[split]
@@ -157,7 +158,7 @@ class StoryDatasets:
         given = [part for part in ("path", *SPLITS) if part in spec]
         reading = {"language": spec["language"], "columns": spec.get("columns")}
         sampler = spec.get("negatives", "given")
-        code = sampler_files(key, sampler, "stories")
+        code = sampler_files(key, sampler, RANKED)
         # Stored records have the first two samplers in this form.
         reading |= {"given": {}, "length_matched": {"length_matched": True}}.get(
             sampler, {"negatives": sampler}

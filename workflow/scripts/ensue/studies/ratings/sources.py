@@ -10,6 +10,7 @@ from ensue.studies.data.translations import Translations
 from ensue.studies.requests import Request
 from ensue.studies.scores.cells import PapersSetup, plan_cell
 from ensue.studies.settings.types import Choice
+from ensue.tasks import RANKED
 
 Sources = dict[str, CellSource]
 
@@ -32,7 +33,7 @@ def analysis_sources(name: str, model: str, is_papers: bool, catalogue: Catalogu
     """Take the predictions of the model's first seed, with the whole context."""
     choice: Choice = {"train": [name], "test": name, "model": model, "limit": None}
     papers = [PapersSetup(frozenset([model]), frozenset([name]))] if is_papers else []
-    cell = plan_cell("ratings.analysis", choice, "stories", catalogue, papers)
+    cell = plan_cell("ratings.analysis", choice, RANKED, catalogue, papers)
     labels, stories = cell.source["labels"], _test_stories(name, catalogue)
     if not stories["files"]:
         return {"predictions": stories}, Request()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from ensue.metrics.metric import main_metrics
+from ensue.records.cells import BASELINE
 from ensue.records.cues import ENCODED
 from ensue.records.jobs import Job
 from ensue.records.specs import (
@@ -24,7 +26,9 @@ from ensue.studies.data.neutral import audit_config, audit_encoder, chosen_cues
 from ensue.studies.models import slug
 from ensue.studies.requests import Request, joined, product, product_files
 from ensue.studies.scores.comparisons import plan_comparisons
+from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 from ensue.studies.scores.tables import ScoreTables
+from ensue.tasks import Task
 
 STORE = "results/audits"
 COMPARISONS = "audits/comparisons"
@@ -76,7 +80,9 @@ class Audit:
             }
             for group, names in groups.items()
         }
-        self.of_runs = {name: self._runs(name, table) for name, table in scores.layouts.items()}
+        self.of_runs = {
+            name: self._runs(name, table, scores.tasks[name]) for name, table in scores.planned.items()
+        }
         pairs = plan_comparisons(self.config["compare"], self.of_runs)
         compared: RunComparisons = {"pairs": pairs, "settings": self.settings}
         self.comparisons = {COMPARISONS: compared} if pairs else {}
@@ -121,7 +127,7 @@ class Audit:
                 {"layout": spec},
                 resources={"mem_mb": 4000, "runtime": 60},
             )
-            yield Request((job,), tables=tables)
+            yield with_metric_files(Request((job,), tables=tables), [spec["metric"]])
         for name, compared in self.comparisons.items():
             yield product(
                 self._preset, name, "compare_runs", self.comparison_inputs(name), {"layout": compared}
@@ -138,16 +144,16 @@ class Audit:
             **(absent or cell_source(files, deviations=[dataset.deviation])),
         }
 
-    def _runs(self, name: str, table: ScoreTable) -> RunAudit:
-        metrics = [planned["cell"]["metric"] for planned in table["cells"]]
-        metric = next((each for each in ("f1", "accuracy", *metrics) if each in metrics), "")
+    def _runs(self, name: str, table: ScoreTable, task: Task) -> RunAudit:
+        metric, *_ = main_metrics(metric_names(table)) or [task.default_metric]
         runs = [
             self._run(each)
             for each in table["cells"]
-            if each["cell"]["metric"].removeprefix("baseline_") == metric
+            if each["cell"]["metric"].removeprefix(BASELINE) == metric
         ]
         return {
             "title": table["title"],
+            "task": task.name,
             "metric": metric,
             "runs": runs,
             "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
@@ -168,7 +174,7 @@ class Audit:
 
     def _run(self, planned: ScoredCell) -> AuditedRun:
         cell, files = planned["cell"], planned["predictions"]
-        is_baseline = cell["metric"].startswith("baseline_")
+        is_baseline = cell["metric"].startswith(BASELINE)
         test = self._tests[files[0]] if files else None
         run: AuditedRun = {
             "label": run_label(cell["row"], cell["column"], is_baseline),

@@ -17,7 +17,8 @@ from ensue.studies.models import Model
 from ensue.studies.requests import Request, Scoring
 from ensue.studies.runs import Run
 from ensue.studies.settings.schema import check_known
-from ensue.studies.settings.types import Choice, Task
+from ensue.studies.settings.types import Choice
+from ensue.tasks import BINARY, Task
 
 CHOICE = ".choice.json"
 
@@ -56,14 +57,15 @@ def plan_cell(
     place: str, choice: Choice, task: Task, catalogue: Catalogue, papers: Sequence[PapersSetup]
 ) -> CellPlan:
     """`place` names it in errors. It is faithful if it keeps to the setup of one of the `papers`."""
-    for_pairs, models = task == "pairs", catalogue.models_by_task[task]
+    models = catalogue.models_by_task[task.name]
     try:
-        check_known(place, "model", [name := choice["model"].format_map(choice)], models)
+        name = choice["model"].format_map(choice)
+        check_known(place, "model", [name], models)
         model = models[name]
-        train_names = choice["train"] if model.reads_training_data(for_pairs) else []
+        train_names = choice["train"] if model.reads_training_data(task) else []
         names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
-        known = catalogue.corpora.by_name if for_pairs else catalogue.datasets
-        check_known(place, f"dataset of {task}", names, known)
+        known = catalogue.corpora.by_name if task == BINARY else catalogue.datasets
+        check_known(place, f"dataset of {task.name}", names, known)
         *train, test = (catalogue.dataset(name, choice) for name in names)
     except KeyError as key:
         raise EnsueError(f"{place}: give its {key}, under `all`, its row or its column.") from None
@@ -94,11 +96,11 @@ def plan_cell(
 
     test = test.limited(limit)
     if not model.sweep:
-        scorings = [Scoring(run, test, is_kept) for run in _runs(model, train, vectors, for_pairs)]
+        scorings = [Scoring(run, test, is_kept) for run in _runs(model, train, vectors, task)]
         return CellPlan(source_of(model), _files(scorings), Request(scorings=(*scorings,)), test)
     points, scorings, held = [], [], [each.held_out() for each in train]
     for label, variant in model.sweep.items():
-        runs = _runs(variant, train, vectors, for_pairs, is_swept=True)
+        runs = _runs(variant, train, vectors, task, is_swept=True)
         on_test = [Scoring(run, test, is_kept) for run in runs]
         on_dev = [[Scoring(run, each, is_kept) for each in held] for run in runs]
         scorings += [*on_test, *(each for own in on_dev for each in own)]
@@ -117,7 +119,7 @@ def absence(
 
 
 def _with_answers(model: Model, test: str, choice: Choice, catalogue: Catalogue) -> Model:
-    """A corpus's file may be given for one configuration, and is else that of the usual one."""
+    """Give the model its file of answers. One that names no configuration is for the usual one."""
     files, corpus = model.access["files"], catalogue.corpora.by_name.get(test)
     known = [*catalogue.datasets, *catalogue.corpora.by_name]
     check_known(f"models.{model.name}.files", "dataset", [key.partition(".")[0] for key in files], known)
@@ -134,15 +136,16 @@ def _obstacle(
         return f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
     if "answers" in model.kind["needs"] and (test.derived_from or not model.access["answers"]):
         return f"{model.name} has no answers to these items of {name}. They go under its `files`."
-    if not model.repeats(test.is_pairs):
-        return f"{model.name} needs a template with{'out' * (not test.is_pairs)} {{candidate}} for {name}."
+    if not model.repeats(test.task):
+        needed = "with" if test.task == BINARY else "without"
+        return f"{model.name} needs a template {needed} {{candidate}} for {name}."
     if model.sweep and not train:
         return f"{model.name} learns nothing from stories here, so there is nothing for a sweep to choose."
     return ""
 
 
 def _runs(
-    model: Model, train: Sequence[Dataset], vectors: Vectors | None, for_pairs: bool, is_swept: bool = False
+    model: Model, train: Sequence[Dataset], vectors: Vectors | None, task: Task, is_swept: bool = False
 ) -> list[Run[Dataset]]:
     def learnt_from(data: Dataset) -> Dataset:
         if not is_swept or ("dev" in data.splits and not model.kind.get("learns_from_dev")):
@@ -151,8 +154,8 @@ def _runs(
         # A smaller sample lies within a larger one, so all are encoded together.
         return sampled if "shots" in model.settings else replace(sampled, group=data.without_dev().group)
 
-    data = tuple(map(learnt_from, train)) if model.reads_training_data(for_pairs) else ()
-    return [Run(each, data, seed, vectors) for each, seed in model.repeats(for_pairs)]
+    data = tuple(map(learnt_from, train)) if model.reads_training_data(task) else ()
+    return [Run(each, data, seed, vectors) for each, seed in model.repeats(task)]
 
 
 def _files(scorings: Sequence[Scoring]) -> list[str]:
@@ -160,7 +163,10 @@ def _files(scorings: Sequence[Scoring]) -> list[str]:
 
 
 def _choosing_jobs(sweep: Run[Dataset], test: Dataset, points: Sequence[tuple[str, SweepPoint]]) -> list[Job]:
-    """A setting with fewer runs, such as no shots and so no seeds, repeats each under its template."""
+    """One job for each seed and template.
+
+    A setting with fewer runs than the others, such as one without shots, uses each of them several times.
+    """
     jobs = []
     most = max(len(point.test) for _, point in points)
     for number in range(most):

@@ -8,8 +8,10 @@ from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.corpora import AS_GIVEN, SHARED_CONFIGURATION
 from ensue.studies.own_models import PAIR_MODEL, STORY_MODEL
+from ensue.studies.scores.table_metrics import checked_metrics
 from ensue.studies.settings.schema import check_known
-from ensue.studies.settings.types import Choice, TableSpec, Task
+from ensue.studies.settings.types import Choice, TableSpec
+from ensue.tasks import BINARY, RANKED, Task
 
 PAIR_METRICS = ["precision", "recall", "f1"]
 USUAL_CONTEXT = 4
@@ -33,7 +35,8 @@ def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     files = catalogue.config["stories"].get(source) or catalogue.files.stories.get(source, {})
     headers = (files.get("columns") or {}).get("context", [""] * USUAL_CONTEXT)
     last = len(headers) if isinstance(headers, list) else 1
-    # Several headers say how many there are. One may hold a list, and a known series may go on.
+    # With several headers, the context has that many sentences. But a lone column may hold a list of them,
+    # and the usual headers may go on past the fourth, so then the file must say.
     if source in catalogue.config["stories"] and (last == 1 or not files.get("columns")):
         last = catalogue.stories.context_length(source) or last
     rows: dict[str, Choice] = {"none": {"context": 0}}
@@ -47,23 +50,23 @@ def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     return {
         "title": f"Test accuracy (%) on {name}, by context",
         "corner": "context",
-        "task": "stories",
+        "task": RANKED.name,
         "metrics": ["accuracy"],
         "all": {"train": [name], "test": name},
         "rows": rows,
         "columns": {
             model: {"model": model, "except": _rows_without(model, list(rows), catalogue)}
-            for model in _models(f"stories.{name}", given, usual, catalogue, for_pairs=False)
+            for model in _models(f"stories.{name}", given, usual, catalogue, RANKED)
         },
     }
 
 
 def _configurations(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
-    models = _models(f"corpora.{name}", given, [PAIR_MODEL], catalogue, for_pairs=True)
+    models = _models(f"corpora.{name}", given, [PAIR_MODEL], catalogue, BINARY)
     return {
         "title": f"Macro precision, recall and F1 on {name}",
         "corner": "configuration",
-        "task": "pairs",
+        "task": BINARY.name,
         "metrics": PAIR_METRICS,
         "all": {"train": [name], "test": name},
         "rows": {
@@ -83,12 +86,14 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     trains = {label: files.expanded(map(str.strip, label.split("+"))) for label in given.get("train", [])}
     names = [*tests, *(each for joined in trains.values() for each in joined)]
     check_known(key, "dataset or corpus", names, [*catalogue.datasets, *files.families, *corpora])
-    for_pairs = names[0] in corpora
-    if other := next((each for each in names if (each in corpora) != for_pairs), None):
+    tasks = {each: BINARY if each in corpora else catalogue.datasets[each].task for each in names}
+    task = tasks[names[0]]
+    if other := next((each for each in names if tasks[each] != task), None):
         raise EnsueError(f"{key}: one of {names[0]} and {other} holds stories, and one coherence pairs.")
-    task: Task = "pairs" if for_pairs else "stories"
+    metrics = checked_metrics(key, given.get("metrics", [task.default_metric]), task)
+    title = f"{name}: {', '.join(metric.title for metric in metrics)}"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
-    if for_pairs:
+    if task == BINARY:
         built = [
             corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
         ]
@@ -96,22 +101,22 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
         shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION if has_usual else "FW_OUT")
         if built:
             check_known(key, "configuration", [shared["configuration"]], built[0])
-        measure = "macro F1" + f" at {shared['configuration']}" * bool(built)
+            title += f" at {shared['configuration']}"
     elif "configuration" in given:
         raise EnsueError(f"{key}: only corpora have a `configuration`.")
     elif untested := [test for test in tests if "test" not in catalogue.datasets[test].splits]:
         raise EnsueError(f"{key}: {untested[0]} has no test set.")
     rows: dict[str, Choice] = {}
-    for model in _models(key, given, [PAIR_MODEL if for_pairs else STORY_MODEL], catalogue, for_pairs):
-        if trains and catalogue.models_by_task[task][model].reads_training_data(for_pairs):
+    for model in _models(key, given, [PAIR_MODEL if task == BINARY else STORY_MODEL], catalogue, task):
+        if trains and catalogue.models_by_task[task.name][model].reads_training_data(task):
             rows |= {f"{model} on {label}": {"model": model, "train": each} for label, each in trains.items()}
         else:
             rows[model] = {"model": model, "train": ["{test}"]}
     return {
-        "title": f"{name}: " + (measure if for_pairs else "accuracy (%)"),
+        "title": title,
         "corner": "model",
-        "task": task,
-        "metrics": ["f1" if for_pairs else "accuracy"],
+        "task": task.name,
+        "metrics": [metric.name for metric in metrics],
         "all": shared,
         "rows": rows,
         "columns": {test: {"test": test} for test in tests},
@@ -120,11 +125,9 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     }
 
 
-def _models(
-    key: str, given: Settings, usual: Sequence[str], catalogue: Catalogue, for_pairs: bool
-) -> list[str]:
+def _models(key: str, given: Settings, usual: Sequence[str], catalogue: Catalogue, task: Task) -> list[str]:
     """The models that `given` names, or else the usual ones and each that the user added."""
-    unfit = {model for model in catalogue.models if for_pairs and _needs_context(model, catalogue)}
+    unfit = {model for model in catalogue.models if task.has_threshold and _only_compares(model, catalogue)}
     if "models" not in given:
         return [*usual, *(each for each in catalogue.models if each not in {*catalogue.paper_models, *unfit})]
     check_known(key, "model", given["models"], catalogue.models)
@@ -133,13 +136,15 @@ def _models(
     return list(given["models"])
 
 
-def _needs_context(model: str, catalogue: Catalogue) -> bool:
+def _only_compares(model: str, catalogue: Catalogue) -> bool:
     return catalogue.models[model].kind.get("compares", False)
 
 
 def _rows_without(name: str, rows: list[str], catalogue: Catalogue) -> list[str]:
-    """Answers from a file are to whole stories, and some models tie where there is no context."""
+    """Where a model has no cell. A file answers only whole stories, and some models need a context."""
     model = catalogue.models[name]
     if "answers" in model.kind["needs"]:
         return rows[:-1]
-    return ["none"] * (model.settings.get("measure") == "against_alone" or _needs_context(name, catalogue))
+    if model.settings.get("measure") == "against_alone" or _only_compares(name, catalogue):
+        return ["none"]
+    return []

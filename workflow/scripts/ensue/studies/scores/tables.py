@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from ensue.records.cells import BASELINE
 from ensue.records.jobs import CELLS
 from ensue.records.specs import (
     Headings,
@@ -19,8 +20,10 @@ from ensue.studies.requests import Request, Scoring, joined, product
 from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
 from ensue.studies.scores.headings import headings_of
 from ensue.studies.scores.own_tables import own_tables
+from ensue.studies.scores.table_metrics import checked_metrics, metric_names, with_metric_files
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, SampleSpec, TableSpec
+from ensue.tasks import task_named
 
 SWEEP = "-sweep"
 # A cell's row and column, and the prefix of its metrics.
@@ -28,7 +31,10 @@ Place = tuple[str, str, str]
 
 
 class ScoreTables:
-    """The tables of scores and of samples, and the figures drawn from them. `layouts` has the first."""
+    """The tables of scores and of samples, and the figures drawn from them.
+
+    `planned` has the tables of scores, and `tasks` the task of each.
+    """
 
     def __init__(self, catalogue: Catalogue) -> None:
         studies = catalogue.files.studies.items()
@@ -39,12 +45,16 @@ class ScoreTables:
         }
         self.samples = {name: plan_sample_table(spec, catalogue) for name, spec in samples.items()}
         specs |= dict(own_tables(catalogue))
+        self.tasks = {name: task_named(spec["task"]) for name, spec in specs.items()}
+        for name, spec in specs.items():
+            checked_metrics(name, spec["metrics"], self.tasks[name])
         papers = [_papers_setup(study["tables"].values()) for _, study in studies]
         plans = {name: dict(_cell_plans(name, spec, catalogue, papers)) for name, spec in specs.items()}
-        self.layouts = {name: _table(name, spec, plans[name], catalogue) for name, spec in specs.items()}
+        self.planned = {name: _table(name, spec, plans[name], catalogue) for name, spec in specs.items()}
+        self.layouts = self.planned
         swept = (name for name, own in plans.items() if any(cell.sweep for cell in own.values()))
         self.sweeps = {
-            name + SWEEP: _sweep_table(specs[name], plans[name], self.layouts[name], catalogue)
+            name + SWEEP: _sweep_table(specs[name], plans[name], self.planned[name], catalogue)
             for name in swept
         }
         cells = [cell for own in plans.values() for cell in own.values()]
@@ -62,16 +72,21 @@ class ScoreTables:
         for name, sample in self.samples.items():
             files = [row["file"] for row in sample["rows"] if row["file"]]
             yield product(preset, name, "sample_table", files, {"layout": sample})
-        for name, layout in (self.layouts | self.sweeps).items():
-            files = [file for cell in layout["cells"] for file in cell["predictions"]]
-            designs = [cell["design"] for cell in layout["cells"] if "design" in cell]
+        for name, table in (self.planned | self.sweeps).items():
+            files = [file for cell in table["cells"] for file in cell["predictions"]]
+            designs = [cell["design"] for cell in table["cells"] if "design" in cell]
             files += dict.fromkeys(file for each in designs for file in (each["items"], each["asked"]))
-            files += [cell["choice"] for cell in layout["cells"] if "choice" in cell]
-            yield product(preset, name, "score_table", files, {"layout": layout})
+            files += [cell["choice"] for cell in table["cells"] if "choice" in cell]
+            request = product(preset, name, "score_table", files, {"layout": table})
+            yield with_metric_files(request, metric_names(table))
         for name, spec in self.figures.items():
-            check_known(name, "table", spec["tables"].values(), self.layouts)
+            check_known(name, "table", spec["tables"].values(), self.planned)
             files = [f"results/{preset}/{table}{CELLS}" for table in spec["tables"].values()]
-            yield product(preset, name, "score_figure", files, {"spec": spec}, is_figure=True)
+            request = product(preset, name, "score_figure", files, {"spec": spec}, is_figure=True)
+            metrics = [
+                each for table in spec["tables"].values() for each in metric_names(self.planned[table])
+            ]
+            yield with_metric_files(request, metrics)
 
 
 def _choices(spec: TableSpec) -> Iterator[tuple[Place, Choice]]:
@@ -82,7 +97,7 @@ def _choices(spec: TableSpec) -> Iterator[tuple[Place, Choice]]:
             choice = spec["all"] | from_row | from_column
             yield (row, column, ""), choice
             if "baseline" in choice:
-                yield (row, column, "baseline_"), choice | {"model": choice["baseline"]}
+                yield (row, column, BASELINE), choice | {"model": choice["baseline"]}
 
 
 def _papers_setup(specs: Iterable[TableSpec]) -> PapersSetup:
@@ -107,7 +122,7 @@ def _cell_plans(
     for (row, column, prefix), choice in _choices(spec):
         # Beside a published figure, only the model of that very cell is the paper's.
         setups = [_setup_of([choice])] if "paper" in spec else papers
-        plan = plan_cell(f"{name}, {row} / {column}", choice, spec["task"], catalogue, setups)
+        plan = plan_cell(f"{name}, {row} / {column}", choice, task_named(spec["task"]), catalogue, setups)
         yield (row, column, prefix), plan
 
 
@@ -131,7 +146,7 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
             if plan.sweep:
                 scored["choice"] = plan.predictions[0].removesuffix(".jsonl") + CHOICE
             cells.append(scored)
-    layout: ScoreTable = {
+    table: ScoreTable = {
         "title": spec["title"],
         "corner": spec["corner"],
         "rows": rows,
@@ -140,11 +155,11 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
     }
     scorings = [each for (*_, prefix), plan in plans.items() if not prefix for each in plan.request.scorings]
     if headings := headings_of(spec, [each.run.model for each in scorings], catalogue):
-        layout["headings"] = headings
+        table["headings"] = headings
     if means := spec.get("means"):
         check_known(f"{name}.means", "column", [each for own in means.values() for each in own], columns)
-        layout["means"] = means
-    return {**layout, "chance": True} if spec.get("chance") else layout
+        table["means"] = means
+    return {**table, "chance": True} if spec.get("chance") else table
 
 
 def _unpinned(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:
@@ -153,7 +168,7 @@ def _unpinned(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:
 
 
 def _design(scorings: Sequence[Scoring]) -> RunDesign:
-    """They are one cell's, and so have one test set."""
+    """The `scorings` are those of one cell, and so have one test set."""
     test, models = scorings[0].test, [each.run.model for each in scorings]
     split = "test"
     if test.is_held_out:
@@ -171,18 +186,20 @@ def _sweep_table(
     spec: TableSpec, plans: Mapping[Place, CellPlan], table: ScoreTable, catalogue: Catalogue
 ) -> ScoreTable:
     """A row for each setting, with its scores on dev and on test."""
-    metric, cells = "f1" if spec["task"] == "pairs" else "accuracy", list[ScoredCell]()
+    metric = task_named(spec["task"]).default_metric
+    cells: list[ScoredCell] = []
     title, of_table = f"{spec['title']}, by setting", table.get("headings", {})
     headings: Headings = {title: f"{of_table.get(spec['title'], spec['title'])}, by setting"}
     for (row, column, _), plan in plans.items():
         scorings = {each.run.predictions(each.test): each for each in plan.request.scorings}
         for label, point in plan.sweep:
-            files = {f"{column} dev": [own[0] for own in point.dev], f"{column} test": point.test}
-            if point.dev[0][1:]:
-                files = {
-                    f"{column} dev {at}": list(own) for at, own in enumerate(zip(*point.dev, strict=True), 1)
-                }
-                files[f"{column} test"] = point.test
+            # Each of several training sets has its own dev set, and so its own column.
+            dev_sets = [list(own) for own in zip(*point.dev, strict=True)]
+            if len(dev_sets) == 1:
+                files = {f"{column} dev": dev_sets[0]}
+            else:
+                files = {f"{column} dev {at}": own for at, own in enumerate(dev_sets, 1)}
+            files[f"{column} test"] = point.test
             for heading, own in files.items():
                 cell: PlannedCell = {
                     "row": f"{row}, {label}",

@@ -6,8 +6,6 @@ from typing import Literal, Required, TypedDict
 from ensue.records.jobs import Settings
 from ensue.records.specs import ScoreFigure
 
-Task = Literal["stories", "pairs"]
-
 
 class Config(TypedDict):
     preset: str
@@ -76,7 +74,7 @@ class TableSpec(TypedDict, total=False):
 
     title: Required[str]
     corner: Required[str]
-    task: Required[Task]
+    task: Required[str]
     metrics: Required[list[str]]
     all: Required[Choice]
     rows: Required[dict[str, Choice]]
@@ -93,7 +91,7 @@ class SampleSpec(TypedDict):
 
 
 class Study(TypedDict):
-    task: Task
+    task: str
     files: dict[str, Settings]
     stories: dict[str, Settings]
     corpora: dict[str, Settings]
