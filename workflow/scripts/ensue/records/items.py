@@ -51,5 +51,6 @@ def read_items(*paths: Path) -> list[Item]:
 
 def _item(record: dict[str, Any]) -> Item:
     stated_task = record.pop("task", "")
-    tuples = {key: tuple(record[key]) for key in ("context", "candidates", "labels")}
-    return Item(**record | tuples, stated_task=stated_task)
+    for key in ("context", "candidates", "labels"):
+        record[key] = tuple(record[key])
+    return Item(**record, stated_task=stated_task)
