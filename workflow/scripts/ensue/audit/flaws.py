@@ -69,7 +69,8 @@ def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
     for split, items in splits.items():
         for item in items:
             signs = dict(_signs("\n".join([*item.context, *item.candidates])))
-            damaged += bool(signs)
+            if signs:
+                damaged += 1
             for name, excerpt in signs.items():
                 found[name].append((split, item.id, excerpt))
     return {name: _flaw(each) for name, each in found.items()} | {"any": Flaw(items=damaged, examples=[])}

@@ -15,7 +15,7 @@ from ensue.sources.checkpoints import checkpoint_folder
 # The encoder was trained on texts of up to so many tokens.
 TOKENS = 128
 BATCH = 32
-# A translation has this cosine with its original, which leads the mean of the next neighbours by a margin.
+# A translation has at least this cosine with its original, and a clearly lower one with the next closest.
 # Stories on one subject are all alike, and have no such lead. docs/measurements.md has the hits and misses.
 SIMILARITY, MARGIN, NEIGHBOURS = 0.75, 0.2, 4
 

@@ -69,7 +69,7 @@ def latex_table(table: Typeset, label: str = "") -> str:
 
 
 def _plain(entry: Entry, is_stacked: bool) -> str:
-    """As wide as it is set."""
+    """Its text without markup, to tell how wide it will be printed."""
     if not isinstance(entry, Score):
         return one_line(entry)
     lines = [entry.text, *entry.below]

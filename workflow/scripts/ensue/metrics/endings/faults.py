@@ -7,7 +7,7 @@ from itertools import pairwise
 from ensue.corpora.words import whole_words, words
 from ensue.records.items import Item
 
-# A word belongs to a language whose stories use it at least so often, and so many times as often.
+# A word belongs to a language whose stories use it at least so often, and far more than the other's do.
 LEAST_USES = 3
 LEAST_RATIO = 10
 COPIED_WORDS = 4

@@ -12,7 +12,7 @@ _stem = cache(PorterStemmer().stem)
 
 
 class _Tokenizer:
-    """rouge-score's own keeps only a to z and digits. On such text, this one gives the same."""
+    """rouge-score's tokenizer keeps only a to z and digits. On such text, both give the same words."""
 
     def __init__(self, stemmed: bool) -> None:
         self.stemmed = stemmed

@@ -27,7 +27,7 @@ KEY = (
 
 
 def write(path: Path, spec: EndingsTable) -> None:
-    notes = [KEY, *[BRACKETS] * bool(spec["paper"])]
+    notes = [KEY, BRACKETS] if spec["paper"] else [KEY]
     empty = {place: sum(line["empty"] for line in own) for place, own in lines_by_place(spec).items()}
     if counts := [f"{system} on {test}: {count:,}" for (system, test), count in empty.items() if count]:
         notes.append(f"Empty endings, which score zero. {', '.join(counts)}.")
@@ -44,7 +44,8 @@ def _cells(spec: EndingsTable) -> Iterator[Cell]:
             empty = sum(line["empty"] for line in own)
             has_rocstories = files.get("rocstories") in source.get("trained_on", [])
             for metric in METRICS:
-                labels = labels_of(test, system, *[spec["bertscore"]] * (metric == "bertscore"))
+                needed = [spec["bertscore"]] if metric == "bertscore" else []
+                labels = labels_of(test, system, *needed)
                 paper = spec["paper"].get(system, {}).get(column, {}).get(metric)
                 cell = Cell(row=system, column=column, metric=metric, paper=paper, **labels)
                 if cell.status != "missing":

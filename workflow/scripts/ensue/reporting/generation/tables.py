@@ -36,7 +36,7 @@ def systems_of(spec: EndingsTable) -> list[str]:
 
 
 def labels_of(test: GenerationTest, system: str, *needed: CellSource) -> Labels:
-    """Those of the system's source, or of the stories for a baseline, unless a `needed` source is missing."""
+    """The labels of the system's source, or of the stories for a baseline. A missing `needed` one wins."""
     sources = [test["systems"].get(system, test["stories"]), *needed]
     return next((source for source in sources if not source["files"]), sources[0])["labels"]
 

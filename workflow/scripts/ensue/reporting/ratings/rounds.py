@@ -29,7 +29,10 @@ Ratings = dict[int, dict[int, int]]
 
 @dataclass(frozen=True)
 class Round:
-    """`changes` says, by source, how today's outputs differ from the rated ones. No answers, no `key`."""
+    """`changes` says, by source, how today's outputs differ from the rated ones.
+
+    A round without answers has no `key`.
+    """
 
     evaluation: Evaluation
     key: Key | None
@@ -120,7 +123,7 @@ def _changes(key: Key, evaluation: Evaluation) -> Iterator[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class Subject:
-    """The entries behind a cell, and as `part` the name of their source if it is just one.
+    """The entries behind a cell. If they all come from one source, `part` is its name.
 
     `alone` marks a cell that is meant to show one rater.
     """
@@ -186,8 +189,9 @@ class Subject:
             and (self.alone or paper["raters"] in (None, len(ratings)))
             and given == asked
         )
-        setup = [f"{len(self.entries)} rows, {len(ratings)} rater{'s' * (len(ratings) != 1)}"]
-        setup += [f"only {given} of {asked} answers"] * (given < asked)
+        setup = [f"{len(self.entries)} rows, {len(ratings)} {'rater' if len(ratings) == 1 else 'raters'}"]
+        if given < asked:
+            setup.append(f"only {given} of {asked} answers")
         setup += dict.fromkeys(text for each in labels for text in each["setup"].split("; "))
         changes = {name: text for name, text in self.round.changes.items() if name in sizes}
         notes = [text if self.part else f"{name}: {text}" for name, text in changes.items()]
@@ -197,7 +201,7 @@ class Subject:
 
     def _to_do(self) -> str:
         if faults := self.round.faults:
-            others = f" logs/collect_answers.log has all {len(faults)} faults." * (len(faults) > 1)
+            others = f" logs/collect_answers.log has all {len(faults)} faults." if len(faults) > 1 else ""
             return f"Held back until the sheets are mended. {faults[0]}{others}"
         evaluation = self.round.evaluation
         bring = f"have them filled in, and put them in {Store(Path(evaluation['folder'])).returned}."

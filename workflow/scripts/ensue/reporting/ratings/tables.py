@@ -29,7 +29,7 @@ def write_rating_table(path: Path, spec: RatingTable) -> None:
         for cell in KINDS[spec["kind"]](rounds)
     ]
     warn_of_missing(path, cells)
-    changes = remarks(cells, lambda cell: [cell.note] * (cell.status != "missing"))
+    changes = remarks(cells, lambda cell: [] if cell.status == "missing" else [cell.note])
     for change in changes:
         logger.warning("%s: %s", path.name, change)
     if spec["task"] == "endings":
@@ -38,27 +38,25 @@ def write_rating_table(path: Path, spec: RatingTable) -> None:
     header = [spec["corner"], *dict.fromkeys(cell.column for cell in cells), *texts]
     rows: list[Row] = []
     for row in dict.fromkeys(cell.row for cell in cells):
-        own, beside = (
-            [cell for cell in as_shown(cells) if cell.row == row],
-            [each[row] for each in texts.values()],
-        )
+        own = [cell for cell in as_shown(cells) if cell.row == row]
+        beside = [each[row] for each in texts.values()]
         setup = " ".join(map(str, remarks(own, lambda cell: [_full_setup(cell)])))
         rows.append([row, *map(_shown, own), *beside, setup.removesuffix(".")])
     agreement = _agreement(*rounds.values()) if spec["task"] in UNCOMPARED else []
-    notes = [
-        spec["legend"],
-        *["No rater disputes an example."] * any(text for each in texts.values() for text in each.values()),
-        *[BRACKETS] * any(cell.paper is not None for cell in cells),
-        *map(_told, agreement),
-        *setup_notes(cells),
-        *[f"Note: {' '.join(map(str, changes))}"] * bool(changes),
-    ]
+    notes = [spec["legend"]]
+    if any(text for each in texts.values() for text in each.values()):
+        notes.append("No rater disputes an example.")
+    if any(cell.paper is not None for cell in cells):
+        notes.append(BRACKETS)
+    notes += [*map(_told, agreement), *setup_notes(cells)]
+    if changes:
+        notes.append(f"Note: {' '.join(map(str, changes))}")
     notes += [f"{label}: {note}" if label else note for label, each in rounds.items() for note in each.notes]
     write_grid(path, spec["title"], header, rows, notes, [*cells, *agreement])
 
 
 def _with_one_seed(cell: Cell) -> Cell:
-    """A generator is trained once."""
+    """A generator is trained with one seed, so ratings of its endings speak of that one run."""
     if cell.ci_low is None or cell.row == GOLD:
         return cell
     return replace(cell, setup=f"{cell.setup}; {ONE_SEED}, so the interval speaks of that one run")

@@ -1,6 +1,7 @@
-"""The audits as the page tells them, of the planned runs that are really behind a table on disk.
+"""The audits as the page tells them.
 
-The table may have been built with other settings, or from data that has changed since.
+A table on disk may have been built with other settings, or from data that has changed since. So only those
+planned runs are audited that still give the table's scores.
 """
 
 from collections.abc import Mapping, Sequence
@@ -47,7 +48,7 @@ def on_disk(dataset: AuditedDataset) -> AuditedDataset:
 
 
 def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
-    """Return `spec` with just those runs, and the number of measured cells that none stands behind."""
+    """Return `spec` with just the runs that give the `cells`, and how many measured cells have none."""
     metric, answers = metric_named(spec["metric"]), cache(_answers)
     reader = RunReader()
     measured = {
@@ -156,7 +157,9 @@ def _audited(spec: RunAudit, audit: RunFindings) -> dict[tuple[str, str], Audite
     """A run's lead over the context-free baseline gives that baseline's score in the table's own metric."""
     leads = {test["first"]: test["value"] for test in audit["comparisons"] if test["second"].startswith(CUE)}
     found = {}
-    for run in (run for run in spec["runs"] if not run["is_baseline"]):
+    for run in spec["runs"]:
+        if run["is_baseline"]:
+            continue
         score, lead = audit["scores"][run["label"]], leads.get(run["label"])
         context_free = None if lead is None else score["all"]["value"] - lead
         found[run["row"], run["column"]] = Audited(score.get(NEUTRAL), context_free)
