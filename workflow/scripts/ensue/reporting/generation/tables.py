@@ -36,7 +36,10 @@ def systems_of(spec: EndingsTable) -> list[str]:
 
 
 def labels_of(test: GenerationTest, system: str, *needed: CellSource) -> Labels:
-    """The labels of the system's source, or of the stories for a baseline. A missing `needed` one wins."""
+    """The labels of the system's source, or of the stories for a baseline.
+
+    If a `needed` source is missing, so is the cell.
+    """
     sources = [test["systems"].get(system, test["stories"]), *needed]
     return next((source for source in sources if not source["files"]), sources[0])["labels"]
 
