@@ -73,7 +73,7 @@ def exported(elsewhere, request):
     }
     write([])
     jobs = in_process.jobs_of(config)
-    (predict,) = (job for job in jobs.of_script("predict") if "mine.jsonl" in job.input_files)
+    (predict,) = (job for job in jobs.of_stage("predict") if "mine.jsonl" in job.input_files)
     in_process.build(config, "results/mine/export/README.md", *filter(jobs.making, predict.input_files))
     return predict, pyarrow.parquet.read_table("results/mine/export/data/default/test.parquet").to_pylist()
 

@@ -74,7 +74,7 @@ def with_kept_ids(jobs: Iterable[Job], folder: str) -> Iterator[Job]:
     kept = _document_ids(folder)
     yield from kept.jobs
     for job in jobs:
-        yield replace(job, inputs={**job.inputs, "kept": kept.files}) if job.script == "read_corpus" else job
+        yield replace(job, inputs={**job.inputs, "kept": kept.files}) if job.stage == "read_corpus" else job
 
 
 def _document_ids(folder: str) -> Frozen:
