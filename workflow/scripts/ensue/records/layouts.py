@@ -1,5 +1,0 @@
-"""Moved to specs.py."""
-
-from ensue.records.specs import Prompted
-
-__all__ = ["Prompted"]
