@@ -1,4 +1,5 @@
-# What Snakemake's documented features cannot do. Nothing else may know its insides.
+# What Snakemake's documented features cannot do. No other file may use its internals.
+# docs/development.md lists each part, and tests/workflow/test_compat.py what they rely on.
 
 import os
 import subprocess
@@ -15,7 +16,7 @@ if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
     )
 
 from snakemake.io import is_callable
-from snakemake.jobs import GroupJob, Reason
+from snakemake.jobs import GroupJob, Job as SnakemakeJob, Reason
 from snakemake.logging import logger as snakemake_logger
 from snakemake.resources import GroupResources, Resource
 from snakemake.script import PythonScript
@@ -43,11 +44,13 @@ def given_settings():
 
 
 def target_files():
-    """A rule stands for the files that it names."""
+    """The files that were asked for. A rule among the targets counts as its inputs and outputs."""
     files = []
     for target in workflow.dag_settings.targets or [workflow.default_target]:
-        named = workflow.get_rule(target) if workflow.is_rule(target) else None
-        files += [*named.input, *named.output] if named else [os.path.relpath(target)]
+        if workflow.is_rule(target):
+            files += [*workflow.get_rule(target).input, *workflow.get_rule(target).output]
+        else:
+            files.append(os.path.relpath(target))
     return [str(file) for file in files if not is_callable(file)]
 
 
@@ -77,21 +80,22 @@ def limit_cores(cores):
 
 
 def given_gpus(default, shares):
+    """The machine's number of GPUs, if it is known. Snakemake is told to run `shares` jobs on each."""
     gpus = workflow.global_resources.get("gpu").value if "gpu" in workflow.global_resources else default
-    for name in ("gpu", "gpu_shares")[: 1 + (shares > 1)] if gpus is not None else ():
-        workflow.register_resource(name, gpus * shares)
+    if gpus is None:
+        return None
+    workflow.register_resource("gpu", gpus * shares)
+    if shares > 1:
+        workflow.register_resource("gpu_shares", gpus * shares)
     return gpus
 
 
 # A resource's function cannot see the site's other resources, and --set-resources would replace it.
 def _site(rule):
     settings = workflow.resource_settings
-    by_rule = settings._parsed_overwrite_resources
-    return (
-        by_rule.get(workflow.modifier.modify_rulename(rule), {})
-        if rule
-        else settings._parsed_default_resources
-    )
+    if rule is None:
+        return settings._parsed_default_resources
+    return settings._parsed_overwrite_resources.get(workflow.modifier.modify_rulename(rule), {})
 
 
 def site_resources(rule=None):
@@ -112,7 +116,8 @@ def replace_site_resources(rule, resources):
         chosen[name] = Resource(name, resources[name], raw=chosen[name].raw)
 
 
-# A group asks for the sum of its jobs, and a limit on its time is an error. Here they take turns instead.
+# Snakemake adds up the resources of a group's jobs, and fails if their time exceeds a limit. Here the jobs
+# take turns within the site's limits, and the time is capped.
 def within_limits(toposorted_jobs, constraints, sum_of_members=GroupResources.basic_layered, **others):
     site = {name: value({}, [], 1) for name, value in site_resources().items() if name.startswith("max_")}
     gpus = max(job.resources.get("gpu", 0) for level in toposorted_jobs for job in level)
@@ -124,7 +129,7 @@ def within_limits(toposorted_jobs, constraints, sum_of_members=GroupResources.ba
     return total
 
 
-# A job's resources are worked out again once its inputs are there, but not a group's.
+# Snakemake works out a job's resources again once its inputs are there. This does the same for a group.
 def reset_group(group, as_usual=GroupJob.reset_params_and_resources):
     as_usual(group)
     group._resources = None
@@ -167,7 +172,8 @@ onstart:
         workflow.scheduler.job_rate_limiter = None
 
 
-# Snakemake prints each input of a job, and a corpus may be thousands of files. Results stay listed, for scripts.
+# Snakemake prints each input of a job, and a corpus may be thousands of files. Inputs under results/ do not
+# count towards the limit, as users' scripts may read them from the output.
 def with_few_inputs(record, most=50):
     files = getattr(record, "input", None) or ()
     if sum(not file.startswith("results/") for file in files) > most:
@@ -184,7 +190,9 @@ def forked_script(script, file, edit=False, as_usual=PythonScript.execute_script
     elsewhere = script.conda_env or script.container_img or script.env_modules or script.bench_record
     if script.threads > 1 or elsewhere or not isinstance(job, Job):
         as_usual(script, file, edit)
-    elif status := workers.run(file, job, {"TMPDIR": script.resources.tmpdir}):
+        return
+    status = workers.run(file, job, {"TMPDIR": script.resources.tmpdir})
+    if status != 0:
         raise subprocess.CalledProcessError(status, job.stage)
 
 
@@ -197,12 +205,16 @@ schedules = {}
 
 
 def in_plan(job):
+    """Ensue's planned job for a job of Snakemake's. There is none for a host workflow's job, or for a target."""
     is_ours = job.rule.module_globals is globals() and job.output
     return planned_jobs().making(job.output[0]) if is_ours else None
 
 
 class RecordedReason(Reason):
-    """No setting turns off Snakemake's own judgement by dates, nor that by its metadata in a module."""
+    """Replaces Snakemake's reasons to rerun a job by Ensue's `cause`.
+
+    No setting turns off the comparison of dates, and a module cannot set --rerun-triggers.
+    """
 
     updated_input = property(lambda self: set())
     params_changed = input_changed = code_changed = software_stack_changed = no_metadata = property(
@@ -220,13 +232,31 @@ class RecordedReason(Reason):
         return "; ".join(filter(None, [self.cause and self.cause.text, super().__str__()]))
 
 
+def count_as_present(files):
+    """Have a dry run leave out the jobs whose outputs a real run would take over from a renamed model."""
+    as_usual = SnakemakeJob.missing_output
+
+    def missing_output(job, requested):
+        return as_usual(job, [file for file in requested if file not in files])
+
+    SnakemakeJob.missing_output = missing_output
+
+
+def members_of(job):
+    return list(job) if job.is_group() else [job]
+
+
 class RecordedDAG(snakemake_workflow.DAG):
-    """Lets the records in results/ decide what runs, for which Snakemake has no hook. A host's jobs are its own."""
+    """Lets the records in results/ decide which of Ensue's jobs run. A host workflow's jobs are left alone."""
 
     async def init(self, progress=False):
         if IS_MAIN_PROCESS and workflow.executor_plugin and not workflow.dryrun:
-            invocation().adopt()
-        # A rule cannot say that the call's other targets are not to be built.
+            invocation().take_over_results()
+        elif IS_MAIN_PROCESS:
+            invocation().assume_taken_over()
+            if invocation().assumed_files:
+                count_as_present(invocation().assumed_files)
+        # `estimate` and the like only look at the other targets. A rule has no way to say that.
         if surveys := {each for each in self.targetrules if each.name in SURVEYS}:
             self.targetrules, self.targetfiles = surveys, set()
         await super().init(progress)
@@ -237,6 +267,7 @@ class RecordedDAG(snakemake_workflow.DAG):
         return super().reason(job)
 
     async def incomplete_files(self):
+        """The records already show which of Ensue's files a killed job has left unfinished."""
         return [file for file in await super().incomplete_files() if not planned_jobs().making(file)]
 
     async def check_output_mtime(self, job, outputs):
@@ -262,44 +293,53 @@ class RecordedDAG(snakemake_workflow.DAG):
 
     @property
     def ready_jobs(self):
-        ready, schedule = super().ready_jobs, schedules.get(self)
-        return {job for job in ready if job.is_group() or not (schedule and schedule.is_held(in_plan(job)))}
+        ready = super().ready_jobs
+        if self not in schedules:
+            return set(ready)
+        return {job for job in ready if job.is_group() or not schedules[self].must_wait(in_plan(job))}
 
     def register_running(self, jobs):
         """This is the last step before jobs are started or submitted, and lose their outputs."""
-        members = (member for job in jobs for member in (job if job.is_group() else [job]))
+        members = (member for job in jobs for member in members_of(job))
         if not workflow.dryrun:
             for planned in filter(None, map(in_plan, members)):
                 invocation().prepare(planned)
         super().register_running(jobs)
 
     async def finish(self, job, **options):
-        """Snakemake reruns all that follows a job, even if its outputs came out the same."""
-        for planned in filter(None, map(in_plan, job if job.is_group() else [job])):
+        """Snakemake reruns all that follows a job. This skips those whose inputs came out the same."""
+        for planned in filter(None, map(in_plan, members_of(job))):
             if workflow.touch:
                 invocation().accept(planned)
             elif self in schedules:
                 schedules[self].finish(planned)
         has_more = await super().finish(job, **options)
-        while self in schedules and (
-            spared := next(filter(None, map(self.spared_part, list(self._ready_jobs))), None)
-        ):
-            super().register_running({spared})
-            self._len -= len(spared)
-            await super().finish(spared, **options)
+        while skipped := self.next_to_skip():
+            super().register_running({skipped})
+            self._len -= len(skipped)
+            await super().finish(skipped, **options)
         return has_more
 
-    def spared_part(self, job):
-        members = set(job) if job.is_group() else {job}
-        spared = {each for each in members if schedules[self].spare(in_plan(each))}
-        if not spared or spared == members:
-            return job if spared else None
-        self._ready_jobs.remove(job)
-        for part in (members - spared, spared):
-            group = self.group_job_factory.new(job.groupid, part, workflow.global_resources)
-            group.finalize()
-            self._group.update(dict.fromkeys(part, group))
-            self._ready_jobs.add(group)
+    def next_to_skip(self):
+        """A ready job that need not run, if there is one. A group of which only a part must run is split."""
+        if self not in schedules:
+            return None
+        for job in list(self._ready_jobs):
+            members = set(members_of(job))
+            skipped = {member for member in members if schedules[self].skip(in_plan(member))}
+            if skipped == members:
+                return job
+            if skipped:
+                self._ready_jobs.remove(job)
+                self.add_ready_group(job.groupid, members - skipped)
+                return self.add_ready_group(job.groupid, skipped)
+        return None
+
+    def add_ready_group(self, name, members):
+        group = self.group_job_factory.new(name, members, workflow.global_resources)
+        group.finalize()
+        self._group.update(dict.fromkeys(members, group))
+        self._ready_jobs.add(group)
         return group
 
 

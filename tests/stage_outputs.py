@@ -113,11 +113,15 @@ def _described(job):
 def main():
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        now = snapshot(stage_study.build())
+        jobs = stage_study.build()
+        now, vectors = snapshot(jobs), stage_study.vectors_job(jobs).outputs[0]
+        trained = Path(vectors).read_bytes()
     then = json.loads(STORED.read_text()) if STORED.exists() else {"jobs": {}, "files": {}}
     if stages := unversioned_changes(then, now):
         sys.exit("\n  ".join(["First raise these stages' versions in ensue/stages/:", *stages]))
     changed = changed_files(then, now)
+    if vectors in changed:
+        stage_study.STORED_VECTORS.write_bytes(trained)
     now["files"] = {name: (now if name in changed else then)["files"][name] for name in now["files"]}
     parts = (
         f'"{part}": {{\n'

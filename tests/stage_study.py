@@ -5,7 +5,9 @@ import json
 import shutil
 import tarfile
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
+from unittest import mock
 
 import transformers
 
@@ -96,13 +98,17 @@ PRODUCTS = [
     *("coherence/table1.csv", "coherence/figure1.png", "audits/comparisons.csv"),
     *("kinds/table-plot.png", "kinds/table.bib", "asked/table.csv", "imported/table.csv"),
 ]
+# What fastText trains in this study. Where it is not installed, the later stages start from this copy.
+STORED_VECTORS = Path(__file__).parent / "stages/trained.vec"
 SHEETS = "results/cloze/sheets/choice.md"
 
 
 def build():
     """Build it in the current folder, and return its jobs, each after those that it reads from."""
-    _write_inputs()
+    write_inputs()
     jobs = in_process.jobs_of(CONFIG)
+    if not find_spec("fasttext"):
+        _take_stored_vectors(vectors_job(jobs))
     targets = [f"results/demo/{name}" for name in PRODUCTS]
     targets += [job.outputs[0] for job in jobs if job.stage in ("read_corpus", "read_rocstories")]
     targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
@@ -126,7 +132,21 @@ def build():
     return [released, *in_process.jobs_of(CONFIG, targets).behind(targets)]
 
 
-def _write_inputs():
+def vectors_job(jobs):
+    [job] = (
+        job for job in jobs if job.stage == "train_vectors" and job.wildcards["vectors"].startswith("id-")
+    )
+    return job
+
+
+def _take_stored_vectors(job):
+    """Gensim, which takes fastText's place on Python 3.13, would train other vectors."""
+    with mock.patch("ensue.models.vector_training.train_vectors") as train:
+        train.side_effect = lambda texts, settings, output: shutil.copy(STORED_VECTORS, output)
+        in_process.run(job, CONFIG)
+
+
+def write_inputs():
     lively_encoder(Path("encoder"), "bert", head=transformers.AutoModelForNextSentencePrediction)
     tiny_causal(Path("causal"))
     tiny_mbart(Path("writer"))

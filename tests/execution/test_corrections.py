@@ -17,16 +17,29 @@ def cause_after_upgrade(job):
     return change_since(record, job, inputs)
 
 
-def paper_job(script):
-    return next(job for job in plan(preset="paper").jobs.of_stage(script) if job.kind == "finetune")
+def paper_job(stage):
+    return next(job for job in plan(preset="paper").jobs.of_stage(stage) if job.kind == "finetune")
 
 
-@pytest.mark.parametrize(("model_type", "is_trained_again"), [("xlm-roberta", False), ("qwen2", True)])
-def test_only_a_causal_model_is_fine_tuned_again(elsewhere, model_type, is_trained_again):
+@pytest.mark.parametrize(
+    ("configuration", "is_trained_again"),
+    [
+        ({"model_type": "xlm-roberta"}, False),
+        ({"model_type": "longformer", "architectures": ["LongformerForMaskedLM"]}, False),
+        ({"model_type": "qwen2", "architectures": ["Qwen2ForCausalLM"]}, True),
+    ],
+)
+def test_only_a_causal_model_is_fine_tuned_again(elsewhere, configuration, is_trained_again):
     job = paper_job("train")
-    write_json(Path("base/config.json"), {"model_type": model_type})
-    write_json(Path(job.inputs["checkpoint"][0]), {"folder": "base"})
+    job.settings["settings"]["checkpoint"] = "./base"
+    write_json(Path("base/config.json"), configuration)
+    write_json(job.path("checkpoint"), {"name": "./base", "revision": None, "folder": "/moved/base"})
     assert bool(cause_after_upgrade(job)) == is_trained_again
+
+
+def test_the_papers_encoders_are_not_fine_tuned_again_if_their_files_are_gone(elsewhere):
+    trainings = [job for job in plan(preset="paper").jobs.of_stage("train") if job.kind == "finetune"]
+    assert trainings and not any(map(cause_after_upgrade, trainings))
 
 
 def test_a_deleted_model_is_not_trained_again_to_count_cuts(elsewhere):

@@ -28,7 +28,7 @@ GONE = "are gone, or were made with other settings"
 
 
 def page(planned):
-    write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).layout())
+    write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).spec())
     return Path("report.html").read_text("utf-8")
 
 

@@ -40,7 +40,7 @@ def report(tmp_path_factory):
         )
         write_table(Path("results/demo/cloze/table2.csv"), grid, grid, [cell])
         write_missing_figure(Path("results/demo/cloze/figure1.png"), "A figure", "No data.")
-        write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).layout())
+        write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).spec())
     return folder / "report.html"
 
 
@@ -152,7 +152,7 @@ def test_a_table_downloads_as_it_lies_on_disk(page, report):
 
 
 def test_faithful_cells_with_several_seeds_give_a_verdict_unless_they_are_stale(browser, elsewhere):
-    layout = ReportPlan(build("cloze/table5", {"preset": "paper", "skip": ["en"]}), []).layout()
+    layout = ReportPlan(build("cloze/table5", {"preset": "paper", "skip": ["en"]}), []).spec()
     page = browser.new_page(offline=True)
     for stale, word in (({}, "Differs"), ({"cloze/table5": "its data has changed"}, "Cannot tell")):
         write_report(Path("report.html"), Path("files"), layout | {"stale": stale})

@@ -21,15 +21,18 @@ def versions():
 
 @pytest.mark.usefixtures("one_thread")
 def test_no_stage_changes_its_output_and_keeps_its_version(elsewhere):
-    pytest.importorskip(
-        "fasttext", reason="the stored outputs are fastText's, and Gensim trains other vectors"
-    )
     then, now = json.loads(STORED.read_text()), snapshot(stage_study.build())
     assert not unversioned_changes(then, now), "Raise their versions in ensue/stages/."
     advice = "If that is meant, run tests/stage_outputs.py."
     assert not changed_files(then, now), advice
     assert now["jobs"] == then["jobs"], advice
     assert {job["stage"] for job in now["jobs"].values()} == versions().keys() - stage_study.UNCOVERED
+
+
+def test_the_stored_vectors_are_those_of_the_stored_outputs():
+    stored = json.loads(STORED.read_text())
+    [name] = (name for name, job in stored["jobs"].items() if job["stage"] == "train_vectors")
+    assert is_alike(signature(str(stage_study.STORED_VECTORS)), stored["files"][name])
 
 
 def test_a_raised_version_says_why():

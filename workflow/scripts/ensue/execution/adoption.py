@@ -27,22 +27,30 @@ from ensue.sources.checkpoints import has_newer_files, is_outdated
 from ensue.sources.checksums import matches
 
 ADOPTED = RECORDS / "format"
-# Matches no checksum, so the job runs again.
+# This matches no checksum, so a job with such an input runs again.
 OTHER = "other"
 END_BYTES = 16 << 20
-# Copying a folder dates its files in any order, but close together. Two calls of Snakemake lie further apart.
+# The files of a copied folder get dates in any order, but within this time. Two runs lie further apart.
 COPYING_SECONDS = 3
 
 
 class Records:
-    """Reads the records of a study, and gives those of format 1 in today's form."""
+    """Reads the records of a study, and gives those of format 1 in today's form.
 
-    def __init__(self) -> None:
+    `assumed` records, by their output, count as if they were stored.
+    """
+
+    def __init__(self, assumed: Mapping[str, JobRecord] | None = None) -> None:
+        self._assumed = assumed or {}
         self._adopted: dict[str, JobRecord] = {}
 
     def of(self, output: str) -> JobRecord | None:
-        format, record = stored_record(record_file(output)) or (FORMAT, None)
-        return self._adopt(record) if record and format == 1 else record
+        if output in self._assumed:
+            return self._assumed[output]
+        if (stored := stored_record(record_file(output))) is None:
+            return None
+        format, record = stored
+        return self._adopt(record) if format == 1 else record
 
     def models_behind(self, inputs: Mapping[str, str | None]) -> dict[str, str | None]:
         """The pretrained models among a job's inputs, and behind them."""
@@ -52,17 +60,18 @@ class Records:
         return models
 
     def adopt_all(self) -> int:
-        """Store them in today's form, before any job changes the files by which they are judged."""
+        """Rewrite the records of format 1, and count them. Call this before a job changes any file."""
         if ADOPTED.exists():
             return 0
-        for stored in filter(None, map(stored_record, sorted(RECORDS.glob("*.json")))):
-            if stored[0] == 1:
-                self._adopt(stored[1])
-        # Where an encoder's features are in several precisions, one that any machine can compute prevails.
+        for format, record in filter(None, map(stored_record, sorted(RECORDS.glob("*.json")))):
+            if format == 1:
+                self._adopt(record)
+        # The first precision that is proposed wins. So int8 and fp16, which some machines lack, come last.
         for record in sorted(self._adopted.values(), key=lambda each: _precision(each) in ("int8", "fp16")):
             if (file := agreement_file(record.outputs[0], record.params)) and _precision(record):
                 agree(file, _precision(record))
-        # A record is judged by those of its inputs, so it goes before them, in case this is cut short.
+        # Adopting a record needs the old records of its inputs. These are rewritten last, so that an
+        # interrupted adoption can be repeated.
         for record in reversed(self._adopted.values()):
             record.write()
         if RECORDS.is_dir():
@@ -83,6 +92,7 @@ class Records:
         return self._adopted[old.outputs[0]]
 
     def _input(self, old: JobRecord, name: str, then: str | None) -> str | None:
+        """What an input held, in today's form. `then` is what the old record says."""
         if is_model_record(name):
             return _pretrained(name, then)
         if is_trained_model(name):

@@ -4,12 +4,34 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ensue.records.files import read_json
-from ensue.records.jobs import Job
+from ensue.records.jobs import Job, Settings
+from ensue.sources.checkpoints import recorded_folder
 
-# These were always judged from their first token. A model of any other type is trained again.
+# Encoders were always judged from their first token, rightly. A model of any other type is trained again.
 _ENCODERS = {
-    *("albert", "bert", "camembert", "deberta", "deberta-v2", "distilbert", "electra", "modernbert"),
-    *("mpnet", "rembert", "roberta", "xlm-roberta"),
+    "albert",
+    "bert",
+    "camembert",
+    "deberta",
+    "deberta-v2",
+    "distilbert",
+    "electra",
+    "modernbert",
+    "mpnet",
+    "rembert",
+    "roberta",
+    "xlm-roberta",
+}
+# These are known to be encoders even if their files have left the cache.
+_PAPERS_ENCODERS = {
+    "google-bert/bert-base-multilingual-uncased",
+    "indolem/indobert-base-uncased",
+    "FacebookAI/xlm-roberta-base",
+    "FacebookAI/roberta-base",
+    "bertin-project/bertin-roberta-base-spanish",
+    "almanach/camembert-base",
+    "idb-ita/gilberto-uncased-from-camembert",
+    "josu/roberta-pt-br",
 }
 
 
@@ -22,14 +44,19 @@ def is_unaffected(job: Job, recorded_version: int) -> bool:
 
 
 def _was_read_at_the_right_token(job: Job) -> bool:
-    if job.settings["settings"].get("lora"):
+    settings = job.settings["settings"]
+    if settings.get("lora") or settings["checkpoint"] in _PAPERS_ENCODERS:
         return True
-    record = Path(job.inputs["checkpoint"][0])
-    folders = [Path(job.outputs[0], "encoder")]
-    if record.is_file():
-        folders.append(Path(read_json(record)["folder"]))
-    configurations = [folder / "config.json" for folder in folders if (folder / "config.json").is_file()]
-    return bool(configurations) and read_json(configurations[0]).get("model_type") in _ENCODERS
+    folders: list[Path | None] = [job.output / "encoder"]
+    if (record := job.path("checkpoint")).is_file():
+        folders.append(recorded_folder(record, read_json(record)))
+    files = [folder / "config.json" for folder in folders if folder]
+    return any(_is_encoder(read_json(file)) for file in files if file.is_file())
+
+
+def _is_encoder(configuration: Settings) -> bool:
+    is_masked = any(name.endswith("ForMaskedLM") for name in configuration.get("architectures") or [])
+    return is_masked or configuration.get("model_type") in _ENCODERS
 
 
 def _model_was_deleted(job: Job) -> bool:
@@ -37,7 +64,7 @@ def _model_was_deleted(job: Job) -> bool:
     return not Path(str(job.inputs["model"])).exists()
 
 
-# By stage and version, which stored results that correction does not concern.
+# For a stage and a version, a test of whether a stored result is unaffected by that correction.
 _EXEMPTIONS: dict[tuple[str, int], Callable[[Job], bool]] = {
     ("train/finetune", 2): _was_read_at_the_right_token,
     ("predict/finetune", 2): _model_was_deleted,

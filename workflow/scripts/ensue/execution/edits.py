@@ -12,7 +12,8 @@ from ensue.records.jobs import RECORDS, Job
 
 # Outside results/, which users delete to start again.
 EDITED = Path("edited")
-# An empty file for each result that was replaced. Its copy under a short name may still be there, unedited.
+# This holds an empty file for each result that was replaced, so that an old copy of that result under a short
+# name is not taken for an edit.
 REPLACED = RECORDS / "replaced"
 # Without a record, an edit cannot be ruled out. Nobody edits a larger file by hand.
 UNRECORDED_BYTES = 16 << 20

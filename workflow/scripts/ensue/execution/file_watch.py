@@ -132,7 +132,7 @@ def watching() -> Iterator[FileWatch]:
 
 
 def _forget_modules(watch: FileWatch) -> None:
-    """A later job must import them itself, or it would not be seen to. Workers preload what stays."""
+    """Unload the study's modules, so that a later job is seen to import them and no worker preloads them."""
     for name, module in list(sys.modules.items()):
         attributes = getattr(module, "__dict__", {})
         file = attributes.get("__file__")

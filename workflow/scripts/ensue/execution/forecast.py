@@ -44,7 +44,7 @@ def report_trials(
 
 
 def _line(model: str, language: str, outcome: Outcome, trial: Trial) -> str:
-    name = model + f" ({language})" * bool(language)
+    name = f"{model} ({language})" if language else model
     if outcome.error:
         return f"FAILED     {name}\n" + indent(f"{outcome.error}\nLog: {trial.file}.log", " " * 11)
     gpu = f", and {outcome.gpu_memory / 1000:.1f} GB on the GPU" if outcome.gpu_memory else ""

@@ -1,29 +1,48 @@
-"""What one call of Snakemake asks of the records, and tells the user before its jobs start."""
+"""What one invocation of Snakemake asks of the records, and tells the user before its jobs start."""
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from ensue.execution import provenance
 from ensue.execution.adoption import Records
 from ensue.execution.edits import keep_edits, note_replaced
+from ensue.execution.renamed_runs import RenamedRun, renamed_runs
 from ensue.execution.schedule import Schedule
 from ensue.execution.staleness import Cause, Staleness
 from ensue.records.jobs import Job, Jobs
 
-TOLD_CHANGES = 5
+# This many changes are named, and the others are counted.
+NAMED_CHANGES = 5
 
 
 class Invocation:
     """The main process decides which jobs are stale. A cluster job runs without checking again."""
 
     def __init__(self, jobs: Jobs, is_main_process: bool = True) -> None:
-        self._staleness, self._is_main_process = Staleness(jobs), is_main_process
-        self._originals = {file for job in jobs.of_stage("copy") for file in job.input_files}
+        self._jobs, self._is_main_process = jobs, is_main_process
+        self._staleness = Staleness(jobs)
+        self._copied_files = {file for job in jobs.of_stage("copy") for file in job.input_files}
+        # The files that a dry run counts as present, because a real run would take them over first.
+        self.assumed_files: set[str] = set()
 
-    def adopt(self) -> None:
+    def take_over_results(self) -> None:
+        """Take over what an earlier Ensue made, and the runs of models that were renamed."""
         if count := Records().adopt_all():
-            print(f"Adopted the results of {count:,} jobs that an earlier Ensue ran.", file=sys.stderr)
+            _say(f"Adopted the results of {count:,} jobs that an earlier Ensue ran.")
+        runs = renamed_runs(self._jobs)
+        for run in runs:
+            run.take_over()
+        _announce_renamed(runs)
+
+    def assume_taken_over(self) -> None:
+        """For a dry run, which writes nothing but should list what a real run would do."""
+        runs = renamed_runs(self._jobs)
+        records = {record.outputs[0]: record for run in runs for record in run.records()}
+        self._staleness = Staleness(self._jobs, Records(assumed=records))
+        self.assumed_files = {file for run in runs for file in run.files()}
+        _announce_renamed(runs)
 
     def cause(self, job: Job) -> Cause | None:
         return self._staleness.own_cause(job) if self._is_main_process else None
@@ -31,32 +50,42 @@ class Invocation:
     def announce(self, jobs: Iterable[Job]) -> None:
         """Name every corrected stage, and the first few other reasons to do finished work again."""
         causes = Counter(filter(None, map(self.cause, jobs)))
-        corrected, changed = (
-            sorted((each for each in causes if each.kind == kind), key=str)
-            for kind in ("corrected", "changed")
-        )
-        for cause in [*corrected, *changed[:TOLD_CHANGES]]:
+        corrected = sorted((cause for cause in causes if cause.kind == "corrected"), key=str)
+        changed = sorted((cause for cause in causes if cause.kind == "changed"), key=str)
+        for cause in [*corrected, *changed[:NAMED_CHANGES]]:
             count = f"{causes[cause]:,} jobs run" if causes[cause] > 1 else "1 job runs"
-            print(f"{count} again, as {cause.text}.", file=sys.stderr)
-        if others := sum(causes[cause] for cause in changed[TOLD_CHANGES:]):
-            print(f"{others:,} more run again for other changes.", file=sys.stderr)
+            _say(f"{count} again, as {cause.text}.")
+        if others := sum(causes[cause] for cause in changed[NAMED_CHANGES:]):
+            _say(f"{others:,} more run again for other changes.")
         if corrected or changed:
-            print("The jobs that follow these run only if their inputs come out different.", file=sys.stderr)
+            _say("The jobs that follow these run only if their inputs come out different.")
 
     def schedule(self, jobs: Iterable[Job], wanted: Iterable[str], forced: Iterable[Job]) -> Schedule:
-        return Schedule(self._staleness, jobs, wanted, forced)
+        return Schedule(self._staleness, jobs, wanted, forced, self._exists)
 
     def due(self, jobs: Iterable[Job], wanted: Iterable[str], forced: Iterable[Job]) -> set[Job]:
-        """Those that a dry run would list."""
+        """The jobs that a dry run would list."""
         schedule = self.schedule(jobs, wanted, forced)
         return schedule.due | schedule.undecided
 
     def prepare(self, job: Job) -> None:
-        """Snakemake is about to delete the job's outputs."""
+        """Call this before Snakemake deletes the job's outputs, so that the user's edits are kept."""
         for name, kept in keep_edits(job):
-            print(f"{name} is not as Ensue left it. Your version is kept as {kept}.", file=sys.stderr)
-        if self._originals.intersection(job.outputs):
+            _say(f"{name} is not as Ensue left it. Your version is kept as {kept}.")
+        if self._copied_files.intersection(job.outputs):
             note_replaced(job)
 
     def accept(self, job: Job) -> None:
         provenance.accept(job.resolved())
+
+    def _exists(self, file: str) -> bool:
+        return file in self.assumed_files or Path(file).exists()
+
+
+def _announce_renamed(runs: Sequence[RenamedRun]) -> None:
+    for old, new in dict.fromkeys((run.old.parents[1], run.new.parents[1]) for run in runs):
+        _say(f"{new} takes over runs from {old}, which were made from the same data and settings.")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)

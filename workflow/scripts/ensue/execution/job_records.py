@@ -13,10 +13,17 @@ from ensue.records.files import read_json, write_json
 from ensue.records.jobs import RECORDS, Settings
 
 FORMAT = 2
-# These name code, which only a stage's version may speak for, or are what format 1 noticed changes by.
+# These keys are left out when settings are compared. Each is given with the keys that lead to it.
 NOT_SETTINGS = (
-    *(("code",), ("module",), ("layout", "module"), ("layout", "settings", "code")),
-    *(("contents",), ("lost",), ("settings", "stamp")),
+    # They name code, and only a stage's version says whether that has changed.
+    ("code",),
+    ("module",),
+    ("layout", "module"),
+    ("layout", "settings", "code"),
+    # Format 1 noticed changed files by them.
+    ("contents",),
+    ("lost",),
+    ("settings", "stamp"),
 )
 _BUNDLED = re.compile(r"(?:^|/)(resources/(?:demo/.*|english_split\.csv))$")
 
@@ -29,6 +36,7 @@ class Place:
     home: str = field(default_factory=lambda: os.path.expanduser("~"))  # noqa: PTH111
 
     def portable(self, value: Any) -> Any:
+        """`value` with every path in it made relative to Ensue, to the study or to the home folder."""
         if isinstance(value, Mapping):
             return {self.portable(str(key)): self.portable(part) for key, part in value.items()}
         if isinstance(value, list | tuple):
@@ -52,30 +60,33 @@ class Place:
 
 @dataclass(frozen=True)
 class JobRecord:
-    """`inputs` and `made` hold checksums. None is one that is not known, and so matches any.
-
-    `recipe` stands for a trained model as an input, as no two trainings on a GPU give the same bytes.
-    `models` are the pretrained ones behind the result. `origin` is `run`, `adopted` or `touched`.
-    `opened` and `named` are the files that a study's own code used. Earlier releases recorded no `opened`.
-    """
+    """How a job made its outputs. A checksum of None is not known, and so matches any content."""
 
     rule: str
     outputs: list[str]
+    # The checksum of each input.
     inputs: dict[str, str | None]
     params: dict[str, Any]
     environment: dict[str, Any]
+    # With its kind, such as `train/frozen`. Format 1 recorded none.
     stage: str = ""
     version: int = 1
+    # The checksum of each output.
     made: dict[str, str | None] = field(default_factory=dict)
+    # A digest of version, settings and inputs. Later jobs know a trained model by this, and not by its
+    # checksum, as no two trainings on a GPU give the same bytes.
     recipe: str = ""
+    # The pretrained models behind the result.
     models: dict[str, str | None] = field(default_factory=dict)
+    # `run`, `adopted` or `touched`.
     origin: str = "run"
     place: Place = field(default_factory=Place)
+    # The files that a study's own code opened, or only named. Earlier releases recorded no `opened`.
     opened: dict[str, str] | None = None
     named: dict[str, str] = field(default_factory=dict)
 
     def write(self) -> None:
-        # Checks read the first output's, so that comes last.
+        # A job counts as finished once its first output has a record, so that one is written last.
         for output in reversed(self.outputs):
             write_json(record_file(output), {"format": FORMAT, "job": asdict(self)})
 

@@ -15,7 +15,7 @@ class Endings:
         self._given_up: set[str] = set()
 
     def settled(self, states: Mapping[str, str], name: str) -> dict[str, str]:
-        """The `states` of the jobs called `name`, with each ending in a word that the plugin acts on."""
+        """The `states` of the jobs called `name`. A job that SLURM has given up counts as cancelled."""
         # sacct also says who it was, as in "CANCELLED by 0".
         plain = {job: state.partition(" ")[0] for job, state in states.items()}
         interrupted = {job for job, state in plain.items() if state in INTERRUPTED} - self._given_up

@@ -1,5 +1,6 @@
 """Each job leaves a record of how it made its files, and a table's provenance gathers all those behind it."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,21 +26,30 @@ _SHOWN = ("rule", "stage", "version", "outputs", "inputs", "params")
 def begin(job: Job, rule: str) -> JobRecord:
     """Take the inputs' checksums before they are read, so that an edit during the job shows later.
 
-    The old record stays until the new one is written: if the job fails, it still speaks for later results.
+    The old record stays until the new one is written. If the job fails, later results are still judged by it.
     """
-    records, version = Records(), job.version.number if job.version else 1
+    records = Records()
+    version = job.version.number if job.version else 1
     inputs = {name: input_content(name, records) for name in sorted(job.input_files)}
     models = records.models_behind(inputs)
     recipe = recipe_of(version, job.settings, inputs)
     if old := records.of(job.outputs[0]):
         if old.origin == "adopted":
             old.write()
+        # A model that is made again from the same things keeps its recipe, so its predictions stay current.
         if job.version and not (old.opened or old.named) and not change_since(old, job, inputs):
             recipe = old.recipe
-    params = dict(job.settings)
-    outputs = list(job.outputs)
     return JobRecord(
-        rule, outputs, inputs, params, {}, job.stage_with_kind, version, {}, recipe, models, opened={}
+        rule=rule,
+        outputs=list(job.outputs),
+        inputs=inputs,
+        params=dict(job.settings),
+        environment={},
+        stage=job.stage_with_kind,
+        version=version,
+        recipe=recipe,
+        models=models,
+        opened={},
     )
 
 
@@ -48,7 +58,7 @@ def complete(record: JobRecord, code: str = "") -> None:
     made = {name: content_of(name) for name in record.outputs}
     params = {**record.params, "code": code} if code else record.params
     record = replace(_with_whole_recipe(record), params=params, made=made, environment=environment())
-    # First, so that no table counts as finished without it.
+    # A table's provenance is written before its record, so that no table counts as finished without it.
     for table in (name.removesuffix(CELLS) for name in record.outputs if name.endswith(CELLS)):
         files = [file for file in record.outputs if file.startswith(f"{table}.")]
         write_json(Path(table + PROVENANCE), table_record(files, record))
@@ -88,7 +98,7 @@ def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[
     used = (pair for job in jobs for pair in used_files(job).items())
     inputs |= {name: state for name, state in used if state != ABSENT}
     outside = {name: inputs[name] for name in sorted(inputs) if not name.startswith("results/")}
-    witnessed = {name for job in jobs if job.origin != "touched" for name in job.outputs}
+    recorded = {name for job in jobs if job.origin != "touched" for name in job.outputs}
     record = {
         "format": FORMAT,
         "files": {Path(file).name: content_of(file) for file in files},
@@ -99,7 +109,7 @@ def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[
         "seeds": sorted({seed for job in jobs if isinstance(seed := _seed(job.params), int)}),
         "devices": sorted({each["device"] for each in environments}),
         "libraries": _libraries(environments),
-        "unrecorded": sorted(name for name in inputs.keys() - witnessed if name.startswith("results/")),
+        "unrecorded": sorted(name for name in inputs.keys() - recorded if name.startswith("results/")),
         "environments": environments,
         "jobs": [
             {**{key: getattr(job, key) for key in _SHOWN}, "environment": environments.index(job.environment)}
@@ -110,11 +120,16 @@ def table_record(files: Sequence[str], latest: JobRecord | None = None) -> dict[
 
 
 def _jobs_behind(files: Iterable[str], latest: JobRecord | None) -> list[JobRecord]:
-    """Nearest first."""
+    """The records of the jobs that made `files`, followed by those of their inputs, and so on."""
     jobs: list[JobRecord] = []
-    records, made, pending = Records(), set[str](), list(files)
-    for file in pending:
-        if file not in made and (job := latest if latest and file in latest.outputs else records.of(file)):
+    made: set[str] = set()
+    records, pending = Records(), deque(files)
+    while pending:
+        file = pending.popleft()
+        if file in made:
+            continue
+        job = latest if latest and file in latest.outputs else records.of(file)
+        if job:
             jobs.append(job)
             made.update(job.outputs)
             pending += job.inputs

@@ -33,7 +33,9 @@ def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
     if name in GPU_REQUEST:
         return _gpu_request(gpus, declared).get(name)
     setting = next(setting for setting, resource in FOR_GPU_JOBS.items() if resource == name)
-    return (gpus and declared(setting)) or value
+    if gpus and declared(setting):
+        return declared(setting)
+    return value
 
 
 def _gpu_request(gpus: int | None, declared: Callable[[str], Any]) -> dict[str, Any]:
@@ -42,9 +44,10 @@ def _gpu_request(gpus: int | None, declared: Callable[[str], Any]) -> dict[str, 
         return others
     gres, model = declared("gpu_gres"), declared("gpu_model")
     name, _, card = gres.partition(":") if gres else ("gpu", "", model or "")
-    # The plugin takes neither a second GRES nor a card such as a100-80gb. It lets this flag pass.
+    # The plugin refuses a second GRES, and a card's name such as a100-80gb. SLURM's own flag avoids both.
     if name == "gpu" and ((gres and others["gres"]) or not re.fullmatch(r"[\w.]*", card, re.ASCII)):
-        flag = shlex.quote(f"--gpus-per-node={card}{':' * bool(card)}{gpus}")
+        cards = f"{card}:{gpus}" if card else str(gpus)
+        flag = shlex.quote(f"--gpus-per-node={cards}")
         return others | {"slurm_extra": " ".join(filter(None, [others["slurm_extra"], flag]))}
     if gres:
         return others | {"gres": ",".join(filter(None, [others["gres"], f"{gres}:{gpus}"]))}

@@ -1,25 +1,22 @@
 """Whether a result is what its settings, its inputs and its stage's version give today, and if not, why."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of, is_trained_model
 from ensue.execution.corrections import is_unaffected
 from ensue.execution.job_records import JobRecord, Place
+from ensue.execution.setting_changes import first_difference
 from ensue.execution.used_files import changed_file
 from ensue.records.files import read_json
 from ensue.records.jobs import CELLS, PROVENANCE, Job, Jobs
 from ensue.records.precision import agreed, agreement_file
 from ensue.sources.checkpoints import expected_identity, is_outdated, lacks_base
 from ensue.sources.checksums import matches
-
-SHOWN_CHARACTERS = 60
-_ABSENT = object()
 
 
 @dataclass(frozen=True)
@@ -29,10 +26,10 @@ class Cause:
 
 
 class Staleness:
-    """A result that was deleted is not stale: its record still says what it held, for those made from it."""
+    """Deleting a result makes nothing stale, as its record still says what it held."""
 
-    def __init__(self, jobs: Jobs) -> None:
-        self.jobs, self._records = jobs, Records()
+    def __init__(self, jobs: Jobs, records: Records | None = None) -> None:
+        self.jobs, self._records = jobs, records or Records()
         self._own: dict[Job, Cause | None] = {}
         self._causes: dict[Job, Cause | None] = {}
         self._precisions: dict[Path, str] = {}
@@ -40,8 +37,9 @@ class Staleness:
     def cause(self, job: Job) -> Cause | None:
         """The earliest change behind a result."""
         if job not in self._causes:
-            upstream = list(filter(None, map(self.cause, self.jobs.producers(job))))
-            causes = [*upstream, *filter(None, [self.own_cause(job)])]
+            upstream = [self.cause(producer) for producer in self.jobs.producers(job)]
+            causes = [cause for cause in [*upstream, self.own_cause(job)] if cause]
+            # A change tells the user more than a file that is not built.
             self._causes[job] = min(causes, key=lambda each: each.kind == "unbuilt", default=None)
         return self._causes[job]
 
@@ -52,22 +50,32 @@ class Staleness:
     def own_cause(self, job: Job) -> Cause | None:
         """Why a job must run even if its stale inputs come out the same again."""
         if job not in self._own:
-            judge = self._recorded if job.version else _copied if job.stage == "copy" else _fetched
-            self._own[job] = Cause(job.damage) if job.damage else judge(job.resolved())
+            self._own[job] = self._find_own_cause(job)
         return self._own[job]
 
     def finished(self, job: Job, dependents: set[Job]) -> None:
+        """Count `job` as current, and judge its dependents again."""
         self._own[job] = self._causes[job] = None
         for dependent in dependents:
             self._own.pop(dependent, None)
             self._causes.pop(dependent, None)
 
-    def _recorded(self, job: Job) -> Cause | None:
+    def _find_own_cause(self, job: Job) -> Cause | None:
         output = job.outputs[0]
-        if (record := self._records.of(output)) is None:
-            if Path(output).exists():
-                return Cause(f"{output} has no record of what it was made from")
-            return Cause(f"{output} is not built", "unbuilt")
+        if job.damage:
+            return Cause(job.damage)
+        if job.stage == "copy":
+            return _outdated_copy(job)
+        if not job.version:
+            return _outdated_download(job.resolved())
+        if record := self._records.of(output):
+            return self.cause_by_record(job.resolved(), record)
+        if Path(output).exists():
+            return Cause(f"{output} has no record of what it was made from")
+        return Cause(f"{output} is not built", "unbuilt")
+
+    def cause_by_record(self, job: Job, record: JobRecord) -> Cause | None:
+        """Why the result that `record` describes is not what `job` would make."""
         inputs = {name: self._settled_content(name) for name in job.input_files}
         if cause := change_since(record, job, inputs):
             return cause
@@ -76,14 +84,24 @@ class Staleness:
         for name in job.outputs:
             if content_of(name) not in (None, record.made.get(name)):
                 return Cause(f"{name} was changed after it was made")
-        file, used = agreement_file(output, job.settings), record.environment.get("auto_precision")
-        # A default of fp32 gives way to the checkpoint's own precision on a GPU. A stated one does not.
-        if file and used and {**job.settings.get("settings", {}), **job.access}.get("precision") == "fp32":
-            return None if used == "fp32" else Cause(f"{output} is in {used}, and `precision` is now fp32")
-        if file and used and used != (usual := self._precisions.setdefault(file, agreed(file) or used)):
-            return Cause(f"{output} is in {used}, and the other jobs of its model in {usual}")
+        if cause := self._other_precision(job, record):
+            return cause
         if job.stage == "read_corpus":
             return _changed_on_server(job)
+        return None
+
+    def _other_precision(self, job: Job, record: JobRecord) -> Cause | None:
+        output = job.outputs[0]
+        file, used = agreement_file(output, job.settings), record.environment.get("auto_precision")
+        if not file or not used:
+            return None
+        # Where fp32 is only the default, `access` lets a GPU use the checkpoint's own precision.
+        wanted = {**job.settings.get("settings", {}), **job.access}.get("precision")
+        if wanted == "fp32":
+            return None if used == "fp32" else Cause(f"{output} is in {used}, and `precision` is now fp32")
+        usual = self._precisions.setdefault(file, agreed(file) or used)
+        if used != usual:
+            return Cause(f"{output} is in {used}, and the other jobs of its model in {usual}")
         return None
 
     def _settled_content(self, name: str) -> str | None:
@@ -94,12 +112,13 @@ class Staleness:
         if (content := input_content(name, self._records)) or not producer:
             return content or "absent"
         if not producer.version:
-            return _expected(producer.resolved())
+            return _expected_content(producer.resolved())
         record = self._records.of(name)
         return record.made.get(name) if record else None
 
 
 def input_content(name: str, records: Records) -> str | None:
+    """A trained model is known by its recipe, and any other input by its checksum."""
     if is_trained_model(name) and (training := records.of(name)):
         return training.recipe
     return content_of(name)
@@ -117,52 +136,25 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
         return Cause(f"the stage {job.stage_with_kind} was corrected: {job.version.correction}", "corrected")
     then, now = record.place.comparable(record.params), here.comparable(job.settings)
     read, given = record.place.portable(record.inputs), here.portable(inputs)
-    # Features are found by their text, so those of a dataset that is now skipped do no harm.
+    # Features are looked up by their text, so it does no harm if they also cover a dataset that is gone.
     removed = [name for name in read if name not in given and job.stage != "encode"]
     new = [name for name in given if name not in read]
-    if difference := _difference(then, now, job.defaults, []):
-        return Cause(difference.replace("\0", output, 1))
-    for names, change in ((removed, "was removed"), (new, "is new")):
-        if names:
-            return Cause(f"{names[0]} {change}" + f", with {len(names) - 1} more" * (len(names) > 1))
+    if difference := first_difference(then, now, job.defaults, output):
+        return Cause(difference)
+    if removed:
+        return _change_of_files(removed, "was removed")
+    if new:
+        return _change_of_files(new, "is new")
     for name, content in given.items():
         if content and read[name] not in (None, content):
             return Cause(f"{name} has changed")
     return None
 
 
-def _difference(then: Any, now: Any, default: Any, path: list[str]) -> str:
-    """Name the first setting that differs, with a null character in the place of its result."""
-    if then == now or (then is _ABSENT and now == default):
-        return ""
-    if isinstance(then, dict) and isinstance(now, dict):
-        defaults = default if isinstance(default, Mapping) else {}
-        parts = (
-            _difference(
-                then.get(key, _ABSENT), now.get(key, _ABSENT), defaults.get(key, _ABSENT), [*path, key]
-            )
-            for key in {**now, **then}
-        )
-        return next(filter(None, parts), "")
-    if isinstance(then, list) and isinstance(now, list) and any(isinstance(x, dict) for x in [*then, *now]):
-        parts = (_difference(*pair, _ABSENT, path) for pair in zip(then, now, strict=False))
-        return next(filter(None, parts), f"the {path[-1]} of \0 have changed")
-    if "checksums" in path:
-        change = "is new" if then is _ABSENT else "was removed" if now is _ABSENT else "has changed"
-        return f"{path[-1]} {change}"
-    was, becomes = _shown(then, now)
-    return f"the setting {'.'.join(path[1:][-2:] or path)} of \0 was {was}, and is now {becomes}"
-
-
-def _shown(*values: Any) -> list[str]:
-    """Long values are shown from near the place where they differ."""
-    texts = ["not set" if value is _ABSENT else repr(value) for value in values]
-    if max(map(len, texts)) <= SHOWN_CHARACTERS:
-        return texts
-    shared = next((at for at, pair in enumerate(zip_longest(*texts)) if len(set(pair)) > 1), 0)
-    start = max(0, shared - SHOWN_CHARACTERS // 3)
-    end = start + SHOWN_CHARACTERS
-    return ["…" * bool(start) + text[start:end] + "…" * (len(text) > end) for text in texts]
+def _change_of_files(names: list[str], change: str) -> Cause:
+    if len(names) == 1:
+        return Cause(f"{names[0]} {change}")
+    return Cause(f"{names[0]} {change}, with {len(names) - 1} more")
 
 
 def _changed_on_server(job: Job) -> Cause | None:
@@ -178,11 +170,8 @@ def _changed_on_server(job: Job) -> Cause | None:
     return None
 
 
-def _copied(job: Job) -> Cause | None:
-    sources, copies = (
-        [*files, *(name.replace(CELLS, PROVENANCE) for name in files if name.endswith(CELLS))]
-        for files in (job.input_files, job.outputs)
-    )
+def _outdated_copy(job: Job) -> Cause | None:
+    sources, copies = _with_provenance(job.input_files), _with_provenance(job.outputs)
     for source, copy in zip(sources, copies, strict=True):
         original = content_of(source)
         if content_of(copy) not in (None, original) and (original or source in job.input_files):
@@ -190,8 +179,13 @@ def _copied(job: Job) -> Cause | None:
     return None
 
 
-def _fetched(job: Job) -> Cause | None:
-    """What lies in `resources/` speaks for itself, so that deleting `results/` downloads nothing again."""
+def _with_provenance(files: Sequence[str]) -> list[str]:
+    """A table's provenance is copied with it, although it is no job's output."""
+    return [*files, *(name.replace(CELLS, PROVENANCE) for name in files if name.endswith(CELLS))]
+
+
+def _outdated_download(job: Job) -> Cause | None:
+    """A download is judged without a record, so that deleting `results/` does not repeat it."""
     path = Path(job.outputs[0])
     if not path.is_file():
         return None
@@ -207,7 +201,7 @@ def _fetched(job: Job) -> Cause | None:
     return None
 
 
-def _expected(job: Job) -> str | None:
+def _expected_content(job: Job) -> str | None:
     """What a download that was deleted would hold, where that is known."""
     if job.stage == "fetch_model":
         mirror = os.getenv("ENSUE_MIRROR")

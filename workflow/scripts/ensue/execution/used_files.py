@@ -1,7 +1,8 @@
 """The files that a study's own code has used: putting them in a job's record, and noticing a change.
 
-A file that the code was seen to open always counts. One that it only names may have been read unseen, so it
-counts too, until some job shows what the code does with it: then it is a log, or another job's input.
+A file that the code was seen to open always counts. A file that it only names counts too, as a compiled
+library may have read it unseen. That ends once any job is seen to write the file, which makes it a log, or to
+read it, which shows that a reading of it would have been seen.
 """
 
 from collections.abc import Iterator, Mapping

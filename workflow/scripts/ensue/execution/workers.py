@@ -1,6 +1,6 @@
-"""Starting a script as a fork of a process that has its libraries loaded.
+"""Starting a job as a fork of a process that has its libraries loaded.
 
-Importing transformers takes longer than most jobs of a small study. A worker imports what the script names,
+Importing transformers takes longer than most jobs of a small study. So a worker imports what the stage names,
 and what earlier jobs of the same stage went on to import. Each job still has a process of its own.
 """
 
@@ -24,9 +24,9 @@ from ensue.execution.imports import imports_of
 from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 
-# The rules quote a path with spaces, as Snakemake hands it to a shell.
+# rules/package.smk has quoted this path for the shell, if it has a space.
 _PYTHON = sys.executable if Path(sys.executable).exists() else shlex.split(sys.executable)[0]
-# As Snakemake sets them. A fork does not inherit a pool of threads.
+# Snakemake sets these for a job of one thread. A worker needs them, as thread pools do not survive a fork.
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")}
 _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/dxg", "/dev/kfd")
 
@@ -46,7 +46,8 @@ class Workers:
 
     def run(self, script: str, job: Job, variables: Mapping[str, str]) -> int:
         """Return the script's exit status."""
-        stage, environment = job.stage_with_kind, {**os.environ, **_ONE_THREAD, **variables}
+        stage = job.stage_with_kind
+        environment = {**os.environ, **_ONE_THREAD, **variables}
         idle = self._idle[frozenset(environment.items())]
         modules = self._imported.get(stage) or _needed_modules(job)
         try:
@@ -55,8 +56,11 @@ class Workers:
             worker = _start(environment)
         try:
             worker.send((script, modules))
-            while isinstance(answer := worker.recv(), list):
+            answer = worker.recv()
+            # A job that succeeds first sends the modules that it went on to import. Its exit status follows.
+            if isinstance(answer, list):
                 self._imported[stage] = [*modules, *answer]
+                answer = worker.recv()
         except (EOFError, OSError):  # It was killed, perhaps for its memory.
             return 1
         idle.append(worker)
@@ -84,34 +88,37 @@ def _start(environment: Mapping[str, str]) -> Connection:
 
 
 def _serve(caller: Connection) -> None:
-    status = [1]
+    """Fork for each script that the caller sends. The fork leaves the loop, runs the script and ends."""
+    status = 1
 
-    # Registered first, this runs last, and spares the second in which Python takes PyTorch apart.
+    # Python needs a second to take PyTorch apart at its exit. This handler runs last, and skips that.
     @atexit.register
     def leave() -> None:
         with suppress(OSError):
             sys.stdout.flush()
             sys.stderr.flush()
-        os._exit(status[0])
+        os._exit(status)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError):
         while True:
             script, modules = caller.recv()
             _import(modules)
-            if not (child := os.fork()):
+            child = os.fork()
+            if child == 0:
                 break
             caller.send(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
-        status[0] = _run(script, caller)
+        status = _run(script, caller)
 
 
 def _import(modules: Sequence[str]) -> None:
     gc.disable()
     for name in modules:
-        # Some are in no file, and the job will report any that is truly broken.
+        # Some modules cannot be imported by their name. If one is really broken, the job will say so.
         with suppress(Exception):
-            sys.modules.get(name) or import_module(name)
-    # Or each fork would copy all these pages just to look for garbage in them.
+            if name not in sys.modules:
+                import_module(name)
+    # Without this, each fork would copy the modules' memory as it looks for garbage in them.
     gc.freeze()
     gc.enable()
 
@@ -122,7 +129,7 @@ def _run(script: str, caller: Connection) -> int:
     try:
         runpy.run_path(script, run_name="__main__")
     except SystemExit as stop:
-        return int(bool(stop.code))
+        return 1 if stop.code else 0
     except Exception:
         traceback.print_exc()
         return 1

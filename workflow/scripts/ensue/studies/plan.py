@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from ensue.errors import EnsueError
@@ -29,7 +30,7 @@ _STORES = (
     *("audits", "benchmarks", "corpora", "datasets", "features", "generators", "progress", "provenance"),
     *("ratings", "runs", "tagged", "taggers", "translations", "vectors"),
 )
-# A user's NAME becomes the folder results/NAME. Older studies may have a `best`: only that preset claims it.
+# A user's NAME becomes the folder results/NAME. `best` is reserved only under that preset.
 RESERVED = {*STUDIES, *PRESETS, *_STORES} - {"best"}
 
 
@@ -130,10 +131,12 @@ class Plan:
         return {name: source for each in products for name, source in copies_of(self.preset, each).items()}
 
     def targets(self, study: str = "") -> list[str]:
+        """The default products of a study, or of all studies, under their shortest names."""
+        prefix = f"{study}/" if study else ""
         return [
             f"results/{name.removeprefix('cloze/')}{ends[0]}"
             for name, ends in self.endings.items()
-            if name.startswith(study and f"{study}/") and name not in self.on_request
+            if name.startswith(prefix) and name not in self.on_request
         ]
 
     def announcements(self) -> list[str]:
@@ -152,7 +155,9 @@ def copies_of(preset: str, product: str) -> dict[str, str]:
 
     They form a chain, so that asking for the shortest makes them all.
     """
-    chain = [f"{preset}/{product}", product]
     if product.startswith("cloze/"):
-        chain[1:] = [f"{preset}/{Path(product).name}", product, Path(product).name]
-    return dict(zip(chain[1:], chain, strict=False))
+        name = Path(product).name
+        chain = [f"{preset}/{product}", f"{preset}/{name}", product, name]
+    else:
+        chain = [f"{preset}/{product}", product]
+    return {copy: source for source, copy in pairwise(chain)}

@@ -43,7 +43,7 @@ class ReportPlan:
             {},
             inputs,
             [page, files],
-            late_settings=lambda: {"layout": self.layout()},
+            late_settings=lambda: {"layout": self.spec()},
             access={"gated": supplied_files(self._plan)},
         )
         copy = Job("copy", {}, {"files": [page]}, [REPORT])
@@ -54,7 +54,7 @@ class ReportPlan:
     def inputs(self) -> list[str]:
         return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
 
-    def layout(self) -> ReportSpec:
+    def spec(self) -> ReportSpec:
         plan, audit = self._plan, self._plan.audit
         found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
         shown = {*self.asked, *found}

@@ -22,7 +22,7 @@ class Scoring:
 
 @dataclass(frozen=True)
 class Request:
-    """`tables` and `figures` are products, named `STUDY/NAME`. Those `on_request` are no default."""
+    """`tables` and `figures` are named `STUDY/NAME`. Those `on_request` are built only if asked for."""
 
     jobs: tuple[Job, ...] = ()
     scorings: tuple[Scoring, ...] = ()
@@ -49,9 +49,8 @@ class Request:
 
 def joined(requests: Iterable[Request]) -> Request:
     parts = list(requests)
-    return Request(
-        *(tuple(x for part in parts for x in getattr(part, each.name)) for each in fields(Request))
-    )
+    names = [each.name for each in fields(Request)]
+    return Request(**{name: tuple(item for part in parts for item in getattr(part, name)) for name in names})
 
 
 def product_files(preset: str, product: str, is_figure: bool = False) -> list[str]:

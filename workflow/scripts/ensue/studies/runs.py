@@ -13,8 +13,9 @@ from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
 from ensue.studies.settings.configuration import user_files
 
-# How many pairs of another language place a threshold: without `train_items`, and at the least.
-CALIBRATION_PAIRS, FEWEST_CALIBRATION_PAIRS = 1000, 200
+# A threshold for another language is learnt from `train_items` pairs, or else from this many.
+CALIBRATION_PAIRS = 1000
+FEWEST_CALIBRATION_PAIRS = 200
 
 
 class TrainingData(Protocol):
@@ -75,7 +76,9 @@ class Run(Generic[Data]):
         if "answers" in self.model.kind["needs"]:
             answers = user_files(self.model.access["answers"], f"models.{self.model.name}.files")
             inputs |= {"answers": answers[:1], "listed": [test.listed or test.whole().file("test")]}
-        return inputs | ({"checks": list(checks)} if (checks := self.leak_checks(test)) else {})
+        if checks := self.leak_checks(test):
+            inputs["checks"] = list(checks)
+        return inputs
 
     def recentres(self: "Run[Dataset]", test: Dataset) -> bool:
         """Whether its threshold is calibrated on the training pairs that go with `test`."""
@@ -103,8 +106,9 @@ class Run(Generic[Data]):
             folder = f"results/vectors/{self.vectors.name}"
             files = (f"{each.origin}/{'fit' if each.is_held_out else part}.npz" for each in datasets)
             return {"vectors": [f"{folder}/{file}" for file in files]}
-        # Shots are read as text, and only pairs need a threshold beside them.
-        datasets = [each for each in datasets if part == "test" or each.is_pairs or not self.shot_files()]
+        if part == "fit" and self.shot_files():
+            # Shots are read as text. So a training set needs features only to learn the threshold of pairs.
+            datasets = [each for each in datasets if each.is_pairs]
         if "features" in self.model.kind["needs"]:
             folder = f"results/features/{self.encoder_folder()}"
             return {"features": [f"{folder}/{dataset.encoded_with}/{part}.npz" for dataset in datasets]}
@@ -115,5 +119,6 @@ class Run(Generic[Data]):
         return [each.file("train") for each in self.train if self.model.encoding.get("shots")]
 
     def encoder_folder(self: "Run[Dataset]") -> str:
-        shots = self.shot_files()
-        return self.model.encoder_folder + f"-{digest([shots, self.seed])}" * bool(shots)
+        if shots := self.shot_files():
+            return f"{self.model.encoder_folder}-{digest([shots, self.seed])}"
+        return self.model.encoder_folder

@@ -94,14 +94,21 @@ def _encoding_job(
 ) -> Job:
     model, shots = run.model, run.shot_files()
     exact_on_cpu = catalogue.exact_on_cpu and model.settings.get("precision") == "auto"
+    inputs = {"data": files, "checkpoints": [checkpoint.file for checkpoint in model.checkpoints]}
+    settings: dict[str, object] = {
+        "settings": model.encoding,
+        "exact_on_cpu": exact_on_cpu,
+        "module": model.kind["encoder"],
+    }
+    if shots:
+        inputs["shots"] = shots
+        settings["seed"] = run.seed
     return Job(
         "encode",
         {"encoder": run.encoder_folder(), "dataset": dataset.encoded_with, "part": part},
-        {"data": files, "checkpoints": [checkpoint.file for checkpoint in model.checkpoints]}
-        | ({"shots": shots} if shots else {}),
+        inputs,
         run.assets([dataset], part)["features"],
-        {"settings": model.encoding, "exact_on_cpu": exact_on_cpu, "module": model.kind["encoder"]}
-        | ({"seed": run.seed} if shots else {}),
+        settings,
         model.settings["kind"],
         {"settings": model.defaults},
         resources={"threads": catalogue.threads, "gpu": 1 if catalogue.config["preset"] == "paper" else 0},
