@@ -2,13 +2,18 @@
 
 import csv
 import json
+import random
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import in_process
 import planted
+from ensue.execution.job_records import JobRecord
+from ensue.execution.staleness import change_since
+from ensue.records.files import write_json
 from ensue.reporting.table_notes import LEAKED
 from ensue.studies.data.leaks import ENCODER
 from toys import plan
@@ -50,6 +55,42 @@ def test_the_setup_says_how_a_pair_of_languages_was_checked(language, skip, clau
     job = planned.jobs.making("results/datasets/away/apart/home.json")
     assert (ENCODER.file in job.input_files) == ("embeddings" in (clause or ""))
     assert all(map(planned.jobs.making, job.input_files))
+
+
+def test_a_raw_corpus_is_checked_for_a_talk_that_it_holds_in_two_versions(capsys):
+    def write_talks(marks):
+        words = ["".join(letters) for letters in product("abcdefgh", repeat=4)]
+        talks = [
+            [" ".join(random.Random(f"{talk} {line}").sample(words, 9)) + "." for line in range(30)]
+            for talk in range(20)
+        ]
+        versions = ([line.replace(" ", mark, 1) for line in talk] for mark in marks for talk in talks)
+        Path("talks.jsonl").write_text("".join(json.dumps({"sentences": each}) + "\n" for each in versions))
+
+    talks = {"format": "jsonl", "path": "talks.jsonl", "language": "en", "distances": [5], "size": "max"}
+    config = {"corpora": {"talks": talks}, "tables": {"t": {"test": ["talks"], "models": ["xlmr"]}}}
+    write_talks([" "])
+    check = min(plan(**config).request.leak_checks)
+    in_process.build(config, check)
+    assert json.loads(Path(check).read_text())["shared"] == 0
+    write_talks([" ", ", "])
+    with pytest.raises(SystemExit):
+        in_process.build(config, check)
+    assert "share passages with the training pairs" in capsys.readouterr().err
+
+
+def test_a_result_that_was_made_without_a_check_stands_unless_that_finds_a_leak():
+    write("stories.csv", planted.items(4, 0))
+    stories = {"mine": entry("en", train="stories.csv", test="stories.csv")}
+    check = "results/datasets/mine/apart/mine.json"
+    job = next(each for each in plan(stories=stories).jobs.of_stage("predict") if check in each.input_files)
+    earlier = {name: None for name in job.input_files if name != check}
+    record = JobRecord("predict", list(job.outputs), earlier, job.settings, {}, version=job.version.number)
+    assert change_since(record, job, {**earlier, check: None}) is None
+    write_json(Path(check), {"shared": 0})
+    assert change_since(record, job, {**earlier, check: "made"}) is None
+    write_json(Path(check), {"shared": 1, "left_out": ["0-0"]})
+    assert change_since(record, job, {**earlier, check: "made"}).text == f"{check} is new"
 
 
 def test_leaked_items_are_left_out_of_a_trained_model_and_counted(tiny_bert):

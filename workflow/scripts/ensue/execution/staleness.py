@@ -138,7 +138,8 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
     read, given = record.place.portable(record.inputs), here.portable(inputs)
     # Features are looked up by their text, so it does no harm if they also cover a dataset that is gone.
     removed = [name for name in read if name not in given and job.stage != "encode"]
-    new = [name for name in given if name not in read]
+    clean = here.portable(_clean_checks(job, inputs))
+    new = [name for name in given if name not in read and name not in clean]
     if difference := first_difference(then, now, job.defaults, output):
         return Cause(difference)
     if removed:
@@ -146,9 +147,18 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
     if new:
         return _change_of_files(new, "is new")
     for name, content in given.items():
-        if content and read[name] not in (None, content):
+        if content and read.get(name) not in (None, content):
             return Cause(f"{name} has changed")
     return None
+
+
+def _clean_checks(job: Job, inputs: Mapping[str, str | None]) -> list[str]:
+    """The leak checks that have found nothing so far. A result that was made without one of them stands."""
+    return [
+        check
+        for check in job.inputs.get("checks", [])
+        if inputs[check] is None or (Path(check).is_file() and "left_out" not in read_json(Path(check)))
+    ]
 
 
 def _change_of_files(names: list[str], change: str) -> Cause:

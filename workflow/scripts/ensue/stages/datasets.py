@@ -37,8 +37,8 @@ def sample_training(job: Job) -> None:
 
 
 @stage(
-    version=Version(2, "held-out dev sets keep groups together"),
-    inputs=["source"],
+    version=Version(2, "held-out dev sets keep groups together, and stay when a document is added"),
+    inputs=["source", "ids"],
     outputs=["results/datasets/{dataset}.{selection}/{split}.jsonl"],
     log="logs/select_items/{dataset}.{selection}/{split}.log",
 )

@@ -68,7 +68,6 @@ class Corpus:
             lacking,
             group,
             self.disjoint_groups,
-            split_by_document=True,
             task=BINARY,
         )
 

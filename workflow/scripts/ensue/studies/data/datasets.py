@@ -21,8 +21,8 @@ class Dataset:
 
     `deviation` says how it differs from the paper's data, and `lacking` what each absent split needs.
     Datasets of one `group` share their files of features. Two that have one of their `disjoint_groups` in
-    common need no leak check, nor do the splits of one that is `split_by_document`. `id_files` list the ids
-    of the stories that a released translation was made from.
+    common need no leak check. `id_files` list the ids of the stories that a released translation was made
+    from.
     """
 
     folder: str
@@ -35,7 +35,6 @@ class Dataset:
     disjoint_groups: frozenset[int] = frozenset()
     id_files: tuple[str, ...] = ()
     translated_from: "Dataset | None" = None
-    split_by_document: bool = False
     task: Task = RANKED
     # An open copy takes the place of its gated files.
     has_stand_in: bool = False
@@ -166,9 +165,7 @@ def leak_checks(trains: Iterable[Dataset], test: Dataset) -> list[LeakCheck]:
     return [
         LeakCheck(train.whole(), test.whole())
         for train in trains
-        if not train.disjoint_groups & test.disjoint_groups
-        and not (train.origin == test.origin and test.split_by_document)
-        and not test.is_held_out
+        if not train.disjoint_groups & test.disjoint_groups and not test.is_held_out
     ]
 
 
