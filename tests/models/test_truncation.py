@@ -104,7 +104,7 @@ def test_the_audits_encoder_reads_a_whole_ending(tiny_bert):
     assert (good != bad).any()
 
 
-def test_only_the_papers_own_models_cut_a_candidate_that_fits():
+def test_only_the_paper_preset_cuts_a_candidate_that_fits():
     def limits(preset, task):
         models = {
             "bare": "toy",
@@ -119,7 +119,7 @@ def test_only_the_papers_own_models_cut_a_candidate_that_fits():
         return [found["lstm"].settings["sentence_tokens"], *tuned]
 
     for task in ("stories", "pairs"):
-        assert limits("paper", task) == [30, 50, 128, None, None, 50]
+        assert limits("paper", task) == [30, 50, 128, 50 if task == "stories" else 128, 50, 50]
         assert limits("laptop", task) == [None, None, None, None, None, 50]
 
 

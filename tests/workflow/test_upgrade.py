@@ -68,14 +68,15 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     output = project.run(*TABLES, SHEETS, program=snakemake(ROOT), cwd=study)
     assert "Adopted the results of" in output
     assert "as the stage story_split was corrected" in output
-    # Word overlap has a corrected stage, and no weights.
-    assert set(re.findall(r"^ +log: logs/(?:train\w*|encode)/(\w+)", output, re.M)) == {"ngram"}
+    # The stages of word overlap and of frozen encoders were corrected. Nothing is fine-tuned again.
+    assert set(re.findall(r"^ +log: logs/train\w*/(\w+)", output, re.M)) == {"ngram", "frozen"}
     assert main(["status"]) == 0
 
     # Today's code gives the stored predictions and ratings the same values, and sets them in other ways.
     after = contents(study)
     changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
     changed = {name for name in changed if name.name != "reading.json"}  # It now counts the text kept.
+    changed = {name for name in changed if not any("-frozen-" in part for part in name.parts)}
     assert {"".join(name.suffixes) for name in changed} <= {".csv", ".md", ".tex"}
     for name in (name for name in changed if name.suffix == ".csv"):
         assert values(after[name]) == values(before[name])

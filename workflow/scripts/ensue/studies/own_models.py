@@ -45,11 +45,9 @@ def users_models(
             for name in bare
         }
         models = resolve_models([*presets, {**given, **entries}], kinds)
-        papers = usual if config["preset"] == "paper" else {}
-        return {
-            name: model if name in papers else _uncut(model, given.get(name, {}))
-            for name, model in models.items()
-        }
+        if config["preset"] == "paper":
+            return models
+        return {name: _uncut(model, given.get(name, {})) for name, model in models.items()}
 
     for_stories = like(usual[STORY_MODEL], usual[PAIR_MODEL], given)
     for_pairs = {name: _on_pairs(entry, name in bare) for name, entry in given.items()}
@@ -59,7 +57,7 @@ def users_models(
 
 
 def _uncut(model: Model, stated: Settings) -> Model:
-    """Only the papers' own recipes cut a candidate that fits the model, unless the user states a limit."""
+    """Only the `paper` preset cuts a candidate that fits the model, unless the user states a limit."""
     cut = PAPERS_CUTS.get(model.settings["kind"])
     if cut is None or cut in stated:
         return model
