@@ -1,7 +1,7 @@
 """The one question that every study asks: does this sentence belong next to those?"""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +17,8 @@ class Item:
     """A context and its candidates; `labels` holds 1 for a candidate that belongs and 0 otherwise.
 
     Its `task` says how the candidates are judged. Stories and pairs need no `stated_task`.
+    Where the candidate fills a gap, `context` has the sentences before it and `following` those after it.
+    `categories` has the cells of the columns that a user keeps, by header. No model reads them.
     """
 
     id: str
@@ -27,6 +29,13 @@ class Item:
     language: str
     side: Side = "after"
     stated_task: str = ""
+    following: tuple[str, ...] = ()
+    categories: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def whole_context(self) -> tuple[str, ...]:
+        """The sentences on both sides of the candidate."""
+        return self.context + self.following
 
     @property
     def task(self) -> Task:
@@ -38,6 +47,10 @@ def item_record(item: Item) -> dict[str, Any]:
     record = asdict(item)
     if task := record.pop("stated_task"):
         record["task"] = task
+    if not item.following:
+        del record["following"]
+    # Categories have a file of their own, so that keeping a column makes no feature or run out of date.
+    del record["categories"]
     return record
 
 
@@ -51,6 +64,6 @@ def read_items(*paths: Path) -> list[Item]:
 
 def _item(record: dict[str, Any]) -> Item:
     stated_task = record.pop("task", "")
-    for key in ("context", "candidates", "labels"):
-        record[key] = tuple(record[key])
+    for key in ("context", "candidates", "labels", "following"):
+        record[key] = tuple(record.get(key, ()))
     return Item(**record, stated_task=stated_task)
