@@ -6,6 +6,7 @@ import pytest
 from audited import PAIRS, STORIES, build
 from ensue.audit.findings import reliance
 from ensue.errors import EnsueError
+from ensue.metrics.metric import metric_named
 from ensue.reporting.dataset_audits import write_dataset_audits
 from ensue.reporting.run_audits import write_comparisons, write_run_audits
 from toys import plan
@@ -136,5 +137,7 @@ def test_own_data_is_audited_without_asking_and_without_training():
 def test_a_handful_of_items_is_not_said_to_beat_chance(n, said):
     score = {"value": 100.0, "ci_low": 100.0, "ci_high": 100.0, "n": n}
     audit = {"chance": 50, "cues": {"length": {"verdict": "found", "guessing_ties": [80]}}}
-    text = reliance(dict.fromkeys(["all", "length holds", "length fails"], score), audit, "accuracy")
+    text = reliance(
+        dict.fromkeys(["all", "length holds", "length fails"], score), audit, metric_named("accuracy")
+    )
     assert text.endswith(f"on the {n} items where it does not, which is {said}.")

@@ -1,4 +1,4 @@
-"""Noting which files a study's own scorer or sampler opens, through Python's audit events."""
+"""Noting which files a study's own scorer, sampler or metric opens, through Python's audit events."""
 
 import os
 import sys

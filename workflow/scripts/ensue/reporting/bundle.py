@@ -23,7 +23,7 @@ from ensue.records.credentials import REMOVED, keys_in, redacted, without_keys
 from ensue.records.files import atomic, read_json
 from ensue.records.jobs import CELLS, PROVENANCE
 from ensue.reporting.bundle_contents import Contents, bundle_contents, keys_in_file
-from ensue.studies.bundle import BundleLayout, absolute
+from ensue.studies.bundle import BundleSpec, absolute
 from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
 
 FOLDER = "study"
@@ -56,16 +56,14 @@ OUTSIDE = "\nTo compute anew, ask the authors for these files from outside the s
 CLEANED = f"\nIn these files, `{REMOVED}` stands in the place of a key: {{}}.\n"
 
 
-def write_bundle(
-    path: Path, layout: BundleLayout, gated: Sequence[str] = (), keys: Sequence[str] = ()
-) -> None:
+def write_bundle(path: Path, spec: BundleSpec, gated: Sequence[str] = (), keys: Sequence[str] = ()) -> None:
     """`gated` are the gated files that the user has, and `keys` those that the configuration holds."""
-    records = list(filter(None, map(Records().of, layout["recorded"])))
-    contents = bundle_contents(layout, records, Gate(gated))
-    known = {*keys, *_keys(layout, records, contents)}
+    records = list(filter(None, map(Records().of, spec["recorded"])))
+    contents = bundle_contents(spec, records, Gate(gated))
+    known = {*keys, *_keys(spec, records, contents)}
     cleaned = dict(_cleaned(contents.files, known))
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        for name, text in dict(_written(layout, records, contents, cleaned)).items():
+        for name, text in dict(_written(spec, records, contents, cleaned)).items():
             archive.writestr(_member(name), redacted(text, known))
         for name, file in contents.files.items():
             if name in cleaned:
@@ -75,10 +73,10 @@ def write_bundle(
                 shutil.copyfileobj(source, copy)
 
 
-def _keys(layout: BundleLayout, records: Sequence[JobRecord], contents: Contents) -> Iterator[str]:
+def _keys(spec: BundleSpec, records: Sequence[JobRecord], contents: Contents) -> Iterator[str]:
     """A key that is known from one place is taken out of all."""
     yield from keys_in([record.params for record in records])
-    yield from keys_in([read_configuration(Path(file)) for file in layout["study_files"]])
+    yield from keys_in([read_configuration(Path(file)) for file in spec["study_files"]])
     yield from keys_in({name: value for name, value in os.environ.items() if not Path(value).is_absolute()})
     for file in contents.searched:
         yield from keys_in_file(Path(file))
@@ -101,10 +99,10 @@ def _member(name: str) -> zipfile.ZipInfo:
 
 
 def _written(
-    layout: BundleLayout, records: Sequence[JobRecord], contents: Contents, cleaned: Mapping[str, bytes]
+    spec: BundleSpec, records: Sequence[JobRecord], contents: Contents, cleaned: Mapping[str, bytes]
 ) -> Iterator[tuple[str, str]]:
     """The files that name paths, each with those of the bundle."""
-    moved = layout["moved"]
+    moved = spec["moved"]
     # A file that has lost a key counts as the one that the results were made from.
     checksums = {
         str(content_of(contents.files[name])): f"sha256:{hashlib.sha256(content).hexdigest()}"
@@ -114,23 +112,23 @@ def _written(
     def stored(value: Any, place: Place | None = None) -> Any:
         return _relocated(without_keys((place or Place()).portable(value)), moved | checksums)
 
-    yield str(CONFIG_FILE), _yaml(_relocated(layout["config"], moved))
-    for file in layout["study_files"]:
+    yield str(CONFIG_FILE), _yaml(_relocated(spec["config"], moved))
+    for file in spec["study_files"]:
         # Written anew, as a comment may hold a key.
         yield file, _yaml(_relocated(without_keys(read_configuration(Path(file))), moved))
     for record in records:
         job = stored(asdict(_as_bundled(record, contents)), record.place) | {"place": asdict(NOWHERE)}
         for output in record.outputs:
             yield str(record_file(moved.get(output, output))), _json({"format": FORMAT, "job": job})
-    tables = [file for file in layout["results"] if file.endswith(CELLS)]
-    for file in [*layout["models"], *(table.replace(CELLS, PROVENANCE) for table in tables)]:
+    tables = [file for file in spec["results"] if file.endswith(CELLS)]
+    for file in [*spec["models"], *(table.replace(CELLS, PROVENANCE) for table in tables)]:
         if Path(file).is_file():
             yield file, _json(stored(read_json(Path(file))))
-    whole = table_record([file for file in layout["recorded"] if file in layout["results"]][::-1])
+    whole = table_record([file for file in spec["recorded"] if file in spec["results"]][::-1])
     versions = {key: whole[key] for key in VERSION_KEYS}
     versions["python"] = sorted({each["python"] for each in whole["environments"]})
     yield "versions.json", _json(stored(versions))
-    yield "README.md", _readme(layout, tables, versions) + _left_out(contents, cleaned)
+    yield "README.md", _readme(spec, tables, versions) + _left_out(contents, cleaned)
 
 
 def _as_bundled(record: JobRecord, contents: Contents) -> JobRecord:
@@ -144,9 +142,9 @@ def _as_bundled(record: JobRecord, contents: Contents) -> JobRecord:
     )
 
 
-def _readme(layout: BundleLayout, tables: list[str], versions: Mapping[str, Any]) -> str:
+def _readme(spec: BundleSpec, tables: list[str], versions: Mapping[str, Any]) -> str:
     release = ", commit ".join(filter(None, [versions["ensue"]["version"], versions["ensue"]["commit"]]))
-    originals = f"results/{layout['config']['preset']}/"
+    originals = f"results/{spec['config']['preset']}/"
     copies = [table.replace(CELLS, ".csv") for table in tables if not table.startswith(originals)]
     text = README.format(ensue=f"Ensue {release},", tables="\n".join(f"- `{table}`" for table in copies))
     if folders := [each["name"] for each in versions["models"] if not each["revision"]]:

@@ -11,7 +11,7 @@ from ensue.execution.used_files import used_files
 from ensue.records.credentials import is_key, keys_in_text, looks_like_key
 from ensue.records.files import read_json
 from ensue.sources.manifest import DOWNLOADS
-from ensue.studies.bundle import KEEP_NO_TEXT, BundleLayout, absolute, is_shown
+from ensue.studies.bundle import KEEP_NO_TEXT, BundleSpec, absolute, is_shown
 
 # Settings and code are searched for keys. A larger file is data.
 SEARCHED_BYTES = 1 << 20
@@ -29,20 +29,20 @@ class Contents:
     outside: list[str]
 
 
-def bundle_contents(layout: BundleLayout, records: Sequence[JobRecord], gate: Gate) -> Contents:
+def bundle_contents(spec: BundleSpec, records: Sequence[JobRecord], gate: Gate) -> Contents:
     """`records` come each after those that it reads from."""
-    used = _used(layout, records)
+    used = _used(spec, records)
     outside = [file for file in used if Path(file).is_absolute()]
     key_files = [file for file in used if _is_key_file(Path(file))]
-    own = {file: file for file in used if file not in (*outside, *key_files)} | layout["data"]
+    own = {file: file for file in used if file not in (*outside, *key_files)} | spec["data"]
     gated = {file for file in own if gate.holds_file(Path(file))}
     quoting = _quoting_gated(records, gated, gate)
     files = {name: file for file, name in own.items() if file not in gated}
-    files |= {layout["moved"].get(file, file): file for file in layout["results"] if file not in quoting}
-    files |= {file: file for file in layout["pins"] if Path(file).is_file()}
-    code = [file for file in layout["data"] if file.endswith((".py", ".yaml", ".yml"))]
+    files |= {spec["moved"].get(file, file): file for file in spec["results"] if file not in quoting}
+    files |= {file: file for file in spec["pins"] if Path(file).is_file()}
+    code = [file for file in spec["data"] if file.endswith((".py", ".yaml", ".yml"))]
     searched = [file for file in (*used, *code) if Path(file).stat().st_size <= SEARCHED_BYTES]
-    withheld = sorted({*layout["withheld"], *(Path(file).name for file in gated)})
+    withheld = sorted({*spec["withheld"], *(Path(file).name for file in gated)})
     return Contents(files, searched, withheld, key_files, outside)
 
 
@@ -53,9 +53,9 @@ def keys_in_file(path: Path) -> Iterator[str]:
         yield from filter(looks_like_key, words)
 
 
-def _used(layout: BundleLayout, records: Sequence[JobRecord]) -> list[str]:
-    """What the study's scorers and samplers read, apart from downloads and pretrained models."""
-    models = [read_json(Path(file)).get("folder") for file in layout["models"] if Path(file).is_file()]
+def _used(spec: BundleSpec, records: Sequence[JobRecord]) -> list[str]:
+    """What the study's scorers, samplers and metrics read, apart from downloads and pretrained models."""
+    models = [read_json(Path(file)).get("folder") for file in spec["models"] if Path(file).is_file()]
     fetched = [absolute(str(folder)) for folder in (DOWNLOADS, *filter(None, models))]
     files = sorted({name for record in records for name in used_files(record) if Path(name).is_file()})
     return [file for file in files if not any(map(absolute(file).is_relative_to, fetched))]

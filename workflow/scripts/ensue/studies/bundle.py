@@ -23,7 +23,7 @@ PRIVATE_KEYS = ("mirror", "supplied", "contact")
 KEEP_NO_TEXT = (*TRAININGS, "check_apart")
 
 
-class BundleLayout(TypedDict):
+class BundleSpec(TypedDict):
     """`data` has the name in the bundle of each file of the user's, and `moved` of each path that changes.
 
     `recorded` are the first outputs of the jobs whose records go with it. `pins` may hold the commits of
@@ -61,7 +61,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
     gated |= {job.outputs[0] for job in behind if job.stage == "take_supplied"}
     results = _results(behind, gated)
     data = {file: name for file, name in own.items() if file not in gated}
-    layout: BundleLayout = {
+    spec: BundleSpec = {
         "config": without_keys(config),
         "study_files": studies,
         "data": data,
@@ -74,7 +74,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
     }
     inputs = {"files": [*results, *data, *studies]}
     access = {"gated": supplied_files(plan), "keys": sorted(set(keys_in(config)))}
-    return Job("write_bundle", {}, inputs, [BUNDLE], {"layout": layout}, access=access)
+    return Job("write_bundle", {}, inputs, [BUNDLE], {"layout": spec}, access=access)
 
 
 def supplied_files(plan: Plan) -> list[str]:

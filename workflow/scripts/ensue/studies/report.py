@@ -58,8 +58,8 @@ class ReportPlan:
         plan, audit = self._plan, self._plan.audit
         found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
         shown = {*self.asked, *found}
-        of_runs = {name: layout for name, layout in audit.of_runs.items() if name in shown}
-        datasets = [each for layout in of_runs.values() for each in layout["datasets"].values()]
+        of_runs = {name: spec for name, spec in audit.of_runs.items() if name in shown}
+        datasets = [each for spec in of_runs.values() for each in spec["datasets"].values()]
         datasets += [
             each for name in shown & set(audit.of_datasets) for each in audit.of_datasets[name]["datasets"]
         ]
