@@ -15,10 +15,13 @@ from ensue.sources.model_folders import (
     ADAPTER_CONFIG,
     ADAPTER_WEIGHTS,
     LOADED_FILES,
+    MODULES,
     WEIGHTS,
     base_of,
+    embedder_files,
     loaded_files,
     model_files,
+    module_folders,
     weight_checksums,
     weight_files,
 )
@@ -26,6 +29,7 @@ from ensue.sources.model_folders import (
 logger = logging.getLogger(__name__)
 
 DOWNLOADED_FILES = ["*.json", "*.txt", "*.jinja", *LOADED_FILES]
+CONFIGURATION_FILES = ["config.json", ADAPTER_CONFIG, MODULES, "*sentence_*.json"]
 # Each opened adapter's base folder. It is in the environment, so that a job's other processes find it too.
 BASES = "ENSUE_ADAPTER_BASES"
 
@@ -56,6 +60,27 @@ def checkpoint_folder(record: Path) -> Path:
     if "base" in known:
         base = _checked_folder(record, known["base"])
         os.environ[BASES] = json.dumps(_opened_bases() | {str(folder.absolute()): str(base.absolute())})
+    return folder
+
+
+def configuration_folder(
+    name: str, revision: str | None, mirror: Path | None, with_layers: bool = False
+) -> Path:
+    """A folder that says what the model is. Of a model on the Hub, only the configuration is downloaded.
+
+    `with_layers` adds the weights of a sentence embedder's steps after its pooling.
+    """
+    if folder := local_folder(name, revision_pin(revision), mirror):
+        return folder
+    if _is_path(name):
+        raise EnsueError(f"There is no model folder {name}.")
+    try:
+        folder = _snapshot(name, revision, CONFIGURATION_FILES)
+        _download_modules(name, folder, ["config.json", *WEIGHTS] if with_layers else ["config.json"])
+    except Exception as error:  # The client's errors share no base class.
+        raise EnsueError(
+            f"{name} is no folder, and no model that the Hub would give: {_first_line(error)}"
+        ) from error
     return folder
 
 
@@ -110,7 +135,9 @@ def has_newer_files(record: Path) -> bool:
     known: ModelRecord = read_json(record)
     if known["revision"] or not (folder := recorded_folder(record, known)):
         return False
-    newer = {name for name in model_files(folder) if (folder / name).stat().st_mtime > record.stat().st_mtime}
+    newer = {
+        name for name in _files_now(folder, known) if (folder / name).stat().st_mtime > record.stat().st_mtime
+    }
     return bool(newer) and newer.isdisjoint(known["checksums"])
 
 
@@ -166,7 +193,8 @@ def _fetch(name: str, pin: Mapping[str, Any], mirror: Path | None) -> ModelRecor
     checksums = pin.get("checksums") or (weight_checksums(folder) if revision else model_files(folder))
     known = ModelRecord(name=name, revision=revision, folder=str(folder), checksums=checksums)
     if folder.name == revision:
-        known["files"] = [file.name for file in loaded_files(folder)]
+        files = dict.fromkeys([*loaded_files(folder), *embedder_files(folder)])
+        known["files"] = [file.relative_to(folder).as_posix() for file in files]
     return known
 
 
@@ -224,7 +252,7 @@ def _own_identity(record: Path, known: ModelRecord) -> str:
     if known["revision"]:
         return f"revision:{known['revision']}"
     folder = recorded_folder(record, known)
-    return _identity(model_files(folder) if folder else known.get("checksums", {}))
+    return _identity(_files_now(folder, known) if folder else known.get("checksums", {}))
 
 
 def _has_changed(record: Path, known: ModelRecord) -> bool:
@@ -232,7 +260,15 @@ def _has_changed(record: Path, known: ModelRecord) -> bool:
         return Path(known["name"]).expanduser().is_dir()
     folder = recorded_folder(record, known)
     # Records of format 1 name only the weights.
-    return folder is not None and known["checksums"] not in (model_files(folder), weight_checksums(folder))
+    return folder is not None and known["checksums"] not in (
+        _files_now(folder, known),
+        weight_checksums(folder),
+    )
+
+
+def _files_now(folder: Path, known: ModelRecord) -> dict[str, str]:
+    """Earlier records leave out an embedder's own files, and the runs that rest on them stay current."""
+    return model_files(folder, with_embedder=MODULES in known.get("checksums", {}))
 
 
 def _is_path(name: str) -> bool:
@@ -249,19 +285,13 @@ def _other_file(folder: Path, checksums: Mapping[str, str]) -> str | None:
 
 
 def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import snapshot_download
-
     for weights in WEIGHTS:
         try:
-            patterns = [*DOWNLOADED_FILES, weights]
-            folder = Path(
-                snapshot_download(
-                    name, revision=revision, allow_patterns=patterns, ignore_patterns=["*/*", "*.py"]
-                )
-            )
+            folder = _snapshot(name, revision, [*DOWNLOADED_FILES, weights])
+            _download_modules(name, folder, ["config.json", *WEIGHTS])
         except Exception as error:  # The client's errors share no base class.
             raise EnsueError(
-                f"Could not get the model {name}: {str(error).strip().splitlines()[0]}\n"
+                f"Could not get the model {name}: {_first_line(error)}\n"
                 f"Check the name, or put the model's files in models/{name} inside the folder that the "
                 "`mirror` setting names, or leave the model out with `skip`."
             ) from error
@@ -270,3 +300,22 @@ def _download(name: str, revision: str | None) -> Path:
     if any(folder.glob(ADAPTER_WEIGHTS)):
         return folder
     raise EnsueError(f"The model {name} has no PyTorch weights.")
+
+
+def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
+    from huggingface_hub import snapshot_download
+
+    ignored = ["*/*", "*.py"]
+    return Path(snapshot_download(name, revision=revision, allow_patterns=patterns, ignore_patterns=ignored))
+
+
+def _download_modules(name: str, snapshot: Path, files: list[str]) -> None:
+    """A sentence embedder keeps its later steps in folders. Any other folder holds nothing that is loaded."""
+    from huggingface_hub import snapshot_download
+
+    if patterns := [f"{module}/{file}" for module in module_folders(snapshot) for file in files]:
+        snapshot_download(name, revision=snapshot.name, allow_patterns=patterns)
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip() or repr(error)).splitlines()[0]

@@ -10,6 +10,8 @@ from ensue.sources.checksums import checksum
 # A repository often holds the same weights in several formats. The first one found is taken.
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 ADAPTER_CONFIG, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.*"
+# A sentence embedder lists its steps in this file. Each later step has a folder of its own.
+MODULES = "modules.json"
 # What transformers reads beside the weights. A test compares this with the files that its tokenizers name.
 LOADED_FILES = [
     *("*config.json", "*.index.json", ADAPTER_WEIGHTS, "chat_template.*"),
@@ -41,8 +43,27 @@ def loaded_files(folder: Path) -> list[Path]:
     return [*weight_files(folder), *sorted(others)]
 
 
-def model_files(folder: Path) -> dict[str, str]:
-    return {file.name: checksum(file) for file in loaded_files(folder)}
+def model_files(folder: Path, with_embedder: bool = True) -> dict[str, str]:
+    files = loaded_files(folder)
+    if with_embedder:
+        files += embedder_files(folder)
+    return {file.relative_to(folder).as_posix(): checksum(file) for file in files}
+
+
+def module_folders(folder: Path) -> list[str]:
+    """The folders of a sentence embedder's steps, such as its pooling."""
+    paths = (module.get("path", "") for module in read_configuration(folder / MODULES, list))
+    return [path for path in paths if path and Path(path).name == path and path != ".."]
+
+
+def embedder_files(folder: Path) -> list[Path]:
+    """What sentence-transformers reads beside the encoder and its tokenizer."""
+    if not (folder / MODULES).is_file():
+        return []
+    files = [folder / MODULES, *_matching(folder, "*sentence_*.json")]
+    for module in module_folders(folder):
+        files += loaded_files(folder / module)
+    return files
 
 
 def weight_checksums(folder: Path) -> dict[str, str]:
@@ -58,7 +79,7 @@ def weights_in(folder: Path) -> Weights:
     """A configuration that names no number format dates from when all weights were saved in 32 bits."""
     files = weight_files(folder) or _matching(folder, ADAPTER_WEIGHTS)
     stored_mb = sum(file.stat().st_size for file in files) / 1e6
-    config = _settings(folder / "config.json")
+    config = read_configuration(folder / "config.json")
     if bits := WIDENED_FORMATS.get((config.get("quantization_config") or {}).get("quant_method", "")):
         return Weights(stored_mb * 16 / bits, stored_mb * 32 / bits)
     # A multimodal model may name it only for its text decoder.
@@ -71,7 +92,7 @@ def base_of(folder: Path) -> Base | None:
     """None for a folder with weights of its own, whether or not an adapter lies beside them."""
     if not (folder / ADAPTER_CONFIG).is_file() or weight_files(folder):
         return None
-    config = _settings(folder / ADAPTER_CONFIG)
+    config = read_configuration(folder / ADAPTER_CONFIG)
     if not config.get("base_model_name_or_path"):
         raise EnsueError(
             f"{folder / ADAPTER_CONFIG} names no base model. Give its folder or its name on the Hub there, "
@@ -80,11 +101,12 @@ def base_of(folder: Path) -> Base | None:
     return Base(config["base_model_name_or_path"], config.get("revision"))
 
 
-def _settings(file: Path) -> dict[str, Any]:
+def read_configuration(file: Path, shape: type = dict) -> Any:
+    """An absent file counts as empty."""
     try:
-        return dict(read_json(file))
+        return shape(read_json(file))
     except FileNotFoundError:
-        return {}
+        return shape()
     except (ValueError, TypeError) as error:
         raise EnsueError(f"{file} is not a valid configuration: {error}") from error
 

@@ -15,6 +15,11 @@ def is_causal(config: Any) -> bool:
     return is_decoder and (type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING or is_multimodal(config))
 
 
+def is_seq2seq(config: Any) -> bool:
+    """Whether it encodes one text and decodes another. Whisper has both halves too, but encodes sound."""
+    return config.is_encoder_decoder and type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
+
+
 def is_multimodal(config: Any) -> bool:
     """Whether it wraps a text decoder to read images or sound too, and has no class for text alone."""
     if type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING or config.is_encoder_decoder:

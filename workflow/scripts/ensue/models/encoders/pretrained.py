@@ -14,6 +14,7 @@ from ensue.models import hardware
 from ensue.models.encoders.adapters import add_adapters, check_added_tokens, merge_adapters
 from ensue.models.encoders.architectures import first_position, is_causal, window
 from ensue.models.encoders.camembert_bpe import camembert_bpe_tokenizer
+from ensue.models.encoders.in_memory import borrow, is_lent
 from ensue.models.encoders.pinned_code import pinned_config, without_hub_kernels
 from ensue.models.encoders.placement import is_on_disk, placement, too_large
 from ensue.sources.checkpoints import base_folder
@@ -56,6 +57,8 @@ def load_pretrained(
     **options: Any,
 ) -> tuple[Any, Any]:
     """Return the tokenizer and the network, on its device, or raise the `fault` with its cause."""
+    if is_lent(folder):
+        return _borrowed(folder, auto_class, purpose)
     config, base = load_config(folder, fault), base_folder(folder)
     tokenizer = _load_tokenizer(base if base and not _has_tokenizer(folder) else folder, fault)
     options = {"dtype": torch.float32, "trust_remote_code": False, **options}
@@ -82,6 +85,19 @@ def load_pretrained(
         _refuse_random_weights(report, fault)
     if purpose != "score" and hasattr(network, "peft_config"):
         merge_adapters(network)
+    return tokenizer, network
+
+
+def _borrowed(folder: Path, auto_class: Any, purpose: Purpose) -> tuple[Any, Any]:
+    """A model in memory stays on its own devices, and in its own precision."""
+    if purpose != "score":
+        raise EnsueError("A model in memory is only scored. To train it, save it and give its folder.")
+    with loading(folder, "The model in memory cannot be copied"):
+        tokenizer, network = borrow(folder)
+    if auto_class is transformers.AutoModel:
+        return tokenizer, network.base_model
+    if auto_class is not transformers.AutoModelForTextEncoding and network.get_output_embeddings() is None:
+        raise EnsueError(f"A {type(network).__name__} predicts no words. Load it with {auto_class.__name__}.")
     return tokenizer, network
 
 
@@ -135,6 +151,8 @@ def load_encoder(
         purpose,
         dtype=torch.float32 if is_cast_later else dtype,
     )
+    # To cast a model in memory would replace the caller's own weights.
+    is_cast_later = is_cast_later and not is_lent(folder)
     if is_causal(encoder.config):
         # Nothing is generated, so the keys and values of every layer need not be kept.
         encoder.config.get_text_config().use_cache = False

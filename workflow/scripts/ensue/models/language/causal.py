@@ -12,6 +12,7 @@ import transformers
 from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.architectures import is_causal, is_multimodal, window
+from ensue.models.encoders.in_memory import is_lent
 from ensue.models.encoders.pretrained import load_config, load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.models.kernels.cpu import product
@@ -81,7 +82,7 @@ class CausalModel:
                 _refuse_looking_ahead(network)
         # On a GPU, a checkpoint that asks for a static cache would have `generate` call a C compiler.
         network.generation_config.disable_compile = True
-        _tune_products(self.network)
+        tune_products(self.network, folder)
         config = network.config.get_text_config()
         self.room: int = window(config) or 2**20
         # Past these, a model treats a row by its length.
@@ -213,7 +214,10 @@ class _Product(torch.nn.Module):
         return multiply(states.to(self.weight.device, self.weight.dtype), self.weight, self.bias)
 
 
-def _tune_products(network: Any) -> None:
+def tune_products(network: Any, folder: Path) -> None:
+    if is_lent(folder):
+        # The caller's layers may have hooks, or lie on a device that these kernels do not know.
+        return
     # Logits in 16 bits are so coarse that rival letters would often tie. Adapters wrap a head in layers.
     output = network.get_output_embeddings()
     head = set() if output is None else set(output.modules())
