@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from inputs import Model, operations
 from turns import EndRound, Way
@@ -51,8 +51,10 @@ def plain(model: Model, work: Rounds, bf16: bool, end_round: EndRound) -> None:
 
 def ensue(model: Model, work: Rounds, changes: dict[str, Any], end_round: EndRound) -> None:
     from ensue.models.encoders.frozen import FrozenEncoder
+    from ensue.models.encoders.settings import FrozenEncoderSettings
 
-    encode = FrozenEncoder([checkpoint_folder(model.record)], model.settings | changes)
+    settings = cast(FrozenEncoderSettings, model.settings | changes)
+    encode = FrozenEncoder([checkpoint_folder(model.record)], settings)
     counts = []
     for pairs in work:
         rows = set(encode.tokenize(pairs))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from inputs import Model
 from turns import EndRound, Way
@@ -52,11 +53,13 @@ def ensue(model: Model, examples: Sequence[Item], work: Rounds, precision: str, 
     import torch
 
     from ensue.models.encoders.likelihood import LikelihoodEncoder
+    from ensue.models.encoders.settings import LikelihoodEncoderSettings
 
     # As a job has them: `measure` would ask for a second pass.
     settings = {key: value for key, value in model.settings.items() if key != "measure"}
+    settings["precision"] = precision
     encode = LikelihoodEncoder(
-        [checkpoint_folder(model.record)], settings | {"precision": precision}, examples
+        [checkpoint_folder(model.record)], cast(LikelihoodEncoderSettings, settings), examples
     )
     counts: list[int] = []
 

@@ -12,8 +12,8 @@ import stanza
 from stanza.models import tagger as stanza_training
 
 from ensue.errors import EnsueError
-from ensue.models.tagging.runs import load_tagger
 from ensue.models.tagging.stanza import fetch_stanza_tagger
+from ensue.models.tagging.tagger import load_tagger
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 

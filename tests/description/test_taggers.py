@@ -7,7 +7,7 @@ from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter
-from ensue.models.tagging.runs import load_tagger, tag_test_set, train_tagger
+from ensue.models.tagging.tagger import load_tagger, tag_test_set, train_tagger
 from ensue.records.tagged import Tagged, read_tagged, write_tagged
 from tiny_models import tiny_encoder
 from toys import record_of

@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 
 from ensue.errors import EnsueError
 from ensue.models.generation import training
-from ensue.models.generation.runs import train_generator, write_endings
+from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.training import Finetuning
 from ensue.records.endings import read_endings, right_ending
 from ensue.records.files import read_json

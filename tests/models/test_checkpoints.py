@@ -14,7 +14,7 @@ from ensue.models.encoders.cues import CueEncoder
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.encoders.pretrained import load_encoder
 from ensue.models.generation.bertscore import BertScorer
-from ensue.models.generation.runs import train_generator, write_endings
+from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.writer import Writer
 from ensue.models.pairs import pairs_of
 from ensue.models.runs import load_scorer, train_run

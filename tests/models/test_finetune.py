@@ -8,7 +8,7 @@ from ensue.models.encoders.classifier import group_candidates, summed_loss
 from ensue.models.runs import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.scorers import finetune
-from ensue.models.training.loop import train_until_stale
+from ensue.models.training.loop import Stopping, train_with_early_stopping
 from ensue.records.predictions import predictions_of
 from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories
@@ -60,8 +60,10 @@ def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(first_ch
         network.bias.data.fill_(len(epochs))
         return 0.0
 
-    limits = {"epochs": 6, "patience": 2, "first_check": first_check}
-    chosen = train_until_stale(network, train_epoch, lambda: [5, 7, 7, 6, 9, 1][len(epochs) - 1], limits)
+    limits = Stopping(epochs=6, patience=2, first_check=first_check)
+    chosen = train_with_early_stopping(
+        network, train_epoch, lambda: [5, 7, 7, 6, 9, 1][len(epochs) - 1], limits
+    )
     assert (chosen["epoch"], network.bias.item(), len(epochs)) == (best, best, last)
 
 

@@ -17,13 +17,13 @@ from ensue.models.encoders.cues import CueEncoder
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.generation.bertscore import BertScorer
-from ensue.models.generation.runs import train_generator, write_endings
+from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.translation import translate_stories
 from ensue.models.language.causal import CausalModel
 from ensue.models.pairs import pairs_of
 from ensue.models.runs import load_scorer, new_scorer, read_run, train_run
 from ensue.models.scorer import Assets
-from ensue.models.tagging.runs import load_tagger, train_tagger
+from ensue.models.tagging.tagger import load_tagger, train_tagger
 from ensue.records.endings import read_endings
 from ensue.records.files import read_json
 from ensue.records.items import read_items, write_items

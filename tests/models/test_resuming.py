@@ -12,7 +12,7 @@ from ensue.errors import EnsueError
 from ensue.models.encoders import jobs as feature_jobs
 from ensue.models.runs import predict, train_run
 from ensue.models.scorer import Assets
-from ensue.models.tagging.runs import train_tagger
+from ensue.models.tagging.tagger import train_tagger
 from ensue.records.items import write_items
 from ensue.records.progress import PROGRESS, SavingClock
 from ensue.records.tagged import Tagged, write_tagged

@@ -14,8 +14,8 @@ from toys import stories
 LIMITS = {"context_tokens": 450, "candidate_tokens": 50}
 
 
-def laid_out(folder, pair, **settings):
-    tokenize = PairTokenizer(*load_encoder(folder), LIMITS | settings)
+def laid_out(folder, pair, limits=LIMITS, **layout):
+    tokenize = PairTokenizer(*load_encoder(folder), limits, **layout)
     return " ".join(
         tokenize.tokenizer.convert_ids_to_tokens(tokenize.batch(tokenize([pair]))["input_ids"][0])
     )
@@ -43,7 +43,7 @@ def test_a_batch_is_what_the_tokenizer_itself_makes(tmp_path, architecture):
 )
 def test_long_text_is_cut_far_from_the_join(tiny_bert, side, settings, expected):
     pair = Pair(("one two", "three four"), "good day", side)
-    assert laid_out(tiny_bert, pair, context_tokens=2, candidate_tokens=1, **settings) == expected
+    assert laid_out(tiny_bert, pair, {"context_tokens": 2, "candidate_tokens": 1}, **settings) == expected
 
 
 def test_nothing_exceeds_the_models_positions(tiny_bert):
@@ -63,7 +63,7 @@ def test_nothing_exceeds_the_models_positions(tiny_bert):
 )
 def test_without_a_limit_a_candidate_that_fits_is_whole(tiny_bert, side, given, read):
     pair = Pair(("one " * given[0],), "two " * given[1], side)
-    tokens = laid_out(tiny_bert, pair, candidate_tokens=None).split()
+    tokens = laid_out(tiny_bert, pair, LIMITS | {"candidate_tokens": None}).split()
     assert (tokens.count("one"), tokens.count("two")) == read
     tokenize = PairTokenizer(*load_encoder(tiny_bert), LIMITS | {"candidate_tokens": None})
     assert tokenize.cut_pairs([pair]) == (set() if given == read else {pair})

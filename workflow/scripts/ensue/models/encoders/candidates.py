@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ensue.models.encoders.frozen import FrozenEncoder
+from ensue.models.encoders.settings import FrozenEncoderSettings
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.records.items import Item
 from ensue.sources.checkpoints import checkpoint_folder
 
-SETTINGS = {
+SETTINGS: FrozenEncoderSettings = {
     "layers": 3,
     "precision": "fp32",
     "share_context": False,

@@ -12,6 +12,7 @@ from transformers import AutoModelForNextSentencePrediction
 from ensue.models import hardware
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.encoders.pretrained import load_encoder, load_pretrained, token_limit
+from ensue.models.encoders.settings import CueEncoderSettings, LikelihoodEncoderSettings
 from ensue.models.encoders.states import first_states, is_known, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, length_sorted_batches
 from ensue.models.features import Matrix
@@ -29,7 +30,7 @@ class CueEncoder:
     `folders` are those of the `checkpoint`, the `next_sentence` and the `language_model`, where given.
     """
 
-    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+    def __init__(self, folders: Sequence[Path], settings: CueEncoderSettings) -> None:
         self.folders, self.settings = folders, settings
         self.has_language_model = bool(settings.get("language_model"))
         self.has_judge = len(folders) > (2 if self.has_language_model else 1)
@@ -92,7 +93,12 @@ class CueEncoder:
 
     @cached_property
     def _language_model(self) -> LikelihoodEncoder:
-        settings = {**self.settings, "precision": self.precision, "measure": "against_alone"}
+        settings = LikelihoodEncoderSettings(
+            context_tokens=self.settings["context_tokens"],
+            candidate_tokens=self.settings["candidate_tokens"],
+            precision=self.precision,
+            measure="against_alone",
+        )
         return LikelihoodEncoder(self.folders[-1:], settings)
 
     def _likelihood_gains(self, pairs: Sequence[Pair]) -> Matrix:

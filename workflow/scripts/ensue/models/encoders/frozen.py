@@ -1,10 +1,9 @@
 """A frozen encoder's features for each pair."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,6 +12,7 @@ from ensue.models import hardware
 from ensue.models.encoders.architectures import first_position
 from ensue.models.encoders.deberta import Product, is_plain_deberta
 from ensue.models.encoders.pretrained import load_config, load_encoder
+from ensue.models.encoders.settings import FrozenEncoderSettings
 from ensue.models.encoders.states import KNOWN, has_berts_layers, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 from ensue.models.features import Matrix
@@ -37,7 +37,7 @@ class FrozenEncoder:
     `pool_context` adds the mean of the first text's states, which then must see each candidate.
     """
 
-    def __init__(self, folders: Sequence[Path], settings: Mapping[str, Any]) -> None:
+    def __init__(self, folders: Sequence[Path], settings: FrozenEncoderSettings) -> None:
         folder, config = folders[0], load_config(folders[0])
         takes_int8 = (has_berts_layers(config) or is_plain_deberta(config)) and not base_folder(folder)
         self.precision = hardware.choose_precision(

@@ -1,14 +1,15 @@
 """How likely a causal language model finds the later text of each pair, as lm-evaluation-harness has it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.encoders.settings import LikelihoodEncoderSettings
 from ensue.models.features import Matrix
 from ensue.models.language.causal import CausalModel, Ids, Row
 from ensue.models.pairs import Pair, in_reading_order, pairs_of
@@ -32,7 +33,7 @@ class LikelihoodEncoder:
     """
 
     def __init__(
-        self, folders: Sequence[Path], settings: Mapping[str, Any], shots: Sequence[Item] = ()
+        self, folders: Sequence[Path], settings: LikelihoodEncoderSettings, shots: Sequence[Item] = ()
     ) -> None:
         self.settings = settings
         self.precision = hardware.choose_precision(settings["precision"], scores_with=folders[0])
@@ -79,7 +80,8 @@ class LikelihoodEncoder:
         join = min(len(start), len(both) - 1)
         is_backward = pair.side == "before" and bool(pair.context)
         earlier_role, later_role = ("candidate", "context") if is_backward else ("context", "candidate")
-        earlier_limit, later_limit = (self.settings[f"{role}_tokens"] for role in (earlier_role, later_role))
+        limits = {"context": self.settings["context_tokens"], "candidate": self.settings["candidate_tokens"]}
+        earlier_limit, later_limit = limits[earlier_role], limits[later_role]
         wanted = min(join, earlier_limit or join), min(len(both) - join, later_limit or len(both))
         given, scored = self._fitted(*wanted, is_backward)
         if self.shots and (given, scored) != wanted:

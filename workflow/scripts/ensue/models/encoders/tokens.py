@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import token_limit
 from ensue.models.pairs import Pair
+from ensue.models.settings import TokenLimits
 from ensue.models.truncation import counting_cuts, note_kept
 from ensue.records.items import Item
 
@@ -41,7 +42,16 @@ class PairTokenizer:
     Without `candidate_tokens`, a candidate that fits the model is whole, and its context gets what is left.
     """
 
-    def __init__(self, tokenizer: Any, encoder: Any, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        tokenizer: Any,
+        encoder: Any,
+        limits: TokenLimits,
+        *,
+        lowercase: bool = False,
+        separator: bool = True,
+        candidate_last: bool = False,
+    ) -> None:
         self.tokenizer = tokenizer
         probe = tokenizer("a", "b")
         ids, owners = probe["input_ids"], probe.sequence_ids()
@@ -51,18 +61,18 @@ class PairTokenizer:
         self.closing = tuple(ids[second[-1] + 1 :])
         typed = "token_type_ids" in probe and getattr(encoder.config, "type_vocab_size", 0) > 1
         self.second_type: int = probe["token_type_ids"][second[0]] if typed else 0
-        self.lowercase: bool = settings.get("lowercase", False)
+        self.lowercase = lowercase
         # Byte-level vocabularies keep the space between two sentences in the second one's first token.
-        self.gap = "" if settings.get("separator", True) else " "
+        self.gap = "" if separator else " "
         if self.gap:
             self.middle, self.second_type = (), 0
-        self.candidate_last: bool = settings.get("candidate_last", False)
-        self.candidate_tokens: int | None = settings["candidate_tokens"]
+        self.candidate_last = candidate_last
+        self.candidate_tokens = limits["candidate_tokens"]
         self.room = token_limit(tokenizer, encoder) - len(self.opening + self.middle + self.closing)
         reserved = self.candidate_tokens or 0
         if reserved >= self.room:
             raise EnsueError(f"The model reads {self.room} tokens: set `candidate_tokens` below that.")
-        self.context_tokens: int = min(settings["context_tokens"], self.room - reserved)
+        self.context_tokens: int = min(limits["context_tokens"], self.room - reserved)
 
     @counting_cuts()
     def __call__(self, pairs: Sequence[Pair]) -> list[Tokens]:

@@ -1,7 +1,7 @@
 """BERTScore F1 by bert-score's own steps. Its `score` batches in an order that changes from run to run."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import chdir
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +15,7 @@ from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.pretrained import load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches
+from ensue.models.generation.settings import BertScoreSettings
 from ensue.models.memory import within_memory
 from ensue.sources.checkpoints import base_folder
 
@@ -24,7 +25,7 @@ PAIRS_IN_MEMORY = 20_000
 
 
 class BertScorer:
-    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+    def __init__(self, folder: Path, settings: BertScoreSettings) -> None:
         self.precision = hardware.choose_precision(settings["precision"], scores_with=folder)
         fault = f"bert-score cannot use {settings['checkpoint']}"
         if base_folder(folder):

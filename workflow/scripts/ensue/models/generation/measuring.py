@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ensue.corpora.languages import same_language
 from ensue.metrics.endings import bleu, meteor, rouge
 from ensue.metrics.endings.baselines import RIGHT, baseline_endings
 from ensue.metrics.endings.faults import WordLists, copies_premise, is_empty, repeats_itself
+from ensue.models.generation.settings import BertScoreSettings
 from ensue.records.endings import read_endings
 from ensue.records.files import write_json, write_json_lines
 from ensue.records.items import read_items
@@ -71,7 +72,8 @@ def _lines(label: str, test: GenerationTest, stemmed: bool) -> Iterator[Line]:
 def _add_bertscore(lines: Sequence[Line], source: CellSource) -> str:
     from ensue.models.generation.bertscore import BertScorer
 
-    scorer = BertScorer(checkpoint_folder(Path(source["files"]["checkpoint"])), source["settings"])
+    folder = checkpoint_folder(Path(source["files"]["checkpoint"]))
+    scorer = BertScorer(folder, cast(BertScoreSettings, source["settings"]))
     pairs = sorted(
         {(line["ending"], line["right"]) for line in lines if not line["empty"]}, key=lambda pair: pair[::-1]
     )

@@ -2,10 +2,10 @@
 
 from typing import NotRequired, TypedDict
 
+from ensue.models.settings import CheckpointSettings
 
-class WriterSettings(TypedDict):
-    checkpoint: str
-    precision: str
+
+class WriterSettings(CheckpointSettings):
     prefix: str | None
     language_tokens: dict[str, str]
     check_tokenizer: bool
@@ -31,6 +31,10 @@ class GeneratorSettings(WriterSettings):
     dev_beams: int
     dev_items: int | None
     seed: int
+
+
+class BertScoreSettings(CheckpointSettings):
+    layer: int
 
 
 class Decoding(TypedDict, total=False):

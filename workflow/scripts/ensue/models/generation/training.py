@@ -16,7 +16,7 @@ from ensue.models.encoders.tokens import length_sorted_batches
 from ensue.models.generation.settings import Decoding, GeneratorSettings
 from ensue.models.generation.writer import Writer, write_all
 from ensue.models.scorer import Chosen
-from ensue.models.training.loop import Training, Validation
+from ensue.models.training.loop import Stopping, Training, Validation
 from ensue.models.training.optimizer import Optimizer
 from ensue.models.truncation import counting_cuts
 from ensue.records.endings import right_ending
@@ -43,7 +43,13 @@ class Finetuning:
         self.wrapped = accelerator.prepare(network)
         self.epoch_steps = math.ceil(len(train) / settings["batch_size"])
         self.steps = settings["epochs"] * self.epoch_steps
-        self.optimizer = Optimizer(network, settings, self.steps, writer.precision)
+        self.optimizer = Optimizer(
+            network,
+            writer.precision,
+            steps=self.steps,
+            learning_rate=settings["learning_rate"],
+            warmup=settings["warmup"],
+        )
 
     @counting_cuts()
     def run(self, dev: Sequence[Item], progress: Path) -> Chosen:
@@ -61,7 +67,7 @@ class Finetuning:
             saves=is_main,
         )
         check = (lambda: self._rouge_1(dev)) if is_main else None
-        training.run(check, {"epochs": len(intervals), "patience": len(intervals)}, progress)
+        training.run(check, Stopping(epochs=len(intervals), patience=len(intervals)), progress)
         return {**training.state.best, "history": training.state.history}
 
     def _learn(self, step: int) -> torch.Tensor:

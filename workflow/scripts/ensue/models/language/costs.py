@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from ensue.models.language.former_keys import former_keys, former_settings
 from ensue.models.language.questions import questions_of
 from ensue.models.language.reply_store import reply_key, stored_replies
+from ensue.models.language.settings import PromptSettings
 from ensue.models.language.shots import draw_shots
 from ensue.records.items import read_items
 from ensue.records.specs import Prompted
@@ -20,7 +22,7 @@ def request_costs(jobs: Sequence[Prompted]) -> str:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     known: dict[str, set[str]] = {}
     for job in jobs:
-        settings, own = job["settings"], counts[job["model"]]
+        settings, own = cast(PromptSettings, job["settings"]), counts[job["model"]]
         if job["replies"] not in known:
             known[job["replies"]] = {
                 key for key, _ in stored_replies(Path(job["replies"]), settings["reply_tokens"])

@@ -19,7 +19,7 @@ from ensue.models.language.keys import SHORTEST_SECRET, is_openai, key_in, key_v
 from ensue.models.language.parameters import Parameters, is_over_window
 from ensue.models.language.questions import Question
 from ensue.models.language.replies import Reply
-from ensue.records.jobs import Settings
+from ensue.models.language.settings import PromptAccess, PromptSettings
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ _NO_KEY = (
 class Endpoint:
     """OpenAI's client tries again after a time-out or a busy answer, and honours `Retry-After`."""
 
-    def __init__(self, settings: Settings, access: Settings) -> None:
+    def __init__(self, settings: PromptSettings, access: PromptAccess) -> None:
         self.settings: dict[str, Any] = {**DEFAULTS, **_access_outside_study(access), **settings, **access}
         address = self.settings["endpoint"]
         variable = self.settings["key_variable"] = key_variable_for(address, self.settings["key_variable"])
@@ -191,7 +191,7 @@ class Endpoint:
         return text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_SECRET else text
 
 
-def _access_outside_study(access: Settings) -> Settings:
+def _access_outside_study(access: PromptAccess) -> PromptAccess:
     if "endpoint" in access:
         return {}
     if not os.getenv(ADDRESS_VARIABLE):

@@ -10,20 +10,20 @@ from typing import Any
 
 from ensue.models.language.questions import Question
 from ensue.models.language.reply_store import reply_key
+from ensue.models.language.settings import PromptSettings
 from ensue.records.credentials import without_keys
 from ensue.records.files import read_json
-from ensue.records.jobs import Settings
 
 RUNS = Path("results/runs")
 
 
-def former_settings(settings: Settings) -> list[Settings]:
+def former_settings(settings: PromptSettings) -> list[PromptSettings]:
     """`settings` as they were before the user took a key out of their `parameters`."""
-    found: list[Settings] = []
+    found: list[PromptSettings] = []
     for file in sorted(RUNS.glob("*-prompt-*/**/run.json")):
         with suppress(ValueError, KeyError):
             then = read_json(file)["settings"]["parameters"]
-            former = {**settings, "parameters": then}
+            former: PromptSettings = {**settings, "parameters": then}
             had_key = without_keys(then) != then
             is_same = _filled(without_keys(then)) == _filled(settings["parameters"])
             if had_key and is_same and former not in found:
@@ -31,7 +31,7 @@ def former_settings(settings: Settings) -> list[Settings]:
     return found
 
 
-def former_keys(question: Question, formers: Sequence[Settings], identity: object = None) -> list[str]:
+def former_keys(question: Question, formers: Sequence[PromptSettings], identity: object = None) -> list[str]:
     return [reply_key(question, former, identity) for former in formers]
 
 

@@ -12,7 +12,7 @@ from ensue.models.language.origins import KnownOrigins, Origin, address_origin
 from ensue.models.language.questions import Question, second_question
 from ensue.models.language.replies import Reply, answer_of, as_message
 from ensue.models.language.reply_store import reply_key, stored_replies, storing
-from ensue.records.jobs import Settings
+from ensue.models.language.settings import PromptAccess, PromptSettings
 from ensue.records.predictions import Answer
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,12 @@ class Interview:
     """`chat` opens the model, which is done only if a reply is missing. `identity` is that of its weights."""
 
     def __init__(
-        self, settings: Settings, access: Settings, folder: Path, identity: object, chat: Callable[[], Chat]
+        self,
+        settings: PromptSettings,
+        access: PromptAccess,
+        folder: Path,
+        identity: object,
+        chat: Callable[[], Chat],
     ) -> None:
         self._settings, self._access, self._folder = settings, access, folder
         self._identity, self._chat = identity, chat

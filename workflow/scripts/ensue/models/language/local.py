@@ -15,8 +15,8 @@ from ensue.models.language.origins import Origin
 from ensue.models.language.questions import REFUSED, SILENCE, Question
 from ensue.models.language.reasoning import MARK, OPENING_MARK, end_of_reasoning
 from ensue.models.language.replies import Likely, Reply, answer_of
+from ensue.models.language.settings import PromptSettings
 from ensue.models.memory import within_memory
-from ensue.records.jobs import Settings
 
 QUESTIONS_AT_ONCE, REPLIES_AT_ONCE = 256, 8
 
@@ -27,7 +27,7 @@ class LocalChat:
     Most replies are one letter. Those are found without generating, so that questions share their shots.
     """
 
-    def __init__(self, folder: Path, precision: str, settings: Settings) -> None:
+    def __init__(self, folder: Path, precision: str, settings: PromptSettings) -> None:
         self.causal, self.settings = CausalModel(folder, precision, "prompt"), settings
         self.tokenizer = tokenizer = self.causal.tokenizer
         if not tokenizer.chat_template:

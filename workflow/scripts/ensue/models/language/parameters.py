@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from threading import Lock
 from typing import Any
 
 from ensue.models.language.questions import Question
-from ensue.records.jobs import Settings
+from ensue.models.language.settings import PromptSettings
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def is_over_window(complaint: str) -> bool:
 class Parameters:
     """The user's own `parameters` are always sent as they are. Only Ensue's give way."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: PromptSettings) -> None:
         self._model, self._own = settings["model"], settings["parameters"]
         self._usual: dict[str, Any] = {"temperature": 0}
         if self._own.get("logprobs", True):
@@ -46,7 +46,7 @@ class Parameters:
         """Once the server has taken these parameters, a complaint about them is a fault."""
         self._is_settled = True
 
-    def give_way(self, complaint: str, sent: Settings) -> bool:
+    def give_way(self, complaint: str, sent: Mapping[str, Any]) -> bool:
         """Do without what the server complains of, and return whether the request is worth repeating."""
         ours = sent.keys() - self._own.keys()
         with self._lock:
@@ -59,7 +59,7 @@ class Parameters:
         # Servers reject a schema in too many wordings to know, so any complaint may be about it.
         return self.drop_constraint(sent)
 
-    def drop_constraint(self, sent: Settings) -> bool:
+    def drop_constraint(self, sent: Mapping[str, Any]) -> bool:
         """Return whether Ensue had put one into this request."""
         if _CONSTRAINT not in sent or _CONSTRAINT in self._own:
             return False

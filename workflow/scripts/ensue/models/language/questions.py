@@ -6,9 +6,9 @@ from string import ascii_uppercase
 from typing import NamedTuple, TypedDict
 
 from ensue.errors import EnsueError
+from ensue.models.language.settings import PromptSettings
 from ensue.records.endings import prompt_of
 from ensue.records.items import Item
-from ensue.records.jobs import Settings
 from ensue.tasks import BINARY
 
 STORY_TEMPLATE = (
@@ -55,7 +55,9 @@ def options_of(item: Item) -> tuple[str, ...]:
     return VERDICTS if item.task == BINARY else item.candidates
 
 
-def questions_of(items: Sequence[Item], shots: Sequence[Item], settings: Settings) -> Iterator[Question]:
+def questions_of(
+    items: Sequence[Item], shots: Sequence[Item], settings: PromptSettings
+) -> Iterator[Question]:
     """In rotation `r`, the letter A stands for the item's option `r`."""
     opening = [Message(role="system", content=settings["system"])] if settings["system"] else []
     for number, shot in enumerate(shots):
@@ -69,7 +71,7 @@ def questions_of(items: Sequence[Item], shots: Sequence[Item], settings: Setting
             yield _question(item, rotation, opening, settings)
 
 
-def _question(item: Item, rotation: int, opening: list[Message], settings: Settings) -> Question:
+def _question(item: Item, rotation: int, opening: list[Message], settings: PromptSettings) -> Question:
     options, is_pair = options_of(item), item.task == BINARY
     options = options[rotation:] + options[:rotation]
     fields = {
@@ -86,7 +88,7 @@ def _question(item: Item, rotation: int, opening: list[Message], settings: Setti
     return question
 
 
-def second_question(first: Question, said: str, may_refuse: bool, settings: Settings) -> Question:
+def second_question(first: Question, said: str, may_refuse: bool, settings: PromptSettings) -> Question:
     """Go on with the conversation in which the model `said` something unclear."""
     text, allowed = SECOND_QUESTION.format(options=_listed(first.options)), tuple(first.letters)
     if may_refuse:

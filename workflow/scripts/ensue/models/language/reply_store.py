@@ -11,13 +11,13 @@ from typing import Any
 
 from ensue.models.language.questions import Question
 from ensue.models.language.replies import Reply
+from ensue.models.language.settings import PromptSettings
 from ensue.records.digests import digest
-from ensue.records.jobs import Settings
 
 FORMAT = 2
 
 
-def reply_key(question: Question, settings: Settings, identity: object = None) -> str:
+def reply_key(question: Question, settings: PromptSettings, identity: object = None) -> str:
     """`identity` stands for the weights of a model on this machine. A server's is known by its origins."""
     asked = [settings.get("model"), identity, settings["parameters"], question.messages]
     if question.allowed:

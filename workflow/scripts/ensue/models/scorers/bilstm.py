@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NotRequired
 
 import numpy as np
 import torch
@@ -16,7 +17,8 @@ from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair, distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
-from ensue.models.training.loop import Training, dev_accuracy
+from ensue.models.settings import TrainingSettings
+from ensue.models.training.loop import Stopping, Training, dev_accuracy
 from ensue.models.truncation import counting_cuts, note_cuts
 from ensue.models.word_vectors import read_vectors
 from ensue.records.files import read_json, write_json
@@ -42,6 +44,14 @@ KIND: Kind = {
         "seeds": {},
     },
 }
+
+
+class BiLSTMSettings(TrainingSettings):
+    hidden: int
+    sentence_tokens: int | None
+    punctuation: NotRequired[bool]
+    recurrent_l2: NotRequired[float]
+
 
 SCORING_BATCH = 200
 
@@ -80,6 +90,7 @@ def _packed(rows: Sequence[torch.Tensor]) -> nn.utils.rnn.PackedSequence:
 class BiLSTMScorer(Scorer):
     """Training words get trainable vectors. Other words keep their fastText vector, or else zeros."""
 
+    settings: BiLSTMSettings
     resumes = True
 
     def _build(self, words: list[str], vectors: torch.Tensor) -> None:
@@ -112,10 +123,11 @@ class BiLSTMScorer(Scorer):
             return loss
 
         training = Training(self.network, shuffle, step, [optimizer])
+        stopping = Stopping(self.settings["epochs"], self.settings["patience"])
         # Saturated gates give denormal numbers, on which a CPU is many times slower.
         torch.set_flush_denormal(True)
         try:
-            return training.run(dev_accuracy(self, dev), self.settings, self.progress)
+            return training.run(dev_accuracy(self, dev), stopping, self.progress)
         finally:
             torch.set_flush_denormal(False)
 

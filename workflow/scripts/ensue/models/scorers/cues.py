@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ensue.models.encoders.settings import CueEncoderSettings
 from ensue.models.features import Matrix
 from ensue.models.scorers import Kind
-from ensue.models.scorers.frozen import FrozenScorer
+from ensue.models.scorers.frozen import HeadSettings, LinearHeadScorer
 
 KIND: Kind = {
     "setup": "logistic regression on cues from frozen {checkpoint}",
@@ -48,10 +49,20 @@ SIMILARITIES, LIKELIHOODS = 6, 3
 SINGLE_CUES = SIMILARITIES + 1
 
 
-class CueScorer(FrozenScorer):
+class CueSettings(HeadSettings, CueEncoderSettings):
+    checkpoint: str
+    revision: str | None
+    next_sentence: str | None
+
+
+class CueScorer(LinearHeadScorer):
+    settings: CueSettings
+
     def emphasis(self, width: int) -> Matrix:
         """The hidden state counts as one cue; at equal weight its units would drown the others."""
-        single = SINGLE_CUES + LIKELIHOODS * bool(self.settings.get("language_model"))
+        single = SINGLE_CUES
+        if self.settings.get("language_model"):
+            single += LIKELIHOODS
         return np.where(np.arange(width) < single, 1.0, 1 / max(1, width - single))
 
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import NotRequired
 
 import torch
 from safetensors.torch import load_file
@@ -25,7 +26,8 @@ from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair, distinct_pairs, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
-from ensue.models.training.loop import Training, dev_accuracy
+from ensue.models.settings import CheckpointSettings, TokenLimits, TrainingSettings
+from ensue.models.training.loop import Stopping, Training, dev_accuracy
 from ensue.models.training.lora import load_adapters, with_adapters
 from ensue.models.training.optimizer import Optimizer, active_vocabulary
 from ensue.models.truncation import counting_cuts
@@ -69,6 +71,23 @@ KIND: Kind = {
     },
 }
 
+
+class FinetuneSettings(CheckpointSettings, TokenLimits, TrainingSettings):
+    warmup: float
+    weight_decay: float
+    max_gradient_norm: float
+    first_check: int
+    train_items: int | None
+    pretrained: bool
+    head: str
+    objective: str
+    separator: bool
+    candidate_last: NotRequired[bool]
+    lowercase: bool
+    check_tokenizer: bool
+    lora: NotRequired[int]
+
+
 logger = logging.getLogger(__name__)
 
 CPU_PIECE_TOKENS = 2048
@@ -76,6 +95,7 @@ GPU_PIECE_TOKENS = 8192
 
 
 class FinetuneScorer(Scorer):
+    settings: FinetuneSettings
     resumes = True
 
     def _build(self, folder: Path, pretrained: bool = True) -> None:
@@ -87,9 +107,14 @@ class FinetuneScorer(Scorer):
             tokenizer, encoder = load_encoder(folder, purpose="adapt", precision=self._precision())
         else:
             tokenizer, encoder = load_encoder(folder, pretrained, purpose="train")
-        # A causal model has no mark to put between two texts.
         self.tokenize = PairTokenizer(
-            tokenizer, encoder, {**settings, "separator": False} if is_causal(encoder.config) else settings
+            tokenizer,
+            encoder,
+            settings,
+            lowercase=settings.get("lowercase", False),
+            # A causal model has no mark to put between two texts.
+            separator=settings.get("separator", True) and not is_causal(encoder.config),
+            candidate_last=settings.get("candidate_last", False),
         )
         if rank:
             encoder = with_adapters(encoder, rank)
@@ -112,8 +137,9 @@ class FinetuneScorer(Scorer):
         groups = group_candidates(train, tokens, settings.get("objective", "pointwise"))
         is_whole = settings["weight_decay"] or settings.get("lora")
         vocabulary = nullcontext() if is_whole else active_vocabulary(self.network.encoder, used)
+        stopping = Stopping(settings["epochs"], settings["patience"], settings["first_check"])
         with vocabulary, counting_cuts():
-            chosen = self._training(groups, precision).run(dev_accuracy(self, dev), settings, self.progress)
+            chosen = self._training(groups, precision).run(dev_accuracy(self, dev), stopping, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
     def _training(self, groups: Sequence[CandidateGroup], precision: str) -> Training:
@@ -121,7 +147,13 @@ class FinetuneScorer(Scorer):
         # `batch_size` counts candidates, whatever the objective.
         size = max(1, settings["batch_size"] * len(groups) // sum(len(each.rows) for each in groups))
         optimizer = Optimizer(
-            self.network, settings, settings["epochs"] * math.ceil(len(groups) / size), precision
+            self.network,
+            precision,
+            steps=settings["epochs"] * math.ceil(len(groups) / size),
+            learning_rate=settings["learning_rate"],
+            warmup=settings["warmup"],
+            weight_decay=settings["weight_decay"],
+            max_gradient_norm=settings["max_gradient_norm"],
         )
         shuffler = torch.Generator().manual_seed(self.seed)
 

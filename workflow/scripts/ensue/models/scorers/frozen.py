@@ -1,14 +1,17 @@
 """A linear head on a frozen encoder's stored features. Nothing here imports PyTorch."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
+from ensue.models.encoders.settings import FrozenEncoderSettings
 from ensue.models.features import Matrix, read_features
 from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
@@ -112,13 +115,26 @@ KIND: Kind = {
 }
 
 
-class FrozenScorer(Scorer):
+class HeadSettings(TypedDict):
+    strengths: list[float]
+    train_items: int | None
+    recentre: NotRequired[bool]
+
+
+class FrozenSettings(HeadSettings, FrozenEncoderSettings):
+    checkpoint: str
+    revision: str | None
+    means_only: NotRequired[bool]
+
+
+class LinearHeadScorer(Scorer):
     """Logistic regression, at the strength with the lowest loss on held-out groups of items.
 
     Rival candidates are learnt from the difference of their features, which cancels what they share:
     the story's topic and its language. A lone candidate's threshold is learnt from its held-out score.
     """
 
+    settings: HeadSettings
     weights: Matrix
     bias: float
 
@@ -143,13 +159,9 @@ class FrozenScorer(Scorer):
             self.bias -= threshold
         return chosen
 
+    @abstractmethod
     def emphasis(self, width: int) -> Matrix:
         """How much each feature counts before the data is seen."""
-        if not self.settings.get("means_only"):
-            return np.ones(width)
-        # The candidate's mean, maximum and last state, and perhaps the context's mean.
-        pools = [1.0, 0.0, 0.0] + [1.0] * self.settings.get("pool_context", False)
-        return np.repeat(pools, width // len(pools))
 
     def _examples(self, items: Sequence[Item]) -> tuple[Matrix, Matrix]:
         features = read_features(self.assets.features, pairs_of(items))
@@ -176,6 +188,19 @@ class FrozenScorer(Scorer):
     def load(self, folder: Path) -> None:
         with np.load(folder / "head.npz") as head:
             self.weights, self.bias = head["weights"], float(head["bias"])
+
+
+class FrozenScorer(LinearHeadScorer):
+    settings: FrozenSettings
+
+    def emphasis(self, width: int) -> Matrix:
+        if not self.settings.get("means_only"):
+            return np.ones(width)
+        # The candidate's mean, maximum and last state, and perhaps the context's mean.
+        pools = [1.0, 0.0, 0.0]
+        if self.settings.get("pool_context"):
+            pools.append(1.0)
+        return np.repeat(pools, width // len(pools))
 
 
 SCORER = FrozenScorer

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NotRequired
 
 from ensue.models.features import read_features
 from ensue.models.language import shots
 from ensue.models.pairs import distinct_pairs, in_reading_order, labels_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
+from ensue.models.settings import CheckpointSettings
 from ensue.models.thresholds import learn_threshold, positive_share
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, write_items
@@ -52,7 +54,18 @@ KIND: Kind = {
 }
 
 
+class LikelihoodSettings(CheckpointSettings):
+    context_tokens: int | None
+    candidate_tokens: int | None
+    start_token: bool
+    measure: str
+    shots: int
+    train_items: int | None
+    recentre: NotRequired[bool]
+
+
 class LikelihoodScorer(Scorer):
+    settings: LikelihoodSettings
     threshold = 0.0
     shots: Sequence[Item] = ()
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from typing import TypedDict
 
 from ensue.corpora.answers import Exported, in_order, read_answers
 from ensue.datasets.stories.files import shuffle_candidates
@@ -20,8 +21,14 @@ KIND: Kind = {
 }
 
 
+class PredictionsSettings(TypedDict):
+    measure: str
+
+
 class PredictionsScorer(Scorer):
     """The file answers the items as they were `listed` to the user, or as an export shows them."""
+
+    settings: PredictionsSettings
 
     def score(self, items: Sequence[Item]) -> Scores:
         if not self.assets.answers:

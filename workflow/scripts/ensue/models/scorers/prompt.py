@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ensue.models.language import shots
 from ensue.models.language.interview import Interview
 from ensue.models.language.questions import options_of, questions_of
+from ensue.models.language.settings import PromptAccess, PromptSettings
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.records.items import Item, write_items
@@ -78,6 +79,8 @@ KIND: Kind = {
 class PromptScorer(Scorer):
     """A candidate's score is its letter's probability, as the mean over the rotations."""
 
+    settings: PromptSettings
+    access: PromptAccess
     shots: Sequence[Item] = ()
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:

@@ -14,8 +14,8 @@ from ensue.models.memory import within_memory
 from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, Window, places_of
-from ensue.models.tagging.runs import TrainedTagger, accuracy_on
-from ensue.models.training.loop import Training
+from ensue.models.tagging.tagger import TrainedTagger, TrainedTaggerSettings, accuracy_on
+from ensue.models.training.loop import Stopping, Training
 from ensue.models.training.optimizer import Optimizer, active_vocabulary
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
@@ -36,7 +36,13 @@ class WordClassifier(torch.nn.Module):
         return scores.float()
 
 
+class FinetunedTaggerSettings(TrainedTaggerSettings):
+    warmup: float
+
+
 class FinetuneTagger(TrainedTagger):
+    settings: FinetunedTaggerSettings
+
     def _build(self, folder: Path) -> None:
         self.precision = hardware.choose_precision(self.settings["precision"])
         self.network = WordClassifier(folder, len(self.tag_set), self.settings["dropout"]).to(
@@ -73,7 +79,13 @@ class FinetuneTagger(TrainedTagger):
             return accuracy_on(dev, self.tag([sentence.words for sentence in dev]))
 
         with active_vocabulary(self.network.encoder, used):
-            optimizer = Optimizer(self.network, settings, steps, self.precision)
+            optimizer = Optimizer(
+                self.network,
+                self.precision,
+                steps=steps,
+                learning_rate=settings["learning_rate"],
+                warmup=settings["warmup"],
+            )
             training = Training(
                 self.network,
                 shuffle=lambda: torch.randperm(len(windows)).split(settings["batch_size"]),
@@ -81,7 +93,8 @@ class FinetuneTagger(TrainedTagger):
                 parts=optimizer.parts,
                 precision=self.precision,
             )
-            return training.run(dev_accuracy, settings, self.progress)
+            stopping = Stopping(settings["epochs"], settings["patience"])
+            return training.run(dev_accuracy, stopping, self.progress)
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Words]) -> list[Tags]:

@@ -18,8 +18,8 @@ from ensue.models.memory import within_memory
 from ensue.models.scorer import Chosen
 from ensue.models.tagging.decoding import best_tags
 from ensue.models.tagging.pieces import PieceCutter, places_of
-from ensue.models.tagging.runs import TrainedTagger, accuracy_on
-from ensue.models.training.loop import Training
+from ensue.models.tagging.tagger import TrainedTagger, TrainedTaggerSettings, accuracy_on
+from ensue.models.training.loop import Stopping, Training
 from ensue.records.tagged import Tagged, Tags, Words
 from ensue.sources.checkpoints import checkpoint_folder
 
@@ -70,7 +70,13 @@ class Head(torch.nn.Module):
         return scores
 
 
+class FrozenTaggerSettings(TrainedTaggerSettings):
+    layer: int
+
+
 class FrozenTagger(TrainedTagger):
+    settings: FrozenTaggerSettings
+
     def _build(self) -> None:
         folder = checkpoint_folder(self.checkpoint[0])
         self.precision = hardware.choose_precision(self.settings["precision"], scores_with=folder)
@@ -123,7 +129,8 @@ class FrozenTagger(TrainedTagger):
         # Unless told either way, PyTorch warns that it does not check the sparse gradients.
         with torch.sparse.check_sparse_tensor_invariants(False):
             training = Training(self.head, shuffle, step, [optimizer], precision=self.precision)
-            return training.run(dev_accuracy, self.settings, self.progress)
+            stopping = Stopping(self.settings["epochs"], self.settings["patience"])
+            return training.run(dev_accuracy, stopping, self.progress)
 
     def tag(self, sentences: Sequence[Words]) -> list[Tags]:
         return self._tag(sentences, self._features(sentences))

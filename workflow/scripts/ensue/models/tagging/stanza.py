@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NotRequired, TypedDict
 
 import stanza
 
 from ensue.errors import EnsueError
-from ensue.models.tagging.runs import Tagger
+from ensue.models.tagging.tagger import Tagger
 from ensue.records.tagged import Tags, Words
 
 PROCESSORS = "tokenize,pos"
@@ -24,7 +25,14 @@ def fetch_stanza_tagger(language: str, folder: Path, resources_url: str | None =
         ) from error
 
 
+class StanzaSettings(TypedDict):
+    language: str
+    folder: NotRequired[str]
+
+
 class StanzaTagger(Tagger):
+    settings: StanzaSettings
+
     def load(self, folder: Path) -> None:
         language = self.settings["language"]
         try:

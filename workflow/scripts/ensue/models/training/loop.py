@@ -1,7 +1,7 @@
 """The training loop: early stopping on dev, from the last complete checkpoint if there is one."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +18,17 @@ from ensue.records.predictions import predictions_of
 from ensue.records.progress import SavingClock
 
 logger = logging.getLogger(__name__)
+
+
+class Stopping(NamedTuple):
+    """Training ends after `epochs`, or once `patience` checks in a row have not improved on the best.
+
+    Dev is first checked after the epoch `first_check`.
+    """
+
+    epochs: int
+    patience: int
+    first_check: int = 1
 
 
 class Validation(NamedTuple):
@@ -62,23 +73,23 @@ def _trained(network: torch.nn.Module) -> dict[str, torch.Tensor]:
     return {name: value for name, value in network.state_dict().items() if name not in frozen}
 
 
-def train_until_stale(
+def train_with_early_stopping(
     network: torch.nn.Module,
     train_epoch: Callable[[], float],
     check: Callable[[], float] | None,
-    settings: Mapping[str, Any],
-    standing: TrainingState | None = None,
+    stopping: Stopping,
+    resumed: TrainingState | None = None,
     validation: Validation = EACH_EPOCH,
 ) -> Chosen:
     """Leave `network` at its best epoch. `train_epoch` returns the mean loss, and `check` the dev score.
 
     With nothing to check, every epoch is run and the last one is kept.
     """
-    state, metric = standing or TrainingState(), validation.metric
-    for epoch in range(state.epoch, settings["epochs"] + 1):
+    state, metric = resumed or TrainingState(), validation.metric
+    for epoch in range(state.epoch, stopping.epochs + 1):
         state.epoch = epoch
         loss, (unit, count) = train_epoch(), validation.end_of(epoch)
-        if check is None or epoch < min(settings.get("first_check", 1), settings["epochs"]):
+        if check is None or epoch < min(stopping.first_check, stopping.epochs):
             logger.info("%s %d: loss %.4f", unit.title(), count, loss)
             continue
         latest = {unit: count, "loss": loss, metric: check()}
@@ -87,10 +98,10 @@ def train_until_stale(
         if not state.best or latest[metric] > state.best[metric]:
             state.best = latest
             state.weights = {name: value.to("cpu", copy=True) for name, value in _trained(network).items()}
-        elif state.history[::-1].index(state.best) >= settings["patience"]:
+        elif state.history[::-1].index(state.best) >= stopping.patience:
             break
     if not state.best:
-        return {"epoch": settings["epochs"]}
+        return {"epoch": stopping.epochs}
     network.load_state_dict({**network.state_dict(), **state.weights})
     return {**{key: value for key, value in state.best.items() if key != "loss"}, "history": state.history}
 
@@ -114,18 +125,16 @@ class Training:
     saves: bool = True
     state: TrainingState = field(default_factory=TrainingState, init=False)
 
-    def run(
-        self, check: Callable[[], float] | None, settings: Mapping[str, Any], progress: Path | None
-    ) -> Chosen:
-        """As `train_until_stale`, with checkpoints in the folder `progress`."""
+    def run(self, check: Callable[[], float] | None, stopping: Stopping, progress: Path | None) -> Chosen:
+        """As `train_with_early_stopping`, with checkpoints in the folder `progress`."""
         file, clock = progress and checkpoint_file(progress, self.precision), SavingClock()
         if file and (checkpoint := last_checkpoint(file)):
             self._restore(*checkpoint)
-        return train_until_stale(
+        return train_with_early_stopping(
             self.network,
             lambda: self._finish_epoch(file, clock),
             check,
-            settings,
+            stopping,
             self.state,
             self.validation,
         )

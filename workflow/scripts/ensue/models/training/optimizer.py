@@ -1,7 +1,7 @@
 """What fine-tuning updates, and how: AdamW with clipping, warm-up and linear decay."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,19 +21,24 @@ NO_ROOM_FOR_ADAM = (
 
 
 class Optimizer:
+    """`warmup` is the share of the `steps` over which the learning rate rises."""
+
     def __init__(
-        self, network: torch.nn.Module, settings: Mapping[str, Any], steps: int, precision: str
+        self,
+        network: torch.nn.Module,
+        precision: str,
+        *,
+        steps: int,
+        learning_rate: float,
+        warmup: float,
+        weight_decay: float = 0,
+        max_gradient_norm: float = 1.0,
     ) -> None:
         self.parameters, self.precision = list(network.parameters()), precision
-        self.max_norm = settings.get("max_gradient_norm", 1.0)
-        self.adam = torch.optim.AdamW(
-            self.parameters,
-            settings["learning_rate"],
-            weight_decay=settings.get("weight_decay", 0),
-            fused=True,
-        )
+        self.max_norm = max_gradient_norm
+        self.adam = torch.optim.AdamW(self.parameters, learning_rate, weight_decay=weight_decay, fused=True)
         # transformers has this schedule too, but takes seconds to import it.
-        warm = round(settings["warmup"] * steps)
+        warm = round(warmup * steps)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(
             self.adam,
             lambda step: step / warm if step < warm else max(0.0, (steps - step) / max(1, steps - warm)),
