@@ -58,8 +58,8 @@ templates:
   type: [string, array, "null"]
   default: null
   <<: &template
-    pattern: ^(?![\s\S]*\{(?!(context|options|candidate|side)\})\w+\})[\s\S]*\{options\}
-    x-message: "a template needs {options}, and its other fields are {context}, {candidate} and {side}"
+    pattern: ^(?![\s\S]*\{(?!(context|following|options|candidate|side)\})\w+\})[\s\S]*\{options\}
+    x-message: "a template needs {options}, and its other fields are {context}, {following}, {candidate} and {side}"
   items: {type: string, <<: *template}
 system: {type: [string, "null"], default: null, description: A system message.}
 reply_tokens: {type: integer, minimum: 1, default: 2048, description: "The longest reply, with its reasoning."}

@@ -62,7 +62,9 @@ def by_candidate(train: Sequence[Item], test: Sequence[Item]) -> Scores:
 
 def by_overlap(train: Sequence[Item], test: Sequence[Item]) -> Scores:
     def overlaps(items: Sequence[Item]) -> list[Matrix]:
-        return [np.array([[_overlap(item.context, text)] for text in item.candidates]) for item in items]
+        return [
+            np.array([[_overlap(item.whole_context, text)] for text in item.candidates]) for item in items
+        ]
 
     return _linear(overlaps(train), [item.labels for item in train], overlaps(test), _have_threshold(test))
 

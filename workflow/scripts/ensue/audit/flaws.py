@@ -68,7 +68,7 @@ def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
     damaged = 0
     for split, items in splits.items():
         for item in items:
-            signs = dict(_signs("\n".join([*item.context, *item.candidates])))
+            signs = dict(_signs("\n".join([*item.whole_context, *item.candidates])))
             if signs:
                 damaged += 1
             for name, excerpt in signs.items():
@@ -83,7 +83,7 @@ def _signs(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _context(item: Item) -> Wording:
-    return wording(" ".join(item.context))
+    return wording(" ".join(item.whole_context))
 
 
 def _flaw(found: Iterable[tuple[str, str, str]]) -> Flaw:

@@ -58,4 +58,6 @@ def embed(record: Path, texts: Sequence[str]) -> Matrix:
 def _running_text(item: Item) -> str:
     """The context and the right candidate, in their order."""
     right = [text for text, label in zip(item.candidates, item.labels, strict=True) if label]
-    return " ".join([*item.context, *right] if item.side == "after" else [*right, *item.context])
+    return " ".join(
+        [*item.context, *right, *item.following] if item.side == "after" else [*right, *item.context]
+    )

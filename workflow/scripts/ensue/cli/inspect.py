@@ -13,6 +13,8 @@ from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
 from ensue.datasets.stories.collection import listed_stories
 from ensue.errors import EnsueError
+from ensue.records.categories import with_categories
+from ensue.records.items import Item
 
 logger = logging.getLogger(__name__)
 
@@ -69,10 +71,15 @@ def _inspect(args: argparse.Namespace) -> None:
 
 
 def _print_stories(args: argparse.Namespace) -> None:
-    print_records(
-        {"id": each.id, "context": each.context, "candidates": each.candidates, "label": each.labels.index(1)}
-        for each in listed_stories(args.path, args.language or "en", args.columns)
-    )
+    print_records(map(_story_record, listed_stories(args.path, args.language or "en", args.columns)))
+
+
+def _story_record(story: Item) -> dict[str, object]:
+    record: dict[str, object] = {"id": story.id, "context": story.context, "candidates": story.candidates}
+    if story.following:
+        record["following"] = story.following
+    record["label"] = story.labels.index(1)
+    return with_categories(record, story.categories)
 
 
 def _print_documents(args: argparse.Namespace, format: str) -> None:

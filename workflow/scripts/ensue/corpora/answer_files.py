@@ -11,6 +11,7 @@ from ensue.corpora.sheet_files import texts_in
 from ensue.corpora.sheets import Columns, header_key, read_sheet
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
+from ensue.records.endings import with_following
 from ensue.records.items import Item
 from ensue.tasks import BINARY
 
@@ -40,12 +41,17 @@ def exported_id(item: Item) -> str:
 
 
 def order_code(item: Item) -> str:
-    return digest([item.context, item.candidates], 12)
+    return digest([item.whole_context, item.candidates], 12)
 
 
 def options_of(item: Item) -> tuple[str, ...]:
     """A pair is answered as its export asks."""
     return ("no", "yes") if item.task == BINARY else item.candidates
+
+
+def continuations_of(item: Item) -> tuple[str, ...]:
+    """The options as an export poses them: each with the text that follows it."""
+    return tuple(with_following(text, item.following) for text in options_of(item))
 
 
 def option_keys(texts: Sequence[str]) -> tuple[str, ...]:
@@ -83,7 +89,8 @@ def harness_lines(
     by_options, taken = defaultdict(list), set[str]()
     by_id = {item.id: item for item in items}
     for item in items:
-        by_options[option_keys(options_of(item))].append(item)
+        for keys in {option_keys(options_of(item)), option_keys(continuations_of(item))}:
+            by_options[keys].append(item)
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
@@ -96,7 +103,7 @@ def harness_lines(
                 ) from error
             alike = by_options.get(option_keys(texts), [])
             named = by_id.get(id) or by_id.get(id.rpartition(ORDER_MARK)[0])
-            is_named = named is not None and option_keys(options_of(named)) == option_keys(texts)
+            is_named = named in alike
             if named and is_named and (named.task == BINARY or _is_asked(named, prompt)):
                 alike = [named]
             elif len(alike) > 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ensue.corpora.answer_files import Given, option_keys, options_of
+from ensue.corpora.answer_files import Given, continuations_of, option_keys, options_of
 from ensue.corpora.sheet_files import whole_number
 from ensue.corpora.sheets import header_key, tidy
 from ensue.records.items import Item
@@ -13,7 +13,7 @@ def is_by_text(line: Given, item: Item) -> bool:
     """Whether a choice can only be the text of an option."""
     if line.scores is not None or whole_number(line.choice) in range(len(options_of(item))):
         return False
-    return bool(line.choice and _with_text(line.choice, options_of(item)))
+    return bool(line.choice and _with_text(_as_candidate(line.choice, item), options_of(item)))
 
 
 def scores_of(line: Given, item: Item, has_texts: bool) -> tuple[float, ...]:
@@ -24,12 +24,13 @@ def scores_of(line: Given, item: Item, has_texts: bool) -> tuple[float, ...]:
     is_pair, options = item.task == BINARY, options_of(item)
     if line.candidates is not None and not is_pair:
         options = tuple(map(str, line.candidates)) if isinstance(line.candidates, list) else ()
+        options = tuple(_as_candidate(text, item) for text in options)
         if option_keys(options) != option_keys(item.candidates):
             raise ValueError(f"its candidates are not those of item {item.id}.")
     if line.scores is not None:
         scores = _given_scores(line, item)
     elif line.choice:
-        chosen = _chosen(line.choice, options, has_texts)
+        chosen = _chosen(_as_candidate(line.choice, item), options, has_texts)
         scores = [float(at in chosen) for at in range(len(options))]
     elif is_pair:
         raise ValueError("a pair needs a `choice`: 1 if it belongs, and else 0.")
@@ -41,6 +42,12 @@ def scores_of(line: Given, item: Item, has_texts: bool) -> tuple[float, ...]:
     if line.candidates is None:
         return tuple(scores)
     return tuple(scores[_with_text(text, options)[0]] for text in item.candidates)
+
+
+def _as_candidate(text: str, item: Item) -> str:
+    """An export's choices end in the text that follows the candidates."""
+    places = _with_text(text, continuations_of(item)) if item.following else []
+    return options_of(item)[places[0]] if places else text
 
 
 def _given_scores(line: Given, item: Item) -> list[float]:

@@ -21,6 +21,8 @@ def read_pair_table(path: Path, language: str, side: Side, columns: Mapping[str,
     """Without `columns`, a file may also be in the coherence authors' layout, which has no header."""
     setting = {**USUAL, **columns} if isinstance(columns, Mapping) else columns or USUAL
     given, rewording = named_columns(setting, (*USUAL,), "{context: PROMPT, candidate: TARGET, label: CLASS}")
+    if not given["context"]:
+        raise EnsueError("columns: a pair needs a `context`.")
     needed = headers_in([*given["context"], *given["candidate"], *given["label"]])
     layout = Columns(tuple(dict.fromkeys(needed)), headers_in([*given["id"], *given["document"]]))
     pairs, faults, (label,) = [], list[str](), given["label"]

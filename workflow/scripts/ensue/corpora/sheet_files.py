@@ -1,4 +1,4 @@
-"""The cells of a CSV, TSV, XLSX, Parquet or JSON Lines file, before anything is known about its columns."""
+"""The cells of a CSV, TSV, XLSX, Parquet, XML or JSON Lines file, before its columns are known."""
 
 import ast
 import csv
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ensue.corpora.input_files import DECOMPRESSORS, explaining_damage
@@ -98,6 +99,26 @@ def parquet_objects(raw: bytes, path: Path) -> Objects:
         raise EnsueError(f"{path}: not a readable Parquet file. It may be cut short.") from error
     for number, row in enumerate(rows, 1):
         yield f"row {number}", {key: as_text(cell) for key, cell in row.items()}
+
+
+def xml_objects(raw: bytes, path: Path) -> Objects:
+    """Each element under the root is a record. Its attributes and its own elements are the cells."""
+    try:
+        parent = ElementTree.fromstring(raw.lstrip())
+    except (ElementTree.ParseError, LookupError, ValueError) as error:  # The last two: an unknown encoding.
+        raise EnsueError(f"{path} is cut short or is not well-formed XML ({error}).") from error
+    for number, element in enumerate(parent, 1):
+        found = {_local_name(name): [value] for name, value in element.attrib.items()}
+        for child in element:
+            found.setdefault(_local_name(child.tag), []).append("".join(child.itertext()))
+        # An element that is repeated gives a list.
+        cells = {name: texts[0] if len(texts) == 1 else as_text(texts) for name, texts in found.items()}
+        yield f"element {number}", cells
+
+
+def _local_name(tag: str) -> str:
+    """ElementTree puts a namespace before the name, in braces."""
+    return tag.rpartition("}")[2]
 
 
 def json_objects(text: str) -> Objects:

@@ -3,6 +3,7 @@
 import logging
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -31,18 +32,24 @@ class Columns:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
 
+    @property
+    def are_numbers(self) -> bool:
+        """Numbers name the columns of a table that has no header, from 1."""
+        return bool(self.required) and all(map(_is_column_number, self.required))
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """`place` names the file and row, `layout` the set of columns. `cells` lacks any missing column.
 
-    `untidied` has them with their line breaks and spaces.
+    `untidied` has them with their line breaks and spaces. A table whose columns go by number has no header.
     """
 
     place: str
     layout: str
     cells: Mapping[str, str]
     untidied: Mapping[str, str] = field(default_factory=dict)
+    has_header: bool = True
 
 
 class SheetError(EnsueError):
@@ -81,6 +88,8 @@ def read_sheet(
         return _workbook(path, sheet_files.workbook_rows(raw, path), layouts, faults)
     if raw.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
         return _records(path, sheet_files.parquet_objects(raw, path), layouts, faults)
+    if raw.startswith(b"<?xml") or sheet_files.suffix_of(path) == ".xml":
+        return _records(path, sheet_files.xml_objects(raw, path), layouts, faults)
     text = decode(raw, str(path), language)
     if _is_json(path, text):
         return _records(path, sheet_files.json_objects(text), layouts, faults)
@@ -133,7 +142,8 @@ class _Header:
 
     def row(self, place: str, cells: Sequence[str]) -> Row:
         values = {name: cells[at] if at < len(cells) else "" for name, (at, *_) in self.positions.items()}
-        return Row(place, self.layout, {name: tidy(cell) for name, cell in values.items()}, values)
+        tidied = {name: tidy(cell) for name, cell in values.items()}
+        return Row(place, self.layout, tidied, values, has_header=self.number > 0)
 
 
 def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Header | None:
@@ -153,18 +163,44 @@ def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Head
     return best if best and (best.fit[0] or best.fit[1] >= 2) else None
 
 
+def _is_column_number(name: str) -> bool:
+    return name.isascii() and name.isdecimal()
+
+
+def _header_or_numbers(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Header | None:
+    """Where no row has all the numbers that name the columns, the table counts as having no header."""
+    first_rows = list(islice(rows, HEADER_WITHIN_ROWS))
+    header = _find_header(first_rows, layouts)
+    numbered = [name for name, columns in layouts.items() if columns.are_numbers]
+    if not numbered or (header and header.fit[0]):
+        return header
+    widths = Counter(len(cells) for cells in first_rows if isinstance(cells, list) and any(cells))
+    if not widths:
+        return None
+    ((width, _),) = widths.most_common(1)
+    columns = layouts[numbered[0]]
+    numbers = [str(number) for number in range(1, width + 1)]
+    positions = {name: [int(name) - 1] for name in (*columns.required, *columns.optional) if name in numbers}
+    return _Header(0, numbers, numbered[0], columns, positions) if width > 1 else None
+
+
 def _body(
     source: str, rows: Iterable[Cells], header: _Header, faults: list[str], ragged: bool
 ) -> Iterator[Row]:
-    faults.extend(header.faults(f"{source}, row {header.number}"))
+    width = len(header.cells)
+    if header.number:
+        faults.extend(header.faults(f"{source}, row {header.number}"))
+    elif absent := [name for name in header.columns.required if name not in header.positions]:
+        raise EnsueError(f"{source}: there is no column {absent[0]}. They count from 1 to {width}.")
     named = max(at for at, cell in enumerate(header.cells, 1) if cell.strip())
     for number, cells in enumerate(islice(rows, header.number, None), header.number + 1):
         place = f"{source}, row {number}"
         if isinstance(cells, ValueError):
             faults.append(f"{place}: {cells}")
-        elif not ragged and len(cells) > len(header.cells) and any(map(str.strip, cells[named:])):
+        elif not ragged and len(cells) > width and any(map(str.strip, cells[named:])):
+            usual = f"under {width} headers" if header.number else f"where most rows have {width}"
             faults.append(
-                f"{place}: {len(cells)} cells under {len(header.cells)} headers. "
+                f"{place}: {len(cells)} cells {usual}. "
                 "Put quotation marks around any cell that holds the separator."
             )
         elif any(cells):
@@ -183,7 +219,7 @@ def _headers_by_delimiter(text: str, layouts: Mapping[str, Columns]) -> dict[str
     return {
         delimiter: header
         for delimiter in sheet_files.DELIMITERS
-        if (header := _find_header(sheet_files.delimited_rows(text[: 2**17], delimiter), layouts))
+        if (header := _header_or_numbers(sheet_files.delimited_rows(text[: 2**17], delimiter), layouts))
     }
 
 
@@ -191,11 +227,21 @@ def _delimited(path: Path, text: str, layouts: Mapping[str, Columns], faults: li
     headers = _headers_by_delimiter(text, layouts)
     if not headers:
         raise _no_header(path, text.lstrip().partition("\n")[0])
-    delimiter = max(headers, key=lambda delimiter: headers[delimiter].fit)
+    delimiter = max(headers, key=lambda delimiter: _evidence(text, delimiter, headers[delimiter]))
     header, rows = headers[delimiter], sheet_files.delimited_rows(text, delimiter)
     if delimiter == "\t" and _is_unquoted(text, header):
         rows = sheet_files.delimited_rows(text, delimiter, quoted=False)
     return _body(str(path), rows, header, faults, ragged=False)
+
+
+def _evidence(text: str, delimiter: str, header: _Header) -> tuple[int, ...]:
+    """How well a delimiter explains a file. Without a header, the right one gives rows of one width."""
+    if header.number:
+        return (*header.fit, 1)
+    rows = islice(sheet_files.delimited_rows(text[: 2**17], delimiter), HEADER_WITHIN_ROWS)
+    even_rows = sum(isinstance(cells, list) and len(cells) == len(header.cells) for cells in rows)
+    # Sentences have commas of their own, but no tabs.
+    return (*header.fit, 0, delimiter == "\t", even_rows, delimiter != ",")
 
 
 def _is_unquoted(text: str, header: _Header) -> bool:
@@ -212,7 +258,7 @@ def _is_unquoted(text: str, header: _Header) -> bool:
 def _workbook(
     path: Path, sheets: Mapping[str, list[Cells]], layouts: Mapping[str, Columns], faults: list[str]
 ) -> Iterator[Row]:
-    headers = {name: header for name, rows in sheets.items() if (header := _find_header(rows, layouts))}
+    headers = {name: header for name, rows in sheets.items() if (header := _header_or_numbers(rows, layouts))}
     if not headers:
         rows = (cells for rows in sheets.values() for cells in rows if isinstance(cells, list) and any(cells))
         raise _no_header(path, ", ".join(next(rows, [])))

@@ -10,12 +10,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from ensue.corpora.cell_templates import Rewording, headers_in
+from ensue.corpora.label_files import label_file, read_labels
 from ensue.corpora.sheet_files import texts_in, whole_number
 from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet
-from ensue.corpora.story_columns import KNOWN_COLUMNS, StoryColumns, from_setting
+from ensue.corpora.story_columns import StoryColumns, layouts_of
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
@@ -23,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_CHARACTERS = 5000
 FIRST_STORIES = 200
+HEADER_WORDS = 3
 # What is left of a sentence that starts with "-" or "=" once a spreadsheet has taken it for a formula.
 _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!|DIV/0!|NUM!|N/A)")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -38,24 +41,31 @@ def read_stories(
     """
     if not labelled and isinstance(columns, Mapping) and "endings" in columns:
         columns = {"answer": "answer", **columns}
-    layouts = {"columns": from_setting(columns)} if columns else KNOWN_COLUMNS
-    layouts = {name: replace(each, labelled=labelled) for name, each in layouts.items()}
-    faults: list[str] = []
-    placed = []
+    path, faults = Path(path), list[str]()
+    layouts = _layouts(path, columns, labelled)
     try:
-        headers = {name: each.headers for name, each in layouts.items()}
-        for row in read_sheet(Path(path), headers, faults, language):
-            if story := _story(row, layouts[row.layout], language, faults):
-                placed.append((row.place, story))
+        rows = list(
+            read_sheet(path, {name: each.headers for name, each in layouts.items()}, faults, language)
+        )
     except NoHeaderError as error:
         expected = (f"\n  {name}: {', '.join(each.headers.required)}" for name, each in layouts.items())
         raise EnsueError(
             f"{error} Use these headers, or name your own with `columns` or --columns:{''.join(expected)}"
         ) from error
+    if labels := label_file(path, columns):
+        rows = _with_labels(rows, labels, layouts["columns"], language, faults)
+    _check_counting(path, rows, layouts)
+    faults += _missing_categories(path, rows, layouts)
+    placed = []
+    for row in rows:
+        if story := _story(row, layouts[row.layout], language, faults):
+            placed.append((row.place, story))
     if faults:
         raise SheetError(faults)
     if not placed:
         raise EnsueError(f"{path}: the file holds no stories.")
+    if not rows[0].has_header and not layouts[rows[0].layout].answer and _starts_with_names(placed):
+        raise EnsueError(f"{rows[0].place} looks like a header. Name the columns by it, and not by number.")
     for oddity in _oddities(placed):
         logger.warning("%s", oddity)
     return with_unique_ids([story for _, story in placed])
@@ -64,20 +74,20 @@ def read_stories(
 def context_length(path: Path, language: str, columns: Mapping[str, Any] | None) -> int | None:
     """The most sentences that a file's first stories have. Its faults are for `read_stories` to report."""
     with suppress(EnsueError):
-        layouts = {"columns": from_setting(columns)} if columns else KNOWN_COLUMNS
+        layouts = _layouts(path, columns, labelled=True)
         rows = islice(
             read_sheet(path, {name: each.headers for name, each in layouts.items()}, [], language),
             FIRST_STORIES,
         )
         stories = filter(None, (_story(row, layouts[row.layout], "", []) for row in rows))
-        return max((len(story.context) for story in stories), default=None)
+        return max((max(len(story.context), len(story.following)) for story in stories), default=None)
     return None
 
 
 def content_id(story: Item) -> str:
     """A short hash of the text, which the order of the endings does not change."""
     endings = sorted(zip(story.labels, story.candidates, strict=True))
-    return hashlib.sha256(json.dumps([story.context, endings]).encode()).hexdigest()[:12]
+    return hashlib.sha256(json.dumps([story.whole_context, endings]).encode()).hexdigest()[:12]
 
 
 def with_unique_ids(stories: list[Item]) -> list[Item]:
@@ -96,12 +106,92 @@ def with_unique_ids(stories: list[Item]) -> list[Item]:
     return unique
 
 
+def _layouts(path: Path, columns: Mapping[str, Any] | None, labelled: bool) -> dict[str, StoryColumns]:
+    has_label_file = label_file(path, columns) is not None
+    return {
+        name: replace(each, labelled=labelled, has_label_file=has_label_file)
+        for name, each in layouts_of(columns).items()
+    }
+
+
+def _with_labels(
+    rows: list[Row], file: Path, columns: StoryColumns, language: str, faults: list[str]
+) -> list[Row]:
+    """Give each row its line of the file of answers, as one more cell."""
+    if faults:
+        # An unreadable row would shift the answers of all that follow.
+        raise SheetError(faults)
+    labels = read_labels(file, language)
+    if len(labels) != len(rows):
+        raise EnsueError(
+            f"{file} has {len(labels):,} lines for {len(rows):,} items. It needs one for each, and no header."
+        )
+    return [
+        replace(row, cells={**row.cells, str(columns.answer): label})
+        for row, label in zip(rows, labels, strict=True)
+    ]
+
+
+def _check_counting(path: Path, rows: Sequence[Row], layouts: Mapping[str, StoryColumns]) -> None:
+    """Answers that count the endings in another way are one fault, and not one of each row."""
+    if not rows:
+        return
+    columns = layouts[rows[0].layout]
+    if not columns.answer or columns.answer_values or not columns.labelled:
+        return
+    answers, count, unknown = set(), 0, 0
+    for row in rows:
+        if cell := row.cells.get(columns.answer):
+            endings = _sentences(row, columns, columns.endings, columns.more_endings, [])
+            answers.add(plain_answer(cell))
+            count = max(count, len(endings))
+            if plain_answer(cell) not in map(plain_answer, _answer_values(row, columns, len(endings))):
+                unknown += 1
+    # One odd answer under known headers is more likely a slip.
+    if unknown < (1 if "columns" in layouts else 2):
+        return
+    for series in (range(count), range(1, count + 1), ascii_lowercase[:count]):
+        if answers <= set(series):
+            values = ", ".join(map(str, series)).upper()
+            raise EnsueError(
+                f"{path}: '{columns.answer}' seems to count the endings as {values}. "
+                f"If so, say it in `columns`, with `answer_values: [{values}]`."
+            )
+
+
+def _missing_categories(path: Path, rows: Sequence[Row], layouts: Mapping[str, StoryColumns]) -> list[str]:
+    """A JSON object may leave out a kept key, as long as some have it."""
+    kept = layouts[rows[0].layout].kept if rows else ()
+    absent = [name for name in kept if not any(name in row.cells for row in rows)]
+    return [f"{path}: the column '{name}' is missing." for name in absent]
+
+
+def _starts_with_names(placed: Sequence[tuple[str, Item]]) -> bool:
+    """Whether the first story is a few bare words in each cell, while all the others have sentences."""
+
+    def is_bare(story: Item) -> bool:
+        texts = (*story.whole_context, *story.candidates)
+        return all(len(text.split()) <= HEADER_WORDS and text[-1].isalnum() for text in texts)
+
+    first, *others = (story for _, story in placed)
+    return bool(others) and is_bare(first) and not any(map(is_bare, others))
+
+
+def _sentences(
+    row: Row, columns: StoryColumns, names: Sequence[str], more: Sequence[str], problems: list[str]
+) -> tuple[str, ...]:
+    """Of the `more` columns that continue a series, only those that are filled count."""
+    filled = filter(row.cells.get, more)
+    if columns.lists and names == columns.context and row.cells.get(names[0]) == "[]":
+        return ()
+    return sentences_in(row, [*names, *filled], columns.rewording, problems, columns.lists)
+
+
 def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) -> Item | None:
     problems: list[str] = []
-    context, endings = (
-        sentences_in(row, [*names, *filter(row.cells.get, more)], columns.rewording, problems, columns.lists)
-        for names, more in ((columns.context, columns.more_context), (columns.endings, columns.more_endings))
-    )
+    context = _sentences(row, columns, columns.context, columns.more_context, problems)
+    endings = _sentences(row, columns, columns.endings, columns.more_endings, problems)
+    following = _sentences(row, columns, columns.following, columns.more_following, problems)
     if columns.is_one_series:
         context, endings = context + endings[:-1], endings[-1:]
     right = 0
@@ -116,7 +206,9 @@ def _story(row: Row, columns: StoryColumns, language: str, faults: list[str]) ->
     faults.extend(f"{row.place}: {problem}" for problem in problems)
     if problems:
         return None
-    story = Item("", context, endings, tuple(int(at == right) for at in range(len(endings))), "", language)
+    labels = tuple(int(at == right) for at in range(len(endings)))
+    categories = {name: row.cells.get(name, "") for name in columns.kept}
+    story = Item("", context, endings, labels, "", language, following=following, categories=categories)
     id = id_in(row, columns.ids) or content_id(story)
     return replace(story, id=id, document=id)
 

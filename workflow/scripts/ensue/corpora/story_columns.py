@@ -1,14 +1,14 @@
 """Which column holds what, in the published story files and in a user's own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ensue.corpora.cell_templates import TEMPLATE_KEYS, Rewording, headers_in, is_template
 from ensue.corpora.sheets import Columns, header_key
 from ensue.errors import EnsueError
 
-_KEYS = ("id", "context", "right", "wrong", "endings", "answer", "answer_values")
+_KEYS = ("id", "context", "following", "right", "wrong", "endings", "answer", "answer_values", "keep")
 USUAL_IDS = ("InputStoryid", "story_id", "id")
 LONGEST_SERIES = 99
 
@@ -20,7 +20,8 @@ class StoryColumns:
     `answer_values` holds what that column says for each ending. By default it counts columns from 1, and
     the endings in one list from 0. With `lists`, every cell must be a list. Unless `labelled`, the answer
     may be absent or empty. `more_context` and `more_endings` continue a series, and may be absent or empty.
-    If `is_one_series`, the last sentence that is there is the ending.
+    If `is_one_series`, the last sentence that is there is the ending. `following` names the text after
+    the endings, and `kept` the columns that are kept as categories.
     """
 
     context: tuple[str, ...]
@@ -34,12 +35,17 @@ class StoryColumns:
     more_endings: tuple[str, ...] = ()
     is_one_series: bool = False
     rewording: Rewording = field(default_factory=Rewording)
+    following: tuple[str, ...] = ()
+    more_following: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+    has_label_file: bool = False
 
     @property
     def headers(self) -> Columns:
-        texts = tuple(dict.fromkeys(headers_in([*self.context, *self.endings])))
-        answer = (self.answer,) if self.answer else ()
+        texts = tuple(dict.fromkeys(headers_in([*self.context, *self.following, *self.endings])))
+        answer = (self.answer,) if self.answer and not self.has_label_file else ()
         optional = (*headers_in(self.ids), *self.more_context, *self.more_endings)
+        optional += self.more_following + self.kept
         return Columns(texts + answer, optional) if self.labelled else Columns(texts, optional + answer)
 
 
@@ -72,15 +78,34 @@ KNOWN_COLUMNS = {
         more_endings=_numbered("sentence", first=6),
         is_one_series=True,
     ),
-    "ensue inspect": StoryColumns(("context",), ("candidates",), "label", lists=True),
+    "ensue inspect": StoryColumns(
+        ("context",), ("candidates",), "label", lists=True, more_following=("following",)
+    ),
 }
+
+
+def layouts_of(setting: Mapping[str, Any] | None) -> dict[str, StoryColumns]:
+    """The sets of columns that a file may have. With nothing but `keep`, they are the known ones."""
+    if not setting:
+        return KNOWN_COLUMNS
+    if isinstance(setting, Mapping) and setting.keys() == {"keep"}:
+        return {name: replace(each, kept=kept_columns(setting)) for name, each in KNOWN_COLUMNS.items()}
+    return {"columns": from_setting(setting)}
+
+
+def kept_columns(setting: Mapping[str, Any] | None) -> tuple[str, ...]:
+    if not isinstance(setting, Mapping) or "keep" not in setting:
+        return ()
+    return tuple(dict.fromkeys(_names("keep", setting["keep"])))
 
 
 def from_setting(setting: Mapping[str, Any]) -> StoryColumns:
     """Read the `columns` setting: `context` with `right` and `wrong`, or with `endings` and `answer`."""
     given, rewording = named_columns(setting, _KEYS, "{context: [S1, S2], right: Good, wrong: Bad}")
-    keys, values = given.keys() - {"id"}, given.get("answer_values", ())
-    if keys - {"wrong"} == {"context", "right"}:
+    keys, values = given.keys() - {"id", "following", "keep"}, given.get("answer_values", ())
+    context, following = given.get("context", ()), given.get("following", ())
+    # A minimal pair is a right and a wrong sentence, with no context.
+    if keys - {"wrong"} == {"context", "right"} or keys == {"right", "wrong"}:
         endings, answer = given["right"] + given.get("wrong", ()), None
     elif keys - {"answer_values"} == {"context", "endings", "answer"}:
         endings, (answer,) = given["endings"], given["answer"]
@@ -88,12 +113,24 @@ def from_setting(setting: Mapping[str, Any]) -> StoryColumns:
         if values and not (is_each_own and len(endings) in (1, len(values))):
             raise EnsueError("columns: `answer_values` needs one value of its own for each of `endings`.")
     else:
-        raise EnsueError("columns: give `context` with `right` and `wrong`, or with `endings` and `answer`.")
-    plain = [name for name in (*given["context"], *endings, answer) if name and not is_template(name)]
+        raise EnsueError(
+            "columns: give `context` with `right` and `wrong`, or with `endings` and `answer`. "
+            "Items that have no context take `context: []`."
+        )
+    plain = [name for name in (*context, *following, *endings, answer) if name and not is_template(name)]
     if len(set(map(header_key, plain))) < len(plain):
         raise EnsueError(f"columns: a header is named twice among {', '.join(plain)}.")
     ids = given.get("id", USUAL_IDS)
-    return StoryColumns(given["context"], endings, answer, values, ids, rewording=rewording)
+    return StoryColumns(
+        context,
+        endings,
+        answer,
+        values,
+        ids,
+        rewording=rewording,
+        following=following,
+        kept=kept_columns(setting),
+    )
 
 
 def named_columns(
@@ -111,6 +148,8 @@ def named_columns(
 
 def _names(key: str, value: Any) -> tuple[str, ...]:
     values = value if isinstance(value, list | tuple) else [value]
+    if not values and key in ("context", "following", "keep"):
+        return ()
     # YAML reads a header such as 1 as a number, which is harmless, and one such as No as false, which is not.
     if not values or any(type(name) not in (str, int) or not str(name).strip() for name in values):
         raise EnsueError(f"columns: `{key}` must be text or a list of it, not {value!r}. Put it in quotes.")

@@ -96,7 +96,8 @@ def _is_common(holders: int, total: int) -> bool:
 
 
 def _texts(items: Sequence[Item]) -> list[_Text]:
-    contexts = [wording(" ".join(item.context)) if "".join(item.context).strip() else () for item in items]
+    joined = [" ".join(item.whole_context) for item in items]
+    contexts = [wording(text) if text.strip() else () for text in joined]
     offers = {
         (text, context) for item, context in zip(items, contexts, strict=True) for text in item.candidates
     }

@@ -12,9 +12,11 @@ from ensue.records.items import Item, read_items, write_items
 
 
 def shorten(item: Item, sentences: int) -> Item:
-    """Keep the sentences nearest to the candidate."""
+    """Keep the sentences nearest to the candidate, on each side that has any."""
     start = max(0, len(item.context) - sentences) if item.side == "after" else 0
-    return replace(item, context=item.context[start : start + sentences])
+    return replace(
+        item, context=item.context[start : start + sentences], following=item.following[:sentences]
+    )
 
 
 def shorten_split(source: Path, sentences: int, output: Path) -> None:

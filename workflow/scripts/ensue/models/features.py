@@ -15,7 +15,7 @@ Matrix = NDArray[np.floating]
 
 
 def _key(pair: Pair) -> str:
-    return digest([pair.context, pair.candidate, pair.side], 20)
+    return digest([pair.context, pair.candidate, pair.side, *pair.following], 20)
 
 
 def write_features(path: Path, pairs: Sequence[Pair], vectors: Matrix, cut: Collection[Pair] = ()) -> None:

@@ -3,29 +3,44 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ensue.records.endings import as_prompt, ends_mid_sentence
+from ensue.records.endings import as_prompt, ends_mid_sentence, with_following
 from ensue.records.items import Item, Side
 from ensue.records.predictions import Scores
 
 
 class Pair(NamedTuple):
-    """A context that `is_open` ends in the middle of a sentence, which the candidate finishes."""
+    """A context that `is_open` ends in the middle of a sentence, which the candidate finishes.
+
+    Where the candidate fills a gap, `following` has the sentences after it.
+    """
 
     context: tuple[str, ...]
     candidate: str
     side: Side
     is_open: bool = False
+    following: tuple[str, ...] = ()
+
+    @property
+    def whole_context(self) -> tuple[str, ...]:
+        return self.context + self.following
+
+    @property
+    def continuation(self) -> str:
+        """The candidate and any text that follows it."""
+        return with_following(self.candidate, self.following)
 
 
 def in_reading_order(pair: Pair) -> tuple[str, str]:
     """The earlier text and the later one. With no context, the candidate is the later."""
     context = as_prompt(pair.context, pair.is_open)
-    return (pair.candidate, context) if pair.side == "before" and context else (context, pair.candidate)
+    if pair.side == "before" and context:
+        return pair.candidate, context
+    return context, pair.continuation
 
 
 def pairs_of(items: Iterable[Item]) -> list[Pair]:
     return [
-        Pair(item.context, candidate, item.side, ends_mid_sentence(item))
+        Pair(item.context, candidate, item.side, ends_mid_sentence(item), item.following)
         for item in items
         for candidate in item.candidates
     ]

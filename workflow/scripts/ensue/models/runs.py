@@ -74,6 +74,7 @@ def train_run(
             return
         scorer.progress = progress
         items = read_items(*train)
+        scorer.check_items(items)
         chosen = _as_json(scorer.fit(items, read_items(*dev)))
         folder.mkdir(parents=True, exist_ok=True)
         scorer.save(folder)
@@ -109,6 +110,7 @@ def predict(
     """The items whose ids have `leaked` from the training data get no prediction."""
     items = [item for item in read_items(test) if item.id not in leaked]
     scorer = load_scorer(folder, assets, access)
+    scorer.check_items(items)
     threshold = calibration.threshold(scorer) if calibration else None
     predictions = scorer.predictions_for(items)
     if threshold:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from ensue.errors import EnsueError
 from ensue.models.features import read_cut_pairs
 from ensue.models.pairs import Pair, distinct_pairs, pairs_of
 from ensue.models.truncation import counting_cuts
@@ -43,9 +44,11 @@ class Scorer(ABC):
 
     A kind that learns nothing implements only `score`. One that `resumes` may be given a folder,
     `progress`, in which `fit` keeps its checkpoints. `access` has the settings that no run stores.
+    Only one that `reads_following` is given items whose candidates fill a gap.
     """
 
     resumes = False
+    reads_following = False
     progress: Path | None = None
     access: Settings = MappingProxyType({})
 
@@ -62,8 +65,20 @@ class Scorer(ABC):
     def score(self, items: Sequence[Item]) -> Scores:
         """Return a score for each candidate of each item. Higher means that it belongs."""
 
+    def check_items(self, items: Sequence[Item]) -> None:
+        """Refuse items of which the model would miss a part."""
+        with_gap = [item for item in items if item.following]
+        if with_gap and not self.reads_following:
+            raise EnsueError(
+                f"Text follows the candidates of item {with_gap[0].id}, and {type(self).__name__} would not "
+                "read it. A scorer that uses `item.following` says so with `reads_following = True`."
+            )
+        if any(item.side == "before" for item in with_gap):
+            raise EnsueError("A model that reads backward cannot score candidates that fill a gap.")
+
     def predictions_for(self, items: Sequence[Item]) -> list[Prediction]:
         """For a kind that has more to keep than its scores."""
+        self.check_items(items)
         with counting_cuts():
             # A user's scorer may give NumPy's or PyTorch's numbers.
             scores = [tuple(map(float, own)) for own in self.score(items)]

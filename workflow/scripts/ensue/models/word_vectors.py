@@ -23,7 +23,7 @@ FASTTEXT_MAGIC = 793712314
 
 
 def pick_vectors(source: Path, items: Sequence[Path], output: Path) -> None:
-    texts = {text for item in read_items(*items) for text in (*item.context, *item.candidates)}
+    texts = {text for item in read_items(*items) for text in (*item.whole_context, *item.candidates)}
     wanted = {word for text in texts for word in (*spaced_words(text), *words_and_marks(text))}
     found = dict(_from_model(source, wanted) if source.suffix == ".bin" else _from_text(source, wanted))
     if not found:

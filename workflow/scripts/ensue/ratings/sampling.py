@@ -7,7 +7,7 @@ from pathlib import Path
 from ensue.errors import EnsueError
 from ensue.ratings.keys import Entry, Key
 from ensue.records.digests import digest
-from ensue.records.endings import right_ending
+from ensue.records.endings import GAP, right_ending, with_following
 from ensue.records.files import read_json_lines
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import read_predictions
@@ -60,7 +60,7 @@ def _choices(name: str, source: CellSource) -> Iterator[Entry]:
         endings = sorted(story.candidates, key=lambda text: digest([story.context, text]))
         shown = {f"ending {number}": text for number, text in enumerate(endings, 1)}
         right = endings.index(right_ending(story)) + 1
-        yield Entry(name, story.id, {"story": "\n".join(story.context), **shown}, right, len(endings))
+        yield Entry(name, story.id, {"story": _story_text(story), **shown}, right, len(endings))
 
 
 def _endings(name: str, source: CellSource) -> Iterator[Entry]:
@@ -71,7 +71,7 @@ def _endings(name: str, source: CellSource) -> Iterator[Entry]:
         endings = {story.id: right_ending(story) for story in stories}
     for story in stories:
         if story.id in endings:
-            shown = {"story": "\n".join(story.context), "ending": endings[story.id].strip() or NO_TEXT}
+            shown = {"story": _story_text(story), "ending": endings[story.id].strip() or NO_TEXT}
             yield Entry(name, story.id, shown)
 
 
@@ -80,7 +80,7 @@ def _analyses(name: str, source: CellSource) -> Iterator[Entry]:
     for story in _stories(source):
         if story.id in right:
             numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(story.context, 1))
-            shown = {"story": numbered, "ending": right_ending(story)}
+            shown = {"story": numbered, "ending": with_following(right_ending(story), story.following)}
             yield Entry(name, story.id, shown, int(right[story.id]), len(story.context))
 
 
@@ -117,11 +117,17 @@ def _stories(source: CellSource) -> list[Item]:
     """A story that occurs twice is shown once."""
     stories: dict[tuple[str, ...], Item] = {}
     for story in read_items(Path(source["files"]["stories"])):
-        stories.setdefault((*story.context, *sorted(story.candidates)), story)
+        stories.setdefault((*story.whole_context, *sorted(story.candidates)), story)
     return list(stories.values())
+
+
+def _story_text(story: Item) -> str:
+    if story.following:
+        return "\n".join([*story.context, GAP, *story.following])
+    return "\n".join(story.context)
 
 
 def _sentences(story: Item) -> list[str]:
     """Each file shuffles its endings, so only a label tells which belong together, and only of two."""
     wrong = [text for text, label in zip(story.candidates, story.labels, strict=True) if not label]
-    return [*story.context, right_ending(story), *(wrong if len(wrong) == 1 else [])]
+    return [*story.whole_context, right_ending(story), *(wrong if len(wrong) == 1 else [])]

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ensue.errors import EnsueError
 from ensue.records.files import read_json_lines, write_json_lines
-from ensue.records.items import Item
+from ensue.records.items import Item, read_items
 from ensue.tasks import RANKED
+
+# Shows a reader where the candidate goes, if text follows it.
+GAP = "_____"
 
 
 def premise(story: Item) -> str:
@@ -34,6 +38,15 @@ def prompt_of(item: Item) -> str:
     return as_prompt(item.context, ends_mid_sentence(item))
 
 
+def with_following(candidate: str, following: Sequence[str]) -> str:
+    """A candidate that fills a gap, and the text after the gap."""
+    if not following:
+        return candidate
+    rest = " ".join(following)
+    space = "" if rest[0] in ",.;:!?" else " "
+    return f"{candidate}{space}{rest}"
+
+
 def ends_mid_sentence(item: Item) -> bool:
     """Whether a story's endings finish its last sentence. All of them decide, so that they get one prompt."""
     if item.task != RANKED or not item.context or not item.context[-1][-1:].isalnum():
@@ -46,6 +59,16 @@ def ends_mid_sentence(item: Item) -> bool:
 
 def right_ending(story: Item) -> str:
     return story.candidates[story.labels.index(1)]
+
+
+def read_open_ended(*paths: Path) -> list[Item]:
+    """Read stories whose endings are to be written."""
+    stories = read_items(*paths)
+    if any(story.following for story in stories):
+        raise EnsueError(
+            f"{paths[0]}: text follows the candidates (`columns.following`), so they are no endings to write."
+        )
+    return stories
 
 
 def save_endings(path: Path, stories: Sequence[Item], endings: Sequence[str]) -> None:

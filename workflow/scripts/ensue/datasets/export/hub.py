@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow.parquet
 import yaml
 
-from ensue.corpora.answer_files import exported_id
+from ensue.corpora.answer_files import continuations_of, exported_id
 from ensue.datasets.gated.recognition import Gate
 from ensue.records.digests import digest, file_digest
 from ensue.records.endings import prompt_of
@@ -69,7 +69,7 @@ def _row(item: Item) -> dict[str, object]:
     """`prompt`, `choices` and `label` pose the item as a multiple-choice question."""
     context = prompt_of(item)
     if item.task == RANKED:
-        question = {"prompt": context, "choices": item.candidates, "label": item.labels.index(1)}
+        question = {"prompt": context, "choices": continuations_of(item), "label": item.labels.index(1)}
     else:
         prompt = (
             f"Passage: {context}\nSentence: {item.candidates[0]}\n"

@@ -41,7 +41,7 @@ class Gate:
 
     def gated_ids(self, items: Sequence[Item]) -> set[str]:
         """Where most items are gated, or a sampled story is among them, the others are taken to be so too."""
-        found = {item.id: set(self._found([*item.context, *item.candidates])) for item in items}
+        found = {item.id: set(self._found([*item.whole_context, *item.candidates])) for item in items}
         gated = {id for id, stories in found.items() if stories}
         has_sampled = any(source == SAMPLED for stories in found.values() for source, _ in stories)
         return set(found) if has_sampled or len(gated) > 0.9 * len(found) else gated

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ensue.corpora.input_files import existing_path, folder_files
+from ensue.corpora.label_files import label_files, tables_among
 from ensue.corpora.sheet_files import suffix_of
 from ensue.corpora.sheets import OTHER_SPREADSHEETS, SUFFIXES, SheetError
 from ensue.corpora.stories import read_stories, with_unique_ids
@@ -37,7 +38,9 @@ def read_collection(
     """
     path = existing_path(path)
     files, folder = story_files(path), path if path.is_dir() else path.parent
-    if path.is_dir() and (others := sorted(set(folder_files(path)) - set(files))):
+    files = tables_among(files, columns)
+    labels = label_files(files, columns)
+    if path.is_dir() and (others := sorted(set(folder_files(path)) - {*files, *labels})):
         logger.warning("Left out, as they are not tables: %s.", ", ".join(map(str, others)))
     writers: dict[str, list[Item]] = {}
     faults: list[str] = []

@@ -47,7 +47,8 @@ def write_stories(
 def shuffle_candidates(story: Item) -> Item:
     """Most files put the right ending first, where a model that favours a position would find it."""
     pairs = sorted(zip(story.candidates, story.labels, strict=True))
-    random.Random(" ".join(story.context)).shuffle(pairs)
+    # Minimal pairs have no context, and must not all be shuffled alike.
+    random.Random(" ".join(story.whole_context or sorted(story.candidates))).shuffle(pairs)
     candidates, labels = zip(*pairs, strict=True)
     return replace(story, candidates=candidates, labels=labels)
 

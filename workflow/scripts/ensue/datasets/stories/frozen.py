@@ -22,7 +22,7 @@ _SIGNS: tuple[Callable[[SplitRow], Hashable], ...] = (
 
 def split_row(story: Item, split: str) -> SplitRow:
     """The fingerprint leaves out the wrong endings, which a sampler may replace."""
-    context, ending = wording(" ".join(story.context)), wording(right_ending(story))
+    context, ending = wording(" ".join(story.whole_context)), wording(right_ending(story))
     return SplitRow(story.id, split, f"{digest(context, 10)}:{digest(ending, 10)}")
 
 

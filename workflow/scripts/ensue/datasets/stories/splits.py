@@ -149,7 +149,8 @@ def _key(story: Item) -> str:
     A plain number will not do, as it is often that of the row, which changes when another row is removed.
     """
     if story.document.isdecimal() or story.document == content_id(story):
-        return " ".join(wording(" ".join(story.context)))
+        # A minimal pair has no context.
+        return " ".join(wording(" ".join(story.whole_context or sorted(story.candidates))))
     return story.document
 
 

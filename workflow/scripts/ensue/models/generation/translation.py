@@ -26,7 +26,7 @@ def translate_stories(
     writer.set_languages(*languages)
     if settings["prefix"] is None:
         writer.prefix = _instruction(writer, *languages)
-    owners = {text: story.id for story in stories for text in (*story.context, *story.candidates)}
+    owners = {text: story.id for story in stories for text in (*story.whole_context, *story.candidates)}
     sentences = list(owners)
     writer.check_vocabulary(sentences, languages[0])
     inputs = writer.inputs(sentences)
@@ -71,7 +71,8 @@ def _instruction(writer: Writer, source: str, target: str) -> str:
 
 def _translated(story: Item, texts: Mapping[str, str], language: str) -> Item:
     context, candidates = (tuple(map(texts.__getitem__, part)) for part in (story.context, story.candidates))
-    return replace(story, context=context, candidates=candidates, language=language)
+    following = tuple(texts[sentence] for sentence in story.following)
+    return replace(story, context=context, candidates=candidates, following=following, language=language)
 
 
 def _report(output: Path, texts: Mapping[str, str], stories: Sequence[Item]) -> None:

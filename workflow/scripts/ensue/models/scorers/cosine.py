@@ -17,10 +17,14 @@ KIND: Kind = {"setup": "cosine of mean fastText vectors", "needs": ["vectors"], 
 
 
 class CosineScorer(Scorer):
+    reads_following = True
+
     def score(self, items: Sequence[Item]) -> Scores:
         vectors = read_vectors(self.assets.vectors)
         pairs = distinct_pairs(items)
-        return scores_by_item(items, (_cosine(" ".join(p.context), p.candidate, vectors) for p in pairs))
+        return scores_by_item(
+            items, (_cosine(" ".join(p.whole_context), p.candidate, vectors) for p in pairs)
+        )
 
 
 def _cosine(context: str, candidate: str, vectors: Mapping[str, Matrix]) -> float:

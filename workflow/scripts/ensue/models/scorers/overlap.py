@@ -22,11 +22,14 @@ class _AnyScript:
 
 
 class OverlapScorer(Scorer):
+    reads_following = True
+
     def score(self, items: Sequence[Item]) -> Scores:
         rouge = RougeScorer(["rouge1"], tokenizer=_AnyScript())
         pairs = distinct_pairs(items)
         return scores_by_item(
-            items, (rouge.score(" ".join(pair.context), pair.candidate)["rouge1"].fmeasure for pair in pairs)
+            items,
+            (rouge.score(" ".join(pair.whole_context), pair.candidate)["rouge1"].fmeasure for pair in pairs),
         )
 
 

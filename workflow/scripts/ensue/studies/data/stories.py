@@ -1,10 +1,11 @@
 """Which story datasets exist, and the files that each is read from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
+from ensue.corpora.label_files import label_files, tables_among
 from ensue.corpora.stories import context_length
 from ensue.errors import EnsueError
 from ensue.records.items import SPLITS
@@ -174,6 +175,9 @@ class StoryDatasets:
             collection = user_files(spec["path"], f"{key}.path")
             frozen = frozen_stories(folder, settings, collection, key)
             self._further_jobs += frozen.jobs
+            tables = tables_among(list(map(Path, collection)), reading["columns"])
+            labels = map(str, label_files(tables, reading["columns"]))
+            collection = list(dict.fromkeys([*collection, *labels]))
             self.collections[folder] = StoryFiles(collection, settings, frozen.files, code)
         elif given and required <= set(given) <= set(SPLITS) and "split" not in spec:
             files = {
@@ -187,7 +191,8 @@ class StoryDatasets:
                     f"{key}: train, dev and test each name one file. Only `path` takes a folder."
                 )
             self.splits[folder] = {
-                split: StoryFiles(paths, reading, code=code) for split, paths in files.items()
+                split: StoryFiles(paths, reading, code=code)
+                for split, paths in _with_label_files(files, reading["columns"]).items()
             }
         else:
             named = "`train`, `dev` and `test`" + ("" if needed else ". `test` or `train` may stand alone")
@@ -204,3 +209,11 @@ class StoryDatasets:
             Job("list_stories", {"dataset": folder}, {"files": paths}, [listed], {"spec": listing})
         )
         return replace(dataset, listed=listed)
+
+
+def _with_label_files(files: Mapping[str, list[str]], columns: Settings | None) -> dict[str, list[str]]:
+    """Each split's table, followed by its file of answers if it has one."""
+    label_files(list(dict.fromkeys(Path(table) for (table,) in files.values())), columns)
+    return {
+        split: [table, *map(str, label_files([Path(table)], columns))] for split, (table,) in files.items()
+    }
