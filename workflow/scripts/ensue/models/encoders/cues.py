@@ -53,7 +53,7 @@ class CueEncoder:
         """Those that any of the models reads only in part."""
         lengths = self._lengths(_sentences(pairs))
         too_long = {text for text, length in lengths.items() if length > self._sentence_tokens}
-        cut = {pair for pair in pairs if too_long.intersection([*pair.context, pair.candidate])}
+        cut = {pair for pair in pairs if too_long.intersection([*pair.whole_context, pair.candidate])}
         if self.has_language_model:
             cut |= self._language_model.cut_pairs(pairs)
         if self.has_judge:
@@ -146,7 +146,7 @@ class CueEncoder:
 
 
 def _sentences(pairs: Sequence[Pair]) -> list[str]:
-    return list(dict.fromkeys(text for pair in pairs for text in (*pair.context, pair.candidate)))
+    return list(dict.fromkeys(text for pair in pairs for text in (*pair.whole_context, pair.candidate)))
 
 
 def _next_sentence(bert: Any, inputs: Mapping[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -161,8 +161,9 @@ def _similarities(pair: Pair, embeddings: Mapping[str, Matrix]) -> list[float]:
     """The candidate against the nearest, middle, farthest and most similar sentence, and the whole context.
 
     The last cue is how alike the context's own sentences are, which says how much to expect.
+    Text that follows the candidate counts as the farthest.
     """
-    nearest_first = pair.context[::-1] if pair.side == "after" else pair.context
+    nearest_first = pair.context[::-1] + pair.following if pair.side == "after" else pair.context
     candidate = embeddings[pair.candidate]
     context = np.array([embeddings[text] for text in nearest_first] or [np.zeros_like(candidate)])
     cosines, unity = context @ candidate, float(np.linalg.norm(context.mean(0)))

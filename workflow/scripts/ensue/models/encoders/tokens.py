@@ -40,6 +40,7 @@ class PairTokenizer:
     """Cuts a long context at the end farthest from the candidate, and a long candidate at its end.
 
     Without `candidate_tokens`, a candidate that fits the model is whole, and its context gets what is left.
+    Text that follows the candidate is read as a part of it.
     """
 
     def __init__(
@@ -98,7 +99,7 @@ class PairTokenizer:
         return pair.side == "after" or self.candidate_last
 
     def _texts(self, pair: Pair) -> tuple[str, str]:
-        context, candidate = " ".join(pair.context), pair.candidate
+        context, candidate = " ".join(pair.context), pair.continuation
         if self._context_is_first(pair):
             return context, self.gap + candidate
         return self.gap + context, candidate

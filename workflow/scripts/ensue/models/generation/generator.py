@@ -17,8 +17,7 @@ from ensue.models.generation.writer import Writer, write_all
 from ensue.models.progress import job_progress
 from ensue.models.runs import read_run, write_run
 from ensue.models.training.launcher import launch
-from ensue.records.endings import premise, save_endings
-from ensue.records.items import read_items
+from ensue.records.endings import premise, read_open_ended, save_endings
 from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
@@ -64,7 +63,7 @@ def _train(
     accelerator = Accelerator(
         device_placement=False, mixed_precision="no", cpu=on_cpu, kwargs_handlers=DISTRIBUTED
     )
-    stories, held_out = read_items(train), read_items(*dev)
+    stories, held_out = read_open_ended(train), read_open_ended(*dev)
     torch.manual_seed(settings["seed"])
     writer = Writer(model, settings)
     logger.info(
@@ -82,7 +81,7 @@ def _train(
 
 def write_endings(folder: Path, test: Path, decoding: Decoding, code: str, output: Path) -> None:
     """The model is told to write the test stories' language, whichever it was trained on."""
-    settings, stories = read_run(folder)["settings"], read_items(test)
+    settings, stories = read_run(folder)["settings"], read_open_ended(test)
     writer, language = Writer(folder, settings), stories[0].language
     writer.set_languages(language, language)
     writer.check_vocabulary(list(map(premise, stories)), language)

@@ -7,12 +7,16 @@ from typing import NamedTuple, TypedDict
 
 from ensue.errors import EnsueError
 from ensue.models.language.settings import PromptSettings
-from ensue.records.endings import prompt_of
+from ensue.records.endings import GAP, prompt_of
 from ensue.records.items import Item
 from ensue.tasks import BINARY
 
 STORY_TEMPLATE = (
     "Text: {context}\n\nWhich of these most plausibly comes next?\n{options}\n\nAnswer with the letter only."
+)
+GAP_TEMPLATE = (
+    f"Text: {{context}} {GAP} {{following}}\n\n"
+    "Which of these most plausibly fills the gap?\n{options}\n\nAnswer with the letter only."
 )
 PAIR_TEMPLATE = (
     "Passage: {context}\nSentence: {candidate}\n\n"
@@ -26,7 +30,7 @@ WAY_OUT = f" If you refused to answer, write {REFUSED}."
 SILENCE = "..."
 # A lone candidate is judged by these. Their places are its labels.
 VERDICTS = ("No", "Yes")
-_FIELD = re.compile(r"\{(context|candidate|side|options)\}")
+_FIELD = re.compile(r"\{(context|following|candidate|side|options)\}")
 
 
 class Message(TypedDict):
@@ -72,20 +76,31 @@ def questions_of(
 
 
 def _question(item: Item, rotation: int, opening: list[Message], settings: PromptSettings) -> Question:
-    options, is_pair = options_of(item), item.task == BINARY
+    options = options_of(item)
     options = options[rotation:] + options[:rotation]
     fields = {
         "context": prompt_of(item),
+        "following": " ".join(item.following),
         "candidate": item.candidates[0],
         "side": item.side,
         "options": _listed(options),
     }
-    template = settings["templates"] or (PAIR_TEMPLATE if is_pair else STORY_TEMPLATE)
+    template = _template(item, settings["templates"])
     text = _FIELD.sub(lambda field: fields[field[1]], template)
     question = Question([*opening, Message(role="user", content=text)], options)
     if settings.get("constrain") == "always":
         return question._replace(allowed=tuple(question.letters))
     return question
+
+
+def _template(item: Item, own: str | None) -> str:
+    if own and item.following and "{following}" not in own:
+        raise EnsueError(f"Text follows the candidates of item {item.id}, so a template needs {{following}}.")
+    if own:
+        return own
+    if item.following:
+        return GAP_TEMPLATE
+    return PAIR_TEMPLATE if item.task == BINARY else STORY_TEMPLATE
 
 
 def second_question(first: Question, said: str, may_refuse: bool, settings: PromptSettings) -> Question:

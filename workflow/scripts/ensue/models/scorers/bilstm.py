@@ -92,6 +92,7 @@ class BiLSTMScorer(Scorer):
 
     settings: BiLSTMSettings
     resumes = True
+    reads_following = True
 
     def _build(self, words: list[str], vectors: torch.Tensor) -> None:
         self.words = words
@@ -150,11 +151,13 @@ class BiLSTMScorer(Scorer):
         return {
             pair
             for pair in pairs
-            if any(len(self._words(text)) > limit for text in (*pair.context, pair.candidate))
+            if any(len(self._words(text)) > limit for text in (*pair.whole_context, pair.candidate))
         }
 
     def _sentences(self, pair: Pair) -> list[list[str]]:
-        texts = (*pair.context, pair.candidate) if pair.side == "after" else (pair.candidate, *pair.context)
+        texts = (*pair.context, pair.candidate, *pair.following)
+        if pair.side == "before":
+            texts = (pair.candidate, *pair.context)
         words, limit = {text: self._words(text) for text in texts}, self.settings["sentence_tokens"]
         if limit is not None:
             lengths = {text: len(each) for text, each in words.items()}

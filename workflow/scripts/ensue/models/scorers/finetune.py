@@ -97,6 +97,7 @@ GPU_PIECE_TOKENS = 8192
 class FinetuneScorer(Scorer):
     settings: FinetuneSettings
     resumes = True
+    reads_following = True
 
     def _build(self, folder: Path, pretrained: bool = True) -> None:
         rank, settings = self.settings.get("lora"), self.settings

@@ -134,6 +134,7 @@ class LinearHeadScorer(Scorer):
     the story's topic and its language. A lone candidate's threshold is learnt from its held-out score.
     """
 
+    reads_following = True
     settings: HeadSettings
     weights: Matrix
     bias: float

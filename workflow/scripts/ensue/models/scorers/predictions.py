@@ -28,6 +28,7 @@ class PredictionsSettings(TypedDict):
 class PredictionsScorer(Scorer):
     """The file answers the items as they were `listed` to the user, or as an export shows them."""
 
+    reads_following = True
     settings: PredictionsSettings
 
     def score(self, items: Sequence[Item]) -> Scores:
@@ -54,7 +55,7 @@ class PredictionsScorer(Scorer):
 
 
 def _text(item: Item) -> Hashable:
-    return item.context, frozenset(zip(item.candidates, item.labels, strict=True))
+    return item.whole_context, frozenset(zip(item.candidates, item.labels, strict=True))
 
 
 SCORER = PredictionsScorer
