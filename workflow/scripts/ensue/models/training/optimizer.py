@@ -34,15 +34,13 @@ class Optimizer:
         weight_decay: float = 0,
         max_gradient_norm: float = 1.0,
     ) -> None:
+        # This import brings in PEFT, for which a job that only predicts should not wait.
+        from transformers import get_linear_schedule_with_warmup
+
         self.parameters, self.precision = list(network.parameters()), precision
         self.max_norm = max_gradient_norm
         self.adam = torch.optim.AdamW(self.parameters, learning_rate, weight_decay=weight_decay, fused=True)
-        # transformers has this schedule too, but takes seconds to import it.
-        warm = round(warmup * steps)
-        self.schedule = torch.optim.lr_scheduler.LambdaLR(
-            self.adam,
-            lambda step: step / warm if step < warm else max(0.0, (steps - step) / max(1, steps - warm)),
-        )
+        self.schedule = get_linear_schedule_with_warmup(self.adam, round(warmup * steps), steps)
         self.scaler = torch.amp.GradScaler(hardware.device().type, enabled=precision == "fp16")
         self.parts = [self.adam, self.schedule, self.scaler]
         # How often the GPU's memory has made it halve the pieces of a step.
