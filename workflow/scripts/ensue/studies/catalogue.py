@@ -19,32 +19,26 @@ from ensue.studies.models import KindSchemas, Model, resolve_models
 from ensue.studies.own_models import users_models
 from ensue.studies.settings.configuration import Bundle
 from ensue.studies.settings.schema import suggestion
+from ensue.studies.settings.study import FAMILIES, StudySettings
 from ensue.studies.settings.study_files import StudyFiles
-from ensue.studies.settings.types import Choice, Config, Preset
+from ensue.studies.settings.types import Choice, Config
 from ensue.tasks import BINARY, RANKED
 
-# Each of these stands for all names that start with it and a hyphen.
-FAMILIES = ("wiki", "ted", "mono")
 GENERATION_NAMES = ("generation", "mbart", "bertscore")
 
 
-class Catalogue:
+class Catalogue(StudySettings):
     def __init__(self, config: Config, study: StudyFiles, bundle: Bundle) -> None:
-        self.config, self.files, self.bundle = config, study, bundle
-        self.preset: Preset = bundle.read(f"config/presets/{config['preset']}.yaml")
-        self.skip = {name.lower() for name in config["skip"]}
-        # Jobs that read `precision: auto` carry this, so that the paper preset never reuses rougher work.
-        self.exact_on_cpu = self.preset.get("exact_on_cpu", False)
-        self.threads = self.preset.get("encoding_threads", 8)
+        super().__init__(config, study, bundle)
         manifest = bundle.read("config/sources.yaml")
         sources = Sources({**manifest, "files": {**manifest["files"], **study.downloads}}, config)
         self.stories = StoryDatasets(study, self.preset, config, sources, bundle)
         self.corpora = Corpora(self.preset, config, sources, bundle, study)
-        self.translations = Translations(self)
+        self.translations = Translations(self, self.stories.by_name, self.corpora.by_name)
         self.datasets = self.stories.by_name | {
             name: data for name, (_, data) in self.translations.pairs.items()
         }
-        self.neutral = NeutralData(self)
+        self.neutral = NeutralData(self, self.datasets, self.corpora.by_name)
         self.datasets |= self.neutral.stories
         self.corpora.by_name |= self.neutral.corpora
         languages = [each.language for each in self.datasets.values()]
@@ -93,19 +87,6 @@ class Catalogue:
         return idle + [
             f"{key} (without origin=raw)" for key in raw_only if config.get(key) and not self.corpora.raw
         ]
-
-    def why_left_out(self, name: str) -> str:
-        """Return the note for the cells of a model, dataset or configuration that is not to be used."""
-        family = name.partition("-")[0]
-        if skipped := self.skip & {
-            name.lower(),
-            family if family in (*FAMILIES, *self.files.families) else None,
-        }:
-            typed = next(each for each in self.config["skip"] if each.lower() == min(skipped))
-            return f"Skipped: take {typed} out of `skip`."
-        left_out = self.preset.get("left_out", {})
-        is_users = name in self.config["models"] or name in self.config["corpora"]
-        return str(left_out["note"]) if name in left_out.get("names", []) and not is_users else ""
 
     def left_out(self, *names: str) -> CellSource | None:
         note = next(filter(None, map(self.why_left_out, names)), "")

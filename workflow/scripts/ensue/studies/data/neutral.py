@@ -1,38 +1,34 @@
 """Datasets that keep only the cue-neutral items of another, and the audit's settings that they share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ensue.errors import EnsueError
 from ensue.records.cues import CHOICES, CONTEXT_FREE, ENCODED, ENCODER_NAME
 from ensue.records.jobs import Job, Settings
+from ensue.studies.data.corpora import Corpus
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.models import Checkpoint
 from ensue.studies.settings.schema import check_known, conform
-
-if TYPE_CHECKING:
-    from ensue.studies.catalogue import Catalogue
+from ensue.studies.settings.study import StudySettings
 
 KEYS = ("from", "keep", "cues", "models")
 
 
-def audit_config(catalogue: "Catalogue") -> Settings:
-    schema = catalogue.bundle.read("workflow/schemas/audit.schema.yaml")
-    config: Settings = conform(catalogue.config["audit"], schema, "audit")
+def audit_config(study: StudySettings) -> Settings:
+    schema = study.bundle.read("workflow/schemas/audit.schema.yaml")
+    config: Settings = conform(study.config["audit"], schema, "audit")
     return config
 
 
-def audit_encoder(catalogue: "Catalogue") -> Checkpoint | None:
-    return None if ENCODER_NAME in catalogue.skip else Checkpoint(audit_config(catalogue)["encoder"])
+def audit_encoder(study: StudySettings) -> Checkpoint | None:
+    return None if ENCODER_NAME in study.skip else Checkpoint(audit_config(study)["encoder"])
 
 
-def chosen_cues(key: str, given: Sequence[str], catalogue: "Catalogue") -> list[str]:
+def chosen_cues(key: str, given: Sequence[str], study: StudySettings) -> list[str]:
     names = [name.lower().replace("_", " ").replace("-", " ") for name in given] or list(CONTEXT_FREE)
     check_known(key, "cue", names, CHOICES)
-    cues = [
-        name for name in CHOICES if name in names and (name != ENCODED or ENCODER_NAME not in catalogue.skip)
-    ]
+    cues = [name for name in CHOICES if name in names and (name != ENCODED or ENCODER_NAME not in study.skip)]
     if not cues:
         raise EnsueError(f"{key}: its only cue needs the encoder. Take {ENCODER_NAME} out of `skip`.")
     return cues
@@ -45,13 +41,15 @@ def card_of(dataset: Dataset, split: str) -> str:
 class NeutralData:
     """`stories` and `corpora` are those that the configuration makes `from` another."""
 
-    def __init__(self, catalogue: "Catalogue") -> None:
-        self._catalogue, self.stories, self.corpora = catalogue, {}, {}
+    def __init__(
+        self, study: StudySettings, datasets: Mapping[str, Dataset], corpora: Mapping[str, Corpus]
+    ) -> None:
+        self._study = study
+        self.stories: dict[str, Dataset] = {}
+        self.corpora: dict[str, Corpus] = {}
         self._derived: list[tuple[Dataset, Dataset, list[str]]] = []
-        for name, source, cues, text in self._entries(
-            "stories", catalogue.config["stories"], catalogue.datasets
-        ):
-            data = catalogue.datasets[source]
+        for name, source, cues, text in self._entries("stories", study.config["stories"], datasets):
+            data = datasets[source]
             self.stories[name] = replace(
                 data,
                 folder=name,
@@ -61,8 +59,7 @@ class NeutralData:
                 listed=data.listed or data.file("test"),
             )
             self._derived.append((data, self.stories[name], cues))
-        corpora = catalogue.corpora.by_name
-        for name, source, cues, text in self._entries("corpora", catalogue.config["corpora"], corpora):
+        for name, source, cues, text in self._entries("corpora", study.config["corpora"], corpora):
             corpus = corpora[source]
             own = replace(
                 corpus,
@@ -88,7 +85,7 @@ class NeutralData:
                 if name in known:
                     raise EnsueError(f"{key}: a built-in dataset has this name. Choose another.")
                 check_known(f"{key}.from", "dataset", [spec["from"]], known)
-                cues = chosen_cues(f"{key}.cues", spec.get("cues", []), self._catalogue)
+                cues = chosen_cues(f"{key}.cues", spec.get("cues", []), self._study)
                 yield (
                     name,
                     spec["from"],
@@ -101,7 +98,7 @@ class NeutralData:
         return [card_of(kept, split) for kept in own for split in kept.splits]
 
     def jobs(self) -> Iterator[Job]:
-        encoder = audit_encoder(self._catalogue) if self._derived else None
+        encoder = audit_encoder(self._study) if self._derived else None
         for source, kept, cues in self._derived:
             for split in kept.splits:
                 # As in the audit, the cues learn from the first split that there is.
@@ -116,7 +113,7 @@ class NeutralData:
                     inputs,
                     [kept.file(split), card_of(kept, split)],
                     {"cues": cues},
-                    resources={"threads": self._catalogue.threads},
+                    resources={"threads": self._study.threads},
                 )
 
 

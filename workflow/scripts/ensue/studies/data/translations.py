@@ -1,8 +1,8 @@
 """Story datasets made by machine translation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ensue.corpora.languages import same_language
 from ensue.errors import EnsueError
@@ -10,9 +10,7 @@ from ensue.records.jobs import Job, Settings
 from ensue.studies.data.datasets import Dataset, dataset_file
 from ensue.studies.models import Checkpoint
 from ensue.studies.settings.schema import Schema, conform, defaults_of, suggestion
-
-if TYPE_CHECKING:
-    from ensue.studies.catalogue import Catalogue
+from ensue.studies.settings.study import StudySettings
 
 NO_TRANSLATIONS = "There is nothing to translate. Add an entry under `translations`."
 
@@ -27,29 +25,29 @@ class Translator:
 class Translations:
     """A later translation may start from an earlier one."""
 
-    def __init__(self, catalogue: "Catalogue") -> None:
-        self._catalogue, self._datasets = catalogue, dict(catalogue.stories.by_name)
+    def __init__(self, study: StudySettings, stories: Mapping[str, Dataset], corpora: Container[str]) -> None:
+        self._study, self._datasets = study, dict(stories)
         # By name: the dataset that is translated, and its translation. Items correspond by their ids.
         self.pairs: dict[str, tuple[Dataset, Dataset]] = {}
         # By the folder of the translated dataset.
         self.translators: dict[str, Translator] = {}
         self.checkpoints: list[Checkpoint] = []
         self.defaults: Settings = {}
-        self.gpus = int(catalogue.config["preset"] == "paper")
-        if given := catalogue.config["translations"]:
-            schema = catalogue.bundle.read("workflow/schemas/translations.schema.yaml")
+        self.gpus = 1 if study.config["preset"] == "paper" else 0
+        if given := study.config["translations"]:
+            schema = study.bundle.read("workflow/schemas/translations.schema.yaml")
             self.defaults = defaults_of(schema)
-            built_in = catalogue.files.stories
+            built_in = study.files.stories
             # Those that replace a released translation come first, as others may start from them.
             for name, entry in sorted(given.items(), key=lambda each: each[0] not in built_in):
                 released = built_in.get(name, {})
-                self._check_name(name, replaces="translates" in released)
+                self._check_name(name, corpora, replaces="translates" in released)
                 self._add(name, self._settings(name, entry, released, schema), bool(released))
 
     def targets(self) -> list[str]:
         if not self.pairs:
             raise EnsueError(NO_TRANSLATIONS)
-        wanted = (data for name, (_, data) in self.pairs.items() if not self._catalogue.why_left_out(name))
+        wanted = (data for name, (_, data) in self.pairs.items() if not self._study.why_left_out(name))
         return [file for dataset in wanted for file in dataset.files()]
 
     def jobs(self) -> Iterator[Job]:
@@ -63,17 +61,16 @@ class Translations:
                     {"settings": translator.settings},
                     defaults={"settings": self.defaults},
                     resources={
-                        "threads": self._catalogue.threads,
+                        "threads": self._study.threads,
                         "gpu": self.gpus,
                         "mem_mb": 12000,
                         "runtime": 240,
                     },
                 )
 
-    def _check_name(self, name: str, replaces: bool) -> None:
-        catalogue = self._catalogue
-        is_taken = name in self._datasets and (not replaces or name in catalogue.config["stories"])
-        if is_taken or name in catalogue.corpora.by_name:
+    def _check_name(self, name: str, corpora: Container[str], replaces: bool) -> None:
+        is_taken = name in self._datasets and (not replaces or name in self._study.config["stories"])
+        if is_taken or name in corpora:
             raise EnsueError(f"translations.{name}: another dataset has this name.")
         if name.startswith(("own-", "demo-")):
             raise EnsueError(f"translations.{name}: names that start with own- or demo- are Ensue's.")
@@ -100,14 +97,16 @@ class Translations:
         return settings
 
     def _add(self, name: str, settings: dict[str, Any], replaces: bool) -> None:
-        catalogue, source_name = self._catalogue, settings.pop("stories")
+        source_name = settings.pop("stories")
         source = self._datasets[source_name]
-        folder = "demo-" * source.folder.startswith("demo-") + "own-" * replaces + name
+        folder = f"own-{name}" if replaces else name
+        if source.folder.startswith("demo-"):
+            folder = f"demo-{folder}"
         splits = self._datasets[name].splits if replaces else source.splits
         method = f"{source_name} translated by {settings['checkpoint']}"
         deviation = "; ".join(filter(None, [source.deviation, method]))
         lacking = {split: reason for split, reason in source.lacking.items() if split in splits}
-        if skipped := catalogue.why_left_out(source_name):
+        if skipped := self._study.why_left_out(source_name):
             lacking = dict.fromkeys(splits, skipped)
         dataset = Dataset(
             folder, folder, settings["language"], splits, deviation, lacking, translated_from=source
