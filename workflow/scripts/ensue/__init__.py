@@ -6,6 +6,8 @@ from typing import Any
 # Each is imported at its first use, so that planning loads neither pandas nor PyTorch.
 _PUBLIC = {
     "EnsueError": "errors",
+    "evaluate": "direct.evaluation",
+    "Evaluation": "direct.results",
     "Item": "records.items",
     "read_items": "records.items",
     "Reading": "corpora.reading",

@@ -40,7 +40,8 @@ class Registry(Mapping[str, Traits], Generic[Traits]):
         return traits
 
     def __iter__(self) -> Iterator[str]:
-        names = {file.stem for folder in (self._own, self._bundled) for file in folder.glob("*.py")}
+        # A module whose name starts with an underscore is not for users to choose.
+        names = {file.stem for folder in (self._own, self._bundled) for file in folder.glob("[!_]*.py")}
         return filter(self.__contains__, sorted(names))
 
     def __len__(self) -> int:

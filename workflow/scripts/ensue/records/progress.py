@@ -10,6 +10,7 @@ from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.records.digests import digest, file_digest
+from ensue.records.study_folder import in_study
 
 PROGRESS = Path("results/progress")
 SAVING_SECONDS = 300
@@ -41,7 +42,7 @@ def progress_folder(output: Path, inputs: Iterable[Path], identity: Any) -> Iter
     `identity` holds the settings, seed and code digest. Write into the folder with `atomic`, so that
     no half-written file is ever seen. It is removed when the block ends without an error.
     """
-    attempts = PROGRESS / digest(str(output), 16)
+    attempts = in_study(PROGRESS) / digest(str(output), 16)
     folder = attempts / digest([list(map(_content, inputs)), identity], 16)
     folder.mkdir(parents=True, exist_ok=True)
     for outdated in set(attempts.iterdir()) - {folder}:

@@ -14,6 +14,7 @@ from pathlib import Path
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.files import read_json, write_json
+from ensue.records.study_folder import in_study
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +46,9 @@ def matches(path: Path, expected: str | None) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _remembered(path: Path, algorithm: str, state: str, is_large: bool) -> str:
-    if not (is_large and Path("results").is_dir()):
+    if not (is_large and in_study("results").is_dir()):
         return _read(path, algorithm)
-    entry = CACHE / f"{digest([str(path), algorithm], 16)}.json"
+    entry = in_study(CACHE) / f"{digest([str(path), algorithm], 16)}.json"
     with suppress(OSError, ValueError, KeyError, TypeError):
         return str(read_json(entry)[state])
     value = _read(path, algorithm)

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from ensue.errors import EnsueError
 from ensue.records.files import atomic, read_json, write_json
+from ensue.records.study_folder import in_study
 from ensue.sources.checksums import checksum
 from ensue.sources.manifest import DOWNLOADS, HubSplit
 
@@ -41,12 +42,12 @@ def fetch_split(name: str, split: HubSplit, hint: str, target: Path) -> None:
     pin = DatasetPin(
         dataset=split["dataset"], asked=split.get("revision"), revision=revision, checksum=checksum(target)
     )
-    write_json(PINS / f"{name}.json", pin)
+    write_json(in_study(PINS) / f"{name}.json", pin)
 
 
 def pinned_revision(file: str, content: str | None) -> str | None:
     """The commit that a download with the checksum `content` came from. A mirror's copy has none."""
-    pin = PINS / f"{file.removeprefix(f'{DOWNLOADS}/')}.json"
+    pin = in_study(PINS) / f"{file.removeprefix(f'{DOWNLOADS}/')}.json"
     if not (file.startswith(DOWNLOADS) and pin.is_file()):
         return None
     known: DatasetPin = read_json(pin)
@@ -60,7 +61,7 @@ def _revision(split: HubSplit) -> str | None:
     if Path(split["dataset"]).is_dir():
         return None
     wanted = split.get("revision")
-    pins = map(read_json, sorted((PINS / "datasets" / split["dataset"]).glob("*/[!.]*.json")))
+    pins = map(read_json, sorted((in_study(PINS) / "datasets" / split["dataset"]).glob("*/[!.]*.json")))
     pinned = next((pin["revision"] for pin in pins if pin["asked"] == wanted), wanted)
     # Asked even for a known commit, as `datasets` takes any cached revision when the Hub cannot be reached.
     return HfApi().dataset_info(split["dataset"], revision=pinned, timeout=30).sha

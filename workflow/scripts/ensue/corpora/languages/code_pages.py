@@ -3,6 +3,8 @@
 from ensue.corpora.languages import primary_language, two_letter_code
 from ensue.corpora.languages.data import likely_script
 
+# The standard code for text whose language is not known.
+UNDETERMINED = "und"
 _BY_SCRIPT = {
     "Latn": 1252,
     "Cyrl": 1251,
@@ -28,7 +30,7 @@ _UNICODE_ONLY = ("eo", "ha", "ig", "kk", "ku", "mi", "mt", "ps", "se", "tg", "yo
 
 def code_page(language: str) -> int | None:
     code = two_letter_code(language) or primary_language(language)
-    if not code or code in _UNICODE_ONLY:
+    if code in ("", UNDETERMINED) or code in _UNICODE_ONLY:
         return None
     script = likely_script(language)
     if script == "Latn" and code in _LATIN:

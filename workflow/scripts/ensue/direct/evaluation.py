@@ -1,0 +1,200 @@
+"""Scoring models on a dataset in one call. It plans a study as the workflow does, and runs the same jobs."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from ensue.corpora.sheets import SheetError
+from ensue.direct.caller_state import unchanged_state
+from ensue.direct.data import Data, given_data
+from ensue.direct.models import Models, model_in_memory, named_models
+from ensue.direct.names import TABLE
+from ensue.direct.paid_replies import kept_until_done
+from ensue.direct.results import Evaluation, scores_grid
+from ensue.direct.running import TemporaryStudy
+from ensue.direct.saving import check_free, save_study
+from ensue.errors import EnsueError
+from ensue.installation import ROOT
+from ensue.records.jobs import Job, Settings
+from ensue.reporting.frames import load_predictions
+from ensue.reporting.run_audits import write_comparisons
+from ensue.reporting.table_files import read_cells, read_table
+from ensue.studies.catalogue import Catalogue
+from ensue.studies.plan import Plan
+from ensue.studies.requests import Scoring
+from ensue.studies.settings.configuration import Bundle, check_configuration
+from ensue.studies.settings.study_files import StudyFiles
+
+PRODUCT = f"{TABLE}/table"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    """`models` are names, or else one model in memory. `announce` is told of each slow step."""
+
+    models: Sequence[Any]
+    data: Any
+    tokenizer: Any = None
+    columns: Settings | None = None
+    language: str | None = None
+    by: Sequence[str] = ()
+    limit: int | None = None
+    settings: Settings = field(default_factory=dict)
+    save: Path | None = None
+    announce: Callable[[str], None] = lambda step: None
+
+
+def evaluate(
+    model: Any,
+    data: Any,
+    *,
+    tokenizer: Any = None,
+    columns: Settings | None = None,
+    language: str | None = None,
+    by: str | Sequence[str] | None = None,
+    limit: int | None = None,
+    save: str | Path | None = None,
+    **settings: Any,
+) -> Evaluation:
+    """Score a model on a dataset, and leave the model as it was. docs/evaluate.md has the details.
+
+    `model` is a Hub name, a folder, a built-in name, a transformers model with its `tokenizer`, a `Scorer`,
+    or a function from the context's sentences and the candidates to a score for each, where higher is better.
+    `data` is a built-in name, a path, a list of dicts, a DataFrame or a `datasets.Dataset`.
+    `settings` are the model's, such as `measure` or `shots`.
+    """
+    call = Call(
+        models=[os.fspath(model) if isinstance(model, os.PathLike) else model],
+        data=data,
+        tokenizer=tokenizer,
+        columns=columns,
+        language=language,
+        by=[by] if isinstance(by, str) else list(by or ()),
+        limit=limit,
+        settings=settings,
+        save=None if save is None else Path(save).expanduser(),
+    )
+    return evaluate_call(call)
+
+
+def evaluate_call(call: Call) -> Evaluation:
+    if call.save:
+        check_free(call.save)
+    with unchanged_state(), TemporaryDirectory(prefix="ensue-") as scratch, ExitStack() as stack:
+        data = given_data(call.data, call.columns, call.language, call.by, Path(scratch))
+        models = _models(call, data, stack)
+        table: dict[str, Any] = {"test": [data.name], "models": list(models.entries)}
+        if call.limit is not None:
+            table["limit"] = call.limit
+        if call.by:
+            table["by"] = list(dict.fromkeys(call.by))
+        config = {**data.config, "models": models.entries, "tables": {TABLE: table}}
+        plan = Plan(config, ROOT)
+        study = TemporaryStudy(Path(scratch), plan.config["mirror"], {**data.labels, **models.labels})
+        try:
+            return _evaluation(call, config, plan, study)
+        except SheetError as error:
+            raise SheetError(list(map(study.labelled, error.faults))) from None
+        except EnsueError as error:
+            error.args = (study.labelled(str(error)),)
+            raise
+
+
+def _models(call: Call, data: Data, stack: ExitStack) -> Models:
+    bundle = Bundle(ROOT)
+    config = check_configuration(data.config, bundle)
+    catalogue = Catalogue(config, StudyFiles(bundle, config), bundle)
+    is_pairs = data.name in catalogue.corpora.by_name
+    if not isinstance(call.models[0], str):
+        if call.save:
+            raise EnsueError("A study cannot name a model in memory. Save the model, and give its folder.")
+        return model_in_memory(call.models[0], call.tokenizer, call.settings, catalogue, is_pairs, stack)
+    if call.tokenizer is not None:
+        raise EnsueError("`tokenizer` goes only with a transformers model in memory.")
+    return named_models(call.models, call.settings, catalogue, is_pairs)
+
+
+def _evaluation(call: Call, config: Settings, plan: Plan, study: TemporaryStudy) -> Evaluation:
+    _refuse_missing_cells(plan)
+    target = plan.files(PRODUCT)[0]
+    jobs = plan.jobs.behind([target])
+    planned = {file for job in jobs for file in job.outputs}
+    scorings = [each for each in plan.request.scorings if each.run.predictions(each.test) in planned]
+
+    def announce(job: Job) -> None:
+        if step := _step(job, scorings):
+            call.announce(study.labelled(step))
+
+    # Bad data shows before any weights are downloaded, and a wrong model before any reply is paid for.
+    first = [job.outputs[0] for job in jobs if job.outputs[0].startswith("results/datasets/")]
+    first += [job.outputs[0] for job in jobs if job.stage == "fetch_model"]
+    study.build(plan.jobs, first, announce)
+    with kept_until_done(scorings, is_saved=bool(call.save)) as replies:
+        study.places |= replies
+        study.build(plan.jobs, [target], announce)
+        result = _result(plan, study, scorings)
+        if call.save:
+            save_study(call.save, config, jobs, study, replies)
+    return result
+
+
+def _refuse_missing_cells(plan: Plan) -> None:
+    """The workflow would leave them empty, and go on with the others."""
+    for planned in plan.score_tables[PRODUCT]["cells"]:
+        cell = planned["cell"]
+        if planned["predictions"]:
+            continue
+        if "has no train set" in cell["note"]:
+            raise EnsueError(f"{cell['row']} needs training items, and {cell['column']} has only a test set.")
+        raise EnsueError(f"{cell['row']} cannot be scored on {cell['column']}. {cell['note']}")
+
+
+def _step(job: Job, scorings: Sequence[Scoring]) -> str:
+    """What a job does, in words, if it may take long."""
+    for scoring in scorings:
+        run, test = scoring.run, scoring.test
+        name = run.model.settings.get("checkpoint", run.model.name)
+        features = run.assets([test], "test").get("features", [])
+        if job.outputs[0] in (features or [run.predictions(test)]):
+            return f"Scoring {test.origin} with {name}"
+        if run.train and job.outputs[0] in (run.file("model"), *run.training_inputs().get("features", [])):
+            return f"{'Training' if job.stage == 'train' else 'Reading the training items with'} {name}"
+    return ""
+
+
+def _result(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> Evaluation:
+    stem = str(study.path(plan.files(PRODUCT)[0]).with_suffix(""))
+    tested = plan.config["tables"][TABLE]["test"][0]
+    tables = [scores_grid(f"Scores on {tested}", read_table(stem)[1])]
+    tests = _paired_tests(plan, study, scorings)
+    grid, _ = read_table(tests)
+    if grid.rows:
+        tables.append(replace(grid, title="Paired tests"))
+    runs = plan.audit.of_runs[PRODUCT]["runs"]
+    first = [study.path(run["predictions"][0]) for run in runs if run["row"] == runs[0]["row"]]
+    predictions = pd.concat(map(load_predictions, first), ignore_index=True)
+    return Evaluation(read_cells(stem), predictions, read_cells(tests), tables)
+
+
+def _paired_tests(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> str:
+    """Test each two rows on each test set, but not one measure against another. Return the table's stem."""
+    audit = plan.audit.of_runs[PRODUCT]
+    measures = {each.run.predictions(each.test): each.run.model.settings.get("measure") for each in scorings}
+    runs = audit["runs"]
+    if len({run["column"] for run in runs}) == 1:
+        runs = [{**run, "label": run["row"]} for run in runs]
+    pairs = []
+    for one, other in combinations(runs, 2):
+        own_measures = {measures.get(run["predictions"][0]) for run in (one, other)} - {None}
+        if one["column"] == other["column"] and len(own_measures) < 2:
+            pairs.append([one, other])
+    path = study.folder / "tests.csv"
+    write_comparisons(path, study.placed({"pairs": pairs, "settings": audit["settings"]}))
+    return str(path.with_suffix(""))
