@@ -5,17 +5,17 @@ import os
 import random
 from pathlib import Path
 
-import datasets
 import numpy as np
 import pandas as pd
 import pytest
 import torch
 import transformers
 
+import datasets
 import ensue
 from ensue.errors import EnsueError
 from tiny_models import tiny_causal
-from toys import pairs, stories
+from toys import stories
 
 pytestmark = pytest.mark.usefixtures("elsewhere", "one_thread")
 
@@ -85,7 +85,11 @@ def test_what_is_no_finite_score_for_each_candidate_is_refused(answer):
 
 def test_a_functions_threshold_for_pairs_is_learnt_whatever_its_sign():
     def pair_rows(seed):
-        return [{"C": list(p.context), "T": p.candidates[0], "L": p.labels[0]} for p in pairs(24, seed)]
+        endings = [("bad", 0), ("good", 1)] * 6
+        return [
+            {"C": f"c{seed}x{n}", "T": f"t{seed}x{n} {word}", "L": label}
+            for n, (word, label) in enumerate(endings)
+        ]
 
     def below_zero(context, candidates):
         return [score - 10 for score in knows(context, candidates)]

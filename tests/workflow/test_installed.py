@@ -1,6 +1,7 @@
 """The workflow outside its checkout: from a wheel, and as a module of another workflow."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -51,7 +52,17 @@ def test_a_wheel_runs_in_any_folder_from_an_environment_with_a_space_in_its_path
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     shutil.rmtree(project.folder)
 
-    ensue = [folder / "my env/bin/python", "-c", "import sys, ensue.cli.run as l; l.run(sys.argv[1:])"]
+    command = [folder / "my env/bin/python", "-c", "import sys, ensue.cli; sys.exit(ensue.cli.main())"]
+    before, stories = set(folder.iterdir()), packages / "ensue/bundle/resources/demo/stories/en/test.csv"
+    scored = subprocess.check_output(
+        [*command, "eval", stories, "ngram", "--json"], cwd=folder, env=os.environ | {"PYTHONPATH": ""}
+    )
+    cell = json.loads(scored)
+    assert (cell["row"], cell["n"]) == ("ngram", 20)
+    assert cell["ci_low"] <= cell["value"] < cell["ci_high"]
+    assert set(folder.iterdir()) == before
+
+    ensue = [*command, "run"]
     arguments = [TABLE, "--profile", "profiles/gpu", "--config", "preset=demo"]
     output = project.run(*arguments, program=ensue, cwd=folder, variables={"PYTHONPATH": ""})
     assert "ensue/bundle/profiles/gpu" in output

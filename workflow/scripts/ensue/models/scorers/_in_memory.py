@@ -98,7 +98,9 @@ class InMemoryScorer(Scorer):
             # The caller's own scorer must not learn anything.
             self._scorer = copy.deepcopy(given)
         else:
-            self._scorer = given
+            self._scorer = copy.copy(given)
+        # No job has prepared anything for it, and its own `__init__` may not have set this.
+        self._scorer.assets = getattr(self._scorer, "assets", None) or self.assets
         return self._scorer.fit(train, dev) if self.settings["fit"] else {}
 
     def save(self, folder: Path) -> None:
