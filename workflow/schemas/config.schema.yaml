@@ -79,6 +79,10 @@ properties:
         train: {<<: *names, description: "One for each row; a+b joins two. By default, each test set's own."}
         models: *table_models
         metrics: {<<: *names, description: "By default, accuracy for stories and f1 for corpora."}
+        by:
+          description: Columns of the test sets' files. Their values get a score each, in TABLE-groups.csv.
+          type: array
+          items: {type: [string, integer]}
         configuration: {type: string, description: "For corpora; FW+10 by default."}
         limit: *count
         chance: {type: boolean, description: "Add a row for guessing. By default, where a benchmark is tested."}

@@ -121,12 +121,12 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFin
         second = predictions[other].shared_with(predictions[one])
         comparisons.append(Comparison(one, other, first, second, metric))
     testable = [
-        each for each in comparisons if all(_has_score(side, metric) for side in (each.first, each.second))
+        each for each in comparisons if all(has_score(side, metric) for side in (each.first, each.second))
     ]
     return {"cues": list(neutralised), "scores": scores, "comparisons": compare(testable, settings["alpha"])}
 
 
-def _has_score(runs: Runs, metric: Metric) -> bool:
+def has_score(runs: Runs, metric: Metric) -> bool:
     """A metric may be undefined on a subset, or on a baseline's scores, which have a range of their own."""
     if not runs.groups:
         return False
@@ -138,7 +138,7 @@ def _has_score(runs: Runs, metric: Metric) -> bool:
 
 
 def _estimate(runs: Runs, metric: Metric) -> Estimate:
-    return runs.estimate(metric) if _has_score(runs, metric) else {"n": 0}
+    return runs.estimate(metric) if has_score(runs, metric) else {"n": 0}
 
 
 def _guessing(baseline: Prediction) -> Prediction:

@@ -93,6 +93,13 @@ def layouts_of(setting: Mapping[str, Any] | None) -> dict[str, StoryColumns]:
     return {"columns": from_setting(setting)}
 
 
+def names_context(setting: Mapping[str, Any] | None) -> bool:
+    """Whether the items have a context, as those under the known headers do."""
+    if not setting or setting.keys() == {"keep"}:
+        return True
+    return any(setting.get(key, []) != [] for key in ("context", "following"))
+
+
 def kept_columns(setting: Mapping[str, Any] | None) -> tuple[str, ...]:
     if not isinstance(setting, Mapping) or "keep" not in setting:
         return ()

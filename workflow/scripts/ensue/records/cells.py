@@ -21,7 +21,10 @@ class Estimate(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cell:
-    """The fields are the columns of `tableN.cells.csv`, in order."""
+    """The fields are the columns of `tableN.cells.csv`, in order.
+
+    Only a table that is broken down `by` a column has the `category`, under the header `group`.
+    """
 
     row: str
     column: str
@@ -37,6 +40,7 @@ class Cell:
     setup: str = ""
     note: str = ""
     model: str = ""
+    category: str = ""
 
     @property
     def is_baseline(self) -> bool:

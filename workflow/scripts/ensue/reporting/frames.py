@@ -10,6 +10,7 @@ import pandas as pd
 
 from ensue.datasets.grouped_runs import groups_of_items, groups_of_lines
 from ensue.errors import EnsueError
+from ensue.records.categories import categories_of, column_name
 from ensue.records.items import SPLITS, Item, read_items
 from ensue.records.jobs import CELLS
 from ensue.records.predictions import PredictionLine, given_lines, predictions_from
@@ -21,15 +22,17 @@ _ENDING = re.compile(r"\.(cells\.csv|provenance\.json|csv|md|tex)$")
 
 
 def load_table(table: str | Path) -> pd.DataFrame:
-    """Return a row for each cell. `table` is a name such as `coherence/table2`, or any of its files."""
+    """Return a row for each cell. `table` is a name such as `main` or `coherence/table2`, or a file."""
     name = _ENDING.sub("", str(Path(table).expanduser()))
     # As among the targets, a table without its study is the story paper's.
     full_name = name if "/" in name else f"cloze/{name}"
-    for stem in (name, f"{RESULTS}/{name}", f"{RESULTS}/{full_name}"):
+    # An entry of the configuration stands for its table.
+    own_table = f"{name}/table"
+    for stem in (name, *(f"{RESULTS}/{each}" for each in (name, full_name, own_table)), own_table):
         if Path(stem + CELLS).is_file():
             return read_cells(stem)
     built = _names(RESULTS, [f"*{CELLS}", f"*/*{CELLS}", f"*/*/*{CELLS}"], CELLS)
-    of_presets = [each for each in built if each.partition("/")[2] == full_name]
+    of_presets = [each for each in built if each.partition("/")[2] in (full_name, own_table)]
     if len(of_presets) > 1:
         raise EnsueError(f"Several presets have built {table}. Name one: {', '.join(of_presets)}.")
     if not of_presets:
@@ -74,7 +77,24 @@ def _predictions(file: Path) -> pd.DataFrame:
     frame.insert(0, "test", file.stem)
     frame.insert(3, "group", [groups[key] for key in keys])
     frame.insert(4, "context", [contexts.get((line["item"], line["candidate"] or "")) for line in lines])
-    return frame.assign(correct=[right[key] for key in keys])
+    frame = frame.assign(correct=[right[key] for key in keys])
+    if any(item.following for item in items):
+        after = {(item.id, text): " ".join(item.following) for item in items for text in item.candidates}
+        frame.insert(5, "following", [after.get((line["item"], line["candidate"] or "")) for line in lines])
+    if datasets:
+        # Derived datasets, such as `id.limit50`, have the categories of the whole.
+        kept = datasets / file.stem.partition(".")[0] / "categories" / "test.json"
+        if kept.is_file():
+            _add_categories(frame, kept, lines)
+    return frame
+
+
+def _add_categories(frame: pd.DataFrame, file: Path, lines: Sequence[PredictionLine]) -> None:
+    right_candidates = {line["item"]: line["candidate"] for line in lines if line["label"]}
+    by_id = categories_of(file, right_candidates)
+    for header in next(iter(by_id.values()), {}):
+        cells = [by_id.get(line["item"], {}).get(header) for line in lines]
+        frame[column_name(header, {*frame.columns, *PredictionLine.__annotations__})] = cells
 
 
 def _whole_split(datasets: Path, test: str, lines: Sequence[PredictionLine]) -> list[Item]:

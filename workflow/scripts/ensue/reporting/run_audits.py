@@ -36,6 +36,18 @@ TEST_NOTES = [
     "p is from a two-sided paired t-test, with Holm's correction for all tests here.",
     COVERED,
 ]
+TEST_HEADER = (
+    "first",
+    "second",
+    "metric",
+    "difference",
+    "ci_low",
+    "ci_high",
+    "p",
+    "p_holm",
+    "significant",
+    "setup",
+)
 CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at its ties."
 
 
@@ -128,23 +140,38 @@ def _write_tests(
     cells = []
     data: list[list[Value]] = []
     for test in tests:
-        names, metric = [test["first"], test["second"]], test["metric"]
+        names = [test["first"], test["second"]]
         sides = [labels[name] for name in names if name in labels]
-        status: Status = "faithful" if all(side["status"] == "faithful" for side in sides) else "substitute"
-        setup = " against ".join(dict.fromkeys(side["setup"] for side in sides))
-        value, low, high = numbers = test["value"], test["low"], test["high"]
-        p, p_holm = _rounded_up(test["p"]), _rounded_up(test["p_holm"])
-        note = ONE_SEED if single.intersection(names) else ""
-        cell = partial(
-            Cell, row=names[0], column=names[1], n=test["n"], status=status, setup=setup, note=note
+        own, row = paired_test_cells(
+            test,
+            is_faithful=all(side["status"] == "faithful" for side in sides),
+            setups=[side["setup"] for side in sides],
+            has_one_seed=not single.isdisjoint(names),
         )
-        cells.append(cell(metric=f"{metric}_difference", value=value, ci_low=low, ci_high=high))
-        cells += [cell(metric="p", value=p), cell(metric="p_holm", value=p_holm)]
-        verdict = "yes" if test["significant"] else "no"
-        how = "; ".join(filter(None, [setup, note]))
-        data.append([*names, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, how])
-    header = ["first", "second", "metric", "difference", "ci_low", "ci_high", "p", "p_holm", "significant"]
-    write_table(path, Grid(readable.title, [*header, "setup"], data), readable, cells)
+        cells += own
+        data.append(row)
+    write_table(path, Grid(readable.title, list(TEST_HEADER), data), readable, cells)
+
+
+def paired_test_cells(
+    test: PairedTest, is_faithful: bool, setups: Sequence[str], has_one_seed: bool
+) -> tuple[list[Cell], list[Value]]:
+    """A test's cells, and its row under `TEST_HEADER`."""
+    first, second, metric = test["first"], test["second"], test["metric"]
+    status: Status = "faithful" if is_faithful else "substitute"
+    setup = " against ".join(dict.fromkeys(setups))
+    value, low, high = numbers = test["value"], test["low"], test["high"]
+    p, p_holm = _rounded_up(test["p"]), _rounded_up(test["p_holm"])
+    note = ONE_SEED if has_one_seed else ""
+    cell = partial(Cell, row=first, column=second, n=test["n"], status=status, setup=setup, note=note)
+    cells = [
+        cell(metric=f"{metric}_difference", value=value, ci_low=low, ci_high=high),
+        cell(metric="p", value=p),
+        cell(metric="p_holm", value=p_holm),
+    ]
+    verdict = "yes" if test["significant"] else "no"
+    how = "; ".join(filter(None, [setup, note]))
+    return cells, [first, second, metric, *(round(each, 4) for each in numbers), p, p_holm, verdict, how]
 
 
 def _readable_tests(title: str, tests: Sequence[PairedTest], runs: Sequence[ComparedRun]) -> Grid:

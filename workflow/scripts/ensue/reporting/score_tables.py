@@ -103,10 +103,10 @@ def _measured(planned: ScoredCell, reader: RunReader, metrics: Metrics) -> Cell:
         estimate = runs.estimate(metrics[cell.metric_name])
     except UndefinedScoreError as error:
         raise EnsueError(f"{cell.row} / {cell.column}: {error}") from None
-    return replace(cell, **estimate, note="; ".join(notes), model=_with_revisions(planned))
+    return replace(cell, **estimate, note="; ".join(notes), model=with_revisions(planned))
 
 
-def _with_revisions(planned: ScoredCell) -> str:
+def with_revisions(planned: ScoredCell) -> str:
     """The predictions' record has the revision of a model that is not pinned, or a folder's checksum."""
     names = planned["cell"].get("model", "").split(" + ")
     record = Records().of(planned["predictions"][0])

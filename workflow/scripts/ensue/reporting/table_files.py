@@ -19,7 +19,9 @@ from ensue.reporting.latex import Typeset, latex_table
 logger = logging.getLogger(__name__)
 
 BRACKETS = "The paper's figure is in brackets."
-_COLUMNS = [field.name for field in fields(Cell)]
+_COLUMNS = [field.name for field in fields(Cell) if field.name != "category"]
+# The header of a cell's category.
+_GROUP = "group"
 _NUMBERS = dict.fromkeys(["value", "std", "ci_low", "ci_high", "paper"], "float64")
 _NUMBERS |= dict.fromkeys(["runs", "n"], "Int64")
 
@@ -75,7 +77,8 @@ def write_table(
         path.with_suffix(".tex"), latex_table(typeset, label) if typeset else to_latex(readable, label)
     )
     rows = [[round(each, 4) if isinstance(each, float) else each for each in astuple(cell)] for cell in cells]
-    write_text(path.with_suffix(CELLS), to_csv([_COLUMNS, *rows]))
+    header = [*_COLUMNS, _GROUP] if any(cell.category for cell in cells) else _COLUMNS
+    write_text(path.with_suffix(CELLS), to_csv([header, *(row[: len(header)] for row in rows)]))
 
 
 def read_cells(stem: str) -> pd.DataFrame:
@@ -83,12 +86,13 @@ def read_cells(stem: str) -> pd.DataFrame:
     try:
         frame = pd.read_csv(
             stem + CELLS,
-            dtype=dict.fromkeys(_COLUMNS, "str") | _NUMBERS,
+            dtype=dict.fromkeys([*_COLUMNS, _GROUP], "str") | _NUMBERS,
             keep_default_na=False,
             na_values={name: [""] for name in _NUMBERS},
         )
         # Tables of earlier releases have no `model`.
-        frame = frame.assign(model=frame.get("model", ""))[_COLUMNS]
+        columns = [*_COLUMNS, _GROUP] if _GROUP in frame else _COLUMNS
+        frame = frame.assign(model=frame.get("model", ""))[columns]
     except (ValueError, TypeError, KeyError) as error:
         raise _changed(stem) from error
     if not frame["status"].isin(get_args(Status)).all():
@@ -99,7 +103,7 @@ def read_cells(stem: str) -> pd.DataFrame:
 
 def read_table(stem: str) -> tuple[Grid, list[Cell]]:
     """Return a table as it is shown to readers, and its cells."""
-    frame = read_cells(stem)
+    frame = read_cells(stem).rename(columns={_GROUP: "category"})
     cells = [Cell(**row) for row in frame.astype(object).where(frame.notna(), None).to_dict("records")]
     try:
         title, table, *notes = Path(f"{stem}.md").read_text("utf-8").strip().split("\n\n")

@@ -9,6 +9,7 @@ import yaml
 
 from ensue.corpora.answer_files import continuations_of, exported_id
 from ensue.datasets.gated.recognition import Gate
+from ensue.records.categories import read_categories, with_categories
 from ensue.records.digests import digest, file_digest
 from ensue.records.endings import prompt_of
 from ensue.records.escaping import markdown_text
@@ -46,8 +47,11 @@ def export_dataset(folder: Path, spec: Export) -> None:
     for configuration, files in spec["files"].items():
         plain = configuration.lower().replace("+", "_plus").replace("-", "_minus")
         paths = {_HUB_SPLITS[split]: f"data/{plain}/{_HUB_SPLITS[split]}.parquet" for split in files}
-        for source, path in zip(files.values(), paths.values(), strict=True):
+        for (split, source), path in zip(files.items(), paths.values(), strict=True):
             items = read_items(Path(source))
+            if "categories" in spec:
+                categories = read_categories(Path(spec["categories"][split]))
+                items = [replace(item, categories=categories[item.id]) for item in items]
             if spec.get("is_shuffled"):
                 items = [replace(item, id=exported_id(item)) for item in items]
             # From JSON, `datasets` would read an id such as 2020-01-01 as a date.
@@ -76,7 +80,8 @@ def _row(item: Item) -> dict[str, object]:
             f"Question: Does the sentence come directly {item.side} the passage?\nAnswer:"
         )
         question = {"prompt": prompt, "choices": ["no", "yes"], "label": item.labels[0]}
-    return {key: value for key, value in item_record(item).items() if key != "labels"} | question
+    record = {key: value for key, value in item_record(item).items() if key != "labels"}
+    return with_categories(record | question, item.categories)
 
 
 def _task(name: str, configuration: str, splits: list[str]) -> dict[str, object]:

@@ -1,12 +1,13 @@
 """A dataset as planning knows it: its files, and how it stands to the paper's data and to other datasets."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ensue.datasets.samplers import SAMPLERS
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Files, Job, Settings
+from ensue.studies.data.categories import StorySource
 from ensue.studies.data.kept_splits import Frozen, frozen_sweep
 from ensue.studies.settings.schema import check_known
 from ensue.tasks import RANKED, Task
@@ -45,6 +46,10 @@ class Dataset:
     derived_from: "Dataset | None" = None
     # The jobs that make it from that one.
     derivation: tuple[Job, ...] = field(default=(), compare=False)
+    # The tables that its stories were read from, which may have further columns.
+    source: StorySource | None = field(default=None, compare=False)
+    # Minimal pairs have none.
+    has_context: bool = True
 
     @property
     def is_pairs(self) -> bool:
@@ -77,6 +82,20 @@ class Dataset:
 
     def files(self) -> list[str]:
         return [self.file(split) for split in self.splits if split not in self.lacking]
+
+    def categories_job(self, split: str, headers: Sequence[str]) -> Job:
+        """The job that reads these columns. A translation has those of its original."""
+        whole, source = self.whole(), self.untranslated().source
+        assert source, "Only stories have categories."
+        return source.job(whole.folder, split, whole.file(split), headers)
+
+    def kept_jobs(self) -> dict[str, Job]:
+        """By split, the jobs for the columns under `keep`, if there are any."""
+        source = self.untranslated().source
+        if not source or not source.kept:
+            return {}
+        splits = (split for split in self.whole().splits if split not in self.lacking)
+        return {split: self.categories_job(split, source.kept) for split in splits}
 
     def shortened(self, sentences: int | None) -> "Dataset":
         if sentences is None:

@@ -7,10 +7,12 @@ from typing import cast
 
 from ensue.corpora.label_files import label_files, tables_among
 from ensue.corpora.stories import context_length
+from ensue.corpora.story_columns import names_context
 from ensue.errors import EnsueError
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Job, Settings
 from ensue.sources.manifest import DOWNLOADS, HubSplit, SourceFile, hub_file
+from ensue.studies.data.categories import StorySource, without_kept
 from ensue.studies.data.datasets import Dataset, dataset_file, sampler_files
 from ensue.studies.data.kept_splits import frozen_stories
 from ensue.studies.data.sources import Sources
@@ -100,6 +102,8 @@ class StoryDatasets:
     def _built_in(self, name: str, folder: str, spec: Settings) -> Dataset:
         key, splits, lacking = f"stories.{name}", {}, dict[str, str]()
         reading = {each: spec[each] for each in ("language", "columns", "negatives") if each in spec}
+        if "columns" in reading:
+            reading["columns"] = without_kept(reading["columns"])
         code = sampler_files(key, spec.get("negatives", "given"), RANKED)
         departure, has_stand_in = spec.get("departure", ""), False
         for split in filter(spec.__contains__, SPLITS):
@@ -128,9 +132,18 @@ class StoryDatasets:
             splits[split] = StoryFiles([path], {**reading, "ids_digest": entry.get("ids_digest")}, ids, code)
         self.splits[folder] = splits
         dataset = Dataset(folder, folder, spec["language"], tuple(splits), departure, lacking)
+        dataset = self._with_source(dataset, spec)
         return replace(
             dataset, id_files=self._ids_behind(key, spec.get("translates")), has_stand_in=has_stand_in
         )
+
+    def _with_source(self, dataset: Dataset, spec: Settings) -> Dataset:
+        if collection := self.collections.get(dataset.folder):
+            files = dict.fromkeys(SPLITS, collection.paths)
+        else:
+            files = {split: each.paths for split, each in self.splits[dataset.folder].items()}
+        source = StorySource(files, spec["language"], spec.get("columns"), spec["path"] if collection else "")
+        return replace(dataset, source=source, has_context=names_context(source.columns))
 
     def _takes_stand_in(self, entry: Settings) -> bool:
         is_wanted = (
@@ -157,7 +170,7 @@ class StoryDatasets:
         if folder in self.splits or name.startswith(("own-", "demo-")):
             raise EnsueError(f"{key}: names that start with own- or demo- are Ensue's. Choose another.")
         given = [part for part in ("path", *SPLITS) if part in spec]
-        reading = {"language": spec["language"], "columns": spec.get("columns")}
+        reading = {"language": spec["language"], "columns": without_kept(spec.get("columns"))}
         sampler = spec.get("negatives", "given")
         code = sampler_files(key, sampler, RANKED)
         # Stored records have the first two samplers in this form.
@@ -201,6 +214,7 @@ class StoryDatasets:
             sampler != "given"
         )
         dataset = Dataset(folder, folder, spec["language"], needed or tuple(given), deviation)
+        dataset = self._with_source(dataset, spec)
         if sampler != "given" or "test" not in given:
             return dataset
         paths = (self.collections.get(folder) or self.splits[folder]["test"]).paths
