@@ -14,8 +14,10 @@ from ensue.execution import trials
 from ensue.models import hardware
 from ensue.models.encoders.classifier import group_candidates
 from ensue.models.encoders.cues import CueEncoder
+from ensue.models.encoders.embedding import EmbeddingEncoder
 from ensue.models.encoders.frozen import FrozenEncoder
-from ensue.models.encoders.likelihood import LikelihoodEncoder
+from ensue.models.encoders.likelihood import LikelihoodEncoder, likelihood_encoder
+from ensue.models.encoders.pseudo_likelihood import PseudoLikelihood
 from ensue.models.generation.bertscore import BertScorer
 from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.translation import translate_stories
@@ -34,6 +36,7 @@ from ensue.studies.checks import plan_checks
 from pretended_gpu import NAME, pretended_gpu
 from pretended_tensors import HOST, CardTensors
 from small_study import TABLE, write_study
+from tiny_families import tiny_embedder, tiny_masked, tiny_seq2seq
 from tiny_models import lively_encoder, tiny_causal, tiny_decoder, tiny_encoder
 from tiny_writers import counting_stories, generator, tiny_mbart
 from toys import plan, record_of, settings, stories
@@ -78,6 +81,9 @@ def models(tmp_path_factory):
         "llama": tiny_decoder(folder / "llama", "llama"),
         "bloom": tiny_decoder(folder / "bloom", "bloom"),
         "bf16": tiny_decoder(folder / "bf16", "llama", dtype=torch.bfloat16),
+        "t5": tiny_seq2seq(folder / "t5"),
+        "masked": tiny_masked(folder / "masked"),
+        "embedder": tiny_embedder(folder / "embedder", dense=True),
         "mbart": tiny_mbart(folder / "mbart"),
     }
 
@@ -106,9 +112,9 @@ def bilstm_scores(_):
     return scorer.score(stories(40, seed=1))
 
 
-def prompt_scores(models):
+def prompt_scores(models, name="llama"):
     own = settings("prompt", checkpoint="toy", precision="fp32", reply_tokens=3)
-    return new_scorer(own, Assets([record_of(models["llama"])]), 0).score(stories(2))
+    return new_scorer(own, Assets([record_of(models[name])]), 0).score(stories(2))
 
 
 def tags(models, kind):
@@ -159,7 +165,14 @@ JOBS = {
     "cues": (cues, 40),
     "likelihood": (lambda models: features(LikelihoodEncoder, "likelihood", [models["llama"]]), 40),
     "likelihood, padded": (lambda models: features(LikelihoodEncoder, "likelihood", [models["bloom"]]), 40),
+    "seq2seq likelihood": (lambda models: features(likelihood_encoder, "likelihood", [models["t5"]]), 40),
+    "pseudo-likelihood": (
+        lambda models: features(PseudoLikelihood, "pseudo_likelihood", [models["masked"]]),
+        400,
+    ),
+    "embedding": (lambda models: features(EmbeddingEncoder, "embedding", [models["embedder"]]), 40),
     "prompt": (prompt_scores, 400),
+    "seq2seq prompt": (lambda models: prompt_scores(models, "t5"), 400),
     "finetune": (lambda models: tuned_scores(models["bert"]), 60),
     "lora": (lambda models: tuned_scores(models["llama"], lora=2), 60),
     "bilstm": (bilstm_scores, 30),
@@ -188,7 +201,19 @@ def test_a_card_that_runs_out_of_memory_gives_what_the_cpu_gives(name, models):
     assert card.used == {0} and card.failures
 
 
-@pytest.mark.parametrize("name", ["frozen", "likelihood", "likelihood, padded", "lora", "translation"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "frozen",
+        "likelihood",
+        "likelihood, padded",
+        "seq2seq likelihood",
+        "pseudo-likelihood",
+        "embedding",
+        "lora",
+        "translation",
+    ],
+)
 def test_a_model_too_large_for_one_card_is_spread_and_gives_the_same(name, models):
     job, _ = JOBS[name]
     expected = job(models)

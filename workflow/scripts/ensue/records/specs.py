@@ -116,11 +116,20 @@ class SampleTable(TypedDict):
     rows: list[SampleRow]
 
 
+class StepPoint(TypedDict):
+    """The row or column with this `label` is of the checkpoint `tick`, whose name may state its `step`."""
+
+    label: str
+    tick: str
+    step: int | None
+
+
 class ScoreFigure(TypedDict):
     kind: str
     title: str
     tables: dict[str, str]
     headings: NotRequired[Headings]
+    lines: NotRequired[dict[str, list[StepPoint]]]
 
 
 class DescriptionSpec(TypedDict):

@@ -18,6 +18,7 @@ from ensue.records.specs import ScoreFigure
 from ensue.reporting.figure_files import figure_files
 from ensue.reporting.headings import printed, printed_cells
 from ensue.reporting.score_plots import write_score_plot
+from ensue.reporting.step_plots import write_step_plot
 from ensue.reporting.table_files import read_cells, read_table
 from ensue.reporting.table_notes import direction_notes, main_metric, one_seed_notes
 
@@ -33,6 +34,9 @@ def write_score_figure(path: Path, spec: ScoreFigure, files: Sequence[Path]) -> 
     if spec["kind"] == "intervals":
         headings = spec.get("headings", {})
         write_score_plot(path, printed(spec["title"], headings), printed_cells(first, headings))
+        return
+    if spec["kind"] == "steps":
+        write_step_plot(path, spec["title"], first, spec["lines"])
         return
     metric = metric_named(main_metric(first))
     cells = pd.concat(map(read_cells, stems.values()), keys=list(stems))

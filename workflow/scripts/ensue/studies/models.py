@@ -21,6 +21,8 @@ from ensue.tasks import BINARY, Task
 NEUTRAL = ("precision", "check_tokenizer", "revision")
 # A list under one of these is a sweep.
 SWEPT = ("train_items", "learning_rate", "shots")
+# A list under one of these gives a table a row for each value.
+LISTED = ("checkpoint", "revision", "measure")
 # By kind, the setting with which the papers cut a candidate. To lift it leaves the method as it is.
 PAPERS_CUTS = {"finetune": "candidate_tokens", "bilstm": "sentence_tokens"}
 FREE_TEXT = ("templates", "system", "parameters")
@@ -32,10 +34,13 @@ class Checkpoint:
 
     name: str
     revision: str | None = None
+    is_embedder: bool = False
 
     @property
     def record(self) -> str:
-        return f"{slug(self.name)}-{digest([self.name, self.revision])}"
+        record = f"{slug(self.name)}-{digest([self.name, self.revision])}"
+        # A stored record of the same model, as a bare encoder, may lack the files that state its pooling.
+        return f"{record}-embedder" if self.is_embedder else record
 
     @property
     def file(self) -> str:
@@ -61,7 +66,8 @@ class Model:
     """`schema` describes its kind's settings, and holds its traits as `x-kind`.
 
     `access` has the settings that only say how it is reached. `states_precision` tells a `precision` that
-    the user wrote from the same one by default.
+    the user wrote from the same one by default. Of the `listed` values, `settings` has one for each key.
+    Where there is no training set, the model `without_training` stands in for it.
     """
 
     name: str
@@ -70,6 +76,8 @@ class Model:
     schema: Schema
     access: Settings = field(default_factory=dict)
     states_precision: bool = False
+    listed: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    without_training: "Model | None" = None
 
     @cached_property
     def kind(self) -> Kind:
@@ -88,6 +96,23 @@ class Model:
         lists = {key: self.settings[key] for key in SWEPT if isinstance(self.settings.get(key), list)}
         combinations = (dict(zip(lists, values, strict=True)) for values in product(*lists.values()))
         return {_worded(each): self._with(each) for each in combinations if each}
+
+    @cached_property
+    def rows(self) -> dict[str, "Model"]:
+        """A model for each combination of the `listed` values, by its label. With none, it is its own row."""
+        rows = {}
+        for values in product(*self.listed.values()):
+            row = self._with(dict(zip(self.listed, values, strict=True)))
+            labels = ", ".join(map(row.listed_label, self.listed))
+            rows[f"{self.name} ({labels})" if labels else self.name] = row
+        return rows
+
+    def listed_label(self, key: str) -> str:
+        """Its own value of a listed setting. A checkpoint loses its folders if that leaves it distinct."""
+        value, values = str(self.settings[key]), self.listed[key]
+        if key == "checkpoint" and len({Path(each).name for each in values}) == len(values):
+            return Path(value).name
+        return value
 
     def repeats(self, task: Task) -> list[tuple["Model", int]]:
         """The models and seeds that one cell is the mean of. A template is for stories or for pairs."""
@@ -138,11 +163,19 @@ class Model:
     @property
     def encoding(self) -> dict[str, Any]:
         """The settings that its features depend on."""
-        return {key: self.settings[key] for key in self.kind.get("encoding", []) if key in self.settings}
+        model = self._encoded_as
+        return {key: model.settings[key] for key in model.kind.get("encoding", []) if key in model.settings}
+
+    @cached_property
+    def _encoded_as(self) -> "Model":
+        """The features for `against_alone` serve every measure, so that a list of them needs only those."""
+        if "against_alone" in self.listed.get("measure", []):
+            return self._with({"measure": "against_alone"})
+        return self
 
     @cached_property
     def encoder_folder(self) -> str:
-        changes = {key: value for key, value in self.changes.items() if key in self.encoding}
+        changes = {key: value for key, value in self._encoded_as.changes.items() if key in self.encoding}
         return f"{slug(self.settings['checkpoint'])}-{self.settings['kind']}-{digest(changes)}"
 
     @property
@@ -153,7 +186,8 @@ class Model:
     def checkpoints(self) -> list[Checkpoint]:
         named = [(self.settings.get("checkpoint"), self.settings.get("revision"))]
         named += [(self.settings.get(key), None) for key in ("next_sentence", "language_model")]
-        return [Checkpoint(name, revision) for name, revision in named if name]
+        is_embedder = self.settings.get("kind") == "embedding"
+        return [Checkpoint(name, revision, is_embedder) for name, revision in named if name]
 
     def real_name(self, manifest: Settings) -> str:
         """Its pretrained models with their revisions, or its name on a server, or else its kind."""
@@ -235,13 +269,38 @@ def resolve_models(layers: Sequence[Mapping[str, Settings]], kinds: Mapping[str,
         if own[0].get("kind") is None:
             advice = f"{suggestion(name, models)} A new one needs a `checkpoint` or a `kind`."
             raise EnsueError(f"models.{name}: unknown model. {advice}")
-        settings = layered(f"models.{name}", own, kinds)
+        listed = _listed(f"models.{name}", own, kinds)
+        first = {key: values[0] for key, values in listed.items()}
+        settings = layered(f"models.{name}", [*own, first], kinds)
         seeds = tuple(sorted(settings.pop("seeds", [0])))
         schema = kinds[settings["kind"]]
         access = {key: settings.pop(key) for key in schema["x-kind"].get("access", []) if key in settings}
         states_precision = any("precision" in layer for layer in own)
-        models[name] = Model(name, dict(sorted(settings.items())), seeds, schema, access, states_precision)
+        settings = dict(sorted(settings.items()))
+        models[name] = Model(name, settings, seeds, schema, access, states_precision, listed)
     return models
+
+
+def _listed(key: str, layers: Sequence[Settings], kinds: Mapping[str, Schema]) -> dict[str, list[str]]:
+    """The lists that give a row for each value. Each value is checked as if it stood alone."""
+    listed = {name: layers[-1][name] for name in LISTED if isinstance(layers[-1].get(name), list)}
+    for name, values in listed.items():
+        if not values or not all(isinstance(each, str) for each in values) or len(set(values)) < len(values):
+            raise EnsueError(f"{key}.{name}: list one or more names, each once. Put a number in quotes.")
+    for values in product(*listed.values()):
+        if values:
+            settings = layered(key, [*layers, dict(zip(listed, values, strict=True))], kinds)
+            _check_revisions(key, settings, listed)
+    return listed
+
+
+def _check_revisions(key: str, settings: Settings, listed: Settings) -> None:
+    """Or every row would show the same model under another name."""
+    checkpoint = settings.get("checkpoint")
+    if "revision" in listed and (checkpoint is None or Path(checkpoint).expanduser().is_dir()):
+        raise EnsueError(
+            f"{key}.revision: only a model on the Hub has revisions. List folders under `checkpoint`."
+        )
 
 
 def layered(

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ensue.errors import EnsueError
 from ensue.records.credentials import without_keys
 from ensue.records.jobs import Settings
+from ensue.sources.embedder_files import is_embedder
 from ensue.studies.models import PAPERS_CUTS, Model, resolve_models
 from ensue.studies.settings.schema import Schema
 from ensue.studies.settings.types import Config
 
 STORY_MODEL, PAIR_MODEL = "mbert", "xlmr"
+EMBEDDERS = "sentence-transformers/"
 # These belong to the preset's checkpoint, not to its method.
 _NOT_INHERITED = ("checkpoint", "revision", "next_sentence", "language_model")
 
@@ -45,6 +48,8 @@ def users_models(
             for name in bare
         }
         models = resolve_models([*presets, {**given, **entries}], kinds)
+        for name in bare:
+            models[name] = replace(models[name], without_training=_as_embedder(name, given[name], kinds))
         if config["preset"] == "paper":
             return models
         return {name: _uncut(model, given.get(name, {})) for name, model in models.items()}
@@ -54,6 +59,18 @@ def users_models(
     if not bare and for_pairs == given:
         return for_stories, for_stories
     return for_stories, like(usual[PAIR_MODEL], usual[STORY_MODEL], for_pairs)
+
+
+def _as_embedder(name: str, entry: Settings, kinds: Mapping[str, Schema]) -> Model | None:
+    """Planning reads no model on the Hub, so it knows an embedder only by its folder or its publisher."""
+    checkpoints = entry["checkpoint"] if isinstance(entry["checkpoint"], list) else [entry["checkpoint"]]
+    if not all(each.startswith(EMBEDDERS) or is_embedder(Path(each).expanduser()) for each in checkpoints):
+        return None
+    own = {key: value for key, value in entry.items() if key in kinds["embedding"]["properties"]}
+    # 8 bits are for the features of a head that is trained.
+    if own.get("precision") == "int8":
+        del own["precision"]
+    return resolve_models([{name: {**own, "kind": "embedding"}}], kinds)[name]
 
 
 def _uncut(model: Model, stated: Settings) -> Model:

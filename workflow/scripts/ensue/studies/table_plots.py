@@ -1,13 +1,13 @@
-"""The plot that each table of scores has."""
+"""The plot that each table of scores has, and the one over the steps of a training."""
 
 from collections.abc import Collection, Iterator, Mapping
 
 from ensue.records.jobs import CELLS
-from ensue.records.specs import ScoreFigure, ScoreTable
+from ensue.records.specs import ScoreFigure, ScoreTable, StepPoint
 from ensue.studies.requests import Request, product
 from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 
-PLOT = "-plot"
+PLOT, STEPS = "-plot", "-steps"
 
 
 def plot_requests(
@@ -26,3 +26,15 @@ def plot_requests(
         yield with_metric_files(request, metric_names(table))
         if name.partition("/")[0] in papers:
             yield Request(on_request=(name + PLOT,))
+
+
+def step_plot(preset: str, name: str, table: ScoreTable, lines: dict[str, list[StepPoint]]) -> Request:
+    spec: ScoreFigure = {
+        "kind": "steps",
+        "title": f"{table['title']}, over training",
+        "tables": {table["corner"]: name},
+        "lines": lines,
+    }
+    cells = [f"results/{preset}/{name}{CELLS}"]
+    request = product(preset, name + STEPS, "score_figure", cells, {"spec": spec}, is_figure=True)
+    return with_metric_files(request, metric_names(table))

@@ -20,6 +20,12 @@ class CueEncoderSettings(EncoderSettings):
     language_model: NotRequired[str | None]
 
 
+class EmbeddingEncoderSettings(TypedDict):
+    precision: str
+    context_tokens: int | None
+    candidate_tokens: int | None
+
+
 class LikelihoodEncoderSettings(TypedDict):
     precision: str
     context_tokens: int | None

@@ -13,12 +13,11 @@ from ensue.errors import EnsueError
 from ensue.models import hardware
 from ensue.models.encoders.architectures import is_causal, is_multimodal, window
 from ensue.models.encoders.in_memory import is_lent
+from ensue.models.encoders.marks import Ids
 from ensue.models.encoders.pretrained import load_config, load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.models.kernels.cpu import product
 from ensue.models.memory import no_room_for_one_text, within_memory
-
-Ids = tuple[int, ...]
 
 # In these, a token knows others only by attention, and its place only by its position id. So many rows can
 # lie in one, as a tree. That fails with ALiBi, and with recurrent or convolutional layers.
@@ -30,6 +29,7 @@ PACKABLE = {
 CPU_PACK_TOKENS, GPU_PACK_TOKENS = 256, 2048
 # Each token of a plain batch has a logit for the whole vocabulary.
 PLAIN_TOKENS = 1024
+OTHER_KINDS = "A masked model needs `kind: pseudo_likelihood`, and a sentence embedder `kind: embedding`."
 
 
 class Row(NamedTuple):
@@ -67,7 +67,7 @@ class CausalModel:
         fault = f"The kind `{kind}` needs a causal language model, such as GPT-2, and {folder} is none"
         config = load_config(folder, fault)
         if not is_causal(config):
-            raise EnsueError(f"{fault}.")
+            raise EnsueError(f"{fault}. {OTHER_KINDS}")
         is_wrapped = is_multimodal(config)
         auto_class = (
             transformers.AutoModelForMultimodalLM if is_wrapped else transformers.AutoModelForCausalLM

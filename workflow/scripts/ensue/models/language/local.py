@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from string import ascii_uppercase
+from typing import Any
 
 import torch
 from jinja2 import TemplateError
 
 from ensue.errors import EnsueError
+from ensue.models.encoders.marks import Ids
 from ensue.models.encoders.tokens import padded
-from ensue.models.language.causal import CausalModel, Ids, Row
+from ensue.models.language.causal import CausalModel, Row
 from ensue.models.language.origins import Origin
 from ensue.models.language.questions import REFUSED, SILENCE, Question
 from ensue.models.language.reasoning import MARK, OPENING_MARK, end_of_reasoning
 from ensue.models.language.replies import Likely, Reply, answer_of
+from ensue.models.language.seq2seq import Seq2SeqModel
 from ensue.models.language.settings import PromptSettings
 from ensue.models.memory import within_memory
 
@@ -28,18 +31,23 @@ class LocalChat:
     """
 
     def __init__(self, folder: Path, precision: str, settings: PromptSettings) -> None:
-        self.causal, self.settings = CausalModel(folder, precision, "prompt"), settings
-        self.tokenizer = tokenizer = self.causal.tokenizer
-        if not tokenizer.chat_template:
-            raise EnsueError(
-                f"{settings['checkpoint']} has no chat template. Use it with `kind: likelihood`."
-            )
+        self.settings = settings
+        self.model = self._load(folder, precision)
+        self.tokenizer = tokenizer = self.model.tokenizer
         spellings = [space + letter for letter in ascii_uppercase for space in ("", " ")]
         last_ids = (ids[-1] for ids in tokenizer(spellings, add_special_tokens=False)["input_ids"])
         self.letters = {id: spelling.strip() for id, spelling in zip(last_ids, spellings, strict=True)}
         self.letters.pop(tokenizer.unk_token_id, None)
-        given = self.causal.network.generation_config.eos_token_id
+        given = self.model.network.generation_config.eos_token_id
         self.ends = {*(given if isinstance(given, list) else [given]), tokenizer.eos_token_id} - {None}
+
+    def _load(self, folder: Path, precision: str) -> CausalModel | Seq2SeqModel:
+        model = CausalModel(folder, precision, "prompt")
+        if not model.tokenizer.chat_template:
+            raise EnsueError(
+                f"{self.settings['checkpoint']} has no chat template. Use it with `kind: likelihood`."
+            )
+        return model
 
     def origin(self) -> Origin:
         """The weights' checksum is part of each reply's key, which leaves nothing to compare."""
@@ -57,7 +65,7 @@ class LocalChat:
             for number, reply in zip(others, written, strict=True):
                 receive(chunk[number][0], self._constrained(reply, prompts[number], asked[number]))
 
-    def _prompt(self, question: Question) -> Ids:
+    def _conversation(self, question: Question) -> Ids:
         options = self.settings["parameters"].get("chat_template_kwargs", {})
         try:
             ids = self.tokenizer.apply_chat_template(
@@ -65,14 +73,18 @@ class LocalChat:
             )["input_ids"]
         except TemplateError as error:
             raise EnsueError(f"The chat template of {self.settings['checkpoint']} says: {error}") from error
-        if len(ids) < self.causal.room:
-            return tuple(ids)
+        return tuple(ids)
+
+    def _prompt(self, question: Question) -> Ids:
+        ids = self._conversation(question)
+        if len(ids) < self.model.room:
+            return ids
         if question.is_second:
             # The first reply filled the window, so the question is put again without it.
             return self._prompt(question._replace(messages=question.messages[:-2], is_second=False))
         raise EnsueError(
             f"A question has {len(ids):,} tokens, and {self.settings['checkpoint']} reads "
-            f"{self.causal.room:,}. Use fewer `shots`."
+            f"{self.model.room:,}. Use fewer `shots`."
         )
 
     def _lone_letters(self, prompts: Sequence[Ids], questions: Sequence[Question]) -> dict[int, Reply]:
@@ -116,7 +128,7 @@ class LocalChat:
             return reply
         reasoning = reply.text[:end]
         prompt = (*prompt, *self.tokenizer(reasoning, add_special_tokens=False)["input_ids"])
-        if len(prompt) > self.causal.room:
+        if len(prompt) > self.model.room:
             return reply
         [(_, line)] = self._next_tokens([prompt])
         return self._best_letter(reasoning, line, question)
@@ -132,7 +144,7 @@ class LocalChat:
         return list(zip(self.letters.values(), line[list(self.letters)].tolist(), strict=True))
 
     def _next_tokens(self, prompts: Sequence[Ids]) -> Iterator[tuple[int, torch.Tensor]]:
-        for number, (line,) in self.causal.log_probabilities([Row(prompt, 1) for prompt in prompts]):
+        for number, (line,) in self.model.log_probabilities([Row(prompt, 1) for prompt in prompts]):
             self._check_numbers(line)
             yield number, line
 
@@ -150,12 +162,16 @@ class LocalChat:
         for _, replies in within_memory(self._write, batches):
             yield from replies
 
-    def _write(self, prompts: Sequence[Ids]) -> list[Reply]:
-        network, longest = self.causal.network, max(map(len, prompts))
+    def _generation_inputs(self, prompts: Sequence[Ids]) -> tuple[dict[str, Any], int]:
+        """What `generate` is given, and how many tokens of its output come before each reply."""
         ids, mask = (
-            padded(rows).flip(1).to(network.device)
+            padded(rows).flip(1).to(self.model.network.device)
             for rows in ([each[::-1] for each in prompts], [[1] * len(each) for each in prompts])
         )
+        return {"input_ids": ids, "attention_mask": mask}, ids.shape[1]
+
+    def _write(self, prompts: Sequence[Ids]) -> list[Reply]:
+        inputs, before = self._generation_inputs(prompts)
         steps = []
 
         def keep_letters(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
@@ -165,9 +181,8 @@ class LocalChat:
             return scores
 
         with torch.inference_mode():
-            written = network.generate(
-                ids,
-                attention_mask=mask,
+            written = self.model.network.generate(
+                **inputs,
                 # A checkpoint's own configuration may ask for other ways to decode.
                 do_sample=False,
                 num_beams=1,
@@ -176,11 +191,11 @@ class LocalChat:
                 # A model's own penalty would count against the letters, which the question has used.
                 repetition_penalty=1.0,
                 logits_processor=[keep_letters],
-                max_new_tokens=min(self.settings["reply_tokens"], self.causal.room - longest),
+                max_new_tokens=min(self.settings["reply_tokens"], self.model.room - before),
                 eos_token_id=sorted(self.ends) or None,
                 pad_token_id=min(self.ends, default=0),
             )
-        rows = zip(prompts, written[:, longest:].tolist(), torch.stack(steps, dim=1), strict=True)
+        rows = zip(prompts, written[:, before:].tolist(), torch.stack(steps, dim=1), strict=True)
         return [self._written_reply(*row) for row in rows]
 
     def _written_reply(self, prompt: Ids, tokens: list[int], letters: torch.Tensor) -> Reply:

@@ -28,6 +28,8 @@ class Kind(TypedDict, total=False):
     learns_from_dev: bool
     # It only says which of several candidates is nearest to the context, so it needs both.
     compares: bool
+    # Without a context, all candidates would tie.
+    needs_context: bool
     # It runs once for each seed.
     random: bool
     # A trained model is worth deleting once it has predicted.

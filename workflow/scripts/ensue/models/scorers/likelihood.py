@@ -1,19 +1,17 @@
-"""Judgement by a causal language model's likelihood. Nothing here imports PyTorch."""
+"""Judgement by a causal or seq2seq model's likelihood. Nothing here imports PyTorch."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NotRequired
 
-from ensue.models.features import read_features
+from ensue.models.features import Matrix, read_features
 from ensue.models.language import shots
-from ensue.models.pairs import distinct_pairs, in_reading_order, labels_of, scores_by_item
-from ensue.models.scorer import Chosen, Scorer
+from ensue.models.pairs import Pair, in_reading_order
+from ensue.models.scorer import Chosen
 from ensue.models.scorers import Kind
 from ensue.models.settings import CheckpointSettings
-from ensue.models.thresholds import learn_threshold, positive_share
-from ensue.records.files import read_json, write_json
+from ensue.models.zero_shot import ZeroShotScorer, refuse_without_context
 from ensue.records.items import Item, write_items
-from ensue.records.predictions import Scores
 
 KIND: Kind = {
     "setup": "zero-shot likelihood ({measure}) under {checkpoint}",
@@ -36,7 +34,7 @@ KIND: Kind = {
             "trains": True,
             "random": True,
         },
-        "measure=against_alone": {"encoding": ["measure"]},
+        "measure=against_alone": {"encoding": ["measure"], "needs_context": True},
     },
     "settings": {
         "checkpoint": {},
@@ -64,40 +62,33 @@ class LikelihoodSettings(CheckpointSettings):
     recentre: NotRequired[bool]
 
 
-class LikelihoodScorer(Scorer):
+class LikelihoodScorer(ZeroShotScorer):
     settings: LikelihoodSettings
-    threshold = 0.0
-    shots: Sequence[Item] = ()
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
-        """A lone candidate has no rival, so it needs a threshold."""
         self.shots = shots.right_texts(train, self.settings.get("shots", 0), self.seed)
-        if train and train[0].task.has_threshold:
-            # The model has just read each shot, and would find it very likely.
-            items = [item for item in (*train, *dev) if item not in self.shots]
-            scores = [score for (score,) in self.score(items)]
-            share = positive_share([*train, *dev], self.assets.sampled_from)
-            self.threshold = learn_threshold(scores, labels_of(items), share)
-        return {"threshold": self.threshold}
+        return super().fit(train, dev)
 
-    def score(self, items: Sequence[Item]) -> Scores:
-        pairs = distinct_pairs(items)
-        in_context, alone, tokens = read_features(self.assets.features, pairs).T
-        measures = {
-            "plain": in_context,
-            "per_token": in_context / tokens,
-            "acc_norm": in_context / [max(1, len(in_reading_order(pair)[1])) for pair in pairs],
-            "against_alone": in_context - alone,
-        }
-        return scores_by_item(items, measures[self.settings["measure"]] - self.threshold)
+    def values(self, pairs: Sequence[Pair]) -> Matrix:
+        return measured(self.settings["measure"], self.assets.features, pairs)
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "threshold.json", self.threshold)
+        super().save(folder)
         if self.shots:
             write_items(folder / shots.FILE, self.shots)
 
-    def load(self, folder: Path) -> None:
-        self.threshold = read_json(folder / "threshold.json")
+
+def measured(measure: str, features: Sequence[Path], pairs: Sequence[Pair]) -> Matrix:
+    if measure == "against_alone":
+        refuse_without_context(pairs, "`measure: against_alone`")
+    in_context, alone, tokens = read_features(features, pairs).T
+    measures: dict[str, Matrix] = {
+        "plain": in_context,
+        "per_token": in_context / tokens,
+        "acc_norm": in_context / [max(1, len(in_reading_order(pair)[1])) for pair in pairs],
+        "against_alone": in_context - alone,
+    }
+    return measures[measure]
 
 
 SCORER = LikelihoodScorer

@@ -79,6 +79,7 @@ KIND: Kind = {
 class PromptScorer(Scorer):
     """A candidate's score is its letter's probability, as the mean over the rotations."""
 
+    reads_following = True
     settings: PromptSettings
     access: PromptAccess
     shots: Sequence[Item] = ()
@@ -116,9 +117,14 @@ class PromptScorer(Scorer):
             from ensue.models.language.endpoint import Endpoint
 
             return Endpoint(self.settings, self.access)
+        from ensue.models.encoders.architectures import is_seq2seq
+        from ensue.models.encoders.pretrained import load_config
         from ensue.models.language.local import LocalChat
+        from ensue.models.language.seq2seq_chat import Seq2SeqChat
 
-        return LocalChat(checkpoint_folder(self.assets.checkpoint[0]), self._precision, self.settings)
+        folder = checkpoint_folder(self.assets.checkpoint[0])
+        chat = Seq2SeqChat if is_seq2seq(load_config(folder)) else LocalChat
+        return chat(folder, self._precision, self.settings)
 
     def save(self, folder: Path) -> None:
         write_items(folder / shots.FILE, self.shots)

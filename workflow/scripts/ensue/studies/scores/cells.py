@@ -21,6 +21,7 @@ from ensue.studies.settings.types import Choice
 from ensue.tasks import BINARY, Task
 
 CHOICE = ".choice.json"
+WITHOUT_TRAINING = "The kinds `embedding`, `likelihood` and `pseudo_likelihood` need none."
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def plan_cell(
     try:
         name = choice["model"].format_map(choice)
         check_known(place, "model", [name], models)
-        model = models[name]
+        model = _chosen_model(place, models[name], choice, task, catalogue)
         train_names = choice["train"] if model.reads_training_data(task) else []
         names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
         known = catalogue.corpora.by_name if task == BINARY else catalogue.datasets
@@ -72,10 +73,14 @@ def plan_cell(
     needed = [(dataset, split) for dataset in train for split in ("train", *dataset.splits_of("fit"))]
     parts = [*names, model.name, choice.get("configuration", "")]
     if absent := absence(parts, [*needed, (test, "test")], catalogue):
+        if _might_need_no_training(model, train, catalogue) and not catalogue.left_out(*parts):
+            absent = missing(f"{absent['labels']['note']} {WITHOUT_TRAINING}")
         return CellPlan(absent)
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
     if "answers" in model.kind["needs"]:
         model = _with_answers(model, names[-1], choice, catalogue)
+    if model.kind.get("needs_context") and choice.get("context") == 0:
+        return CellPlan(missing(f"{model.name} needs a context."))
     if obstacle := _obstacle(model, train, test, vectors, names[-1]):
         return CellPlan(missing(obstacle))
     limit = choice.get("limit", catalogue.config["limit"])
@@ -110,6 +115,25 @@ def plan_cell(
     return CellPlan(
         source_of(model, "chosen on dev"), [job.outputs[0] for job in jobs], request, test, points
     )
+
+
+def _chosen_model(place: str, model: Model, choice: Choice, task: Task, catalogue: Catalogue) -> Model:
+    """The row that the cell is in, of the model itself or of its stand-in for data with no training set."""
+    row = choice.get("model_row", model.name)
+    if row not in model.rows:
+        raise EnsueError(
+            f"{place}: {model.name} has a list under `{min(model.listed)}`, and needs one value here."
+        )
+    if model.without_training and not task.has_threshold:
+        train = [catalogue.datasets.get(name.format_map(choice)) for name in choice.get("train", [])]
+        if all(each and "train" not in each.splits for each in train):
+            return model.without_training.rows[row]
+    return model.rows[row]
+
+
+def _might_need_no_training(model: Model, train: Sequence[Dataset], catalogue: Catalogue) -> bool:
+    is_users = model.name not in catalogue.paper_models and "checkpoint" in model.settings
+    return is_users and any(not each.is_pairs and "train" not in each.splits for each in train)
 
 
 def absence(

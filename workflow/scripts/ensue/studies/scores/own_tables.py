@@ -145,6 +145,6 @@ def _rows_without(name: str, rows: list[str], catalogue: Catalogue) -> list[str]
     model = catalogue.models[name]
     if "answers" in model.kind["needs"]:
         return rows[:-1]
-    if model.settings.get("measure") == "against_alone" or _only_compares(name, catalogue):
+    if all(row.kind.get("needs_context") for row in model.rows.values()) or _only_compares(name, catalogue):
         return ["none"]
     return []

@@ -19,10 +19,12 @@ from ensue.studies.cell_sources import cell_source
 from ensue.studies.requests import Request, Scoring, joined, product
 from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
 from ensue.studies.scores.headings import headings_of
+from ensue.studies.scores.listed import step_lines, with_listed_rows
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.scores.table_metrics import checked_metrics, metric_names, with_metric_files
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, SampleSpec, TableSpec
+from ensue.studies.table_plots import step_plot
 from ensue.tasks import task_named
 
 SWEEP = "-sweep"
@@ -33,7 +35,7 @@ Place = tuple[str, str, str]
 class ScoreTables:
     """The tables of scores and of samples, and the figures drawn from them.
 
-    `planned` has the tables of scores, and `tasks` the task of each.
+    `planned` has the tables of scores, and `tasks` the task of each. `models` are those that they name.
     """
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -45,6 +47,10 @@ class ScoreTables:
         }
         self.samples = {name: plan_sample_table(spec, catalogue) for name, spec in samples.items()}
         specs |= dict(own_tables(catalogue))
+        models = {name: catalogue.models_by_task[spec["task"]] for name, spec in specs.items()}
+        specs = {name: with_listed_rows(spec, models[name]) for name, spec in specs.items()}
+        self.step_lines = {name: step_lines(spec, models[name]) for name, spec in specs.items()}
+        self.models = _setup_of(choice for spec in specs.values() for _, choice in _choices(spec)).models
         self.tasks = {name: task_named(spec["task"]) for name, spec in specs.items()}
         for name, spec in specs.items():
             checked_metrics(name, spec["metrics"], self.tasks[name])
@@ -79,6 +85,9 @@ class ScoreTables:
             files += [cell["choice"] for cell in table["cells"] if "choice" in cell]
             request = product(preset, name, "score_table", files, {"layout": table})
             yield with_metric_files(request, metric_names(table))
+        for name, lines in self.step_lines.items():
+            if lines:
+                yield step_plot(preset, name, self.planned[name], lines)
         for name, spec in self.figures.items():
             check_known(name, "table", spec["tables"].values(), self.planned)
             files = [f"results/{preset}/{table}{CELLS}" for table in spec["tables"].values()]
@@ -97,7 +106,9 @@ def _choices(spec: TableSpec) -> Iterator[tuple[Place, Choice]]:
             choice = spec["all"] | from_row | from_column
             yield (row, column, ""), choice
             if "baseline" in choice:
-                yield (row, column, BASELINE), choice | {"model": choice["baseline"]}
+                baseline = choice | {"model": choice["baseline"]}
+                baseline.pop("model_row", None)
+                yield (row, column, BASELINE), baseline
 
 
 def _papers_setup(specs: Iterable[TableSpec]) -> PapersSetup:

@@ -54,6 +54,8 @@ Choice = TypedDict(
     "Choice",
     {
         "model": str,
+        # Of a model with a list of measures, revisions or checkpoints, one of its `rows`.
+        "model_row": str,
         "baseline": str,
         "train": list[str],
         "test": str,
