@@ -59,7 +59,7 @@ def test_bleu_agrees_with_the_library(pairs):
     endings, rights = zip(*pairs, strict=True)
     counts = np.sum([bleu_counts(*pair, "en") for pair in pairs], axis=0)
     assert bleu(counts) == pytest.approx(sacrebleu.corpus_bleu(endings, [rights]).score)
-    lines = [{"bleu": bleu_counts(*pair, "en"), "document": pair[0]} for pair in pairs]
+    lines = [{"bleu": bleu_counts(*pair, "en"), "group": pair[0]} for pair in pairs]
     mean = np.mean([sacrebleu.sentence_bleu(ending, [right]).score for ending, right in pairs])
     assert measured(lines, "bleu")["value"] == pytest.approx(mean)
     assert measured(lines, "corpus_bleu")["value"] == pytest.approx(bleu(counts))

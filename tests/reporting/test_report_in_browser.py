@@ -66,7 +66,7 @@ def page(browser, report):
 def test_a_score_stands_beside_the_papers_with_its_meaning(page):
     table = page.locator("[id='cloze/table5']")
     row = table.locator("table").first.locator("tbody tr").nth(1).inner_text()
-    assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 100.0 to 100.0 paper 78.2 (+21.8)"
+    assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 98.8 to 100.0 paper 78.2 (+21.8)"
     assert "Missing (ID', ID+ID'): Skipped: take en-to-id out of `skip`" in table.inner_text()
     assert "ensue run results/table5.csv --config preset=demo 'skip=[]'" in table.inner_text()
     assert "EN'\nthe Indonesian stories, machine-translated" in table.inner_text()

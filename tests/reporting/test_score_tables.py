@@ -31,7 +31,10 @@ def table(tmp_path):
 
 def test_cells_hold_the_mean_and_population_spread_and_never_the_papers_value(table):
     measured, missing = csv.DictReader(table.with_suffix(".cells.csv").read_text().splitlines())
-    assert ",".join(measured) == "row,column,metric,value,std,runs,n,ci_low,ci_high,paper,status,setup,note"
+    assert (
+        ",".join(measured)
+        == "row,column,metric,value,std,runs,n,ci_low,ci_high,paper,status,setup,note,model"
+    )
     assert [measured[key] for key in ("value", "std", "runs", "n")] == ["70.0", "10.0", "2", "10"]
     assert measured["note"].startswith("ties, counted wrong: 3")
     assert float(measured["ci_low"]) < 70 < float(measured["ci_high"])
