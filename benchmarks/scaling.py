@@ -64,7 +64,7 @@ def copies(items: Sequence[Item], count: int) -> list[Item]:
 
 
 def train(model: Model, items: Path) -> None:
-    from ensue.models.runs import train_run
+    from ensue.models.run_folders import train_run
     from ensue.models.scorer import Assets
 
     train_run(items.with_name("run"), model.settings | {"epochs": 1}, 0, [items], [], Assets([model.record]))
@@ -79,7 +79,7 @@ def encode(model: Model, items: Path) -> None:
 
 
 def prompt(model: Model, items: Path) -> None:
-    from ensue.models.runs import predict, train_run
+    from ensue.models.run_folders import predict, train_run
     from ensue.models.scorer import Assets
 
     run, assets = items.with_name("run"), Assets([model.record])

@@ -10,7 +10,7 @@ from ensue.corpora.released_pairs import write_pairs
 from ensue.errors import EnsueError
 from ensue.models.calibration import store_threshold
 from ensue.models.encoders.jobs import encode_items
-from ensue.models.runs import predict, train_run
+from ensue.models.run_folders import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions

@@ -17,7 +17,7 @@ from ensue.models.generation.bertscore import BertScorer
 from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.writer import Writer
 from ensue.models.pairs import pairs_of
-from ensue.models.runs import load_scorer, train_run
+from ensue.models.run_folders import load_scorer, train_run
 from ensue.models.scorer import Assets
 from ensue.records.endings import read_endings
 from ensue.records.items import write_items

@@ -5,7 +5,7 @@ import torch
 
 from ensue.models.encoders.classifier import group_candidates
 from ensue.models.pairs import pairs_of
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.records.progress import SavingClock
 from toys import record_of, settings, stories

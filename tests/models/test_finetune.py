@@ -5,7 +5,7 @@ import torch
 
 from ensue.metrics.accuracy import accuracy
 from ensue.models.encoders.classifier import group_candidates, summed_loss
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.scorers import finetune
 from ensue.models.training.loop import Stopping, train_with_early_stopping

@@ -13,7 +13,7 @@ from ensue.models.encoders.cues import CueEncoder
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.encoders.jobs import encode_items
 from ensue.models.pairs import Pair, pairs_of
-from ensue.models.runs import predict, train_run
+from ensue.models.run_folders import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions
@@ -60,7 +60,7 @@ def test_a_head_learns_from_stored_features(tiny_bert, tmp_path, make):
 
 def test_fitting_a_head_does_not_import_torch():
     code = (
-        "import sys, numpy as np, ensue.models.runs, ensue.models.scorers.cues;"
+        "import sys, numpy as np, ensue.models.run_folders, ensue.models.scorers.cues;"
         "from ensue.models.scorers import frozen;"
         "frozen.fit_heads(np.eye(2), np.arange(2), [1], np.ones(2), True); print('torch' in sys.modules)"
     )

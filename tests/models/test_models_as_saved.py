@@ -13,7 +13,7 @@ from ensue.errors import EnsueError
 from ensue.models.encoders.pretrained import load_config, load_encoder
 from ensue.models.generation.writer import Writer
 from ensue.models.language.causal import CausalModel, Row
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.records.files import read_json, write_json
 from pretended_gpu import pretended_gpu

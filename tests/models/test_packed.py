@@ -18,7 +18,7 @@ from ensue.models.encoders.tokens import PairTokenizer
 from ensue.models.kernels import cpu as cpu_kernels
 from ensue.models.kernels import packing
 from ensue.models.pairs import labels_of, pairs_of
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.scorers import finetune
 from tiny_models import lively_encoder, tiny_encoder

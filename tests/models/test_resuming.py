@@ -10,7 +10,7 @@ import torch
 
 from ensue.errors import EnsueError
 from ensue.models.encoders import jobs as feature_jobs
-from ensue.models.runs import predict, train_run
+from ensue.models.run_folders import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.models.tagging.tagger import train_tagger
 from ensue.records.items import write_items

@@ -11,7 +11,7 @@ from ensue.models.calibration import stored_threshold
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.features import write_features
 from ensue.models.pairs import labels_of, pairs_of
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.scorers.frozen import held_out_scores
 from ensue.models.thresholds import learn_threshold

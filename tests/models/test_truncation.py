@@ -10,7 +10,7 @@ from ensue.models.encoders.candidates import CandidateEncoder
 from ensue.models.encoders.likelihood import LikelihoodEncoder
 from ensue.models.generation.writer import Writer
 from ensue.models.pairs import Pair
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.records.items import Item, write_items
 from tiny_models import WORDS, tiny_causal

@@ -10,7 +10,7 @@ from ensue.corpora.stories import read_stories
 from ensue.datasets.derived import shorten
 from ensue.errors import EnsueError
 from ensue.metrics.accuracy import accuracy
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from ensue.models.vector_training import train_vectors
 from ensue.models.word_vectors import pick_vectors, read_vectors

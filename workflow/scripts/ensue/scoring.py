@@ -16,7 +16,7 @@ from ensue.models.calibration import stored_threshold
 from ensue.models.features import write_features
 from ensue.models.language.shots import stored_shots
 from ensue.models.pairs import distinct_pairs
-from ensue.models.runs import load_scorer
+from ensue.models.run_folders import load_scorer
 from ensue.models.scorer import Assets, Scorer
 from ensue.models.word_vectors import pick_vectors
 from ensue.records.files import read_json

@@ -150,12 +150,12 @@ def _moved(job: Job, place: Callable[[str], str]) -> Job:
 
 def _run(job: Job, gpus: int) -> None:
     """As the step's script does. PyTorch is imported only here, once the process has its GPU."""
-    from ensue.models import runs
     from ensue.models.encoders.jobs import encode_items
-    from ensue.models.generation.runs import train_generator, write_endings
+    from ensue.models.generation.generator import train_generator, write_endings
     from ensue.models.generation.translation import translate_stories
+    from ensue.models.run_folders import predict, train_run
     from ensue.models.scorer import Assets
-    from ensue.models.tagging.runs import load_tagger, tag_stories, train_tagger
+    from ensue.models.tagging.tagger import load_tagger, tag_stories, train_tagger
 
     files = {name: list(map(Path, files_under(job, name))) for name in job.inputs}
     one = {name: paths[0] for name, paths in files.items() if paths}
@@ -170,11 +170,11 @@ def _run(job: Job, gpus: int) -> None:
         case "train":
             assets = Assets.among(job.inputs)
             seed = job.settings["seed"]
-            runs.train_run(output, settings, seed, files["train"], files["dev"], assets, access=job.access)
+            train_run(output, settings, seed, files["train"], files["dev"], assets, access=job.access)
         case "predict":
             # A server's replies are kept, as they are paid for. A local model's would spoil the timing.
             access = {key: value for key, value in job.access.items() if key != "replies" or is_served(job)}
-            runs.predict(one["model"], one["test"], Assets.among(job.inputs), output, (), access)
+            predict(one["model"], one["test"], Assets.among(job.inputs), output, (), access)
         case "train_generator":
             train_generator(output, one["start"], one["train"], files["dev"], settings, job.code, gpus)
         case "write_endings":

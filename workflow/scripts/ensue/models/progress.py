@@ -1,4 +1,4 @@
-"""Work that outlives a failed job: its progress folder, and a spare of the model that it finished."""
+"""Work that outlives a failed job: its progress folder, and a backup of the model that it finished."""
 
 import logging
 import shutil
@@ -25,25 +25,25 @@ def job_progress(
     return progress_folder(output, data, [settings, code, libraries, list(map(model_identity, checkpoints))])
 
 
-def keep_spare(model: Path, identity: str) -> None:
+def keep_backup(model: Path, identity: str) -> None:
     """When a prediction in the training's cluster job fails, Snakemake deletes the model too."""
-    shutil.rmtree(_spares(model), ignore_errors=True)
-    shutil.copytree(model, _spares(model) / "half-written").rename(_spares(model) / identity)
+    shutil.rmtree(_backups(model), ignore_errors=True)
+    shutil.copytree(model, _backups(model) / "half-written").rename(_backups(model) / identity)
 
 
-def take_spare(model: Path, identity: str) -> bool:
+def restore_backup(model: Path, identity: str) -> bool:
     """Restore `model`, if an earlier attempt with the same data, settings and code finished it."""
-    if not (spare := _spares(model) / identity).is_dir():
+    if not (backup := _backups(model) / identity).is_dir():
         return False
-    shutil.copytree(spare, model, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    shutil.copytree(backup, model, dirs_exist_ok=True, copy_function=shutil.copyfile)
     logger.info("Resuming with the model that an earlier attempt finished")
     return True
 
 
-def drop_spare(model: Path, awaited: Sequence[str]) -> None:
+def delete_backup(model: Path, awaited: Sequence[str]) -> None:
     if all(Path(file).exists() for file in awaited):
-        shutil.rmtree(_spares(model), ignore_errors=True)
+        shutil.rmtree(_backups(model), ignore_errors=True)
 
 
-def _spares(model: Path) -> Path:
+def _backups(model: Path) -> Path:
     return PROGRESS / f"{digest(str(model), 16)}-finished"

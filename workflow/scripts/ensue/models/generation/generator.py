@@ -15,7 +15,7 @@ from ensue.models.generation.settings import Decoding, GeneratorSettings
 from ensue.models.generation.training import Finetuning
 from ensue.models.generation.writer import Writer, write_all
 from ensue.models.progress import job_progress
-from ensue.models.runs import read_run, write_run
+from ensue.models.run_folders import read_run, write_run
 from ensue.models.training.launcher import launch
 from ensue.records.endings import premise, read_open_ended, save_endings
 from ensue.sources.checkpoints import checkpoint_folder
