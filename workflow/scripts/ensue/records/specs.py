@@ -103,6 +103,15 @@ class ScoreTable(TypedDict):
     headings: NotRequired[Headings]
 
 
+class Breakdown(TypedDict):
+    """`categories` has, for each column of the table, the file with its test items' cells under `by`."""
+
+    table: ScoreTable
+    by: list[str]
+    categories: dict[str, str]
+    alpha: float
+
+
 class SampleRow(TypedDict):
     source: str
     position: str
@@ -317,6 +326,8 @@ class Export(TypedDict):
     cards: NotRequired[list[str]]
     # Its endings are in another order than the user's own file has, which the exported ids must show.
     is_shuffled: NotRequired[bool]
+    # By split, the file of its kept columns.
+    categories: NotRequired[dict[str, str]]
 
 
 class ReportSpec(TypedDict):

@@ -160,6 +160,9 @@ def _obstacle(
         return f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
     if "answers" in model.kind["needs"] and (test.derived_from or not model.access["answers"]):
         return f"{model.name} has no answers to these items of {name}. They go under its `files`."
+    needs_context = model.kind.get("compares") or model.kind.get("needs_context")
+    if needs_context and not test.untranslated().has_context:
+        return f"{model.name} compares a candidate with its context, and {name} has none."
     if not model.repeats(test.task):
         needed = "with" if test.task == BINARY else "without"
         return f"{model.name} needs a template {needed} {{candidate}} for {name}."

@@ -37,12 +37,14 @@ def _contexts(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     last = len(headers) if isinstance(headers, list) else 1
     # With several headers, the context has that many sentences. But a lone column may hold a list of them,
     # and the usual headers may go on past the fourth, so then the file must say.
-    if source in catalogue.config["stories"] and (last == 1 or not files.get("columns")):
+    if source in catalogue.config["stories"] and (last <= 1 or "context" not in (files.get("columns") or {})):
         last = catalogue.stories.context_length(source) or last
     rows: dict[str, Choice] = {"none": {"context": 0}}
     for first in range(last, 0, -1):
         label = f"s{first}-s{last}" if first < last else f"s{last}"
         rows[label] = {"context": last - first + 1} if first > 1 else {}
+    if not catalogue.datasets[name].has_context:
+        rows = {"none": {}}
     # Published vectors are a 1.2 GB download, and exist for only some languages.
     languages = {language, primary_language(language)}
     with_vectors = ["fasttext", "lstm"] if languages & catalogue.config["vectors"].keys() else []
@@ -93,6 +95,8 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     metrics = checked_metrics(key, given.get("metrics", [task.default_metric]), task)
     title = f"{name}: {', '.join(metric.title for metric in metrics)}"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
+    if task == BINARY and "by" in given:
+        raise EnsueError(f"{key}: only stories keep their columns, so `by` cannot break down a corpus.")
     if task == BINARY:
         built = [
             corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
@@ -121,6 +125,7 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
         "rows": rows,
         "columns": {test: {"test": test} for test in tests},
         "means": {f"{each} mean": files.families[each] for each in given["test"] if each in files.families},
+        "by": list(dict.fromkeys(map(str, given.get("by", [])))),
         "chance": given.get("chance", not files.benchmarks.isdisjoint(tests)),
     }
 

@@ -16,7 +16,9 @@ from ensue.records.specs import (
 )
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
+from ensue.studies.data.neutral import audit_config
 from ensue.studies.requests import Request, Scoring, joined, product
+from ensue.studies.scores.breakdowns import breakdown_request
 from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
 from ensue.studies.scores.headings import headings_of
 from ensue.studies.scores.listed import step_lines, with_listed_rows
@@ -70,9 +72,13 @@ class ScoreTables:
             for cell in cells
             for file in cell.predictions
         }
-        self.request = joined(
-            [*(cell.request for cell in cells), *self._products(catalogue.config["preset"])]
-        )
+        preset, alpha = catalogue.config["preset"], audit_config(catalogue)["alpha"]
+        breakdowns = [
+            breakdown_request(preset, name, self.planned[name], spec["by"], self.tests, alpha)
+            for name, spec in specs.items()
+            if spec.get("by")
+        ]
+        self.request = joined([*(cell.request for cell in cells), *self._products(preset), *breakdowns])
 
     def _products(self, preset: str) -> Iterator[Request]:
         for name, sample in self.samples.items():
@@ -83,6 +89,7 @@ class ScoreTables:
             designs = [cell["design"] for cell in table["cells"] if "design" in cell]
             files += dict.fromkeys(file for each in designs for file in (each["items"], each["asked"]))
             files += [cell["choice"] for cell in table["cells"] if "choice" in cell]
+            files += self._kept_columns(table)
             request = product(preset, name, "score_table", files, {"layout": table})
             yield with_metric_files(request, metric_names(table))
         for name, lines in self.step_lines.items():
@@ -96,6 +103,12 @@ class ScoreTables:
                 each for table in spec["tables"].values() for each in metric_names(self.planned[table])
             ]
             yield with_metric_files(request, metrics)
+
+    def _kept_columns(self, table: ScoreTable) -> list[str]:
+        """A table does not read these files. It has them made, so that `load_predictions` finds them."""
+        tests = (self.tests.get(cell["predictions"][0]) for cell in table["cells"] if cell["predictions"])
+        jobs = (test.kept_jobs().get("test") for test in tests if test)
+        return list(dict.fromkeys(job.outputs[0] for job in jobs if job))
 
 
 def _choices(spec: TableSpec) -> Iterator[tuple[Place, Choice]]:

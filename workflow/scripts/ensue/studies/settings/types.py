@@ -84,6 +84,7 @@ class TableSpec(TypedDict, total=False):
     paper: dict[str, dict[str, list[float | None]]]
     means: dict[str, list[str]]
     chance: bool
+    by: list[str]
 
 
 class SampleSpec(TypedDict):
