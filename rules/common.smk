@@ -67,7 +67,7 @@ def constraints_of(rule):
 
 
 def outputs_of(rule):
-    return [directory(name.removesuffix("/")) if name.endswith("/") else name for name in rule.outputs]
+    return [directory(name) if name in rule.folders else name for name in rule.outputs]
 
 
 @cache

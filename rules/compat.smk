@@ -91,11 +91,11 @@ def given_gpus(default, shares):
 
 
 # A resource's function cannot see the site's other resources, and --set-resources would replace it.
-def _site(rule):
+def _site(rule_name):
     settings = workflow.resource_settings
-    if rule is None:
+    if rule_name is None:
         return settings._parsed_default_resources
-    return settings._parsed_overwrite_resources.get(workflow.modifier.modify_rulename(rule), {})
+    return settings._parsed_overwrite_resources.get(workflow.modifier.modify_rulename(rule_name), {})
 
 
 def site_resources(rule=None):

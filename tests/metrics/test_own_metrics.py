@@ -119,7 +119,7 @@ def test_an_edit_to_a_metric_or_its_import_is_seen_and_both_are_bundled():
     assert in_process.build(config, *products) == []
 
     write("metrics/alarm_scale.py", "FULL = 50")
-    assert {job.script for job in in_process.build(config, *products)} == {
+    assert {job.stage for job in in_process.build(config, *products)} == {
         "score_table",
         "audit_runs",
         "copy",

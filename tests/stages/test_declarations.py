@@ -49,7 +49,7 @@ def test_the_rules_that_are_written_out_have_the_declared_outputs_and_logs(elsew
     rules = {rule.name: rule for rule in rules_for(plan(preset="demo"), Jobs([]))}
     for name in ("download", "encode", "train", "predict"):
         written = re.search(rf'^rule {name}:.*?output:.*?"(.*?)".*?log:\s+"(.*?)"', text, re.S | re.M)
-        assert written.groups() == (rules[name].outputs[0].removesuffix("/"), rules[name].log)
+        assert written.groups() == (rules[name].outputs[0], rules[name].log)
 
 
 def test_reading_the_declarations_imports_nothing_heavy():

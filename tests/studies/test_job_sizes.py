@@ -28,7 +28,7 @@ def sizer(script, name, **config):
     jobs, record = planned.jobs, Checkpoint(name).file
     job = next(
         job
-        for job in jobs.of_script(script)
+        for job in jobs.of_stage(script)
         if any(record in each.outputs for each in jobs.behind(job.outputs))
     )
     return partial(JobSizes(jobs, DownloadSizes(planned.bundle), None).resources, job, job.resources)

@@ -127,7 +127,7 @@ def test_a_distance_that_was_not_built_is_missing():
 def test_planning_imports_nothing_heavy():
     code = (
         "import sys, pathlib; from ensue.studies.plan import Plan; Plan({}, pathlib.Path(sys.argv[1])).jobs;"
-        "import ensue.studies.report, ensue.studies.estimate, ensue.execution.call;"
+        "import ensue.studies.report, ensue.studies.estimate, ensue.execution.invocation;"
         "print(sorted({'torch', 'numpy', 'pandas', 'matplotlib', 'snakemake'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, ROOT], text=True) == "[]\n"

@@ -79,10 +79,6 @@ class Job:
         object.__setattr__(self, "resources", declared(self.stage).resources | self.resources)
 
     @property
-    def script(self) -> str:
-        return self.stage
-
-    @property
     def stage_with_kind(self) -> str:
         """How records and messages name its stage, such as `train/frozen`."""
         return f"{self.stage}/{self.kind}" if self.kind else self.stage
@@ -156,8 +152,6 @@ class Jobs:
 
     def of_stage(self, stage: str) -> list[Job]:
         return [job for job in self if job.stage == stage]
-
-    of_script = of_stage
 
     def making(self, file: str) -> Job | None:
         return self._by_output.get(file)

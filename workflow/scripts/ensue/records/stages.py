@@ -84,9 +84,3 @@ def declared(name: str) -> Stage:
     if name not in declared_stages():
         raise LookupError(f"The stage {name} is not declared in ensue/stages/, so it has no version.")
     return declared_stages()[name]
-
-
-def __getattr__(name: str) -> Any:
-    if name == "VERSIONS":
-        return {name: each.version for name, each in declared_stages().items()}
-    raise AttributeError(name)

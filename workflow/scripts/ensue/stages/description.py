@@ -33,7 +33,7 @@ def tagged_data(job: Job) -> None:
 )
 def train_tagger(job: Job) -> None:
     """Fit a part-of-speech or named-entity tagger."""
-    from ensue.models.tagging.runs import train_tagger
+    from ensue.models.tagging.tagger import train_tagger
 
     train, dev = job.path("train"), job.path("dev")
     train_tagger(job.output, job.settings["settings"], job.paths("checkpoint"), train, dev, job.code)
@@ -51,7 +51,7 @@ def train_tagger(job: Job) -> None:
 )
 def tag(job: Job) -> None:
     """Tag the tagger's test set and the stories. One job for both loads the model once."""
-    from ensue.models.tagging.runs import load_tagger, tag_stories, tag_test_set
+    from ensue.models.tagging.tagger import load_tagger, tag_stories, tag_test_set
 
     tagged_test, tagged_stories = job.output_paths
     tagger = load_tagger(job.path("model"), job.settings["settings"], job.paths("checkpoint"))

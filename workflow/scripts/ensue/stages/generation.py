@@ -27,7 +27,7 @@ def read_rocstories(job: Job) -> None:
 )
 def train_generator(job: Job) -> None:
     """Fine-tune a pretrained model, or an earlier run, to write a story's ending."""
-    from ensue.models.generation.runs import train_generator
+    from ensue.models.generation.generator import train_generator
 
     start, train, dev = job.path("start"), job.path("train"), job.paths("dev")
     train_generator(job.output, start, train, dev, job.settings["settings"], job.code, job.context.gpus)
@@ -42,7 +42,7 @@ def _endings_by_decoding(plan: "Plan") -> dict[str, list[str]]:
 def write_endings(job: Job) -> None:
     """Write an ending for each test story."""
     from ensue.datasets.leaks import refuse_leaks
-    from ensue.models.generation.runs import write_endings
+    from ensue.models.generation.generator import write_endings
 
     refuse_leaks(job.paths("checks"))
     write_endings(job.path("model"), job.path("test"), job.settings["decoding"], job.code, job.output)

@@ -71,6 +71,18 @@ def list_stories(job: Job) -> None:
 
 @stage(
     version=Version(1),
+    inputs=["files", "items"],
+    outputs=["results/datasets/{dataset}/categories/{name}.json"],
+)
+def list_categories(job: Job) -> None:
+    """Read the further columns of a dataset's stories that a user keeps, or breaks scores down by."""
+    from ensue.datasets.stories.categories import list_categories
+
+    list_categories(job.path("files"), job.path("items"), job.settings["spec"], job.output)
+
+
+@stage(
+    version=Version(1),
     inputs=["stories", "checkpoint"],
     outputs=["results/datasets/{dataset}/{split}.jsonl"],
     node="compute",

@@ -17,6 +17,22 @@ def score_table(job: Job) -> None:
     write_score_table(job.output, job.settings["layout"])
 
 
+@stage(
+    version=Version(1),
+    inputs=["files", "code"],
+    outputs=[
+        *("results/<preset>/{product}-groups" + ending for ending in TABLE_FILES),
+        *("results/<preset>/{product}-groups-significance" + ending for ending in TABLE_FILES),
+    ],
+)
+def break_down(job: Job) -> None:
+    """Score a table's runs in each category of their items, and test their differences there."""
+    from ensue.reporting.breakdowns import write_breakdown
+
+    scores, tests = (Path(f"{table}.csv") for table in job.tables)
+    write_breakdown(scores, tests, job.settings["layout"])
+
+
 @stage(version=Version(3, GATED), inputs=["files"], outputs=TABLE)
 def sample_table(job: Job) -> None:
     """Show a few pairs."""
@@ -25,7 +41,11 @@ def sample_table(job: Job) -> None:
     write_pair_samples(job.output, job.settings["layout"])
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=FIGURE)
+@stage(
+    version=Version(4, f"plots say when a score is of one seed, and {INTERVALS}"),
+    inputs=["files", "code"],
+    outputs=FIGURE,
+)
 def score_figure(job: Job) -> None:
     """Draw the cells of finished tables."""
     from ensue.reporting.score_figures import write_score_figure

@@ -46,7 +46,7 @@ class Plan:
         self.catalogue = catalogue = Catalogue(self.config, files, self.bundle)
         self.translations = catalogue.translations
         self.scores = ScoreTables(catalogue)
-        self.score_tables = self.scores.layouts
+        self.score_tables = self.scores.planned
         self.description = Description(catalogue)
         self.generation = Generation(catalogue)
         self.ratings = Ratings(catalogue, self.generation, self.translations, self.score_tables)
@@ -87,7 +87,8 @@ class Plan:
         return set(PRESETS) - {self.preset, *names}
 
     def checkpoints(self) -> dict[str, Checkpoint]:
-        scorers = [each for model in self.catalogue.models.values() for each in model.checkpoints]
+        models = [*self.catalogue.models.values(), *(run.model for run in self.request.runs.values())]
+        scorers = [each for model in models for each in model.checkpoints]
         encoders = encoders_for(self.request.leak_checks.values(), self.catalogue.skip)
         return {
             each.record: each
@@ -103,6 +104,7 @@ class Plan:
                 *catalogue.sources.jobs(),
                 *(checkpoint.job(catalogue.sources.manifest) for checkpoint in self.checkpoints().values()),
                 *catalogue.stories.jobs(),
+                *(job for data in catalogue.datasets.values() for job in data.kept_jobs().values()),
                 *catalogue.corpora.jobs(),
                 *self.translations.jobs(),
                 *catalogue.neutral.jobs(),
@@ -145,7 +147,8 @@ class Plan:
         lines += [
             f"{file} is not read: its `task` is neither stories nor pairs." for file in catalogue.files.unread
         ]
-        if idle := catalogue.idle_settings({run.model.name for run in self.request.runs.values()}):
+        used = {*self.scores.models, *(run.model.name for run in self.request.runs.values())}
+        if idle := catalogue.idle_settings(used):
             lines.append(f"No table uses these settings: {', '.join(idle)}.")
         return lines
 

@@ -23,6 +23,8 @@ class Rule:
     name: str
     stage: Stage
     outputs: Sequence[str]
+    # The outputs that are folders.
+    folders: Sequence[str]
     log: str
     wildcard_values: Mapping[str, Sequence[str]]
 
@@ -33,7 +35,7 @@ def declared_request(plan: "Plan") -> Request:
     for stage in declared_stages().values():
         if stage.jobs is None:
             continue
-        patterns = _in_preset(_patterns_by_rule(stage, plan)[stage.name], plan)
+        patterns = _rule_patterns(_patterns_by_rule(stage, plan)[stage.name], plan)
         for spec in stage.jobs(plan):
             outputs = _filled(patterns, spec.wildcards)
             job = Job(stage.name, spec.wildcards, spec.inputs, outputs, spec.settings, refusal=spec.refusal)
@@ -57,12 +59,13 @@ def rules_for(plan: "Plan", jobs: Jobs) -> list[Rule]:
 def _rules_of(stage: Stage, plan: "Plan", jobs: Jobs) -> list[Rule]:
     rules, without_rule = [], jobs.of_stage(stage.name)
     for name, patterns in _patterns_by_rule(stage, plan).items():
-        outputs = _in_preset(patterns, plan)
-        [log] = _in_preset([stage.log or _usual_log(stage, patterns[0])], plan)
+        outputs = _rule_patterns(patterns, plan)
+        folders = _rule_patterns([pattern for pattern in patterns if pattern.endswith("/")], plan)
+        [log] = _rule_patterns([stage.log or _usual_log(stage, patterns[0])], plan)
         wildcards = _WILDCARD.findall(outputs[0])
         own = {job: None for job in without_rule if _makes(job, outputs)}
         values = {wildcard: [job.wildcards[wildcard] for job in own] for wildcard in wildcards}
-        rules.append(Rule(name, stage, outputs, log, values))
+        rules.append(Rule(name, stage, outputs, folders, log, values))
         without_rule = [job for job in without_rule if job not in own]
     if without_rule:
         outputs = list(without_rule[0].outputs)
@@ -85,9 +88,10 @@ def _usual_log(stage: Stage, first_output: str) -> str:
     return "/".join(["logs", stage.name, *_WILDCARD_OR_PRESET.findall(first_output)]) + ".log"
 
 
-def _in_preset(patterns: Sequence[str], plan: "Plan") -> list[str]:
-    return [pattern.replace("<preset>", plan.preset) for pattern in patterns]
+def _rule_patterns(patterns: Sequence[str], plan: "Plan") -> list[str]:
+    """The patterns as Snakemake takes them."""
+    return [pattern.replace("<preset>", plan.preset).removesuffix("/") for pattern in patterns]
 
 
 def _filled(patterns: Sequence[str], wildcards: Mapping[str, str]) -> list[str]:
-    return [pattern.format_map(wildcards).removesuffix("/") for pattern in patterns]
+    return [pattern.format_map(wildcards) for pattern in patterns]

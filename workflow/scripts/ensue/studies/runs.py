@@ -59,7 +59,7 @@ class Run(Generic[Data]):
             inputs["code"] = code
         # A threshold depends on how common each label is, which a sample does not show.
         if self.model.kind.get("recentres") and any(
-            each.is_pairs and each.derived_from for each in self.train
+            each.task.has_threshold and each.derived_from for each in self.train
         ):
             inputs["sampled_from"] = self._whole_training_files()
         return {**inputs, **self.assets(self.train, "fit")}
@@ -84,7 +84,7 @@ class Run(Generic[Data]):
         """Whether its threshold is calibrated on the training pairs that go with `test`."""
         is_foreign = not any(same_language(each.language, test.language) for each in self.train)
         is_able = self.model.kind.get("recentres") and self.model.settings.get("recentre", True)
-        has_training_pairs = test.is_pairs and not test.whole().why_absent("train")
+        has_training_pairs = test.task.has_threshold and not test.whole().why_absent("train")
         return bool(is_able and is_foreign and has_training_pairs)
 
     def calibration_sample(self: "Run[Dataset]", test: Dataset) -> Dataset | None:
@@ -108,7 +108,7 @@ class Run(Generic[Data]):
             return {"vectors": [f"{folder}/{file}" for file in files]}
         if part == "fit" and self.shot_files():
             # Shots are read as text. So a training set needs features only to learn the threshold of pairs.
-            datasets = [each for each in datasets if each.is_pairs]
+            datasets = [each for each in datasets if each.task.has_threshold]
         if "features" in self.model.kind["needs"]:
             folder = f"results/features/{self.encoder_folder()}"
             return {"features": [f"{folder}/{dataset.encoded_with}/{part}.npz" for dataset in datasets]}

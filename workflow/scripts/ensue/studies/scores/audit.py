@@ -18,7 +18,7 @@ from ensue.records.specs import (
     ScoreTable,
     run_label,
 )
-from ensue.records.stages import VERSIONS
+from ensue.records.stages import declared
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of, missing, missing_for
 from ensue.studies.data.datasets import Dataset
@@ -44,7 +44,7 @@ class Audit:
         self._tests = scores.tests
         self.config = audit_config(catalogue)
         # Stored audits are found by these, so a new version makes them anew.
-        code = [VERSIONS[each].number for each in STAGES]
+        code = [version.number for name in STAGES if (version := declared(name).version_of())]
         self.encoder = audit_encoder(catalogue)
         self._under_test = {
             file
@@ -115,7 +115,6 @@ class Audit:
                 "audit_datasets",
                 files,
                 {"layout": audit},
-                resources={"mem_mb": 4000, "runtime": 120},
             )
         for name, spec in self.of_runs.items():
             tables = tuple(name + end for end in RUN_TABLES)
@@ -125,7 +124,6 @@ class Audit:
                 {"files": self.run_inputs(name)},
                 [file for table in tables for file in product_files(self._preset, table)],
                 {"layout": spec},
-                resources={"mem_mb": 4000, "runtime": 60},
             )
             yield with_metric_files(Request((job,), tables=tables), [spec["metric"]])
         for name, compared in self.comparisons.items():

@@ -120,5 +120,6 @@ def _is_fp32_by_default(model: Model, catalogue: Catalogue) -> bool:
     """Models that share their features get fp32 on a GPU too, if any of them states it."""
     if model.settings.get("precision") != "fp32" or model.states_precision:
         return False
-    stating = (each for each in catalogue.models.values() if each.states_precision and each.encoding)
+    rows = (row for each in catalogue.models.values() for row in each.rows.values())
+    stating = (each for each in rows if each.states_precision and each.encoding)
     return all(each.encoder_folder != model.encoder_folder for each in stating)
