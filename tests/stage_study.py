@@ -56,6 +56,7 @@ CONFIG = {
         "own": {"test": ["writers"], "models": ["mbert"]},
         "asked": {"test": ["id"], "models": ["chat", "swept"], "limit": 6},
         "imported": {"test": ["listed"], "models": ["imported"]},
+        "grouped": {"test": ["listed"], "models": ["imported", "ngram"], "by": ["Kalimat-1"]},
     },
     "stories": {
         "writers": {"path": "writers", "language": "id", "models": ["ngram"]},
@@ -92,6 +93,7 @@ DESCRIPTIONS = [
     "ending_faults",
 ]
 PRODUCTS = [
+    "grouped/table-groups.csv",
     *(f"cloze/{name}.csv" for name in [*DESCRIPTIONS, "human_accuracy"]),
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
     *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
-from ensue.records.jobs import Job, Resources, Settings
+from ensue.records.jobs import Job, Settings
 from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.data.datasets import Dataset, LeakCheck
 from ensue.studies.models import Checkpoint
@@ -64,9 +64,8 @@ def product(
     inputs: Sequence[str],
     settings: Settings,
     is_figure: bool = False,
-    resources: Resources | None = None,
 ) -> Request:
     """The request for a table or figure that one job makes."""
     outputs = product_files(preset, name, is_figure)
-    job = Job(stage, {"product": name}, {"files": inputs}, outputs, settings, resources=resources or {})
+    job = Job(stage, {"product": name}, {"files": inputs}, outputs, settings)
     return Request((job,), figures=(name,)) if is_figure else Request((job,), tables=(name,))
