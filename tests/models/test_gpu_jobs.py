@@ -325,7 +325,7 @@ def test_a_model_that_only_scores_keeps_its_precision_on_a_gpu(
     config = write_study(elsewhere, ["mine"])
     config["models"] = {"mine": {"checkpoint": str(models[model]), **entry}}
     jobs = in_process.jobs_of(config).behind([TABLE])
-    job = next(job for job in jobs if job.script == "encode")
+    job = next(job for job in jobs if job.stage == "encode")
     in_process.build(config, *job.input_files)
     used, check = [], hardware._checked
     monkeypatch.setattr(hardware, "_checked", lambda precision: used.append(precision) or check(precision))
@@ -345,7 +345,7 @@ def test_features_in_16_bits_are_made_again_once_fp32_is_stated(models, elsewher
         in_process.build(config, TABLE)
         hardware.automatic_choices.clear()
         config["models"]["mine"]["precision"] = "fp32"
-        assert "encode" in [job.script for job in in_process.build(config, TABLE)]
+        assert "encode" in [job.stage for job in in_process.build(config, TABLE)]
         assert not in_process.build(config, TABLE)
 
 

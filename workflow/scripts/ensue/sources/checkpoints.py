@@ -74,9 +74,12 @@ def configuration_folder(
         return folder
     if _is_path(name):
         raise EnsueError(f"There is no model folder {name}.")
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
     try:
-        folder = _snapshot(name, revision, CONFIGURATION_FILES)
-        _download_modules(name, folder, ["config.json", *WEIGHTS] if with_layers else ["config.json"])
+        with disable_progress_bars():
+            folder = _snapshot(name, revision, CONFIGURATION_FILES)
+            _download_modules(name, folder, ["config.json", *WEIGHTS] if with_layers else ["config.json"])
     except Exception as error:  # The client's errors share no base class.
         raise EnsueError(
             f"{name} is no folder, and no model that the Hub would give: {_first_line(error)}"

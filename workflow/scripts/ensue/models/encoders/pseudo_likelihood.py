@@ -13,9 +13,10 @@ from ensue.models.encoders.marks import Ids, marks_around
 from ensue.models.encoders.pretrained import load_config, load_pretrained, token_limit
 from ensue.models.encoders.text_likelihood import TextLikelihood
 from ensue.models.encoders.tokens import BATCH_TOKENS, length_sorted_batches, padded
-from ensue.models.families import check_kind, language_family
+from ensue.models.families import Family, check_kind, language_family
 from ensue.models.language.causal import tune_products
 from ensue.models.memory import within_memory
+from ensue.sources.embedder_files import is_embedder
 
 
 class Blank(NamedTuple):
@@ -30,7 +31,11 @@ class PseudoLikelihood(TextLikelihood):
     """Each scored token is masked in turn, and predicted from all the others in both texts."""
 
     def _load(self, folder: Path) -> None:
-        check_kind(str(folder), language_family(load_config(folder), str(folder)), "pseudo_likelihood")
+        config = load_config(folder)
+        # Here the weights show whether it has its head, whatever class it was saved as.
+        config.architectures = None
+        family: Family = "embedder" if is_embedder(folder) else language_family(config, str(folder))
+        check_kind(str(folder), family, "pseudo_likelihood")
         fault = f"{folder} does not load as a masked language model"
         self.tokenizer, network = load_pretrained(
             folder, transformers.AutoModelForMaskedLM, fault, dtype=hardware.DTYPES[self.precision]

@@ -133,7 +133,7 @@ def _chosen_model(place: str, model: Model, choice: Choice, task: Task, catalogu
 
 def _might_need_no_training(model: Model, train: Sequence[Dataset], catalogue: Catalogue) -> bool:
     is_users = model.name not in catalogue.paper_models and "checkpoint" in model.settings
-    return is_users and any(not each.is_pairs and "train" not in each.splits for each in train)
+    return is_users and any(not each.task.has_threshold and "train" not in each.splits for each in train)
 
 
 def absence(

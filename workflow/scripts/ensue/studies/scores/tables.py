@@ -59,7 +59,6 @@ class ScoreTables:
         papers = [_papers_setup(study["tables"].values()) for _, study in studies]
         plans = {name: dict(_cell_plans(name, spec, catalogue, papers)) for name, spec in specs.items()}
         self.planned = {name: _table(name, spec, plans[name], catalogue) for name, spec in specs.items()}
-        self.layouts = self.planned
         swept = (name for name, own in plans.items() if any(cell.sweep for cell in own.values()))
         self.sweeps = {
             name + SWEEP: _sweep_table(specs[name], plans[name], self.planned[name], catalogue)
