@@ -92,9 +92,16 @@ def test_a_translation_is_checked_for_leaks_through_its_original():
     assert check.inputs["train"][0] == "results/datasets/mine/train.jsonl"
 
 
-def test_a_corpus_is_compared_with_others_but_not_with_itself():
-    assert plan(**TALKS).request.leak_checks == {}
-    assert len(plan(**TALKS, tables={"t": {"train": ["talks"], "test": ["ted-en"]}}).request.leak_checks) == 1
+def test_a_corpus_is_compared_with_itself_and_with_others():
+    def compared(**config):
+        checks = plan(**TALKS, **config).request.leak_checks.values()
+        return {
+            (check.train.folder.partition(".")[0], check.test.folder.partition(".")[0]) for check in checks
+        }
+
+    assert compared() == {("talks", "talks")}
+    across = compared(tables={"t": {"train": ["talks"], "test": ["ted-en"]}})
+    assert across == {("talks", "talks"), ("talks", "ted-en")}
 
 
 def test_cells_that_could_only_mislead_are_not_measured():
