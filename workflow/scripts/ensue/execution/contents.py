@@ -1,4 +1,4 @@
-"""What a job's input or output is known by."""
+"""The checksums by which a job's inputs and outputs are compared with its record."""
 
 from pathlib import Path
 
@@ -15,7 +15,10 @@ def is_trained_model(name: str) -> bool:
 
 
 def content_of(name: str) -> str | None:
-    """None says that it is not there. The job that needs an unreadable file says what is wrong with it."""
+    """Return a file's checksum, or None if it is missing.
+
+    An unreadable file raises no error here, since the job that reads it gives a better message.
+    """
     path = Path(name)
     try:
         if is_model_record(name):

@@ -10,12 +10,12 @@ from ensue.records.digests import digest
 from ensue.records.files import atomic, write_text
 from ensue.records.jobs import RECORDS, Job
 
-# Outside results/, which users delete to start again.
+# This folder is outside results/, because users delete that one to start again.
 EDITED = Path("edited")
 # This holds an empty file for each result that was replaced, so that an old copy of that result under a short
 # name is not taken for an edit.
 REPLACED = RECORDS / "replaced"
-# Without a record, an edit cannot be ruled out. Nobody edits a larger file by hand.
+# A file without a record may have been edited, so it is kept, unless it is too large to edit by hand.
 UNRECORDED_BYTES = 16 << 20
 
 
@@ -33,7 +33,7 @@ def keep_edits(job: Job) -> Iterator[tuple[str, Path]]:
 
 
 def note_replaced(job: Job) -> None:
-    """Remember what a job made last time, as its record is about to say something else."""
+    """Remember the checksums of a job's last outputs, before its record is overwritten."""
     if record := Records().of(job.outputs[0]):
         for content in filter(None, record.made.values()):
             write_text(REPLACED / digest(content, 16), "")
@@ -46,7 +46,11 @@ def _is_edited(name: str) -> bool:
 
 
 def _is_edited_copy(copy: str, original: str) -> bool:
-    """Presets share the short names, so the copy may be of any preset's result, as it is or as it was."""
+    """Whether the user has edited a copy under a short name.
+
+    All presets share the short names. So a copy is unedited if it equals any preset's result, present or
+    past.
+    """
     content = content_of(copy)
     if content is None or (REPLACED / digest(content, 16)).exists():
         return False

@@ -14,7 +14,7 @@ from ensue.records.digests import digest, file_digest
 
 
 def environment() -> dict[str, Any]:
-    # The workflow looks once for all its jobs, as a compute node may lack git.
+    # The main process finds the release and passes it on, since a compute node may lack git.
     known = os.getenv("ENSUE_RELEASE")
     return {
         "ensue": json.loads(known) if known else release(),

@@ -17,7 +17,7 @@ from ensue.installation import PACKAGE
 from ensue.records.digests import digest
 
 ABSENT = "absent"
-# Ensue's jobs write these, and what a job reads of them is among its inputs.
+# Ensue's jobs write these folders. They need no watching, as a job declares its inputs from them.
 _WORKING_FOLDERS = ("results", "logs", "edited", "resources/models", "resources/replies")
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _TOOL_FOLDERS = {".snakemake", ".git", ".cache"}
@@ -45,9 +45,10 @@ def is_installed(file: str) -> bool:
 
 
 class FileWatch:
-    """`states` has each file as it was when it was first opened, so that an edit during the job shows later.
+    """Records each file's state when it is first opened, so that an edit during the job is noticed later.
 
-    A file of the study counts whoever opens it. One outside counts if the study's code opens it itself.
+    A file inside the study's folder is always recorded. One outside is recorded only if the study's own code
+    opens it, and not a library.
     """
 
     def __init__(self) -> None:
@@ -57,7 +58,7 @@ class FileWatch:
         self._study, self._thread = Path.cwd(), threading.local()
 
     def name_of(self, file: str | Path) -> str | None:
-        """Its name in a record, or None if it is not the user's."""
+        """Return the name under which a file is recorded, or None if the file is not the user's."""
         path = Path(os.path.abspath(file))  # noqa: PTH100
         others: list[Path | str] = [*(self._study / folder for folder in _WORKING_FOLDERS), *_SYSTEM_FOLDERS]
         others += filter(None, [os.getenv("HF_HOME")])
@@ -72,7 +73,7 @@ class FileWatch:
         self.modules.add(file)
 
     def hear(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
-        # Taking a checksum opens the file too.
+        # Taking a checksum opens the file too, and that event must not be handled in turn.
         if self.modules and not getattr(self._thread, "is_busy", False):
             self._thread.is_busy = True
             try:
@@ -92,7 +93,8 @@ class FileWatch:
             if not is_import:
                 self._take_state(f"{name}/")
         elif "__pycache__" in Path(name).parts:
-            # Bytecode goes by date and size, and could be of an earlier text. Python now reads the source.
+            # Python trusts cached bytecode by date and size, so it may be outdated. Refusing it here makes
+            # Python read the source.
             if is_import and event == "open":
                 raise FileNotFoundError(name)
         else:
@@ -117,7 +119,7 @@ class FileWatch:
 
 @contextmanager
 def watching() -> Iterator[FileWatch]:
-    """Nothing is noted, and nothing slowed, until a module of the study's is loaded."""
+    """Watch the files that are opened, starting when the first of the study's own modules is loaded."""
     watch, search_path = FileWatch(), list(sys.path)
     _watches.append(watch)
     registry.on_own_module.append(watch.add_module)
@@ -150,7 +152,7 @@ def _is_pythons(file: str) -> bool:
 
 @cache
 def _listen() -> None:
-    """A hook cannot be removed, so one serves all watches."""
+    """Install the audit hook. Python cannot remove one, so a single hook serves all watches."""
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _EVENTS and _watches:

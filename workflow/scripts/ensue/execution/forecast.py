@@ -1,4 +1,4 @@
-"""From the trials' outcomes: every failure, how long a request will take, and whether it fits."""
+"""Reporting on the trials: which failed, how long the request will take, and whether its jobs fit."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ def report_trials(
     trials: Mapping[tuple[str, str], Trial], steps: Sequence[Allowance], untried: Sequence[str] = ()
 ) -> None:
     outcomes = {name: Outcome(**read_json(Path(trial.file))) for name, trial in trials.items()}
-    # The machine may change without a trace in any file, so the next call tries everything again.
+    # Outcomes are deleted once read, since no file would show that the machine has changed.
     for trial in trials.values():
         for job in (trial.steps[-1], *trial.downloads):
             Path(outcome_file(job)).unlink(missing_ok=True)
@@ -52,7 +52,7 @@ def _line(model: str, language: str, outcome: Outcome, trial: Trial) -> str:
 
 
 def _seconds(sound: Sequence[tuple[Trial, Outcome]], steps: Sequence[Allowance]) -> dict[Job, float]:
-    """A job whose data is still to be made counts as its trial's."""
+    """Estimate each job's seconds. If its data is still to be made, assume the size of its trial's job."""
     speeds, usual = defaultdict(list), {}
     for trial, outcome in sound:
         for job in trial.steps:
@@ -69,7 +69,10 @@ def _seconds(sound: Sequence[tuple[Trial, Outcome]], steps: Sequence[Allowance])
 def _misfits(
     sound: Sequence[tuple[Trial, Outcome]], steps: Sequence[Allowance], seconds: Mapping[Job, float]
 ) -> Iterator[str]:
-    """A trial's memory is that of its heaviest step."""
+    """Name the jobs that need more memory or time than they get.
+
+    A trial measures only its peak memory, which is put down to its heaviest step.
+    """
     heaviest = {
         step_name(trial.heaviest): each for trial, each in sorted(sound, key=lambda pair: pair[1].memory)
     }

@@ -20,26 +20,36 @@ SCHEDULER = "scheduler"
 
 def gpu_variables(machine_gpus: int | None, is_submitted: bool, fallback: bool) -> dict[str, str]:
     """The environment that tells jobs who hands out GPUs: a cluster, `--resources gpu=N`, or nobody."""
-    giver = SCHEDULER if is_submitted else "" if machine_gpus is None else str(machine_gpus)
+    if is_submitted:
+        giver = SCHEDULER
+    elif machine_gpus is not None:
+        giver = str(machine_gpus)
+    else:
+        giver = ""
     variables = {"ENSUE_GPUS": giver, "ENSUE_GPU_FALLBACK": "1" if fallback else ""}
     # transformers would fetch compiled kernels from the Hub for any model on a GPU, a user's own scorer too.
     variables["USE_HUB_KERNELS"] = "0"
     if giver.isdigit():
-        # Or an import that asks for CUDA would fix the visible devices before the job has claimed one.
+        # Without this, an import that checks for CUDA would fix the visible devices before the job has
+        # claimed one.
         variables["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
     return variables
 
 
 def gpu_count(resources: Mapping[str, Any]) -> int:
-    """Some sites want `gres=gpu:a100:2` in place of `gpu=2`."""
+    """Count the GPUs that a job asks for. Some sites write `gres=gpu:a100:2` in place of `gpu=2`."""
     in_gres = re.search(r"(?:^|,)gpu(?::[^,]*?)??(?::(\d+))?(?:,|$)", resources.get("gres") or "")
     in_flag = re.search(r"--gpus-per-node=(?:\S*:)?(\d+)", resources.get("slurm_extra") or "")
-    return int(resources.get("gpu") or (in_gres and (in_gres[1] or 1)) or (in_flag and in_flag[1]) or 0)
+    if resources.get("gpu"):
+        return int(resources["gpu"])
+    if in_gres:
+        return int(in_gres[1] or 1)
+    return int(in_flag[1]) if in_flag else 0
 
 
 @contextmanager
 def given_gpu(resources: Mapping[str, Any]) -> Iterator[None]:
-    """Where nobody hands out GPUs, a job takes what it finds, the CPU included."""
+    """Give a job the GPUs that it asks for. If none are handed out, it uses whatever device it finds."""
     giver = os.getenv("ENSUE_GPUS", "")
     wanted = gpu_count(resources) if giver else 0
     if giver.isdigit() and not wanted:
@@ -53,9 +63,10 @@ def given_gpu(resources: Mapping[str, Any]) -> Iterator[None]:
 
 @contextmanager
 def own_device(count: int, wanted: int = 1, shares: int = 1, is_small: bool = False) -> Iterator[None]:
-    """Show this process `wanted` devices. A small job holds one of a device's `shares`, and others all.
+    """Wait until `wanted` devices are free, lock them, and make only those visible to this process.
 
-    The system frees a killed job's locks.
+    Each device has `shares` locks. A small job takes one of them, and any other job takes all. The system
+    releases the locks of a job that is killed.
     """
     listed = os.getenv("CUDA_VISIBLE_DEVICES")
     devices = [str(index) for index in range(count)] if listed is None else listed.split(",")[:count]
@@ -63,7 +74,7 @@ def own_device(count: int, wanted: int = 1, shares: int = 1, is_small: bool = Fa
     choices = [[share] for share in range(shares)] if is_small else [list(range(shares))]
     LOCKS.mkdir(parents=True, exist_ok=True)
     while True:
-        # All or none, so that two jobs never each hold half of what they need.
+        # A job takes all of its devices or none, so that two jobs never each hold half of what they need.
         with ExitStack() as locks:
             free = (each for own in choices for each in map(str.strip, devices) if _lock(each, own, locks))
             held = list(itertools.islice(free, wanted))

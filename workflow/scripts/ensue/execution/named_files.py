@@ -1,6 +1,7 @@
-"""The files that a study's own code names, found by reading it.
+"""The files that a study's own code names, found by reading its source.
 
-Python does not see a compiled library or another program open a file, nor a check that a file exists.
+Watching the code is not enough. Python raises no event when a compiled library or another program opens a
+file, nor when code checks that a file exists.
 """
 
 import ast
@@ -14,12 +15,12 @@ _LONGEST_PATH = 250
 
 
 def named_files(modules: Iterable[Path], settings: Any) -> set[Path]:
-    """Those that are there, and those that would be if a text that looks like a file's name were one."""
+    """Return the files that strings in the code or settings name, and missing ones that look like files."""
     return {path for text, path in _places(modules, settings) if _is_file(path, text)}
 
 
 def names_anything(module: Path, settings: Any) -> Path | None:
-    """A file or folder, other than its own, that a module imports or that starts one of its texts."""
+    """Return any other file or folder that a module imports or names, or None if there is none."""
     for imported in _imported(module):
         return imported
     for text, path in _places([module], settings):
@@ -30,7 +31,7 @@ def names_anything(module: Path, settings: Any) -> Path | None:
 
 
 def imported_modules(modules: Iterable[Path]) -> list[Path]:
-    """These, and the study's modules that they import in turn. A package counts whole."""
+    """Return `modules` and all the study's modules that they import. Of a package, all files count."""
     found = list(modules)
     for module in found:
         for place in _imported(module):
@@ -50,7 +51,7 @@ def texts_in(value: Any) -> Iterator[str]:
 
 
 def _places(modules: Iterable[Path], settings: Any) -> Iterator[tuple[str, Path]]:
-    """A name counts from the study, or from the module that has it."""
+    """Yield each string with the paths that it may mean: relative to the study, or to its module."""
     texts = [(Path(), text) for text in texts_in(settings)]
     for module in modules:
         for node in _nodes(module):

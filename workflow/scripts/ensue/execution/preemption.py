@@ -8,7 +8,10 @@ INTERRUPTED = ("PREEMPTED", "NODE_FAIL")
 
 
 class Endings:
-    """`preempted` has the ids of the jobs that had to make way for others, and that SLURM has given up."""
+    """Remembers the jobs that SLURM interrupted and did not queue again.
+
+    `preempted` has the ids of those among them that had to make way for other jobs.
+    """
 
     def __init__(self) -> None:
         self.preempted: set[str] = set()
@@ -26,7 +29,7 @@ class Endings:
 
 
 def queued_jobs(name: str) -> set[str] | None:
-    """The ids of those that are waiting, running or still being stopped. None if SLURM does not answer."""
+    """Return the ids of the jobs called `name` that are still queued, or None if SLURM does not answer."""
     command = ["squeue", "--all", "--noheader", "--format=%A", f"--name={name}"]
     # A site without an accounting database refuses the first form.
     for scope in (["--clusters=all"], []):

@@ -19,7 +19,10 @@ FITTED = (*GROWING, *FOR_GPU_JOBS.values(), *GPU_REQUEST, "nodes")
 
 
 def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:
-    """`declared` gives a resource as the rule or the site set it, or None. None means not to ask for it."""
+    """Return how much of the resource `name` a job asks for, or None if it does not ask for it.
+
+    `declared` looks up a resource as the rule or the site set it, and gives None if neither did.
+    """
     value = declared(name)
     if name in GROWING:
         # A dry run cannot yet tell a size that depends on an input.
@@ -43,7 +46,10 @@ def _gpu_request(gpus: int | None, declared: Callable[[str], Any]) -> dict[str, 
     if not gpus:
         return others
     gres, model = declared("gpu_gres"), declared("gpu_model")
-    name, _, card = gres.partition(":") if gres else ("gpu", "", model or "")
+    if gres:
+        name, _, card = gres.partition(":")
+    else:
+        name, card = "gpu", model or ""
     # The plugin refuses a second GRES, and a card's name such as a100-80gb. SLURM's own flag avoids both.
     if name == "gpu" and ((gres and others["gres"]) or not re.fullmatch(r"[\w.]*", card, re.ASCII)):
         cards = f"{card}:{gpus}" if card else str(gpus)

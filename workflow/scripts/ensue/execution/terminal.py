@@ -1,4 +1,4 @@
-"""Under the progress display, a job's terminal is a file. So the bars of two jobs never share a line."""
+"""Sending a job's output to a file that the progress display reads, so that bars never share a line."""
 
 import io
 import os
@@ -22,7 +22,8 @@ def use_display(log: str) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         sys.stderr = _Terminal(file.open("ab"), "utf-8", "backslashreplace", "\n", line_buffering=True)
         # The display would draw over what a job prints beside it.
-        sys.stdout = sys.stderr if sys.stdout.isatty() else sys.stdout
+        if sys.stdout.isatty():
+            sys.stdout = sys.stderr
 
 
 class _Terminal(io.TextIOWrapper):

@@ -34,9 +34,11 @@ from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
 
 logger = logging.getLogger(__name__)
 
-# The first size runs twice, as its first time also imports libraries and fills caches.
+# The numbers of items to try. The first runs twice, since a first run also imports libraries and fills
+# caches.
 SIZES = (16, 64, 256, 1024, 4096)
-# Sizes grow until the items take this much longer than at the first, so that loading does not hide them.
+# Larger sizes are tried until one takes this much longer than the first, so that the time for the items
+# stands out from the time to load the model.
 TELLING_SECONDS = 3
 
 
@@ -53,7 +55,7 @@ def try_download(job: Job, mirror: Path | None) -> None:
 
 
 def try_model(trial: Trial, resources: Settings) -> None:
-    """In a process of its own, which the system may kill for its memory."""
+    """Run a trial in a process of its own, since the system may kill it for using too much memory."""
     errors = [read_json(Path(outcome_file(job))).get("error") for job in trial.downloads]
     outcome = Outcome(error=next(filter(None, errors), ""))
     if not outcome.error:
@@ -96,7 +98,9 @@ def _speeds(trial: Trial, gpus: int) -> dict[str, tuple[float, float]]:
         _timed(trial, SIZES[0], gpus)
     first = last = _timed(trial, SIZES[0], gpus)
     items, seconds = _total(first)
-    for size in SIZES[1:] if items and not is_served(trial.steps[-1]) else ():
+    # A server's replies cost money, so it gets only the smallest size.
+    larger_sizes = SIZES[1:] if items and not is_served(trial.steps[-1]) else ()
+    for size in larger_sizes:
         before, last = last, _timed(trial, size, gpus)
         if _total(last).items == _total(before).items:
             break
@@ -127,7 +131,7 @@ def _timed(trial: Trial, size: int, gpus: int) -> list[Timing]:
 
 @contextmanager
 def _shrunk(trial: Trial, size: int) -> Iterator[list[Job]]:
-    """The steps for one epoch on `size` items, writing to a folder that goes afterwards."""
+    """Yield the trial's steps, changed to run for one epoch on `size` items in a temporary folder."""
     with TemporaryDirectory(dir=FOLDER) as scratch:
         places = {job.outputs[0]: outcome_file(job) for job in trial.downloads}
         places |= {file: f"{scratch}/{file}" for job in trial.steps for file in job.outputs}
@@ -135,7 +139,7 @@ def _shrunk(trial: Trial, size: int) -> Iterator[list[Job]]:
             lines = Path(file).read_bytes().splitlines(keepends=True)
             count = min(len(lines), size // 4 if Path(file).stem == "dev" else size)
             places[file] = f"{scratch}/{number}.jsonl"
-            # Some files are sorted by label, and in others the labels take turns.
+            # The sample is random, since some files are sorted by label and in others the labels alternate.
             Path(places[file]).write_bytes(b"".join(random.Random(0).sample(lines, count)))
         yield [_moved(job, lambda file: places.get(file, file)) for job in trial.steps]
 
@@ -149,7 +153,7 @@ def _moved(job: Job, place: Callable[[str], str]) -> Job:
 
 
 def _run(job: Job, gpus: int) -> None:
-    """As the step's script does. PyTorch is imported only here, once the process has its GPU."""
+    """Do the work of the job's stage. PyTorch is imported only here, once the process has its GPU."""
     from ensue.models.encoders.jobs import encode_items
     from ensue.models.generation.generator import train_generator, write_endings
     from ensue.models.generation.translation import translate_stories

@@ -1,8 +1,8 @@
 """The files that a study's own code has used: putting them in a job's record, and noticing a change.
 
-A file that the code was seen to open always counts. A file that it only names counts too, as a compiled
-library may have read it unseen. That ends once any job is seen to write the file, which makes it a log, or to
-read it, which shows that a reading of it would have been seen.
+A file that the code was seen to open always counts as used. So does a file that the code only names, since a
+compiled library may have read it unnoticed. A named file stops counting in two cases. If any job is seen to
+write it, it is a log. If any job is seen to read it, then Python reads it, and this job did not.
 """
 
 from collections.abc import Iterator, Mapping
@@ -26,7 +26,7 @@ Use = Literal["read", "written"]
 
 def with_used_files(record: JobRecord, watch: FileWatch) -> JobRecord:
     if record.stage == "write_bundle":
-        # It holds what the jobs behind it used, which may change while their results stay the same.
+        # A bundle holds the files that its jobs used, and those may change while the results stay the same.
         behind = filter(None, map(Records().of, record.params["layout"]["recorded"]))
         return replace(record, opened={name: state_of(name) for each in behind for name in used_files(each)})
     if not watch.modules:
@@ -37,8 +37,9 @@ def with_used_files(record: JobRecord, watch: FileWatch) -> JobRecord:
     written = {name for name in states.keys() & watch.writable if state_of(name) != states[name]}
     for name in written:
         _note_use(name, "written")
-    for name in (name for name, state in opened.items() if state != ABSENT):
-        _note_use(name, "read")
+    for name, state in opened.items():
+        if state != ABSENT:
+            _note_use(name, "read")
     paths = [*named_files(map(Path, watch.modules), _settings(record)), *_weights_beside(opened)]
     # A database is opened for writing even if it is only read.
     names = {*filter(None, map(watch.name_of, paths)), *(states.keys() & watch.writable)}
@@ -57,7 +58,7 @@ def used_files(record: JobRecord) -> dict[str, str]:
 
 
 def changed_file(record: JobRecord, job: Job) -> str:
-    """Why a result is stale for what its code has used, or no text."""
+    """Say which used file has changed since the job ran. Return an empty string if none has."""
     if record.opened is None:
         return _unknown_use(record, job)
     for name, then in used_files(record).items():
@@ -70,7 +71,7 @@ def changed_file(record: JobRecord, job: Job) -> str:
 
 
 def as_they_are_now(record: JobRecord, old: JobRecord | None, job: Job) -> JobRecord:
-    """For `--touch`, which runs no code that could be watched."""
+    """Record the present state of the used files. This is for `--touch`, which runs no code to watch."""
     if old is None or old.opened is None:
         watch = FileWatch()
         watch.modules.update(_own_code(job))
@@ -80,7 +81,7 @@ def as_they_are_now(record: JobRecord, old: JobRecord | None, job: Job) -> JobRe
 
 
 def resumed_code(job: Job) -> str:
-    """Stands for a training's code, so that an edited scorer does not resume from an old checkpoint."""
+    """Return a name for a training's code, so that an edited scorer resumes from no old checkpoint."""
     modules = imported_modules(map(Path, _own_code(job)))
     if not modules:
         return job.code

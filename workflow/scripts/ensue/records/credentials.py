@@ -1,4 +1,4 @@
-"""Telling keys and passwords from other settings, so that no file that is made to be shared holds one."""
+"""Recognising API keys and passwords in settings, to keep them out of files that are shared."""
 
 import os
 import re
@@ -7,16 +7,17 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 REMOVED = "REMOVED"
-# The last word decides: `max_tokens` and `key_variable` hold no key.
+# Only the last word of a name counts, so `max_tokens` and `key_variable` are not taken for keys.
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|auth)?(?:key|token)s?|secrets?|pass(?:word|wd|phrase)|pwd|credentials?"
     r"|auth|authori[sz]ation|authentication|bearer|cookie|signature|sig)$"
 )
-# These are keys only if their value looks like one, since `eos_token` and `sort_key` are none.
+# A setting with such a name is a key only if its value looks like one: think of `eos_token`.
 _AMBIGUOUS_NAME = re.compile(r"(?:^|_)(?:keys?|tokens?|signature|sig)$")
 _CERTAIN_NAME = re.compile(r"(?:api|access|secret|auth|subscription|bearer|private)_?(?:key|token)$")
 _KEY_CHARACTERS = r"[\w.~+/=!@$%^*-]"
-# Slovak data is called sk-something too, so a file's name does not count.
+# The forms that well-known services give their keys. File names are excluded, since that of Slovak data may
+# start with sk- too.
 _KNOWN_FORM = re.compile(
     r"(?<![\w/-])(?:sk-[\w-]{12,}|(?:hf|gsk|ghp|github_pat)_[A-Za-z0-9]{20}\w*|AIza[\w-]{30,}|AKIA[A-Z0-9]{16}"
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)(?![\w/-]|\.[a-z])",
@@ -45,14 +46,14 @@ def is_key(name: str, value: Any) -> bool:
 
 
 def looks_like_key(text: str) -> bool:
-    """A stand-in such as EMPTY is no secret, and may be a word of any story. Nor is a file's name."""
+    """Whether a text could be a key. A placeholder such as EMPTY is not one, nor is a file's name."""
     if not re.fullmatch(rf"{_KEY_CHARACTERS}{{8,}}", text, re.ASCII) or re.search(r"\.[a-z]{2,7}$", text):
         return False
     return bool(re.search("[A-Za-z]", text) and (re.search(r"\d", text) or len(text) >= 12))
 
 
 def _is_no_word(text: str) -> bool:
-    """Whether it could only be a key, and no word or name such as `sentence1`."""
+    """Whether a text is so random that it cannot be a word or a name such as `sentence1`."""
     digits = len(re.findall(r"\d", text))
     is_random = len(text) >= 24 or (len(text) >= 12 and digits >= 3) or (len(text) >= 16 and digits >= 2)
     return looks_like_key(text) and (is_random or ("secret" in text.lower() and not text.isalpha()))
@@ -76,7 +77,7 @@ def without_keys(value: Any) -> Any:
 
 
 def keys_in(value: Any) -> Iterator[str]:
-    """The keys in settings, which may have been repeated elsewhere. `key_variable` names one."""
+    """Yield the keys in settings, and in the environment variable that `key_variable` names."""
     if isinstance(value, Mapping):
         for name, part in value.items():
             if _holds_key(name, part):
@@ -99,7 +100,8 @@ def keys_in_text(text: str, is_code: bool = False) -> Iterator[str]:
     searched = [(text, is_code), *((comment, False) for comment in re.findall("#.*", text))]
     for part, needs_quotes in searched:
         for name, quote, value in _ASSIGNMENT.findall(part):
-            # A thesaurus may give a long word for "secret".
+            # A plain word counts only under a name such as `api_key`, since a word list may have an entry for
+            # "secret".
             is_word = value.isalpha() and not (_CERTAIN_NAME.search(_words(name)) or _is_no_word(value))
             if (quote or not needs_quotes) and not is_word and looks_like_key(value) and is_key(name, value):
                 yield value
@@ -112,13 +114,13 @@ def redacted(text: str, keys: Collection[str]) -> str:
 
 
 def _holds_key(name: Any, value: Any) -> bool:
-    """A record maps each file's name to its checksum, and a file may be called `key`."""
+    """As `is_key`, but a checksum never counts: records list them by file, which may be called `key`."""
     is_checksum = isinstance(value, str) and re.match(r"(?:sha256|recipe|names):", value)
     return not is_checksum and is_key(str(name), value)
 
 
 def _marked_keys(text: str) -> Iterator[str]:
-    """Those that their own form gives away, or their place in a header or an address."""
+    """Return the keys that have a well-known form, or that stand in a header or an address."""
     found = list(filter(_is_no_word, [*_KNOWN_FORM.findall(text), *_SCHEME.findall(text)]))
     for user, query in _ADDRESS.findall(text):
         found.append(user.rpartition(":")[2])

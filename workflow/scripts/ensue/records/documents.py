@@ -14,7 +14,7 @@ class Document:
 
     A run is usable sentences with no paragraph break, heading or dropped sentence between them.
     `starts` gives the position of each run among all sentences of the document, dropped ones too.
-    One that `is_numbered` has no id of its own, and goes by its place in its file.
+    `is_numbered` says that the document had no id, and was given its position in its file as one.
     """
 
     id: str

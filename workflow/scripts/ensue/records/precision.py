@@ -1,7 +1,7 @@
-"""One meaning of `precision: auto` for all the jobs of a run, whichever machines they land on.
+"""Making `precision: auto` mean the same for all the jobs of a run, whichever machines they land on.
 
-A job that uses a trained model follows its training. An encoder's jobs run side by side, as do the seeds
-of a fine-tuning, so they follow the first of them to start.
+A job that uses a trained model takes the precision of its training. An encoder's jobs run side by side, as do
+the seeds of a fine-tuning, so they take the precision of the first of them to start.
 """
 
 import os
@@ -12,19 +12,21 @@ from ensue.records.digests import digest
 from ensue.records.files import write_text
 from ensue.records.jobs import RECORDS, Settings
 
-# Variables, so that the other processes of a job see them too.
+# These are environment variables, so that the other processes of a job see them too.
 INHERITED, AGREEMENT = "ENSUE_AUTO_PRECISION", "ENSUE_PRECISION_FILE"
-# What a default of fp32 means where the user has not stated it: the checkpoint's own on a GPU, else fp32.
+# This replaces a default of fp32 that the user has not stated. It means the checkpoint's own precision on a
+# GPU, and fp32 elsewhere.
 STORED = "stored"
 
 
 def agreement_file(output: str, settings: Settings) -> Path | None:
-    """Where the jobs of the encoder that makes `output` agree, or all the seeds of its fine-tuning."""
+    """Return the file in which the jobs of one encoder, or the seeds of one fine-tuning, agree."""
     if output.startswith("results/runs/") and settings.get("settings", {}).get("kind") == "finetune":
         return RECORDS / "precisions" / f"seeds-{digest(str(Path(output).parents[1]), 16)}"
     if not output.startswith("results/features/"):
         return None
-    return RECORDS / "precisions" / (Path(output).parts[2] + "-exact" * bool(settings.get("exact_on_cpu")))
+    encoder = Path(output).parts[2]
+    return RECORDS / "precisions" / (f"{encoder}-exact" if settings.get("exact_on_cpu") else encoder)
 
 
 def agreed(file: Path) -> str:
@@ -36,7 +38,8 @@ def agree(file: Path, proposal: str) -> str:
     if not agreed(file):
         draft = file.with_name(f".{os.uname().nodename}-{os.getpid()}")
         write_text(draft, f"{proposal}\n")
-        # A link is made whole or not at all, on a network's file system too. Some others have no links.
+        # Making a hard link is atomic, on a network file system too, so only the first job succeeds. Where a
+        # file system has no links, the draft is renamed instead.
         with suppress(OSError):
             file.hardlink_to(draft)
         if not agreed(file):

@@ -16,7 +16,7 @@ from ensue.tasks import TASKS, Task, task_of_record
 
 Scores = list[tuple[float, ...]]
 Failure = Literal["refused", "unreadable"]
-# What one reply of a prompted model came to.
+# The scores that one reply of a prompted model gives, or why it gives none.
 Answer = tuple[float, ...] | Failure
 _LAYOUT = "Each line is a JSON object with `item`, `document`, a `label` of 0 or 1, and a finite `score`."
 

@@ -1,4 +1,7 @@
-"""Where a long job keeps unfinished work. Snakemake deletes a failed job's outputs, so this is none."""
+"""Where a long job keeps its unfinished work.
+
+This folder is not among the job's outputs, because Snakemake deletes those when the job fails.
+"""
 
 import os
 import shutil
@@ -17,7 +20,7 @@ SAVING_SECONDS = 300
 
 
 class SavingClock:
-    """Says when to save. Going by elapsed time, a short job never does."""
+    """Says when a checkpoint is due. It goes by elapsed time, so a short job saves none."""
 
     def __init__(self) -> None:
         setting = os.getenv("ENSUE_CHECKPOINT_SECONDS") or SAVING_SECONDS

@@ -1,4 +1,8 @@
-"""YAML libraries keep the last of two equal keys without a word, and with the first goes all that it held."""
+"""Refusing a key that YAML gives twice. PyYAML would silently keep the last, and lose the first.
+
+ruamel.yaml can refuse them, but it stops at the first. That may be a key of a workflow that uses Ensue as a
+module, whose keys Ensue must leave alone.
+"""
 
 from collections.abc import Container, Iterator
 
@@ -10,7 +14,7 @@ LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def refuse_repeated_keys(text: str | bytes, place: str, under: Container[str] | None = None) -> None:
-    """With `under`, only those keys and what they hold count. Broken YAML is the loader's to report."""
+    """With `under`, check only those keys and what they hold. Broken YAML is left for the loader."""
     try:
         document = yaml.compose(text, LOADER)
     except yaml.YAMLError:
@@ -24,7 +28,7 @@ def refuse_repeated_keys(text: str | bytes, place: str, under: Container[str] | 
 def _repeats(
     node: yaml.Node | None, path: tuple[str, ...], visited: set[int]
 ) -> Iterator[tuple[tuple[str, ...], int, int]]:
-    # An alias is the very node of its anchor.
+    # An alias is the same node as its anchor, so it is checked only once.
     if not isinstance(node, yaml.CollectionNode) or id(node) in visited:
         return
     visited.add(id(node))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ensue.records.jobs import Job
 
 FOLDER = "logs/check"
-# The scripts that run a model, each with the inputs that its time grows with.
+# The stages that run a model, each with the inputs that its time grows with.
 STEPS = {
     "encode": ["data"],
     "train": ["train"],
@@ -23,7 +23,7 @@ STEPS = {
 
 @dataclass(frozen=True)
 class Trial:
-    """`data` is what its `steps` read, apart from each other's outputs and those of the `downloads`."""
+    """The `steps` to try, the `downloads` that they need, and the other files that they read, as `data`."""
 
     steps: Sequence[Job]
     downloads: Sequence[Job]
@@ -40,7 +40,10 @@ class Trial:
 
 @dataclass
 class Outcome:
-    """`speeds` has, by `step_name`, the seconds of any one job and those for each item. Memory is in MB."""
+    """What a trial found. Memory is in MB.
+
+    `speeds` maps each `step_name` to a job's fixed seconds and its seconds for each item.
+    """
 
     error: str = ""
     device: str = ""
@@ -55,7 +58,7 @@ def outcome_file(job: Job) -> str:
 
 
 def model_of(job: Job) -> str:
-    """A model's folder opens the name of each of its jobs."""
+    """Return the model's name, which is the start of the job's first wildcard."""
     return "bertscore" if job.stage == "measure_endings" else next(iter(job.wildcards.values())).split("/")[0]
 
 
@@ -69,7 +72,7 @@ def files_under(job: Job, name: str) -> list[str]:
 
 
 def workload(job: Job) -> int | None:
-    """Items times epochs, or None if its data is still to be made."""
+    """Return the job's items times its epochs, or None if its data is still to be made."""
     files = [Path(file) for name in STEPS[job.stage] for file in files_under(job, name)]
     if not all(map(Path.exists, files)):
         return None
