@@ -63,7 +63,8 @@ def made_up_items(count: int, sentences: int, candidates: int, tokens: int) -> l
         lengths = (round(tokens * draw.lognormvariate(-0.08, 0.4)) for _ in range(number))
         return tuple(" ".join(draw.choices(WORDS, k=length)) + " ." for length in lengths)
 
-    return [
-        Item(str(n), texts(sentences), texts(candidates), ((1, 0), (0, 1))[n % 2][:candidates], str(n), "en")
-        for n in range(count)
-    ]
+    def item(number: int) -> Item:
+        labels = (1, 0) if number % 2 == 0 else (0, 1)
+        return Item(str(number), texts(sentences), texts(candidates), labels[:candidates], str(number), "en")
+
+    return [item(number) for number in range(count)]

@@ -73,7 +73,9 @@ def train(model: Model, items: Path) -> None:
 def encode(model: Model, items: Path) -> None:
     from ensue.models.encoders.jobs import encode_items
 
-    module, models = model.settings["kind"], 1 + (model.settings["kind"] == "cues")
+    module = model.settings["kind"]
+    # The cues also read a next-sentence model.
+    models = 2 if module == "cues" else 1
     output = items.with_name("features.npz")
     encode_items([items], f"ensue.models.encoders.{module}", [model.record] * models, model.settings, output)
 

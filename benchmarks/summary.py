@@ -39,7 +39,8 @@ def model_ways(name: str, inputs: Inputs, rounds: int) -> dict[str, Way]:
         return finetuning.ways(inputs.model("paper", "xlmr"), inputs.passages(), rounds)
     if name in ("likelihood", "few_shot"):
         model = inputs.model("laptop", "causal", likelihood.MODEL)
-        return likelihood.ways(model, inputs.english_stories(), 5 * (name == "few_shot"), rounds)
+        shots = 5 if name == "few_shot" else 0
+        return likelihood.ways(model, inputs.english_stories(), shots, rounds)
     ways = encoding.ways(
         inputs.model("best" if "deberta" in name else "laptop", "mbert"), inputs.stories(), rounds
     )

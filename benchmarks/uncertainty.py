@@ -111,8 +111,10 @@ def simulate(setting: Setting, trials: int) -> Rates:
     for _ in range(trials):
         first, second = _scores([setting, other], rng)
         low, high = interval_of(first)
-        covered += low <= truth <= high
-        found += difference(first, second).p < 0.05
+        if low <= truth <= high:
+            covered += 1
+        if difference(first, second).p < 0.05:
+            found += 1
         widths.append(100 * (high - low) / first.scale.span)
     return Rates(trials, covered / trials, found / trials, float(np.median(widths)))
 

@@ -121,7 +121,7 @@ class TrainedRun:
             pin = checkpoint.pin(self._bundle.read("config/sources.yaml"))
             fetch_checkpoint(checkpoint.name, pin, Path(mirror) if mirror else None, record)
         training = self._record_of(self.folder)
-        learnt_from = training and training.models.get(checkpoint.file)
+        learnt_from = training.models.get(checkpoint.file) if training else None
         if is_outdated(record, {}) or learnt_from not in (None, model_identity(record)):
             raise EnsueError(
                 f"The model {checkpoint.name} has changed since this run learnt from it. Train it again."
@@ -166,6 +166,8 @@ def _model_folder(run: Path) -> Path:
         )
     runs = sorted(str(file.parents[1]) for file in RUNS.glob("*/*/*/model/run.json"))
     runs = [each for each in runs if run.name in each] or runs
-    listed = runs[:LISTED_RUNS] + ([f"... and {len(runs) - LISTED_RUNS} more"] * (len(runs) > LISTED_RUNS))
+    listed = runs[:LISTED_RUNS]
+    if len(runs) > LISTED_RUNS:
+        listed.append(f"... and {len(runs) - LISTED_RUNS} more")
     advice = "\n  ".join(["These are:", *listed]) if runs else f"There is none in {RUNS}."
     raise EnsueError(f"{run} is not a trained run. {advice}")

@@ -130,7 +130,8 @@ class Display:
             self._pass_on(job)
         now, tenths = time.monotonic(), 1 + 10 * self._done // self._total
         count = f"{self._done:,} of {self._total:,} jobs done in {timedelta(seconds=int(now - self._start))}"
-        count += f", {len(self._failures):,} failed" * bool(self._failures)
+        if self._failures:
+            count += f", {len(self._failures):,} failed"
         jobs = sorted(self._running.values(), key=lambda job: not job.bar)
         if self._console.is_interactive:
             self._live.start()

@@ -39,7 +39,8 @@ def _tables(plan: "Plan") -> Rows:
     jobs, left_out = plan.jobs_for(), companions(plan)
     for product in in_order(plan.endings.keys() - left_out):
         file = plan.files(product)[0]
-        yield short_name(plan, product), "built" * Path(file).exists(), title_of(jobs.making(file))
+        state = "built" if Path(file).exists() else ""
+        yield short_name(plan, product), state, title_of(jobs.making(file))
 
 
 def _datasets(plan: "Plan") -> Rows:
@@ -49,7 +50,8 @@ def _datasets(plan: "Plan") -> Rows:
         yield name, "stories", data.language, " ".join(data.splits), note
     for name, corpus in catalogue.corpora.by_name.items():
         note, count = catalogue.why_left_out(name) or corpus.deviation, len(corpus.configurations)
-        yield name, "pairs", corpus.language, f"{count} configuration{'s' * (count != 1)}", note
+        size = "1 configuration" if count == 1 else f"{count} configurations"
+        yield name, "pairs", corpus.language, size, note
 
 
 def _models(plan: "Plan") -> Rows:

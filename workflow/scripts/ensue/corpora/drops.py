@@ -151,9 +151,8 @@ def account_of(drops: Counter[str]) -> TextAccount:
 
 def size(sentences: int, characters: int) -> str:
     counts = {"sentence": sentences, "character": characters}
-    return (
-        ", ".join(f"{count:,} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count) or "0"
-    )
+    parts = [f"1 {unit}" if count == 1 else f"{count:,} {unit}s" for unit, count in counts.items() if count]
+    return ", ".join(parts) or "0"
 
 
 def _count(drops: Counter[str], reason: str, text: str, sentences: int, intended: bool) -> None:

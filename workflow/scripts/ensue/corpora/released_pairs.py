@@ -69,7 +69,7 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str], int]]:
 
 def _parse(fields: list[str]) -> tuple[str, list[str], int]:
     if len(fields) < 4 or any(fields[4:]):
-        raise csv.Error(f"found {len(fields)} field{'s' * (len(fields) > 1)}")
+        raise csv.Error(f"found {len(fields)} fields" if len(fields) > 1 else f"found {len(fields)} field")
     id, prompt, target, label = fields[:4]
     if label not in ("0", "1"):
         raise csv.Error(f"the label is {label[:40]!r}, not 0 or 1")

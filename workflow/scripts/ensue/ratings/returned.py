@@ -123,10 +123,11 @@ class Matcher:
                 if text := _without_id(row, [row.cells[header] for header in headers if header in row.cells]):
                     self._fault(text, *rounds)
             elif id[1] not in self._keys:
-                keyless[id[1], row.layout] += id[1] not in known_rounds
+                if id[1] not in known_rounds:
+                    keyless[id[1], row.layout] += 1
             elif self._is_in_place(row, id[1], int(id[3]), edited):
                 yield from self._answers(row, id[1], int(id[2]), int(id[3]))
-        for (round, task), count in (+keyless).items():
+        for (round, task), count in keyless.items():
             text = (
                 f"{path}: {count} rows are of the round {round}, whose key {round}.json is not under keys/. "
                 "Restore the key, or export the same texts again."

@@ -72,7 +72,7 @@ class Commentary(logging.Filter):
 
     def _overview(self) -> Iterator[str]:
         if files := [*self._files(), *(each for each in (REPORT, BUNDLE) if each in self._targets())]:
-            more = f", and {len(files) - NAMED:,} more" * (len(files) > NAMED)
+            more = f", and {len(files) - NAMED:,} more" if len(files) > NAMED else ""
             yield f"To build: {', '.join(files[:NAMED])}{more}."
         jobs = (self._jobs().making(self._plan.files(product)[0]) for product in self._asked)
         notes = list(dict.fromkeys(note for job in jobs if job for note in _missing_notes(job.settings)))

@@ -27,7 +27,7 @@ def statuses(config: Settings) -> dict[str, str]:
                 for name in copies_of(preset, product)
                 if name in copies and _is_copy(name, names[0], ends)
             ]
-            cause = cause_of and cause_of(f"results/{names[0]}{ends[0]}")
+            cause = cause_of(f"results/{names[0]}{ends[0]}") if cause_of else None
             lines[f"results/{names[-1]}{ends[0]}"] = cause.text if cause else ""
             copies = {name: ends for name, ends in copies.items() if name not in names}
     for name, ends in copies.items():

@@ -76,7 +76,12 @@ def in_order(products: Iterable[str]) -> list[str]:
     def key(product: str) -> tuple[int, str, int, str]:
         study, _, name = product.partition("/")
         number = re.fullmatch(r"(?:table|figure)(\d*)", name)
-        place = STUDIES.index(study) if study in STUDIES else len(STUDIES) if product == COMPARISONS else -1
+        if study in STUDIES:
+            place = STUDIES.index(study)
+        elif product == COMPARISONS:
+            place = len(STUDIES)
+        else:
+            place = -1
         return place, study, int(number[1] or 0) if number else sys.maxsize, name
 
     return sorted(products, key=key)

@@ -53,7 +53,9 @@ def infer_format(source: str | Path) -> str:
             each for file in (folder_files(path) if path.is_dir() else [path]) for each in _formats(file)
         }
     # Notes in Markdown lie beside corpora of every format.
-    formats = sorted(filter(None, found - {"markdown"})) or ["text"] * ("markdown" in found)
+    formats = sorted(filter(None, found - {"markdown"}))
+    if not formats and "markdown" in found:
+        return "text"
     if len(formats) == 1:
         return formats[0]
     if formats:
@@ -65,7 +67,9 @@ def infer_language(source: str | Path, format: str) -> str | None:
     """Return the language that a file's name states in its format's usual way, as in `itwiki-…`."""
     if format == "subtitles":
         return track_language(_uncompressed(Path(source).name))
-    named = format in _NAMED_LANGUAGE and re.fullmatch(_NAMED_LANGUAGE[format], Path(source).name)
+    if format not in _NAMED_LANGUAGE:
+        return None
+    named = re.fullmatch(_NAMED_LANGUAGE[format], Path(source).name)
     return named[1] if named else None
 
 

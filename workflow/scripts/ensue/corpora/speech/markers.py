@@ -53,7 +53,8 @@ def remove_markers(text: str, drops: Counter[str], data: LanguageData = ANY_LANG
         if between and (leftover := _LEFTOVER_PUNCTUATION.match(text, done)):
             done = leftover.end()
         if text[done : done + 1].isalnum():
-            pieces.append(found["space"] or " " * (not _UNSPACED.match(text, done)))
+            usual_space = "" if _UNSPACED.match(text, done) else " "
+            pieces.append(found["space"] or usual_space)
     return "".join([*pieces, text[done:]])
 
 

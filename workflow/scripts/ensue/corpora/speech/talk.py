@@ -46,7 +46,8 @@ def _joined(captions: Iterable[str], reading: Reading) -> str:
     lines = remove_credits(plain_lines("\n\n".join(captions)), reading.drops, reading.segmenter.data)
     cues = ["\n".join(cue) for filled, cue in groupby(lines, key=bool) if filled]
     ends = unmarked_ends(cues, reading.segmenter.data)
-    account_of(reading.drops).cut_at_cues += bool(ends)
+    if ends:
+        account_of(reading.drops).cut_at_cues += 1
     return "\n".join(f"{cue}\n{BREAK}" if at in ends else cue for at, cue in enumerate(cues))
 
 

@@ -25,7 +25,8 @@ def wrong_endings(stories: Sequence[Item]) -> list[Item]:
         group = range(place - place % size, place - place % size + size)
         nearest = (partner + way * step for step in range(len(by_length)) for way in (1, -1))
         for other in (by_length[at] for at in chain(group, nearest) if 0 <= at < len(by_length)):
-            lenders += [other] * all(_differs(each, other) for each in lenders)
+            if all(_differs(each, other) for each in lenders):
+                lenders.append(other)
             if len(lenders) == size:
                 break
         else:

@@ -120,7 +120,7 @@ class FrozenEncoder:
         return {
             "input_ids": padded(ids, self.tokenize.tokenizer.pad_token_id),
             "position_ids": padded(positions) + first_position(self.encoder),
-            "token_type_ids": (owners > 0) * self.tokenize.second_type,
+            "token_type_ids": torch.where(owners > 0, self.tokenize.second_type, 0),
         }
 
 

@@ -46,8 +46,15 @@ def spelling_features(sentences: Sequence[Words]) -> torch.Tensor:
 @cache
 def shape(word: str) -> str:
     """Jakarta is Aa, KAI is A, and 12,5 is 0,0."""
-    classes = ("A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word)
-    return re.sub(r"(.)\1+", r"\1", "".join(classes))
+    return re.sub(r"(.)\1+", r"\1", "".join(map(_character_class, word)))
+
+
+def _character_class(character: str) -> str:
+    if character.isupper():
+        return "A"
+    if character.isalpha():
+        return "a"
+    return "0" if character.isdigit() else character
 
 
 logger = logging.getLogger(__name__)

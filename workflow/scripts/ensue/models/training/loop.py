@@ -42,7 +42,8 @@ class Validation(NamedTuple):
 
     def position(self, epoch: int, done: int) -> str:
         if self.steps:
-            return f"after step {[0, *self.steps][epoch - 1] + done} of {self.steps[-1]}"
+            earlier = self.steps[epoch - 2] if epoch > 1 else 0
+            return f"after step {earlier + done} of {self.steps[-1]}"
         return f"at epoch {epoch}, after step {done}"
 
 
@@ -127,7 +128,8 @@ class Training:
 
     def run(self, check: Callable[[], float] | None, stopping: Stopping, progress: Path | None) -> Chosen:
         """As `train_with_early_stopping`, with checkpoints in the folder `progress`."""
-        file, clock = progress and checkpoint_file(progress, self.precision), SavingClock()
+        file = checkpoint_file(progress, self.precision) if progress else None
+        clock = SavingClock()
         if file and (checkpoint := last_checkpoint(file)):
             self._restore(*checkpoint)
         return train_with_early_stopping(

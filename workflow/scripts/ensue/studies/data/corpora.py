@@ -170,7 +170,7 @@ class Corpora:
         raw = resolve_raw(name, spec, settings, self._preset, self._config, self._sources)
         sampler = settings["negatives"]
         sampler_files(f"corpora.{name}", sampler, BINARY)
-        matched = f" with {sampler.replace('_', '-')} negatives" * (sampler != "exact")
+        matched = f" with {sampler.replace('_', '-')} negatives" if sampler != "exact" else ""
         return Corpus(
             f"{name}-{digest([raw.folder, settings])}",
             spec["language"],

@@ -143,8 +143,9 @@ class Taggers:
         tagged, catalogue, entities = self._study["tagged"], self._catalogue, task == "ner"
         if own:
             files = {split: str(Path(own[split]).expanduser()) for split in SPLITS}
-            for split in (split for split in SPLITS if not Path(files[split]).is_file()):
-                raise EnsueError(f"taggers.{task}.data.{split}: {files[split]} is not a file.")
+            for split, file in files.items():
+                if not Path(file).is_file():
+                    raise EnsueError(f"taggers.{task}.data.{split}: {file} is not a file.")
             return TaggedData(f"own-{task}-{digest(files)}", files, entities, deviation="own tagged text")
         preset = catalogue.config["preset"]
         if sample := tagged["presets"].get(preset):

@@ -44,7 +44,9 @@ class Generation:
             if name not in self.endings and "test" in catalogue.datasets[name].splits:
                 own = self._compare(name, {name: [name]}, {name: name}, name)
                 requests.append(replace(own, on_request=own.tables + own.figures))
-        needed = ["generator"] * bool(self.runs) + ["bertscore"] * (not absence(catalogue, ["bertscore"]))
+        needed = ["generator"] if self.runs else []
+        if not absence(catalogue, ["bertscore"]):
+            needed.append("bertscore")
         work = Request(
             tuple(self._jobs()),
             checks=tuple(check for *_, checks in self._writings for check in checks),

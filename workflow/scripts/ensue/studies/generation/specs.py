@@ -35,7 +35,12 @@ def words_source(name: str, study: Settings, catalogue: Catalogue) -> CellSource
     is_english = same_language(datasets[name].language, "en")
     # A list of words is not worth the download of a stand-in.
     english = [each for each in study["english"] if not datasets[each].has_stand_in]
-    named = (tests if name in tests else []) if is_english else english
+    if not is_english:
+        named = english
+    elif name in tests:
+        named = list(tests)
+    else:
+        named = []
     others = [each for each in named if not same_language(datasets[each].language, datasets[name].language)]
     sources = [
         absence(

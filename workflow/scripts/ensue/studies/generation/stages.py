@@ -82,5 +82,5 @@ def find_rocstories(settings: GenerationSettings, catalogue: Catalogue) -> Rocst
     if dataset.folder != settings.study["rocstories"]["dataset"]:
         return None
     absent = catalogue.sources.lacking(source)
-    advice = absent and f"{absent} Or name another file as `generation.rocstories.path`."
+    advice = f"{absent} Or name another file as `generation.rocstories.path`." if absent else ""
     return Rocstories(catalogue.sources.path(source), advice, "", spec, dataset)

@@ -158,8 +158,10 @@ class Ratings:
     def _evaluation(self, study: str, title: str, task: str, stories: str, sources: Sources) -> Evaluation:
         settings, name, page = self.settings, f"{study}/{title}", f"{study}/sheets/{title}"
         self._languages[name] = self._catalogue.datasets[stories].language
-        # The stories' own endings alone are not worth a rater's time.
-        needed = list(sources.values())[task == "endings" :]
+        needed = list(sources.values())
+        if task == "endings":
+            # The first source is the stories' own endings, which alone are not worth a rater's time.
+            needed = needed[1:]
         notes = [] if any(each["files"] for each in needed) else [each["labels"]["note"] for each in needed]
         self.evaluations[page] = {
             "name": name,

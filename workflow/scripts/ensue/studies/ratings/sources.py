@@ -23,7 +23,7 @@ def ending_sources(name: str, systems: Mapping[str, CellSource], catalogue: Cata
     stories = _test_stories(name, catalogue)
     sources = {GOLD: stories}
     for system, endings in systems.items():
-        files = endings["files"] and stories["files"] | endings["files"]
+        files = stories["files"] | endings["files"] if endings["files"] else {}
         label = f"{system} (model)" if system == GOLD else system
         sources[label] = {"files": files, "labels": endings["labels"]} if stories["files"] else stories
     return sources

@@ -56,7 +56,9 @@ def _complete(value: Any, schema: Schema, where: str, faults: list[str]) -> Any:
     if kind == "array" or (isinstance(value, list) and "items" in schema):
         if isinstance(value, str):
             value = [part.strip() for part in value.split(",") if part.strip()]
-        parts = [] if value is None else value if isinstance(value, list | tuple) else [value]
+        if value is None:
+            return []
+        parts = value if isinstance(value, list | tuple) else [value]
         return [_complete(part, schema.get("items", {}), where, faults) for part in parts]
     if schema.get("format") == "language" and isinstance(value, str) and (fault := language_fault(value)):
         faults.append(f"{where}: {fault}")

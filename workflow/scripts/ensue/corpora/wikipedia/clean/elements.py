@@ -90,7 +90,8 @@ def _replace_elements(text: str) -> str:
 def _after_comment(text: str, start: int) -> int:
     end = min(_find(text, "-->", start + 4) + 3, len(text))
     # A comment on a line of its own does not leave an empty line, which would end the paragraph.
-    return end + (text[start - 1 : start] == text[end : end + 1] == "\n")
+    has_own_line = text[start - 1 : start] == "\n" and text[end : end + 1] == "\n"
+    return end + 1 if has_own_line else end
 
 
 def _find(text: str, wanted: str, start: int) -> int:

@@ -114,7 +114,13 @@ def _family(key: str) -> re.Pattern[str]:
 
 
 def _rule(key: str, value: Any) -> Rule:
-    rule = () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
+    rule: Rule
+    if value is None:
+        rule = ()
+    elif isinstance(value, list | tuple):
+        rule = tuple(value)
+    else:
+        rule = (value,)
     if value not in _KINDS and not all(isinstance(part, str) and patterns.is_valid(part) for part in rule):
         raise EnsueError(
             f"templates: {value!r} is no rule for '{key}'. Give a pattern in quotes, such as \"{{1}}\", "
