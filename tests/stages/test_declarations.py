@@ -6,8 +6,8 @@ import pytest
 
 import stage_study
 from ensue.execution.imports import imports_of
-from ensue.records.jobs import Job, Jobs
-from ensue.records.stages import declared, stage
+from ensue.records.jobs import Job, Jobs, JobSpec
+from ensue.records.stages import TABLE, Version, declared, declared_stages, stage
 from ensue.studies.report import all_jobs
 from ensue.studies.rules import rules_for
 from toys import ROOT, plan
@@ -42,6 +42,19 @@ def test_every_planned_job_has_the_files_that_its_stage_declares(elsewhere, conf
     assert rules_for(planned, jobs)
     given = {(job.stage, name) for job in jobs for name in job.inputs}
     assert [(name, files) for name, files in given if files not in declared(name).inputs] == []
+
+
+def test_a_declared_table_has_a_short_name_and_is_built_only_when_asked_for(elsewhere, monkeypatch):
+    @stage(version=Version(1), outputs=TABLE, jobs=lambda plan: [JobSpec({"product": "id/sizes"})])
+    def sizes(job):
+        """Only its plan is looked at."""
+
+    monkeypatch.setitem(declared_stages(), "sizes", sizes)
+    planned = plan(preset="demo")
+    assert [job.stage for job in planned.jobs.behind(["results/id/sizes.csv"])] == ["sizes", "copy"]
+    assert "results/id/sizes.csv" not in planned.targets()
+    [rule] = (each for each in rules_for(planned, planned.jobs) if each.name == "sizes")
+    assert (rule.log, rule.wildcard_values) == ("logs/sizes/demo/{product}.log", {"product": ["id/sizes"]})
 
 
 def test_the_rules_that_are_written_out_have_the_declared_outputs_and_logs(elsewhere):

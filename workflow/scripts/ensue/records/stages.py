@@ -50,7 +50,8 @@ class Stage:
     # What each job asks for, unless its planner knows better.
     resources: "Resources" = field(default_factory=lambda: {})
     priority: int = 0
-    # A function from the plan to the stage's jobs. Without it, they come from a planner in `studies/`.
+    # A function from the plan to the stage's jobs. It may use the catalogue and the planners' `request`,
+    # but not the plan's `jobs`, which are joined afterwards. Without it, a planner in `studies/` makes them.
     jobs: Callable[[Any], Iterable["JobSpec"]] | None = None
 
     def __post_init__(self) -> None:

@@ -17,7 +17,7 @@ def _folders(plan: "Plan", name: str) -> list[dict[str, str]]:
 
 
 def _dataset_exports(plan: "Plan") -> Iterator[JobSpec]:
-    from ensue.studies.data.exports import export_inputs, export_spec
+    from ensue.studies.exports import export_inputs, export_spec
 
     catalogue = plan.catalogue
     for name in [*catalogue.datasets, *catalogue.corpora.by_name]:

@@ -31,7 +31,7 @@ _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from
 def train(job: Job) -> None:
     """Fit one model to one training set with one seed."""
     from ensue.execution.used_files import resumed_code
-    from ensue.models.runs import train_run
+    from ensue.models.run_folders import train_run
     from ensue.models.scorer import Assets
 
     train_run(
@@ -74,7 +74,7 @@ def predict(job: Job) -> None:
     """Score a test set with a trained run."""
     from ensue.datasets.leaks import left_out
     from ensue.models.calibration import Calibration
-    from ensue.models.runs import predict
+    from ensue.models.run_folders import predict
     from ensue.models.scorer import Assets
 
     calibration = None
