@@ -82,6 +82,20 @@ def test_both_doors_give_the_same_predictions_and_cells(run, checkpoint, monkeyp
     assert printed["model"][0].partition("@")[2] == cells["model"][0].partition("@")[2] != ""
 
 
+def test_by_gives_each_groups_score_and_tests(run, checkpoint):
+    printed = run(*DATA, checkpoint, "ngram", "--by", "Kind", "--set", "measure=plain")
+    assert "Kind=odd" in printed.partition("Paired tests within groups")[2]
+
+    def knows_some(context, candidates):
+        is_odd = int(context[-1].split()[-1]) % 2 == 1
+        return [("good" in text) == is_odd for text in candidates]
+
+    result = ensue.evaluate(knows_some, "mine.csv", columns=COLUMNS, by="Kind")
+    cells = result.cells[["group", "value", "n"]].to_numpy().tolist()
+    assert cells == [["", 50, 30], ["Kind=even", 0, 15], ["Kind=odd", 100, 15]]
+    assert result.predictions.groupby("Kind")["correct"].mean().to_dict() == {"even": 0, "odd": 1}
+
+
 def test_a_folder_that_holds_something_is_not_saved_over(run):
     assert "is there already" in run(*DATA, "ngram", "--save", ".", status=1)
 
@@ -89,6 +103,7 @@ def test_a_folder_that_holds_something_is_not_saved_over(run):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        ([*DATA, "ngram", "--by", "Kinds"], "'Kinds'"),
         (["absent.csv", "ngram"], "There is no file absent.csv."),
         (["xcopa-idd", "ngram"], "Did you mean 'xcopa-id'?"),
         (["mine.csv", "ngram"], "--columns"),

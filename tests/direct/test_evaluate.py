@@ -14,6 +14,8 @@ import transformers
 import datasets
 import ensue
 from ensue.errors import EnsueError
+from ensue.models.scorer import Assets
+from ensue.models.scorers._in_memory import FunctionScorer
 from tiny_models import tiny_causal
 from toys import stories
 
@@ -29,6 +31,12 @@ def rows(count=12, seed=0):
 
 def knows(context, candidates):
     return [float("good" in candidate) for candidate in candidates]
+
+
+def scores_of(function, items):
+    scorer = FunctionScorer({"name": "judge"}, Assets())
+    scorer.access = {"given": function}
+    return scorer.score(items)
 
 
 def accuracy(model, data=None, **options):
@@ -63,12 +71,12 @@ def test_a_function_gets_sentences_and_candidates_and_its_result_shows_as_a_tabl
     [
         np.array,
         lambda scores: torch.tensor(scores, requires_grad=True).bfloat16()[:, None],
-        lambda scores: [torch.tensor(score - 5) for score in scores],
+        lambda scores: [torch.tensor(score) for score in scores],
         lambda scores: (np.bool_(score) for score in scores),
     ],
 )
 def test_a_function_may_return_the_numbers_of_numpy_or_torch(convert):
-    assert accuracy(lambda context, candidates: convert(knows(context, candidates))) == 100
+    assert scores_of(lambda context, candidates: convert([0.0, 1.0]), stories(1)) == [(0.0, 1.0)]
 
 
 def test_a_tie_is_wrong_and_is_counted():
@@ -80,7 +88,16 @@ def test_a_tie_is_wrong_and_is_counted():
 @pytest.mark.parametrize("answer", [[0.5, float("nan")], 1, [1, 2, 3], {0: 0.9, 1: 0.1}, ["0", "1"], None])
 def test_what_is_no_finite_score_for_each_candidate_is_refused(answer):
     with pytest.raises(EnsueError, match="item 0-0"):
-        accuracy(lambda context, candidates: answer)
+        scores_of(lambda context, candidates: answer, stories(1))
+
+
+def test_a_function_reads_the_text_after_a_gap_and_a_scorer_that_would_not_is_refused():
+    data = [{"A": "It was dry.", "B": "It was wet.", "Yes": "It rained.", "No": "The sun shone."}]
+    columns, seen = {"context": "A", "following": "B", "right": "Yes", "wrong": "No"}, []
+    accuracy(lambda context, candidates: seen.extend(candidates) or [0, 1], data, columns=columns)
+    assert sorted(seen) == ["It rained. It was wet.", "The sun shone. It was wet."]
+    with pytest.raises(EnsueError, match="following"):
+        accuracy(LastWord, data, columns=columns, fit=False)
 
 
 def test_a_functions_threshold_for_pairs_is_learnt_whatever_its_sign():
@@ -112,7 +129,7 @@ class LastWord(ensue.Scorer):
 
 
 def test_a_scorer_that_learns_is_fitted_as_a_copy_or_else_refused():
-    scorer, splits = LastWord({}, None), {"train": rows(seed=1), "test": rows()}
+    scorer, splits = LastWord(), {"train": rows(seed=1), "test": rows()}
     assert accuracy(scorer, splits) == accuracy(LastWord, splits) == 100
     assert scorer.word is None
     with pytest.raises(EnsueError, match="LastWord needs training items, and data has only a test set"):

@@ -12,7 +12,6 @@ import numpy as np
 from ensue.audit.store import HeldOut
 from ensue.datasets.derived import sample
 from ensue.datasets.folds import folds_of
-from ensue.metrics.endings.rouge import rouge
 from ensue.models.features import Matrix
 from ensue.records.cues import ENCODED, OVERLAP
 from ensue.records.items import Item
@@ -216,6 +215,8 @@ def _marks(text: str) -> list[str]:
 
 @cache
 def _overlap(context: tuple[str, ...], candidate: str) -> float:
+    from ensue.metrics.endings.rouge import rouge  # It imports NLTK, which takes over a second.
+
     return rouge(candidate, " ".join(context), "rouge1")
 
 

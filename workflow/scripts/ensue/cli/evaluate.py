@@ -3,7 +3,9 @@
 import argparse
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ensue.cli.common import mapping, option, print_records
 from ensue.errors import EnsueError
@@ -27,7 +29,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     add("--by", action="append", default=[], metavar="COLUMN", help="also score each of this column's groups")
     add(
         "--set",
-        type=option,
+        type=_setting,
         action="append",
         default=[],
         metavar="KEY=VALUE",
@@ -37,9 +39,22 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     add("--json", action="store_true", help="print a line of JSON for each cell")
 
 
+def _setting(text: str) -> tuple[str, Any]:
+    """A list or a mapping is YAML. Any other value stays text, until the schema gives it its type."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("expected KEY=VALUE")
+    if value.startswith(("[", "{")):
+        # A template may start with a brace too.
+        with suppress(argparse.ArgumentTypeError):
+            return option(text)
+    return key, value
+
+
 def _evaluate(args: argparse.Namespace) -> None:
     from ensue.cli.printed_tables import print_grid
-    from ensue.direct.evaluation import PRODUCT, Call, evaluate_call
+    from ensue.direct.evaluation import Call, evaluate_call
+    from ensue.direct.names import PRODUCT
 
     settings = dict(args.set)
     if len(settings) < len(args.set):

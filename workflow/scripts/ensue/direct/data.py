@@ -11,12 +11,10 @@ from ensue.corpora.languages import same_language
 from ensue.corpora.languages.code_pages import UNDETERMINED
 from ensue.direct.names import TABLE, unique_name
 from ensue.errors import EnsueError
-from ensue.installation import ROOT
 from ensue.records.files import write_text
 from ensue.records.items import SPLITS
 from ensue.records.jobs import Settings
 from ensue.studies.plan import PRESETS, RESERVED
-from ensue.studies.settings.configuration import Bundle, check_configuration
 from ensue.studies.settings.schema import suggestion
 from ensue.studies.settings.study_files import StudyFiles
 
@@ -38,11 +36,14 @@ class Data:
 
 
 def given_data(
-    data: Any, columns: Settings | None, language: str | None, by: Sequence[str], scratch: Path
+    data: Any,
+    columns: Settings | None,
+    language: str | None,
+    by: Sequence[str],
+    files: StudyFiles,
+    scratch: Path,
 ) -> Data:
     """Rows in memory are written to a file in `scratch`, so that the workflow's reader checks them."""
-    bundle = Bundle(ROOT)
-    files = StudyFiles(bundle, check_configuration({}, bundle))
     known = {*files.stories, *files.families, *files.corpora}
     if isinstance(data, str) and data in known and not Path(data).is_file():
         return _built_in(data, files, columns, language)
@@ -140,12 +141,14 @@ def _own_entry(
     name: str, paths: Mapping[str, str], columns: Settings, language: str | None, by: Sequence[str]
 ) -> Settings:
     entry: dict[str, Any] = {**paths, "language": language or UNDETERMINED}
-    if by:
+    is_pairs = "candidate" in columns
+    # A kept column is in the predictions too.
+    if by and not is_pairs:
         kept = columns.get("keep", [])
         kept = kept if isinstance(kept, list | tuple) else [kept]
         columns = {**columns, "keep": list(dict.fromkeys([*kept, *by]))}
     if columns:
         entry["columns"] = dict(columns)
-    if "candidate" in columns:
+    if is_pairs:
         return {"corpora": {name: {"format": "pairs", **entry}}}
     return {"stories": {name: entry}}

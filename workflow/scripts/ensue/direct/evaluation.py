@@ -3,36 +3,29 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from itertools import combinations
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas as pd
-
 from ensue.corpora.sheets import SheetError
 from ensue.direct.caller_state import unchanged_state
 from ensue.direct.data import Data, given_data
+from ensue.direct.gathering import gathered
 from ensue.direct.models import Models, model_in_memory, named_models
-from ensue.direct.names import TABLE
+from ensue.direct.names import GROUPS, PRODUCT, TABLE
 from ensue.direct.paid_replies import kept_until_done
-from ensue.direct.results import Evaluation, scores_grid
+from ensue.direct.results import Evaluation
 from ensue.direct.running import TemporaryStudy
 from ensue.direct.saving import check_free, save_study
 from ensue.errors import EnsueError
 from ensue.installation import ROOT
 from ensue.records.jobs import Job, Settings
-from ensue.reporting.frames import load_predictions
-from ensue.reporting.run_audits import write_comparisons
-from ensue.reporting.table_files import read_cells, read_table
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.plan import Plan
 from ensue.studies.requests import Scoring
 from ensue.studies.settings.configuration import Bundle, check_configuration
 from ensue.studies.settings.study_files import StudyFiles
-
-PRODUCT = f"{TABLE}/table"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,8 +81,9 @@ def evaluate_call(call: Call) -> Evaluation:
     if call.save:
         check_free(call.save)
     with unchanged_state(), TemporaryDirectory(prefix="ensue-") as scratch, ExitStack() as stack:
-        data = given_data(call.data, call.columns, call.language, call.by, Path(scratch))
-        models = _models(call, data, stack)
+        catalogue = _built_in()
+        data = given_data(call.data, call.columns, call.language, call.by, catalogue.files, Path(scratch))
+        models = _models(call, data, catalogue, stack)
         table: dict[str, Any] = {"test": [data.name], "models": list(models.entries)}
         if call.limit is not None:
             table["limit"] = call.limit
@@ -107,11 +101,14 @@ def evaluate_call(call: Call) -> Evaluation:
             raise
 
 
-def _models(call: Call, data: Data, stack: ExitStack) -> Models:
+def _built_in() -> Catalogue:
     bundle = Bundle(ROOT)
-    config = check_configuration(data.config, bundle)
-    catalogue = Catalogue(config, StudyFiles(bundle, config), bundle)
-    is_pairs = data.name in catalogue.corpora.by_name
+    config = check_configuration({}, bundle)
+    return Catalogue(config, StudyFiles(bundle, config), bundle)
+
+
+def _models(call: Call, data: Data, catalogue: Catalogue, stack: ExitStack) -> Models:
+    is_pairs = "corpora" in data.config or data.name in catalogue.corpora.by_name
     if not isinstance(call.models[0], str):
         if call.save:
             raise EnsueError("A study cannot name a model in memory. Save the model, and give its folder.")
@@ -123,8 +120,8 @@ def _models(call: Call, data: Data, stack: ExitStack) -> Models:
 
 def _evaluation(call: Call, config: Settings, plan: Plan, study: TemporaryStudy) -> Evaluation:
     _refuse_missing_cells(plan)
-    target = plan.files(PRODUCT)[0]
-    jobs = plan.jobs.behind([target])
+    targets = [plan.files(product)[0] for product in (PRODUCT, GROUPS) if product in plan.tables]
+    jobs = plan.jobs.behind(targets)
     planned = {file for job in jobs for file in job.outputs}
     scorings = [each for each in plan.request.scorings if each.run.predictions(each.test) in planned]
 
@@ -138,8 +135,8 @@ def _evaluation(call: Call, config: Settings, plan: Plan, study: TemporaryStudy)
     study.build(plan.jobs, first, announce)
     with kept_until_done(scorings, is_saved=bool(call.save)) as replies:
         study.places |= replies
-        study.build(plan.jobs, [target], announce)
-        result = _result(plan, study, scorings)
+        study.build(plan.jobs, targets, announce)
+        result = gathered(plan, study, scorings)
         if call.save:
             save_study(call.save, config, jobs, study, replies)
     return result
@@ -167,34 +164,3 @@ def _step(job: Job, scorings: Sequence[Scoring]) -> str:
         if run.train and job.outputs[0] in (run.file("model"), *run.training_inputs().get("features", [])):
             return f"{'Training' if job.stage == 'train' else 'Reading the training items with'} {name}"
     return ""
-
-
-def _result(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> Evaluation:
-    stem = str(study.path(plan.files(PRODUCT)[0]).with_suffix(""))
-    tested = plan.config["tables"][TABLE]["test"][0]
-    tables = [scores_grid(f"Scores on {tested}", read_table(stem)[1])]
-    tests = _paired_tests(plan, study, scorings)
-    grid, _ = read_table(tests)
-    if grid.rows:
-        tables.append(replace(grid, title="Paired tests"))
-    runs = plan.audit.of_runs[PRODUCT]["runs"]
-    first = [study.path(run["predictions"][0]) for run in runs if run["row"] == runs[0]["row"]]
-    predictions = pd.concat(map(load_predictions, first), ignore_index=True)
-    return Evaluation(read_cells(stem), predictions, read_cells(tests), tables)
-
-
-def _paired_tests(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> str:
-    """Test each two rows on each test set, but not one measure against another. Return the table's stem."""
-    audit = plan.audit.of_runs[PRODUCT]
-    measures = {each.run.predictions(each.test): each.run.model.settings.get("measure") for each in scorings}
-    runs = audit["runs"]
-    if len({run["column"] for run in runs}) == 1:
-        runs = [{**run, "label": run["row"]} for run in runs]
-    pairs = []
-    for one, other in combinations(runs, 2):
-        own_measures = {measures.get(run["predictions"][0]) for run in (one, other)} - {None}
-        if one["column"] == other["column"] and len(own_measures) < 2:
-            pairs.append([one, other])
-    path = study.folder / "tests.csv"
-    write_comparisons(path, study.placed({"pairs": pairs, "settings": audit["settings"]}))
-    return str(path.with_suffix(""))

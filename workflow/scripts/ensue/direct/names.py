@@ -5,6 +5,8 @@ from collections.abc import Collection
 from itertools import count
 
 TABLE = "eval"
+PRODUCT = f"{TABLE}/table"
+GROUPS, GROUP_TESTS = f"{PRODUCT}-groups", f"{PRODUCT}-groups-significance"
 # The schema allows 64 characters, and a number may have to follow.
 LONGEST = 60
 

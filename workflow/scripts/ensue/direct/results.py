@@ -46,18 +46,21 @@ def _frame(grid: Grid) -> pd.DataFrame:
 
 
 def scores_grid(title: str, cells: Sequence[Cell]) -> Grid:
-    """A line for each score, with its interval. A column that is the same throughout goes into the title."""
+    """A line for each score, with its interval. The data and the metric are named only if they vary."""
     cells = [cell for cell in cells if cell.value or cell.metric not in get_args(Failure)]
     rows_in_order = list(dict.fromkeys(cell.row for cell in cells))
     cells.sort(key=lambda cell: rows_in_order.index(cell.row))
     labels = {
         "model": [cell.row for cell in cells],
         "data": [cell.column for cell in cells],
+        "group": [cell.category for cell in cells],
         "metric": [cell.metric for cell in cells],
     }
     heading = "score"
     if len(set(labels["data"])) == 1:
         del labels["data"]
+    if not any(labels["group"]):
+        del labels["group"]
     if len(set(labels["metric"])) == 1:
         heading = metric_named(labels.pop("metric")[0]).title
     rows = [[*own, *_numbers(cell)] for cell, *own in zip(cells, *labels.values(), strict=True)]

@@ -71,6 +71,8 @@ class TemporaryStudy:
 
     def _with_real_models(self, layout: Any) -> Any:
         """The workflow takes the revision of a model that is not pinned from its records. Here are none."""
+        if "table" in layout:
+            return {**layout, "table": self._with_real_models(layout["table"])}
         cells = []
         for planned in layout.get("cells", []):
             names = planned["cell"].get("model", "").split(" + ")

@@ -33,8 +33,8 @@ def save_study(
         for name, source in {**replies, str(PINS): str(study.folder / PINS)}.items():
             if Path(source).is_dir():
                 shutil.copytree(source, folder / name, dirs_exist_ok=True)
-        saved = with_texts(config, lambda text: places.get(text, text))
-        saved["models"] = {name: _pinned(entry, study) for name, entry in config["models"].items() if entry}
+        models = {name: _pinned(entry, study) for name, entry in config["models"].items() if entry}
+        saved = with_texts({**config, "models": models}, lambda text: places.get(text, text))
         write_text(folder / CONFIG_FILE, yaml.safe_dump(saved, allow_unicode=True, sort_keys=False))
     except OSError as error:
         raise EnsueError(f"Could not save the study in {folder}: {error.strerror or error}.") from error
@@ -47,10 +47,13 @@ def _copy_inputs(folder: Path, jobs: Sequence[Job], study: TemporaryStudy) -> di
         # They may define the dataset.
         files += [str(file) for name in FOLDERS for file in Path(name).glob("[!.]*.y*ml")]
     places: dict[str, str] = {}
+    # Files that lie together stay together, as a table's answers are looked for beside it.
+    outside: dict[Path, int] = {}
     for file in dict.fromkeys(files):
         path = Path(file)
         if path.is_absolute() or ".." in path.parts:
-            places[file] = f"data/{len(places) + 1}/{path.name}"
+            number = outside.setdefault(path.parent, len(outside) + 1)
+            places[file] = f"data/{number}/{path.name}"
         copy_file(path, folder / places.get(file, file))
     return places
 
@@ -62,10 +65,11 @@ def _pinned(entry: Settings, study: TemporaryStudy) -> dict[str, Any]:
         pinned[key] = with_texts(entry[key], _whole_path)
     checkpoint = entry.get("checkpoint")
     if isinstance(checkpoint, str) and "revision" not in entry:
-        revision = read_json(study.path(Checkpoint(checkpoint).file))["revision"]
-        if revision:
-            pinned["revision"] = revision
-    return dict(with_texts(pinned, str))
+        record = read_json(study.path(Checkpoint(checkpoint).file))
+        # Only the record of a download lists its files.
+        if "files" in record:
+            pinned["revision"] = record["revision"]
+    return pinned
 
 
 def _whole_path(checkpoint: str) -> str:

@@ -52,9 +52,9 @@ class Scorer(ABC):
     progress: Path | None = None
     access: Settings = MappingProxyType({})
 
-    def __init__(self, settings: Settings, assets: Assets, seed: int = 0) -> None:
-        self.settings = settings
-        self.assets = assets
+    def __init__(self, settings: Settings | None = None, assets: Assets | None = None, seed: int = 0) -> None:
+        self.settings: Settings = settings or {}
+        self.assets = assets or Assets()
         self.seed = seed
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:

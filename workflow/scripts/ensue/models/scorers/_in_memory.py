@@ -34,6 +34,7 @@ KIND: Kind = {
 class FunctionScorer(Scorer):
     """A function may score on any scale, so the threshold for a lone candidate is learnt."""
 
+    reads_following = True
     threshold = 0.0
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
@@ -85,6 +86,9 @@ def _numbers(answer: Any) -> list[float] | None:
 
 class InMemoryScorer(Scorer):
     """Both of a run's jobs have the same `access`, through which training hands its scorer to predicting."""
+
+    # The scorer that it stands for decides.
+    reads_following = True
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         given = self.access["given"]
