@@ -13,8 +13,9 @@ TABLE = "results/main/table.csv"
 
 
 @pytest.fixture
-def config(elsewhere):
-    """Two files of answers have been scored, each as a run."""
+def config(elsewhere, monkeypatch):
+    """Two files of answers have been scored, each as a run. Only one preset is planned, to save time."""
+    monkeypatch.setattr("ensue.studies.orphans.PRESETS", ("laptop",))
     rows = "".join(f"s{n},First a{n}.,Again a{n}.,Then x{n}.\n" for n in range(4))
     Path("mine.csv").write_text(f"id,S1,Good,Bad\n{rows}")
     Path("answers.csv").write_text("id,choice\n" + "".join(f"s{n},0\n" for n in range(4)))
