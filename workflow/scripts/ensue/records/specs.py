@@ -106,6 +106,7 @@ class ScoreTable(TypedDict):
 class Breakdown(TypedDict):
     """`categories` has, for each column of the table, the file with its test items' cells under `by`."""
 
+    title: str
     table: ScoreTable
     by: list[str]
     categories: dict[str, str]

@@ -14,17 +14,24 @@ from ensue.audit.run_comparisons import Comparison, compare, has_score
 from ensue.corpora.sheet_files import whole_number
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.errors import EnsueError
-from ensue.metrics.metric import main_metrics, metric_named
+from ensue.metrics.metric import metric_named
 from ensue.metrics.model_runs import Runs
 from ensue.records.categories import read_categories
 from ensue.records.cells import Cell
 from ensue.records.specs import Breakdown, ScoredCell, run_label
 from ensue.reporting.grids import Grid, Value
-from ensue.reporting.headings import printed, printed_cells
+from ensue.reporting.headings import printed_cells
 from ensue.reporting.run_audits import TEST_HEADER, TEST_NOTES, paired_test_cells, paired_tests_grid
 from ensue.reporting.score_tables import with_revisions
 from ensue.reporting.table_files import write_table
-from ensue.reporting.table_notes import ONE_SEED, direction_notes, one_seed_notes, setup_notes
+from ensue.reporting.table_notes import (
+    ONE_SEED,
+    as_shown,
+    direction_notes,
+    main_metric,
+    one_seed_notes,
+    setup_notes,
+)
 
 MAX_CATEGORIES = 200
 EMPTY = "(empty)"
@@ -92,12 +99,12 @@ def _data(spec: Breakdown, cells: Sequence[Cell]) -> Grid:
         ]
         rows.append([cell.row, cell.column, cell.category, cell.metric, *numbers, cell.n, cell.setup])
     header = [spec["table"]["corner"], "test", "group", "metric", "value", "ci_low", "ci_high", "n", "setup"]
-    return Grid(_title(spec), header, rows)
+    return Grid(spec["title"], header, rows)
 
 
 def _readable(spec: Breakdown, cells: Sequence[Cell], tests: Path) -> Grid:
     """A row for each category, and a column for each model."""
-    cells = printed_cells(cells, spec["table"].get("headings", {}))
+    cells = printed_cells(as_shown(cells), spec["table"].get("headings", {}))
     measured = [cell for cell in cells if cell.category]
     models = list(dict.fromkeys(cell.row for cell in measured))
     lines: dict[tuple[str, str, str], dict[str, Cell]] = defaultdict(dict)
@@ -116,28 +123,22 @@ def _readable(spec: Breakdown, cells: Sequence[Cell], tests: Path) -> Grid:
         *one_seed_notes(cells),
         *setup_notes(cells),
     ]
-    return Grid(_title(spec), ["test", "group", "metric", "items", *models], rows, notes)
+    return Grid(spec["title"], ["test", "group", "metric", "items", *models], rows, notes)
 
 
 def _with_interval(cell: Cell | None) -> str:
     if cell is None or cell.value is None or cell.ci_low is None or cell.ci_high is None:
         return "-"
     value, low, high = map(metric_named(cell.metric_name).printed, (cell.value, cell.ci_low, cell.ci_high))
-    mark = "†" if cell.status == "substitute" else ""
-    return f"{value}{mark} ({low} to {high})"
-
-
-def _title(spec: Breakdown) -> str:
-    title = printed(spec["table"]["title"], spec["table"].get("headings", {}))
-    return f"{title}, by {' and by '.join(spec['by'])}"
+    return f"{value} ({low} to {high})"
 
 
 def _pairs(parts: Sequence[Part]) -> Iterator[tuple[Cell, Cell, Comparison]]:
     """Each two models in each category of a test set, by the table's first main metric."""
-    names = list(dict.fromkeys(part.cell.metric for part in parts))
+    main = main_metric([part.cell for part in parts])
     rivals = defaultdict(list)
     for part in parts:
-        if part.cell.metric == (main_metrics(names) or names)[0]:
+        if part.cell.metric == main:
             rivals[part.cell.column, part.cell.category].append(part)
     for own in rivals.values():
         for one, other in combinations(own, 2):
@@ -167,7 +168,7 @@ def _write_tests(path: Path, spec: Breakdown, parts: Sequence[Part]) -> None:
         first, second = printed_cells(sides, spec["table"].get("headings", {}))
         names = [run_label(side.row, side.column, False) for side in (first, second)]
         shown.append(test | {"first": names[0], "second": names[1]})
-    title = f"{_title(spec)}: paired tests"
+    title = f"{spec['title']}: paired tests"
     grid = paired_tests_grid(title, shown, TEST_NOTES)
     rows = [[line[0], *row] for line, row in zip(data, grid.rows, strict=True)]
     readable = Grid(title, ["group", *grid.header], rows, grid.notes)

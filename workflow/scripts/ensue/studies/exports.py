@@ -33,6 +33,8 @@ def export_spec(name: str, catalogue: Catalogue) -> Export:
     }
     if any(Path(data.listed).stem == LISTED for data in datasets.values()):
         spec["is_shuffled"] = True
+    if not corpus and (kept := stories.kept_jobs()):
+        spec["categories"] = {split: job.outputs[0] for split, job in kept.items()}
     if cards := catalogue.neutral.cards(list(datasets.values())):
         spec["cards"] = cards
     return spec
@@ -43,4 +45,5 @@ def export_inputs(name: str, catalogue: Catalogue) -> list[str]:
     return [
         *(file for splits in spec["files"].values() for file in splits.values()),
         *spec.get("cards", []),
+        *spec.get("categories", {}).values(),
     ]

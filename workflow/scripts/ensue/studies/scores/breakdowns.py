@@ -27,7 +27,9 @@ def breakdown_request(
             listing = test.categories_job("test", by)
             listings[each["cell"]["column"]] = listing
             files += [*each["predictions"], each["design"]["items"], *listing.outputs]
+    title = table.get("headings", {}).get(table["title"], table["title"])
     spec: Breakdown = {
+        "title": f"{title}, by {' and by '.join(by)}",
         "table": table,
         "by": list(by),
         "categories": {column: job.outputs[0] for column, job in listings.items()},
