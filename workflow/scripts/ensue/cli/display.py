@@ -21,9 +21,9 @@ from ensue.execution import terminal
 
 SHOWN_JOBS, SHOWN_FAILURES = 4, 3
 REFRESH_SECONDS = 0.3
-# Without a terminal, progress gets a line this often at most, and ten in all.
+# Without a terminal, a line of progress is printed at most this often, and at most ten times.
 LINE_SECONDS = 60
-# What Snakemake says around a failed job, whose own cause is told instead.
+# Snakemake's messages about a failed job are hidden, since the job's own error is shown instead.
 _AROUND_A_FAILURE = re.compile(
     "(WorkflowError:\n)?At least one job|Exiting because a job|Shutting down|Will exit after|Job failed,"
 )
@@ -31,7 +31,7 @@ _AROUND_A_FAILURE = re.compile(
 
 class Display:
     def __init__(self) -> None:
-        # Among the logs, which a cluster's nodes can reach too.
+        # This folder is under the logs, so that a cluster's nodes can reach it too.
         os.environ[terminal.FOLDER] = self._folder = f"logs/.terminals-{os.getpid()}"
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._live = Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False)
@@ -58,7 +58,7 @@ class Display:
             self._is_closed.set()
             self._live.stop()
             shutil.rmtree(self._folder, ignore_errors=True)
-        # A call that runs no workflow, such as --unlock, has only these to say.
+        # A call that runs no workflow, such as --unlock, prints nothing but these held-back messages.
         for text in [] if self._has_started else self._held:
             self._say(text)
         if not self._failures and not self._errors:
@@ -115,7 +115,7 @@ class Display:
             self._pass_on(job)
             job.end()
             if has_failed:
-                # The error that comes just before a job's is Snakemake's account of the same.
+                # Snakemake logs its own account of a job's failure just before the job's error.
                 account = self._errors.pop() if self._errors else ""
                 self._failures[number] = job.failure(message or _ending(account))
 
@@ -155,7 +155,7 @@ class Display:
     def _pass_on(self, job: RunningJob) -> None:
         for line in job.new_messages():
             text = Text.from_ansi(line).plain
-            # The call has begun by saying what will be missing, and the table says it again.
+            # What will be missing was said at the start, and the table says it again.
             is_known = (
                 re.match(r"\S+ has missing \w+\. ", text) or self._said.setdefault(text, job) is not job
             )

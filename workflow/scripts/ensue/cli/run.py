@@ -33,7 +33,7 @@ options:
   {FULL_OUTPUT}           print all that Snakemake says, as .snakemake/log/ keeps it
 
 Any other option goes to Snakemake: see `ensue run {FULL_OUTPUT} --help`."""
-# With any of these, the number of cores is chosen already, or is of no account.
+# With any of these options, the number of cores is already chosen or does not matter.
 _SETS_CORES = re.compile(r"-[a-zA-Z]*[cjn]|--(cor|jobs|dry|exec|(workflow-)?prof)")
 
 

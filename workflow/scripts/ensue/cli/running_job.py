@@ -19,7 +19,7 @@ class RunningJob:
         self._bytes_read, self._is_failing = 0, False
 
     def new_messages(self) -> Iterator[str]:
-        """Its failure is not among them: that is told last."""
+        """Return the job's new messages, without its failure, which is shown at the end."""
         for line in self._new_lines():
             self._is_failing |= bool(re.match(_FAILURE, line))
             if line.startswith(BAR):
@@ -49,7 +49,7 @@ class RunningJob:
 
 
 def _cause(log: str) -> str:
-    """A job of Ensue's dates its lines. A shell command's log holds nothing but its error."""
+    """Find the error in a log. Ensue's jobs date their lines, and a shell command logs only its error."""
     stamp = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d "
     if told := re.search(rf"^{stamp}Error: (.*)", log, re.M | re.S):
         return told[1]

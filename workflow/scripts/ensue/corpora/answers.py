@@ -20,7 +20,7 @@ from ensue.records.items import Item
 from ensue.tasks import RANKED
 
 NAMED_IDS = 10
-# Answers that were made without the export seem to follow its order less often than this.
+# The significance level at which answers are taken to follow the export's order.
 BY_CHANCE = 1e-4
 
 

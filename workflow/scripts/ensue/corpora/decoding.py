@@ -16,7 +16,7 @@ def decode(
 ) -> str:
     """Read UTF-8, UTF-16 or the code page of `language`. `remedy` is what else a user can do about others."""
     page = code_page(language)
-    # An open guess among all code pages would misread short files without a word.
+    # Guessing among all code pages would silently misread short files.
     encodings = ["utf_8", "utf_16", f"cp{page}"] if page else ["utf_8", "utf_16"]
     match = from_bytes(raw, cp_isolation=encodings).best()
     if match is None:

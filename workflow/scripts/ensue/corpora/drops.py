@@ -12,7 +12,7 @@ EXAMPLES = 3
 EXAMPLE_CHARACTERS = 100
 LISTED_TEMPLATES = 10
 MUCH_LOST = 0.2
-# Fewer sentences say nothing about their usual length.
+# With fewer sentences than this, their usual length is not judged.
 FEWEST_TO_JUDGE = 20
 
 

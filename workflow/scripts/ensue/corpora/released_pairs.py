@@ -36,7 +36,7 @@ def read_pairs(path: Path, language: str, side: Side) -> list[Item]:
 
 def write_pairs(path: Path, items: Iterable[Item]) -> None:
     rows = [(item.id, (*item.context, *item.candidates), item.labels[0]) for item in items]
-    # Text that only happens to look quoted twice gets the layer that reading will take off.
+    # Text that merely looks quoted twice is quoted once more, since reading will take one layer off.
     quote_twice = _look_quoted(sentence for _, sentences, _ in rows for sentence in sentences)
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, "excel-tab")

@@ -11,7 +11,7 @@ from ensue.tasks import BINARY
 
 # The share of their distinct words that near-duplicates have in common.
 NEAR_DUPLICATE = 0.6
-# A candidate of up to so many words that so many groups offer is from a word list, as names and pronouns are.
+# A candidate this short that this many groups offer comes from a word list, as names and pronouns do.
 LISTED_WORDS, LISTED_GROUPS = 4, 4
 
 
@@ -64,7 +64,7 @@ def _stock_candidates(items: Sequence[Item], groups: Sequence[int]) -> set[Wordi
 
 
 def _twins(items: Sequence[Item]) -> dict[frozenset[Wording], list[int]]:
-    """By their candidates. The pairs of one context offer a choice between theirs, as one story does."""
+    """Find twins by their candidates. The pairs of one context count as one story with several candidates."""
     questions: dict[int | tuple[str, ...], list[int]] = defaultdict(list)
     for at, item in enumerate(items):
         questions[item.context if item.task == BINARY else at].append(at)

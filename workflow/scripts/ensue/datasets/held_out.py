@@ -45,6 +45,9 @@ def held_out_documents(items: Sequence[Item], ids: Path | None = None) -> set[st
 
 
 def _lot(document: str, contexts: set[tuple[str, ...]]) -> str:
-    """A lone passage's plain number is often that of its row, which changes when another row is removed."""
+    """Return a document's sort key for the draw.
+
+    A lone passage's plain number is not used. It is often a row number, which changes when a row is removed.
+    """
     is_row = document.isdecimal() and len(contexts) == 1
     return digest(min(contexts) if is_row else document, 16)

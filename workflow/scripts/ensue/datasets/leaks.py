@@ -19,18 +19,20 @@ from ensue.tasks import BINARY
 
 logger = logging.getLogger(__name__)
 
-# Where more has leaked, the rest is no longer that test set, and likely holds leaks that were missed.
+# A test set is refused if a larger share has leaked. The rest would no longer be that test set, and would
+# likely hold leaks that were missed.
 MOST_LEFT_OUT = 0.2
-# In a language where the search misses most translations, so many stand for a whole translated test set.
+# In a language where the search misses most translations, finding this share suggests that the whole test set
+# is translated.
 MOST_TRANSLATED = 0.02
-# A shorter sentence may well be written twice.
+# A sentence with fewer words than this may be written twice by chance.
 TELLING_WORDS = 8
-# So many sentences, which make up this share of a test document, show that it was trained on.
+# A test document has leaked if training has this many of its sentences, making up this share of it.
 SHARED_SENTENCES, SHARED_PART = 2, 0.1
-# Such as 17, or story-17.
+# An id that looks like a row number, such as 17 or story-17.
 _ROW_NUMBER = re.compile(r"\D*\d{1,6}")
 
-# It gives the positions of those among the second items that translate one of the first.
+# Given training and test items, it returns the positions of the test items that translate a training item.
 TranslationSearch = Callable[[Sequence[Item], Sequence[Item]], set[int]]
 
 
@@ -118,7 +120,11 @@ def shared_documents(trained: Sequence[Item], tested: Sequence[Item]) -> set[int
 def shared_ids(
     trained: Sequence[Item], tested: Sequence[Item], translated: set[str], is_search_reliable: bool = False
 ) -> set[int]:
-    """Files often number their rows alike. Such ids count only where the texts cannot be compared."""
+    """Return the positions of the test items whose ids are in training.
+
+    Unrelated files often number their rows alike, so a row number counts only where the texts cannot be
+    compared.
+    """
     can_compare = is_search_reliable or same_language(trained[0].language, tested[0].language)
     ids = {story.document for story in trained}
     if can_compare:
@@ -155,7 +161,7 @@ def _with_their_documents(positions: set[int], tested: Sequence[Item]) -> set[in
 
 
 def _telling_sentences(pair: Item) -> set[Wording]:
-    """A negative's target may be from any other document."""
+    """Return a pair's long sentences. A negative's target is left out, as it may be from another document."""
     texts = [*pair.context, *pair.candidates] if any(pair.labels) else pair.context
     return {words for words in map(wording, texts) if len(words) >= TELLING_WORDS}
 

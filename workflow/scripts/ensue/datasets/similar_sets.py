@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Positions = NDArray[np.intp]
 
-# Up to so many pairs, trying them all is quicker than looking for a second shared word.
+# For up to this many pairs, trying them all is quicker than looking for a second shared word.
 _FEW_PAIRS = 20_000
 # A part with more sets is worth a search of its own, which leaves out the pairs within it.
 _LARGE_PART = 20
@@ -78,7 +78,7 @@ class _Search:
         self.spare = self.sizes - 2 * self.needed
 
         def prefixes(shared: NDArray[np.float64]) -> csr_array:
-            """The words of each set from which on it still has so many to share."""
+            """Return each set's prefix: every word at which at least `shared` of its words remain."""
             kept = words_left >= shared[owners]
             entries = np.ones(kept.sum(), dtype=bool), (owners[kept], words[kept])
             return csr_array(entries, shape=(len(sets), last + 1))

@@ -48,7 +48,7 @@ class Calibration:
 
 
 def store_threshold(model: Path, predictions: Path, language: str, threshold: float | None) -> None:
-    """None says that the predictions were not calibrated."""
+    """Store the threshold beside the predictions. None means that they were not calibrated."""
     file = predictions.with_suffix(SUFFIX)
     if threshold is None:
         file.unlink(missing_ok=True)

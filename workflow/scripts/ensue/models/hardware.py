@@ -33,7 +33,7 @@ def device() -> torch.device:
 
 @cache
 def _gpu_works() -> bool:
-    """A job that was given a GPU has failed before this, if it does not work."""
+    """Whether a GPU can be used. A job that was given a broken one has already failed by this point."""
     try:
         torch.ones(1, device="cuda").add_(1).item()
     except RuntimeError as error:
@@ -70,7 +70,7 @@ def choose_precision(
             "theirs, or set the model's `precision` to fp32 or bf16 to compute all of it again."
         )
     if setting == "int8" and not has_int8:
-        # Not an error, as a run that was trained in it must score on any machine.
+        # This is not an error, since a run that was trained in this precision must score on any machine.
         need = (
             "an x86 CPU with AVX2, and no GPU" if or_int8 else "a BERT, RoBERTa, XLM-R, CamemBERT or DeBERTa"
         )
@@ -80,7 +80,7 @@ def choose_precision(
 
 
 def _stored_precision(folder: Path) -> str:
-    """That of the largest tensor in the first file. Some models keep their small ones in 32 bits."""
+    """Return the precision of the first file's largest tensor. Some models keep small tensors in 32 bits."""
     from transformers.modeling_utils import load_state_dict
 
     names = {DTYPES[name]: name for name in ("fp32", "bf16", "fp16")}

@@ -29,7 +29,7 @@ def within_memory(
         else:
             yield batch, result
             continue
-        # Only here, outside the handler, has the error let go of the failed attempt's tensors.
+        # The failed attempt's tensors are freed only here, since the exception holds them inside the handler.
         logger.info("The GPU has no room for %d texts at once, so they are taken in halves.", len(batch))
         yield from within_memory(work, halves(batch))
 

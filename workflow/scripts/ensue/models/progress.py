@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 def job_progress(
     output: Path, data: Sequence[Path], checkpoints: Sequence[Path], settings: Any, code: str | None
 ) -> AbstractContextManager[Path | None]:
-    """Without a name for its `code`, a job could not tell whose work it finds, so it keeps none."""
+    """Open a job's progress folder. Without `code` there is none, as outdated work would go unnoticed."""
     if code is None:
         return nullcontext()
     libraries = [version(name) for name in ("torch", "transformers", "tokenizers")]
@@ -26,7 +26,7 @@ def job_progress(
 
 
 def keep_backup(model: Path, identity: str) -> None:
-    """When a prediction in the training's cluster job fails, Snakemake deletes the model too."""
+    """Copy a finished model, since Snakemake deletes it if a prediction in the same cluster job fails."""
     shutil.rmtree(_backups(model), ignore_errors=True)
     shutil.copytree(model, _backups(model) / "half-written").rename(_backups(model) / identity)
 

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 
 logger = logging.getLogger(__name__)
 
-# By what the texts are and how they were cut, whether each one is. A text is known by its hash.
+# For each kind of text and limit, this maps the hash of each text to whether it was cut.
 _texts: ContextVar[defaultdict[tuple[str, str], dict[int, bool]]] = ContextVar("texts")
 
 

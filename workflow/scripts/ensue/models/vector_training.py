@@ -42,7 +42,7 @@ def train_vectors(texts: Sequence[Path], settings: Mapping[str, Any], output: Pa
 def _with_fasttext(corpus: str, width: int, epochs: int, min_count: int) -> dict[str, Matrix]:
     import fasttext
 
-    # With more threads than one, every run gives other vectors.
+    # With more than one thread, every run would give different vectors.
     model = fasttext.train_unsupervised(
         corpus, dim=width, epoch=epochs, minCount=min_count, bucket=SUBWORD_BUCKETS, thread=1, verbose=0
     )

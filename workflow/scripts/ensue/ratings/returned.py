@@ -92,14 +92,14 @@ class Matcher:
         self.faults.append(Fault(text, sorted(evaluations)))
 
     def _rounds_of(self, path: Path) -> list[str]:
-        """By the ids in a file or, where it cannot be read, by its name."""
+        """Tell a file's rounds by the ids in it or, if it cannot be read, by its name."""
         with suppress(EnsueError):
             if rounds := [id.partition("-")[0] for id in ids_in(path)]:
                 return rounds
         return [round for round in self._keys if round in path.name.lower()]
 
     def _language_of(self, rounds: Iterable[str]) -> str:
-        """None is given for a sheet whose rounds are in languages with different code pages."""
+        """Return the language of a sheet's rounds, or "" if their languages have different code pages."""
         evaluations = {self._keys[round].evaluation for round in rounds if round in self._keys}
         languages = sorted(self._languages.get(name, "") for name in evaluations)
         return languages[0] if len(set(map(code_page, languages))) == 1 else ""
@@ -143,7 +143,10 @@ class Matcher:
             )
 
     def _is_in_place(self, row: Row, round: str, number: int, edited: list[str]) -> bool:
-        """A mended typo does no harm. Another row's text does: the answers may be to either."""
+        """Whether a row still has its own text.
+
+        A mended typo does no harm. With another row's text, it is unclear which row the answers belong to.
+        """
         key = self._keys[round]
         if key.task != row.layout or not 1 <= number <= len(key.entries):
             self._fault(f"{row.place}: no sheet with these questions has the id {row.cells[ID]}.", round)

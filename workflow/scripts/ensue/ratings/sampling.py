@@ -31,7 +31,7 @@ def draw_key(evaluation: Evaluation) -> Key:
     drawn = [entry for group in groups for entry in _first(group, size, [seed, task])]
     if not drawn:
         raise EnsueError(f"{evaluation['name']}: there is nothing to rate.")
-    # An entry's place is source of its id, and must not give its system away.
+    # An entry's id comes from its position, so the order must not give away which system wrote it.
     drawn.sort(key=lambda entry: digest([seed, entry.identity], 16))
     created = datetime.now(UTC).isoformat(timespec="microseconds")
     return Key(
@@ -128,6 +128,9 @@ def _story_text(story: Item) -> str:
 
 
 def _sentences(story: Item) -> list[str]:
-    """Each file shuffles its endings, so only a label tells which belong together, and only of two."""
+    """Return a story's context and right ending, and its wrong ending if it has just one.
+
+    Each file shuffles its endings, so several wrong ones could not be matched with their translations.
+    """
     wrong = [text for text, label in zip(story.candidates, story.labels, strict=True) if not label]
     return [*story.whole_context, right_ending(story), *(wrong if len(wrong) == 1 else [])]

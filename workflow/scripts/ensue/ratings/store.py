@@ -35,7 +35,7 @@ class Store:
         return self.folder / "sheets" / evaluation / f"{round}-rater{rater}.xlsx"
 
     def sheets(self) -> list[Path]:
-        """A sheet is known by the ids in it, so it may lie anywhere, under any name."""
+        """List the files that may be sheets. A sheet is known by its ids, whatever its name or folder."""
         files = folder_files(self.folder) if self.folder.is_dir() else ()
         return [file for file in files if file.suffix.lower() not in (".json", ".md")]
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from ensue.errors import EnsueError
 from ensue.ratings.tasks import Question
 
-# Not "t", which is true or tidak; nor "x" or "-", which some raters tick with and others refuse with.
+# "t" is left out, since it may mean true or tidak. So are "x" and "-", which some raters use for yes and
+# others for no.
 YES = "yes y ya iya true benar 1 ✓ ✔ si sí sì sim oui ja vrai verdadero verdadeiro vero wahr"
 NO = "no n tidak tdk nggak bukan false salah 0 ✗ ✘ não nao non nein faux falso falsch"
 UNANSWERED = {"", "na", "n/a", "#n/a", "nan", "null"}

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 DOWNLOADED_FILES = ["*.json", "*.txt", "*.jinja", *LOADED_FILES]
 CONFIGURATION_FILES = ["config.json", ADAPTER_CONFIG, MODULES, "*sentence_*.json"]
-# Each opened adapter's base folder. It is in the environment, so that a job's other processes find it too.
+# The base folder of each opened adapter is kept in this variable, for a job's other processes to find.
 BASES = "ENSUE_ADAPTER_BASES"
 
 
@@ -119,7 +119,11 @@ def expected_identity(name: str, pin: Mapping[str, Any], mirror: Path | None) ->
 
 
 def is_outdated(record: Path, pin: Mapping[str, Any]) -> bool:
-    """A folder that is gone has not changed: finished results stay, and only new work needs it back."""
+    """Whether the model differs from its record.
+
+    A folder that was deleted does not count as changed. Finished results stay, and only new work needs it
+    back.
+    """
     known: ModelRecord = read_json(record)
     if "checksums" in pin:
         return (known["revision"], known["checksums"]) != (pin["revision"], pin["checksums"])
@@ -134,7 +138,10 @@ def lacks_base(record: Path) -> bool:
 
 
 def has_newer_files(record: Path) -> bool:
-    """Whether, say, a tokenizer was edited after `record`. Newer weights too would only show a copy."""
+    """Whether files such as the tokenizer's were edited after `record` was written.
+
+    If the weights are newer too, the folder was merely copied, which does not count.
+    """
     known: ModelRecord = read_json(record)
     if known["revision"] or not (folder := recorded_folder(record, known)):
         return False
@@ -167,7 +174,9 @@ def folder_at_hand(name: str, pin: Mapping[str, Any], mirror: Path | None) -> Pa
 
 
 def recorded_folder(record: Path, known: ModelRecord) -> Path | None:
-    """Paths count from the study that holds the record, so that a copy never uses its original's model."""
+    """Return the model's folder. A relative path starts from the study that holds the record, so that a
+    copied study never uses the model of its original.
+    """
     is_in_study = record.parent.parts[-2:] == ("resources", "models")
     study = record.parents[2] if is_in_study else Path()
     name, mirror = known["name"], os.getenv("ENSUE_MIRROR")
@@ -236,7 +245,11 @@ def _checked_folder(record: Path, known: ModelRecord) -> Path:
 
 
 def _completed(snapshot: Path, known: ModelRecord) -> Path:
-    """A record that lists no files dates from when some kinds of vocabulary were not downloaded."""
+    """Download any files that a cached model lacks.
+
+    A record without `files` was written when some kinds of vocabulary were not downloaded, so its copy may be
+    incomplete.
+    """
     if "files" in known:
         is_whole = all((snapshot / file).is_file() for file in known["files"])
         return snapshot if is_whole else _download(known["name"], known["revision"])
@@ -270,7 +283,7 @@ def _has_changed(record: Path, known: ModelRecord) -> bool:
 
 
 def _files_now(folder: Path, known: ModelRecord) -> dict[str, str]:
-    """Earlier records leave out an embedder's own files, and the runs that rest on them stay current."""
+    """List an embedder's own files only if the record does, so that runs with older records stay current."""
     return model_files(folder, with_embedder=MODULES in known.get("checksums", {}))
 
 

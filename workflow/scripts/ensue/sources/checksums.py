@@ -34,7 +34,7 @@ def checksum(path: Path, algorithm: str = "sha256") -> str:
 
 
 def folder_checksum(folder: Path) -> str:
-    """Hidden files are those of Snakemake and of file managers."""
+    """Hidden files are left out, since Snakemake and file managers write them."""
     names = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
     shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
     return f"sha256:{digest({name.as_posix(): checksum(folder / name) for name in shown}, 64)}"

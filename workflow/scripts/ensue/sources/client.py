@@ -42,7 +42,7 @@ class _Retry(Retry):
     RETRY_AFTER_STATUS_CODES = Retry.RETRY_AFTER_STATUS_CODES | {403}
 
     def sleep(self, response: BaseHTTPResponse | None = None) -> None:
-        """urllib3's own waits for hours without a word, and fails on a header that it cannot read."""
+        """urllib3's `sleep` may wait silently for hours, and fails on a header that it cannot read."""
         wait = WAITS[len(self.history) - 1]
         if response is not None:
             with suppress(InvalidHeader, ValueError):
@@ -55,13 +55,13 @@ class _Retry(Retry):
 
 
 class Client:
-    """It keeps one connection, and waits for its turn while a server has its fill. Close it after use."""
+    """Keeps one connection, and waits if the server already has too many. Close it after use."""
 
     def __init__(self, retries: bool = True) -> None:
         # A header is one line of ASCII.
         contact = quote(os.fsencode(" ".join(os.getenv("ENSUE_CONTACT", "").split())), string.printable)
         agent = USER_AGENT.replace(")", f"; {contact})") if contact else USER_AGENT
-        # Few tries without an answer, so that a dead network is reported in well under a minute.
+        # An unanswered request is tried only a few times, so that a dead network is reported quickly.
         busy = {408, 429, *range(500, 600)}
         retry = _Retry(len(WAITS), connect=2, read=2, other=2, status_forcelist=busy, raise_on_status=False)
         self.has_answered = False

@@ -11,12 +11,12 @@ from ensue.records.digests import digest
 
 logger = logging.getLogger(__name__)
 
-# Wikimedia allows no more for each address.
+# Wikimedia allows no more connections than this from one IP address.
 CONNECTIONS_PER_SERVER = 3
 
 
 class ConnectionSlot:
-    """The right to one connection. It is a lock on a file, so the system frees that of a killed job."""
+    """Permission to open one connection. It is a file lock, so a killed job does not keep it."""
 
     def __init__(self, server: str) -> None:
         self.server = server

@@ -9,7 +9,7 @@ from ensue.records.study_folder import in_study
 from ensue.sources.checksums import checksum
 from ensue.sources.manifest import DOWNLOADS, HubSplit
 
-# Apart from the downloads, which users may delete.
+# The pins are kept apart from the downloads, which users may delete.
 PINS = Path("resources/pins")
 
 
@@ -63,5 +63,6 @@ def _revision(split: HubSplit) -> str | None:
     wanted = split.get("revision")
     pins = map(read_json, sorted((in_study(PINS) / "datasets" / split["dataset"]).glob("*/[!.]*.json")))
     pinned = next((pin["revision"] for pin in pins if pin["asked"] == wanted), wanted)
-    # Asked even for a known commit, as `datasets` takes any cached revision when the Hub cannot be reached.
+    # The Hub is asked even for a known commit, since `datasets` would take any cached revision if it could
+    # not reach the Hub.
     return HfApi().dataset_info(split["dataset"], revision=pinned, timeout=30).sha

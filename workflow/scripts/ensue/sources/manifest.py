@@ -38,7 +38,7 @@ def source_files(manifest: Mapping[str, Any]) -> dict[str, SourceFile]:
 
 
 def hub_file(split: HubSplit) -> str:
-    """Its path in a mirror."""
+    """Return the path in a mirror of a split from the Hub."""
     name = "@".join(filter(None, [split["split"], split.get("revision")]))
     parts = (quote(part, safe="+@") for part in (split.get("subset", "default"), f"{name}.parquet"))
     return "/".join(["datasets", split["dataset"], *parts])

@@ -71,7 +71,7 @@ def weight_checksums(folder: Path) -> dict[str, str]:
 
 
 def weight_files(folder: Path) -> list[Path]:
-    """Those of a whole model. An adapter has none."""
+    """Return the weight files of a whole model. An adapter has none."""
     return next(filter(None, (_matching(folder, pattern) for pattern in WEIGHTS)), [])
 
 
@@ -89,7 +89,7 @@ def weights_in(folder: Path) -> Weights:
 
 
 def base_of(folder: Path) -> Base | None:
-    """None for a folder with weights of its own, whether or not an adapter lies beside them."""
+    """Return an adapter's base, or None if the folder has weights of its own, even beside an adapter."""
     if not (folder / ADAPTER_CONFIG).is_file() or weight_files(folder):
         return None
     config = read_configuration(folder / ADAPTER_CONFIG)

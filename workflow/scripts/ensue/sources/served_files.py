@@ -18,21 +18,22 @@ from ensue.sources.client import Client
 STATE_FILE = "served.json"
 END_BYTES = 16 * 1024
 PATIENCE_SECONDS = 4
-# These end in a checksum of all their content, which tells more than a date that a copy would change.
+# Files of these types end in a checksum of their content. That is better evidence than their date, which
+# copying changes.
 SELF_CHECKING = (".gz", ".tgz", ".bz2", ".xz", ".zip")
 
 State = dict[str, str | None]
 
-# One wait for each is enough.
+# A server that has not answered once is not waited for again.
 _silent_servers: set[str] = set()
 
 
 def served_state(url: str) -> State | None:
-    """A file's size, date and ends. None if the server is silent, or sends an error in its place."""
+    """Return a file's size, date, and first and last bytes, or None if the server does not send the file."""
     server = urlsplit(url).netloc
     if server in _silent_servers:
         return None
-    # A thread, as no time-out covers looking up a name.
+    # This runs in a thread, since no time-out applies to a DNS lookup.
     answer: Future[State | None] = Future()
     Thread(target=lambda: answer.set_result(_ask(url)), daemon=True).start()
     try:
@@ -50,7 +51,7 @@ def note_state(state: State | None, folder: Path) -> None:
 
 
 def serves_other_content(url: str, folder: Path) -> bool:
-    """A corpus for which no state was noted is known from now on by what is served today."""
+    """Whether the file has changed since it was read. If no state was noted then, note today's."""
     if (now := served_state(url)) is None:
         return False
     try:

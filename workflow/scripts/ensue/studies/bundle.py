@@ -17,9 +17,9 @@ from ensue.studies.settings.configuration import check_configuration, read_confi
 from ensue.studies.settings.study_files import FOLDERS
 from ensue.studies.targets import BUNDLE, NO_STUDY, study_files
 
-# These say where this machine has things, and who its user is.
+# These settings name paths on this machine, or identify its user.
 PRIVATE_KEYS = ("mirror", "supplied", "contact")
-# What they make holds none of their inputs' text.
+# The outputs of these stages hold none of their inputs' text.
 KEEP_NO_TEXT = (*TRAININGS, "check_apart")
 
 

@@ -45,7 +45,7 @@ def plan_checks(plan: Plan, jobs: Jobs, request: Sequence[Job], due: Collection[
 
 
 def trial_of(jobs: Jobs, last: Job) -> Trial:
-    """It depends on `last` alone, so that a cluster's node, which is told no targets, finds the same."""
+    """A trial depends on `last` alone, so that a cluster node, which knows no targets, plans the same one."""
     downloads: dict[Job, None] = {}
     steps: dict[Job, None] = {}
     data: dict[str, None] = {}
@@ -68,18 +68,18 @@ def trial_of(jobs: Jobs, last: Job) -> Trial:
 
 
 def trial_job(trial: Trial) -> Job:
-    """It asks for what its heaviest step would, but not for as long."""
+    """A trial's job asks for the resources of its heaviest step, but for less time."""
     return replace(trial.heaviest, resources=trial.heaviest.resources | {"runtime": TRIAL_MINUTES})
 
 
 def _runs_a_model(trial: Trial) -> bool:
-    """Word overlap, for one, has nothing to load."""
+    """Whether a trial loads a model. Some kinds, such as word overlap, have none."""
     needs = {name for job in trial.steps for name in job.inputs}
     last = trial.steps[-1]
     return bool(trial.downloads or needs & {"vectors", "code"} or last.stage == "tag" or is_served(last))
 
 
 def _preference(trial: Trial) -> tuple[int, ...]:
-    """Whole contexts, which need most memory, and training on the test set's own data."""
+    """A sort key: whole contexts, which need most memory, then fewer steps, then fewer datasets."""
     folders = {file.rpartition("/")[0] for file in trial.data}
     return ".context" in trial.file, len(trial.steps), len({each.split(".")[0] for each in folders})

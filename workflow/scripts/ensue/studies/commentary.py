@@ -60,7 +60,7 @@ class Commentary(logging.Filter):
         return True
 
     def conclude(self) -> None:
-        """At the very end, as Snakemake has more to say after its last hook."""
+        """This runs at the very end, since Snakemake prints more after its last hook."""
         atexit.register(_say, list(self._places()))
 
     @cached_property

@@ -15,7 +15,8 @@ from ensue.sources.checkpoints import ModelRecord, folder_at_hand, recorded_fold
 from ensue.sources.model_folders import Weights, base_of, weights_in
 from ensue.studies.resources import DownloadSizes
 
-# Python, PyTorch and a dataset on the host. CUDA, a batch and an output layer in 32 bits on the cards.
+# The host needs PROGRAM_MB for Python, PyTorch and a dataset. The cards need WORKING_GPU_MB for CUDA, a batch
+# and an output layer in 32 bits.
 PROGRAM_MB, WORKING_GPU_MB = 4000, 6000
 ROOM = 1.25
 # Weights, gradients, Adam's two moments and the best epoch so far, and a copy of most while saving.
@@ -59,13 +60,13 @@ class JobSizes:
         return round(PROGRAM_MB + weights.stored_mb + 1.5 * weights.fp32_mb)
 
     def _configuring(self, job: Job) -> Job:
-        """A prediction has the settings of its training."""
+        """Return the job that holds the model's settings. For a prediction, that is its training."""
         if job.stage == "predict":
             return self._jobs.making(str(job.inputs["model"])) or job
         return job
 
     def _weights(self, job: Job) -> Weights | None:
-        """All that a job loads, together."""
+        """Return the total size of the weights that a job loads."""
         parts = [part for download in self._models_of(job) for part in self._parts(download)]
         if not parts:
             return None
@@ -128,7 +129,7 @@ def _model_settings(job: Job) -> Settings:
 
 
 def _trains_every_weight(job: Job) -> bool:
-    """Such a model must fit on one card."""
+    """Whether a job trains all of its model's weights, which must then fit on one card."""
     settings = _model_settings(job)
     is_fine_tuning = "epochs" in settings and job.kind != "frozen" and not settings.get("lora")
     return job.stage in TRAININGS and is_fine_tuning

@@ -17,13 +17,13 @@ from ensue.studies.settings.configuration import Bundle
 from ensue.studies.settings.schema import Schema, check_known, conform, defaults_of, suggestion
 from ensue.tasks import BINARY, Task
 
-# The number format, a safety check and a pin of the same model leave the method as it is.
+# These settings do not change the method: the number format, a safety check and a pinned revision.
 NEUTRAL = ("precision", "check_tokenizer", "revision")
 # A list under one of these is a sweep.
 SWEPT = ("train_items", "learning_rate", "shots")
 # A list under one of these gives a table a row for each value.
 LISTED = ("checkpoint", "revision", "measure")
-# By kind, the setting with which the papers cut a candidate. To lift it leaves the method as it is.
+# By kind, the setting with which the papers cut a candidate. Removing that limit does not change the method.
 PAPERS_CUTS = {"finetune": "candidate_tokens", "bilstm": "sentence_tokens"}
 FREE_TEXT = ("templates", "system", "parameters")
 
@@ -127,14 +127,17 @@ class Model:
 
     @property
     def replies(self) -> str:
-        """Outside `results/`, so that no reply is paid for again when that is deleted."""
+        """The folder of its replies. It is outside `results/`, so that deleting that loses no paid reply."""
         name = self.settings.get("model") or self.settings["checkpoint"]
         version = self.settings.get("model_version")
         return f"resources/replies/{slug(name)}-{digest([name, version] if version else name)}"
 
     @property
     def server(self) -> dict[str, Any]:
-        """Its predictions record this, and so go stale when it changes, unless it is the `same_model`."""
+        """The server's address, which predictions record so that they go stale when it changes.
+
+        It is empty if `same_model` says that the address does not matter.
+        """
         if "endpoint" not in self.access or self.access.get("same_model"):
             return {}
         return {"endpoint": self.access["endpoint"].rstrip("/")}
@@ -295,7 +298,7 @@ def _listed(key: str, layers: Sequence[Settings], kinds: Mapping[str, Schema]) -
 
 
 def _check_revisions(key: str, settings: Settings, listed: Settings) -> None:
-    """Or every row would show the same model under another name."""
+    """Refuse a list of revisions for a folder, since every row would then show the same model."""
     checkpoint = settings.get("checkpoint")
     if "revision" in listed and (checkpoint is None or Path(checkpoint).expanduser().is_dir()):
         raise EnsueError(

@@ -82,7 +82,10 @@ def _uncut(model: Model, stated: Settings) -> Model:
 
 
 def _check_servers(given: Mapping[str, Settings]) -> None:
-    """Replies are kept by the model's name and `model_version`, so that a server may move."""
+    """Refuse two servers with the same model name and `model_version`.
+
+    Replies are stored under those two and not under the address, so the servers would share their replies.
+    """
     seen: dict[str, str] = {}
     for name, entry in given.items():
         if "endpoint" in entry and "model" in entry:

@@ -48,7 +48,7 @@ class ReportPlan:
         )
         copy = Job("copy", {}, {"files": [page]}, [REPORT])
         jobs = Jobs([*self._jobs, write, copy, *citing_jobs(self._plan, self._jobs)])
-        # Planning it looks at each of the user's files, which other calls are spared.
+        # Planning it looks at each of the user's files, so other calls skip this.
         return Jobs([*jobs, bundle_job(self._plan, jobs)]) if self._is_bundled else jobs
 
     def inputs(self) -> list[str]:
@@ -87,7 +87,7 @@ class ReportPlan:
             "listed_errors": audit.config["listed_errors"],
             "stale": self._stale({name: plan.files(name) for name in sorted(shown - told)}),
             "stale_data": self._stale({each["name"]: each["files"].values() for each in datasets}),
-            # These are no inputs, so only this has the page written again when they change.
+            # These files are not inputs, so this digest is what makes the page stale when they change.
             "found": digest([(file, content_of(file)) for file in read], 16),
         }
 

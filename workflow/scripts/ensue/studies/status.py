@@ -13,9 +13,9 @@ from ensue.studies.plan import PRESETS, Plan, copies_of
 
 
 def statuses(config: Settings) -> dict[str, str]:
-    """Map each built product of each preset, under its shortest name, to why it is stale, or to no text."""
+    """Map the shortest name of each preset's built products to why it is stale, or to "" if it is not."""
     lines: dict[str, str] = {}
-    # Presets share the short names, so a copy may be of any of them. The selected one has the first claim.
+    # Presets share the short names, so a copy may come from any of them. The selected preset is tried first.
     copies = dict(_built(Path("results"), "*", "*/*"))
     for preset in sorted(PRESETS, key=lambda name: name != config.get("preset", PRESETS[0])):
         products = dict(_built(Path("results", preset), "*/*"))

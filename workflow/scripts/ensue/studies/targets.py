@@ -12,7 +12,7 @@ from ensue.studies.table_plots import PLOT
 
 REPORT, BUNDLE = "results/report.html", "results/study.zip"
 NO_STUDY = "There is no table of your own yet. Add `stories`, `corpora` or `tables` to config/config.yaml."
-# By module, for the products whose spec has no title.
+# The titles of the products whose spec has none, by their module.
 _TITLES = {
     "scores": "Scores of the written endings",
     "faults": "Faults of the written endings",

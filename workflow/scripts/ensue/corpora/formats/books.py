@@ -28,7 +28,7 @@ _LONGEST_HEADING = 100
 
 
 def without_notices(text: str, drops: Counter[str]) -> str:
-    """A book that has them also loses the underscores that stand for its italics."""
+    """Remove Project Gutenberg's notices and, from such a book, the underscores that mark italics."""
     start = _START.search(text)
     opening = start.end() if start else 0
     end = _END.search(text, opening)
@@ -39,7 +39,7 @@ def without_notices(text: str, drops: Counter[str]) -> str:
 
 
 def is_chapter_heading(paragraph: str, vocabulary: Vocabulary) -> bool:
-    """Only one with a full stop needs to be known, as any other is left out as a fragment."""
+    """Recognise a chapter heading that ends in a full stop. Any other is dropped anyway, as a fragment."""
     if len(paragraph) > _LONGEST_HEADING:
         return False
     if _IDEOGRAPHIC.fullmatch(paragraph):

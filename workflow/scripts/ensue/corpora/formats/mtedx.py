@@ -85,7 +85,8 @@ def _archive_text_files(stream: IO[bytes], place: str, reading: Reading) -> Iter
                 if member.isfile() and _is_original(member.name, reading):
                     content = archive.extractfile(member)
                     yield member.name, content.read() if content else b""
-        # tarfile takes a cut between two files for the end. The checksum at the end of the gzip does not.
+        # tarfile does not notice an archive that is cut off between two files. The checksum at the end of the
+        # gzip stream does.
         while unpacked.read(_BLOCK):
             pass
 

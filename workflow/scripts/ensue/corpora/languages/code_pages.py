@@ -24,7 +24,8 @@ _LATIN = {
     **dict.fromkeys(["et", "lt", "ltg", "lv"], 1257),
     "vi": 1258,
 }
-# Their scripts' pages lack some of their letters. Their older files are in pages that Windows does not have.
+# The code pages of these languages' scripts lack some of their letters, and their older files use code pages
+# that Windows does not have.
 _UNICODE_ONLY = ("eo", "ha", "ig", "kk", "ku", "mi", "mt", "ps", "se", "tg", "yo")
 
 

@@ -82,7 +82,7 @@ def bundled_files(code: str) -> list[Path]:
 
 
 def own_files(code: str) -> list[Path]:
-    """A study's files for the language. No stage's version speaks for them, so they are a job's inputs."""
+    """A study's own files for the language. They are a job's inputs, so that an edit makes it stale."""
     return _files(OWN_FOLDER, code)
 
 

@@ -8,7 +8,7 @@ import regex
 from ensue.corpora.plain_text import count_sentence_ends
 from ensue.corpora.words import UNSPACED
 
-# In usual sentences. A mark that is closed later than this was probably never meant to be.
+# This length is counted in usual sentences. A mark that is closed later than this is probably a stray one.
 _LONGEST = 3
 _IN_WORD = rf"[\w--[{UNSPACED}]]"
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"

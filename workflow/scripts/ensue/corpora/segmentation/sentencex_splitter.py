@@ -13,14 +13,14 @@ from ensue.corpora.languages.data import LanguageData, language_data
 from ensue.corpora.segmentation import sentence_ends
 from ensue.corpora.segmentation.enclosures import Enclosures
 
-# sentencex cannot be asked for these: it takes any code, and silently uses another language's rules.
+# sentencex does not list its languages. It accepts any code, and silently uses another language's rules.
 _LANGUAGES = regex.compile(
     "am|ar|bg|bn|ca|da|de|el|en|es|fi|fr|gu|hi|hy|it|ja|kk|kn|ml|mr|my|nl|pa|pl|pt|ru|sk|ta|te|uk"
 )
 # sentencex never splits between a pair of these, however far apart they are.
 _PAIRED_MARK = regex.compile(r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}"`<>'](?<!\w’(?=\w)|\w')""")
 _SPACE_BEFORE_STOP = regex.compile(r"(?<=[^\s.]) +(?=\.(?! ?\.)(?!\w))")
-# In some languages it takes any number for the sentence going on.
+# In some languages sentencex never starts a sentence with a number.
 _OPENING_NUMBER = regex.compile(r"""\d(?<=(?:\p{L}{5}|\d{4}|[)"”“»])\.\s\d|[^\W\d]{2}\.\s\d(?=\d{3}\b))""")
 _NUMBER_AFTER_SHORT_WORD = regex.compile(r"\d(?<=\p{Ll}{2}\.\s\d)")
 # A letter that makes no abbreviation in any language.

@@ -16,9 +16,9 @@ from ensue.errors import EnsueError
 _POSSIBLE_END = regex.compile(
     r"""(?<=[\p{Thai}\d][?!"”)]*|\p{Thai}{5}\.)\s+(?=["“]?\p{Thai})(?!["“]?[๐-๙ๆฯ])"""
 )
-# The model cuts off many a name or opening phrase.
+# The model often cuts off a name or an opening phrase.
 _SHORTEST_SENTENCE = 20
-# It misses many an end between two stretches that are each as long as a clause.
+# The model often misses an end between two stretches that are each as long as a clause.
 _BETWEEN_CLAUSES = regex.compile(r"(?<=\p{Thai}{40})\s+\p{Thai}{40}")
 
 

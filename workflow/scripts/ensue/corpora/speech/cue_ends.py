@@ -15,7 +15,7 @@ _CAPITAL_WITHIN = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+")
 _FULL_STOP = regex.compile(r"(?<![.\d])[.。।॥۔።။](?![.\d])")
 _CASED = regex.compile(r"[\p{Cased}--\p{Georgian}]", regex.V1)
 _LETTER = regex.compile(r"\p{L}")
-# In usual sentences.
+# This length is counted in usual sentences.
 _LONGEST_MEAN = 2.5
 # Enough of a track to tell its script.
 _SAMPLE = 2000

@@ -42,7 +42,7 @@ class RemoteRanges:
         return self._request(start, min(stop, self.size))
 
     def close(self) -> None:
-        """The connection is its client's to close."""
+        """The client that owns the connection closes it."""
 
     def _request(self, start: int, stop: int) -> bytes:
         try:

@@ -10,7 +10,7 @@ _BREAKS = re.compile(r'[.!?,;:|"“”<>\[\]{}()&\\]+')
 _LINE_BREAKS = re.compile(r"[\t\r\n]+")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\([nrt'])")
 _NOT_COUNTED = re.compile("[^a-z0-9]+")
-# Anyone may write a shorter clause.
+# A shorter clause could have been written by anyone, so it is no evidence.
 FEWEST_WORDS, FEWEST_LETTERS = 3, 12
 
 
@@ -28,7 +28,7 @@ def clauses(text: str) -> Iterator[tuple[int, int]]:
 
 
 def sentence_digest(sentence: str) -> int:
-    """That of its longest clause, or 0 if all are short."""
+    """Return the digest of a sentence's longest clause, or 0 if all are short."""
     return max(clauses(sentence), key=lambda clause: clause[1], default=(0, 0))[0]
 
 

@@ -13,7 +13,7 @@ from ensue.datasets.passages.settings import PassageSettings
 from ensue.records.items import Side
 
 SAMPLES = ["pairs"]
-# A foreign target is chosen among so many of like length.
+# A target from another document is chosen among this many sentences of similar length.
 CHOICES = 300
 # A tenth more of its words in the prompt counts as much as being half as long again.
 OVERLAP_WEIGHT = 4

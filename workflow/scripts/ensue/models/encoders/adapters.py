@@ -10,7 +10,7 @@ from ensue.errors import EnsueError
 
 # PEFT saves each weight under this, followed by its name in the model that was trained.
 SAVED_PREFIX = "base_model.model."
-# What follows the name of a table of embeddings: alone, under LoRA, or under trainable tokens.
+# The endings of an embedding table's name: plain, under LoRA, and under trainable tokens.
 TABLE_SUFFIXES = ("weight", "base_layer.weight", "token_adapter.base_layer.weight")
 
 
@@ -37,7 +37,7 @@ def add_adapters(network: Any, folder: Path) -> dict[str, Any]:
 
 
 def check_added_tokens(tokenizer: Any, network: Any) -> None:
-    """A special token may lack its row, as some do in whole models, because no user's text turns into one."""
+    """Refuse added tokens without an embedding, except special ones, which no user's text turns into."""
     rows = len(network.get_input_embeddings().weight)
     for number, token in tokenizer.added_tokens_decoder.items():
         if number >= rows and not token.special:

@@ -4,7 +4,7 @@ from typing import Any
 
 import transformers
 
-# What configurations call the most tokens that their model reads. transformers maps most others to the first.
+# The names under which configurations state their window. transformers maps most other names to the first.
 WINDOW_NAMES = ("max_position_embeddings", "max_seq_len", "max_target_positions")
 
 

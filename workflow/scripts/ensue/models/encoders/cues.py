@@ -50,7 +50,7 @@ class CueEncoder:
         return np.concatenate(parts, axis=1, dtype=np.float16)
 
     def cut_pairs(self, pairs: Sequence[Pair]) -> set[Pair]:
-        """Those that any of the models reads only in part."""
+        """Return the pairs that any of the models reads only in part."""
         lengths = self._lengths(_sentences(pairs))
         too_long = {text for text, length in lengths.items() if length > self._sentence_tokens}
         cut = {pair for pair in pairs if too_long.intersection([*pair.whole_context, pair.candidate])}

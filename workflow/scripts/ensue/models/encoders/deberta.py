@@ -14,7 +14,7 @@ _POSITIONS: WeakKeyDictionary[Any, tuple[torch.Tensor, torch.Tensor]] = WeakKeyD
 
 
 def is_plain_deberta(config: Any) -> bool:
-    """As all of version 3 are. The largest of version 2 have a convolution too."""
+    """Whether it is a DeBERTa without a convolution, as version 3 and the smaller ones of version 2 are."""
     if config.model_type != "deberta-v2" or getattr(config, "conv_kernel_size", 0):
         return False
     is_relative = config.relative_attention and set(config.pos_att_type or ()) == {"c2p", "p2c"}

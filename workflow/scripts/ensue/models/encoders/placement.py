@@ -21,7 +21,7 @@ def placement(build: Callable[[], Any], may_spread: bool) -> dict[str, Any]:
     """
     if hardware.device().type == "cpu":
         return {}
-    # By its number, as the threads that load the weights do not share this one's current card.
+    # The card is named by its number, since the threads that load the weights have their own current card.
     own_card = torch.cuda.current_device()
     if may_spread and torch.cuda.device_count() > 1:
         with torch.device("meta"):
@@ -43,7 +43,7 @@ def is_spread(network: Any) -> bool:
 
 
 def is_on_disk(network: Any) -> bool:
-    """transformers leaves there what the cards cannot hold, and would read it again for every batch."""
+    """Whether weights were left on disk for lack of GPU memory, to be read again for every batch."""
     return "disk" in getattr(network, "hf_device_map", {}).values()
 
 

@@ -14,7 +14,7 @@ from ensue.models.settings import TokenLimits
 from ensue.models.truncation import counting_cuts, note_kept
 from ensue.records.items import Item
 
-# What a batch may hold when nothing is being trained.
+# The most tokens in a batch when nothing is being trained.
 BATCH_TOKENS = 2048
 # A tokenizer's full answer takes many times the memory of the ids in it.
 TEXTS_AT_ONCE = 1000
@@ -105,7 +105,7 @@ class PairTokenizer:
         return self.gap + context, candidate
 
     def _kept(self, context: int, candidate: int) -> tuple[int, int]:
-        """From the numbers of tokens that the two texts have, those that the model reads."""
+        """Given the numbers of tokens in the two texts, return how many of each the model reads."""
         context = min(context, self.context_tokens)
         if self.candidate_tokens is not None:
             return context, min(candidate, self.candidate_tokens)

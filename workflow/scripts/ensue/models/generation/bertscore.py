@@ -30,7 +30,7 @@ class BertScorer:
         fault = f"bert-score cannot use {settings['checkpoint']}"
         if base_folder(folder):
             raise EnsueError(f"{fault}: it is an adapter. Name a whole model.")
-        # Its own loader would take weights that are missing as random ones.
+        # bert-score's own loader would silently fill missing weights with random ones.
         load_pretrained(folder, transformers.AutoModel, fault)
         # bert-score takes any path with "t5" in it for a T5 model.
         with loading(folder, fault), chdir(folder):
@@ -52,7 +52,7 @@ class BertScorer:
             some = pairs[start : start + PAIRS_IN_MEMORY]
             encoded = self._encode(sorted({text for pair in some for text in pair}))
             for ending, right in some:
-                # It changes its arguments.
+                # bert-score changes its arguments in place.
                 arguments = (each[None].float().clone() for each in (*encoded[right], *encoded[ending]))
                 scores.append(greedy_cos_idf(*arguments)[2].item())
         return scores

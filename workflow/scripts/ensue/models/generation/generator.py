@@ -43,7 +43,7 @@ def train_generator(
     on_cpu = hardware.device().type == "cpu"
     if not on_cpu and torch.cuda.device_count() < gpus:
         raise EnsueError(f"`generation.gpus` is {gpus}, but this job sees {torch.cuda.device_count()}.")
-    # The job's record takes the meaning of `auto` from this process.
+    # This call lets the job's record say what `auto` meant, since the record is written by this process.
     hardware.choose_precision(settings["precision"])
     earlier, records = ([start], []) if start.is_dir() else ([], [start])
     with job_progress(folder, [*earlier, train, *dev], records, settings, code) as progress:

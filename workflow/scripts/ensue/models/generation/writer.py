@@ -24,7 +24,7 @@ from ensue.records.items import Item
 
 Ids = list[int]
 IGNORED = -100
-# Texts times beams.
+# The size of a batch, counted as texts times beams.
 BATCH_ROWS = 128
 # The rest of a checkpoint's generation settings, such as a summariser's least length, is for another task.
 _KEPT = ("decoder_start_token_id", "bos_token_id", "eos_token_id", "pad_token_id")

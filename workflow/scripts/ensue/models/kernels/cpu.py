@@ -41,7 +41,7 @@ def product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | Non
 
 
 class _Linear(torch.autograd.Function):
-    """Adds to the weight's gradient where it lies. Autograd would make each piece's anew, and then add it."""
+    """Adds to the weight's gradient in place, where autograd would allocate a new one for each piece."""
 
     @staticmethod
     def forward(context: Any, inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:

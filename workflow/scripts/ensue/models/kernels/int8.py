@@ -74,7 +74,7 @@ def _scales(rows: torch.Tensor, largest: int) -> torch.Tensor:
 
 
 def _mix(rows: torch.Tensor) -> torch.Tensor:
-    """Spread each outsized unit over its neighbours. Done to inputs and weights, it keeps their product."""
+    """Spread very large units over their neighbours. Mixing inputs and weights alike keeps their product."""
     size = math.gcd(rows.shape[1], MIXED_UNITS)
     return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
 

@@ -63,7 +63,7 @@ def _bands(lengths: list[int], share: float) -> list[slice]:
 
 
 def _places(marked: torch.Tensor, rows: slice) -> tuple[torch.Tensor, torch.Tensor]:
-    """Where these rows' marked tokens are in the list of all marked ones, and which slots are no filler."""
+    """Return the places of these rows' marked tokens among all marked ones, and which slots are real."""
     counts = marked.sum(1, keepdim=True)
     starts, counts = (counts.cumsum(0) - counts)[rows], counts[rows]
     slots = torch.arange(int(counts.max()))

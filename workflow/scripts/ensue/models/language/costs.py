@@ -13,7 +13,7 @@ from ensue.models.language.shots import draw_shots
 from ensue.records.items import read_items
 from ensue.records.specs import Prompted
 
-# English has about four. Other languages take up to twice the tokens.
+# English has about four bytes for each token. Other languages take up to twice as many tokens.
 BYTES_PER_TOKEN, TOKENS_PER_MESSAGE = 4, 4
 
 

@@ -75,7 +75,7 @@ class Endpoint:
         return {**origins.address_origin(self.settings["endpoint"]), **self._listed}
 
     def ask(self, questions: Iterator[tuple[str, Question]], receive: Callable[[str, Reply], None]) -> None:
-        # The first goes alone: it finds a wrong key or name, another model, and what the server refuses.
+        # The first request is sent alone, to find a wrong key, a wrong model or a refused parameter.
         for key, question in islice(questions, 1):
             receive(key, self._reply(question))
         taking, stopped = Lock(), Event()
@@ -101,7 +101,7 @@ class Endpoint:
                 stopped.set()
 
     def _reply(self, question: Question) -> Reply:
-        """The client does not know a failure that comes with status 200, so that is tried again here."""
+        """Ask one question, and retry a failure that comes with status 200, as OpenAI's client does not."""
         failures = 0
         while True:
             sent = self._parameters.for_question(question, is_limited=True)

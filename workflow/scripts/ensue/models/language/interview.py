@@ -17,7 +17,7 @@ from ensue.records.predictions import Answer
 
 logger = logging.getLogger(__name__)
 
-# Questions are made again at each use, as with their shots they are many times the items' size.
+# Questions are built anew at each use, since with their shots they take many times the items' memory.
 Questions = Callable[[], Iterator[Question]]
 Receiver = Callable[[str, Reply], None]
 
@@ -67,7 +67,7 @@ class Interview:
             known.add(address_origin(self._access["endpoint"]))
 
     def _adopt_former_replies(self, questions: Questions, store: Receiver) -> None:
-        """They are stored again under today's keys, and so outlast the runs that lead to them."""
+        """Store old replies under today's keys too, so that they are still found once their runs are gone."""
         if not (formers := former_settings(self._settings)):
             return
         stored = dict(self._stored())
@@ -115,7 +115,9 @@ class Interview:
         return [(replies[key], answer_of(replies[key], question)) for key, question in asked]
 
     def _usable(self, keys: set[str], known: KnownOrigins) -> dict[str, Reply]:
-        """A reply that once stopped a run is used only by declaration, and only for want of another."""
+        """A reply that once stopped a run is used only if the user has declared its model the same, and no
+        other reply is stored.
+        """
         fitting, declared = dict[str, Reply](), dict[str, Reply]()
         for key, reply in self._stored():
             if key in keys and known.fits(reply.origin or {}):

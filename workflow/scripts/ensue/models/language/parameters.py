@@ -11,7 +11,7 @@ from ensue.models.language.settings import PromptSettings
 
 logger = logging.getLogger(__name__)
 
-# OpenAI's limit, and TGI's.
+# OpenAI reports at most 20 of the likeliest tokens, and TGI at most 5.
 TOP_TOKENS, FEW_TOP_TOKENS = 20, 5
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _CONSTRAINT = "response_format"
@@ -60,7 +60,7 @@ class Parameters:
         return self.drop_constraint(sent)
 
     def drop_constraint(self, sent: Mapping[str, Any]) -> bool:
-        """Return whether Ensue had put one into this request."""
+        """Stop constraining replies, and return whether Ensue had put a constraint into this request."""
         if _CONSTRAINT not in sent or _CONSTRAINT in self._own:
             return False
         if self._can_constrain:

@@ -25,7 +25,8 @@ _SET_APART = regex.compile(rf"(?<=(?:^(?<!:\W*)|\[\[)[^\w\n]*).{_ENDS_LINE}", re
 _AFTER_LABEL = regex.compile(rf"(?<=[:=]\W*).{_ENDS_LINE}", regex.M)
 _SENTENCE_ENDS = r".!?。।\n"
 
-# These words only spare a second question. Any other word in a letter's clause might reject it.
+# These words may stand beside a letter without a second question being asked. Any other word in its clause
+# might reject it.
 _IS = r"(?:is|ist|es|est|é|è|adalah)"
 _LINK = rf"(?:{_IS}|choose|pick|wähle|是|[:=])"
 _AFFIRMING = (

@@ -12,7 +12,7 @@ FILE = "shots.jsonl"
 
 
 def draw_shots(train: Sequence[Item], count: int, seed: int) -> list[Item]:
-    """Fewer shots are the first of more. Pairs that belong and pairs that do not take turns."""
+    """Draw the examples. A smaller draw is the start of a larger one, and right and wrong pairs alternate."""
     shuffled = random.Random(seed).sample(list(train), len(train))
     classes = dict.fromkeys(max(item.labels) for item in shuffled)
     groups = [[item for item in shuffled if max(item.labels) == label] for label in classes]
@@ -23,7 +23,9 @@ def draw_shots(train: Sequence[Item], count: int, seed: int) -> list[Item]:
 
 
 def right_texts(train: Sequence[Item], count: int, seed: int) -> list[Item]:
-    """Shots for a model that only reads on, to which a wrong candidate cannot be shown as wrong."""
+    """Draw examples for a model that only continues text. It cannot be shown that a candidate is wrong, so it
+    gets only right ones.
+    """
     return draw_shots([item for item in train if any(item.labels)], count, seed)
 
 

@@ -123,7 +123,7 @@ class FinetuneScorer(Scorer):
         self.network.head.to(encoder.device)
 
     def _precision(self) -> str:
-        """Presets share runs, and this is the papers' method, so it is exact under all of them."""
+        """On a CPU, `auto` is fp32 under every preset: presets share runs, and this is the papers' method."""
         return hardware.choose_precision(self.settings["precision"], exact_on_cpu=True)
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:

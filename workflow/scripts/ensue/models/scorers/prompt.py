@@ -134,7 +134,10 @@ class PromptScorer(Scorer):
 
 
 def _prediction(item: Item, answers: Sequence[Answer]) -> Prediction:
-    """`answers` go by letter, and rotations by candidate. A lone one scores the lead of Yes over No."""
+    """Turn the `answers`, which are in the order of the letters, into scores in the order of the candidates.
+
+    A lone candidate's score is the probability of Yes minus that of No.
+    """
     rotations: list[Answer] = []
     for turn, answer in enumerate(answers):
         if not isinstance(answer, str):

@@ -61,7 +61,7 @@ def last_checkpoint(file: Path) -> Any:
 def save_checkpoint(file: Path, state: Any) -> None:
     with atomic(file) as scratch, scratch.open("wb") as stream:
         torch.save(state, stream)
-        # Or a node that loses power could keep the new name without the contents.
+        # Without this, a node that loses power could keep the new name without the contents.
         stream.flush()
         os.fsync(stream.fileno())
 

@@ -1,4 +1,7 @@
-"""Running a function in one process to a device, through `accelerate launch`. As a program, one of those."""
+"""Running a function in one process for each device, through `accelerate launch`.
+
+Each of those processes runs this module as its program.
+"""
 
 import logging
 import os
@@ -37,7 +40,7 @@ def launch(processes: int, function: Callable[..., None], *arguments: object) ->
 
 
 def _end_with_job() -> None:
-    """The input closes when the job dies, even by kill -9, which would leave this process on its GPU."""
+    """Exit when standard input closes. That happens however the job dies, so no process is left on a GPU."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

@@ -60,7 +60,7 @@ class TrainingState:
     weights: dict[str, torch.Tensor] = field(default_factory=dict)
     batches: list[list[int]] = field(default_factory=list)
     done: int = 0
-    # One sum: a small tensor kept from every step would fragment the heap.
+    # The losses are summed at once, since keeping a small tensor from every step would fragment the heap.
     loss: torch.Tensor = field(default_factory=lambda: torch.zeros(()))
 
 
@@ -69,7 +69,7 @@ def dev_accuracy(scorer: Scorer, dev: Sequence[Item]) -> Callable[[], float] | N
 
 
 def _trained(network: torch.nn.Module) -> dict[str, torch.Tensor]:
-    """Its state without frozen weights, which beside adapters are nearly all."""
+    """Return the network's state without its frozen weights, which under LoRA are nearly all."""
     frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
     return {name: value for name, value in network.state_dict().items() if name not in frozen}
 

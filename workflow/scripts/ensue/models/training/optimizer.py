@@ -96,7 +96,7 @@ class Optimizer:
 
 
 class ActiveEmbedding(nn.Module):
-    """`full`, training only the rows `used`. The rest are over half of a multilingual BERT."""
+    """A copy of `full` that trains only the rows `used`. The others are over half of a multilingual BERT."""
 
     slots: torch.Tensor
 

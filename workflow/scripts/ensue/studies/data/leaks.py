@@ -10,7 +10,7 @@ from ensue.studies.models import Checkpoint
 
 # The rule in audit/translations.py was chosen for this model, so `audit.encoder` does not replace it.
 ENCODER = Checkpoint("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-# Those that its model card lists.
+# The languages that the encoder's model card lists.
 ENCODER_LANGUAGES = (
     *("ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "gl", "gu", "he", "hi"),
     *("hr", "hu", "hy", "id", "it", "ja", "ka", "ko", "ku", "lt", "lv", "mk", "mn", "mr", "ms", "my", "nb"),

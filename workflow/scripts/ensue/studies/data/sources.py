@@ -39,7 +39,7 @@ class Sources:
         return more
 
     def is_within_reach(self, name: str) -> bool:
-        """Who has a mirror may have no network, so a mere stand-in is not fetched past it."""
+        """Whether a stand-in can be had. With a mirror there may be no network, so it must be at hand."""
         return not self.mirror or (self.mirror / name).exists() or Path(self.path(name)).exists()
 
     def jobs(self) -> Iterator[Job]:

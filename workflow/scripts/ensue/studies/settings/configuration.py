@@ -60,7 +60,10 @@ def _settings(value: Any, text: str, path: Path) -> dict[str, Any]:
 
 
 def check_given(files: Iterable[str | Path], typed: Iterable[str] = (), only_ours: bool = False) -> None:
-    """Snakemake has read these, and kept only the last of a repeated key. A host's keys are its affair."""
+    """Refuse repeated keys in the files and options that Snakemake has read. It kept only the last.
+
+    With `only_ours`, the keys of a workflow that uses Ensue as a module are not checked.
+    """
     keys = Bundle(ROOT).read(SCHEMA)["properties"] if only_ours else None
     for file in files:
         refuse_repeated_keys(Path(file).read_text("utf-8"), str(file), under=keys)
@@ -70,7 +73,7 @@ def check_given(files: Iterable[str | Path], typed: Iterable[str] = (), only_our
 
 
 def merged(settings: Settings, changes: Settings) -> dict[str, Any]:
-    """As Snakemake applies the command line to the file."""
+    """Merge nested settings in the way that Snakemake applies the command line to the file."""
     result = dict(settings)
     for key, value in changes.items():
         old = result.get(key)

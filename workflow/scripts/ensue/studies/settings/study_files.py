@@ -12,7 +12,7 @@ from ensue.studies.settings.schema import conform
 from ensue.studies.settings.types import Config, Study
 
 FOLDERS = ("config/studies", "config/datasets")
-# Looked for in the text, as another tool's file need not be one that Ensue can read.
+# This is searched for in the raw text, since Ensue may be unable to parse another tool's file.
 _STATES_TASK = re.compile(rb"task\W+(stories|pairs)\b")
 
 

@@ -80,7 +80,7 @@ def _replace_elements(text: str) -> str:
             pieces.append(_replacement(name, text[position : closing.start()]))
             position = closing.end()
         else:
-            # What follows is the text of a footnote or the like, up to nobody knows where.
+            # What follows is the text of a footnote or the like, and its end cannot be found.
             never_closed.add(name)
             pieces.append(MARKUP + BREAK)
             position = _find(text, "\n", position)

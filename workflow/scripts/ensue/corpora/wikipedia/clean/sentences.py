@@ -25,7 +25,7 @@ _FAULTS = {
         _HOLE_WORDS[MARKUP] + r"|[{}|\ufffd]|\[\[|\]\]|''|==|</?[a-z]|-->|&#?\w+;|[(（][ ,;:，、；：،]*[)）]"
     ),
 }
-# Each of them has one of these. A sentence without is spared five searches.
+# Each of those patterns needs one of these strings, so a sentence without any skips five searches.
 _TRACES = ("Zqx", "://", "{", "}", "|", "\ufffd", "[[", "]]", "''", "==", "<", "-->", "&", "(", "（")
 _END = regex.compile(rf"(?r)(?:{TERMINAL})[ \"'”“’‘»«›)\]」』）]{{0,6}}")
 _HOLE = re.compile("|".join(_HOLE_WORDS.values()))
