@@ -81,7 +81,9 @@ def tiny_decoder(folder, architecture, dtype=torch.float32, **changes):
     """Save a causal model of any architecture that takes the usual names of sizes, with no dropout."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_causal(folder))
     marks = {"vocab_size": len(tokenizer), "bos_token_id": None, "eos_token_id": None}
-    config = transformers.AutoConfig.for_model(architecture, initializer_range=0.2, **marks, **SIZES, **changes)
+    config = transformers.AutoConfig.for_model(
+        architecture, initializer_range=0.2, **marks, **SIZES, **changes
+    )
     torch.manual_seed(0)
     transformers.AutoModelForCausalLM.from_config(config, dtype=dtype).save_pretrained(folder)
     return folder
