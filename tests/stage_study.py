@@ -119,7 +119,9 @@ def build():
         *(job.outputs[0] for job in jobs if job.stage == "read_pairs"),
     ]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
-    targets += [job.outputs[0] for job in jobs if job.stage == "check_apart"]
+    # The corpora that stand for a format are too small to give pairs.
+    checks = jobs.of_stage("check_apart")
+    targets += [job.outputs[0] for job in checks if job.wildcards["dataset"].partition("-")[0] not in FORMATS]
     # The released file is pinned, and this one only has its form.
     released = jobs.making("results/datasets/wiki-it.BW+5/test.jsonl")
     write_pairs(Path(released.input_files[0]), pairs(8, side="before"))
