@@ -12,8 +12,11 @@ from ensue.direct.running import TemporaryStudy
 from ensue.reporting.frames import load_predictions
 from ensue.reporting.run_audits import write_comparisons
 from ensue.reporting.table_files import read_cells, read_table
+from ensue.studies.models import Model
 from ensue.studies.plan import Plan
 from ensue.studies.requests import Scoring
+
+HARNESS_NOTE = "The measure `plain` gives what lm-evaluation-harness calls `acc`."
 
 
 def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> Evaluation:
@@ -26,6 +29,8 @@ def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> 
         scores_grid(f"Scores on {tested}", read_table(scores[0])[1]),
         replace(read_table(tests[0])[0], title="Paired tests"),
     ]
+    if any(_is_as_in_harness(each.run.model) for each in scorings):
+        tables[0] = replace(tables[0], notes=[*tables[0].notes, HARNESS_NOTE])
     if GROUPS in plan.tables:
         scores.append(stem_of(GROUPS))
         tests.append(stem_of(GROUP_TESTS))
@@ -37,6 +42,10 @@ def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> 
     first = [study.path(run["predictions"][0]) for run in runs if run["row"] == runs[0]["row"]]
     predictions = pd.concat(map(load_predictions, first), ignore_index=True)
     return Evaluation(_cells(scores), predictions, _cells(tests), [grid for grid in tables if grid.rows])
+
+
+def _is_as_in_harness(model: Model) -> bool:
+    return (model.settings["kind"], model.settings.get("measure")) == ("likelihood", "plain")
 
 
 def _cells(stems: Sequence[str]) -> pd.DataFrame:
