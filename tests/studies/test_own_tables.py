@@ -93,15 +93,10 @@ def test_a_translation_is_checked_for_leaks_through_its_original():
 
 
 def test_a_corpus_is_compared_with_itself_and_with_others():
-    def compared(**config):
-        checks = plan(**TALKS, **config).request.leak_checks.values()
-        return {
-            (check.train.folder.partition(".")[0], check.test.folder.partition(".")[0]) for check in checks
-        }
-
-    assert compared() == {("talks", "talks")}
-    across = compared(tables={"t": {"train": ["talks"], "test": ["ted-en"]}})
-    assert across == {("talks", "talks"), ("talks", "ted-en")}
+    own = plan(**TALKS).request.leak_checks
+    assert own and all(check.train == check.test for check in own.values())
+    across = plan(**TALKS, tables={"t": {"train": ["talks"], "test": ["ted-en"]}}).request.leak_checks
+    assert [across[file].test.folder for file in across.keys() - own.keys()] == ["ted-en.FW+10"]
 
 
 def test_cells_that_could_only_mislead_are_not_measured():
