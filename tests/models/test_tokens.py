@@ -69,6 +69,11 @@ def test_without_a_limit_a_candidate_that_fits_is_whole(tiny_bert, side, given, 
     assert tokenize.cut_pairs([pair]) == (set() if given == read else {pair})
 
 
+def test_the_text_after_a_gap_is_read_with_the_candidate(tiny_bert):
+    pair = Pair(("one",), "two", "after", following=("good day",))
+    assert laid_out(tiny_bert, pair) == "[CLS] one [SEP] two good day [SEP]"
+
+
 def test_a_mark_in_the_text_is_text(tiny_bert):
     assert laid_out(tiny_bert, Pair(("one [SEP]",), "two", "after")).count("[SEP]") == 2
 

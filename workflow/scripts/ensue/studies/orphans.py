@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from ensue.errors import EnsueError
 from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of
 from ensue.execution.job_records import JobRecord, stored_record
+from ensue.execution.named_files import texts_in
 from ensue.execution.renamed_runs import renamed_runs
 from ensue.installation import ROOT
 from ensue.records.files import read_json
@@ -91,7 +92,7 @@ def _units_among(names: Iterable[str], units: Iterable[Path]) -> set[Path]:
 
 def _configured_files(config: Settings) -> set[str]:
     """All that any preset would read or make, and any path that the configuration names."""
-    files = set(_texts_in(config))
+    files = set(texts_in(config))
     selected = config.get("preset", PRESETS[0])
     for preset in dict.fromkeys([selected, *PRESETS]):
         try:
@@ -105,16 +106,6 @@ def _configured_files(config: Settings) -> set[str]:
         files.update(job.settings["name"] for job in jobs.of_stage("fetch_model"))
         files.update(str(run.old) for run in renamed_runs(jobs))
     return files
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping):
-        yield from _texts_in(list(value.values()))
-    elif isinstance(value, list):
-        for part in value:
-            yield from _texts_in(part)
 
 
 def _with_used_files(files: set[str], by_output: Mapping[str, JobRecord]) -> set[str]:
@@ -160,7 +151,8 @@ def _may_be_deleted(names: list[str], by_output: Mapping[str, JobRecord]) -> boo
         record = records.of(name)
         if Path(name).resolve() != results / Path(name).relative_to(RESULTS):
             return False
-        if "model" in by_output[name].params.get("settings", {}) and "-prompt-" in name:
+        settings = by_output[name].params.get("settings") or {}
+        if settings.get("kind") == "prompt" and "model" in settings:
             return False
         if record is None or content_of(name) != record.made.get(name):
             return False
