@@ -23,7 +23,7 @@ from ensue.models.generation.generator import train_generator, write_endings
 from ensue.models.generation.translation import translate_stories
 from ensue.models.language.causal import CausalModel
 from ensue.models.pairs import pairs_of
-from ensue.models.runs import load_scorer, new_scorer, read_run, train_run
+from ensue.models.run_folders import load_scorer, new_scorer, read_run, train_run
 from ensue.models.scorer import Assets
 from ensue.models.tagging.tagger import load_tagger, train_tagger
 from ensue.records.endings import read_endings

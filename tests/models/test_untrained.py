@@ -16,7 +16,7 @@ from ensue.models.encoders.pseudo_likelihood import PseudoLikelihood
 from ensue.models.features import write_features
 from ensue.models.language.questions import questions_of
 from ensue.models.pairs import Pair, distinct_pairs
-from ensue.models.runs import new_scorer
+from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from tiny_families import tiny_embedder, tiny_masked, tiny_seq2seq
 from tiny_models import tiny_causal
