@@ -76,7 +76,7 @@ class Job:
     context: Context = Context()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "resources", declared(self.stage).resources | self.resources)
+        object.__setattr__(self, "resources", {**declared(self.stage).resources, **self.resources})
 
     @property
     def stage_with_kind(self) -> str:

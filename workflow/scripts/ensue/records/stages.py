@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from ensue.records.jobs import Job, JobSpec, Resources
+    from ensue.records.jobs import Job, JobSpec
 
 TABLE_FILES = (".csv", ".cells.csv", ".md", ".tex")
 FIGURE_FILES = (".png", ".pdf")
@@ -47,8 +47,8 @@ class Stage:
     # By default, the stage's name and each wildcard of its first output: logs/NAME/{one}/{other}.log.
     log: str = ""
     node: Node = "quick"
-    # What each job asks for, unless its planner knows better.
-    resources: "Resources" = field(default_factory=lambda: {})
+    # What each job asks for, unless its planner knows better. `Resources` in jobs.py has the names.
+    resources: Mapping[str, int] = field(default_factory=dict)
     priority: int = 0
     # A function from the plan to the stage's jobs. It may use the catalogue and the planners' `request`,
     # but not the plan's `jobs`, which are joined afterwards. Without it, a planner in `studies/` makes them.
