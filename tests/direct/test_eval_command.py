@@ -98,6 +98,7 @@ def test_by_gives_each_groups_score_and_tests(run, checkpoint):
 
 def test_a_folder_that_holds_something_is_not_saved_over(run):
     assert "is there already" in run(*DATA, "ngram", "--save", ".", status=1)
+    assert "no folder that you may write to" in run(*DATA, "ngram", "--save", "mine.csv/saved", status=1)
 
 
 @pytest.mark.parametrize(

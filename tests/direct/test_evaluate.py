@@ -58,6 +58,7 @@ def test_a_function_gets_sentences_and_candidates_and_its_result_shows_as_a_tabl
     result = ensue.evaluate(judge, rows())
     assert seen == [(row["context"], sorted(row["candidates"]), Path.cwd()) for row in rows()]
     assert result.cells[["row", "value", "n"]].to_numpy().tolist() == [["judge", 100, 12]]
+    assert result.cells["model"][0] == "judge in memory"
     assert len(result.predictions) == 24
     assert result.predictions["correct"].all()
     assert result.predictions["context"][0] == " ".join(rows()[0]["context"])

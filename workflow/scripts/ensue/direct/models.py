@@ -27,7 +27,7 @@ WRAPPING_LIBRARIES = ("torch", "peft", "deepspeed")
 
 @dataclass
 class Models:
-    """`entries` go under `models`. `labels` says what to call each temporary folder in a table or message."""
+    """`entries` go under `models`. `labels` says what a table or a message calls a model in memory."""
 
     entries: dict[str, dict[str, Any]] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
@@ -80,7 +80,7 @@ def model_in_memory(
         entry["is_function"] = True
         _switch_to_evaluation(model, stack)
     _refuse_unknown(settings, {"fit"} if is_scorer else set())
-    return Models({unique_name(name, catalogue.models, "model"): entry})
+    return Models({unique_name(name, catalogue.models, "model"): entry}, {IN_MEMORY: f"{name} in memory"})
 
 
 def _entry(name: str, settings: Settings, catalogue: Catalogue, is_pairs: bool) -> dict[str, Any]:
@@ -130,7 +130,7 @@ def _lent_model(
     stack: ExitStack,
 ) -> Models:
     from ensue.models.encoders.in_memory import lent
-    from ensue.models.hardware import DTYPES
+    from ensue.models.hardware import DTYPES, device
 
     if tokenizer is None:
         raise EnsueError("Give the model's `tokenizer` too.")
@@ -147,6 +147,8 @@ def _lent_model(
         raise EnsueError(f"The kind `{entry['kind']}` needs a saved model. Give the model's folder.")
     _refuse_unknown(settings, {"kind", *_settings_of(entry["kind"])})
     entry["precision"] = next((name for name in DTYPES if DTYPES[name] == network.dtype), "fp32")
+    if entry["precision"] == "fp16" and device().type == "cpu":
+        raise EnsueError("A model in float16 needs a GPU. On a CPU, convert it with `.float()` first.")
     name = unique_name(Path(origin).name, catalogue.models, "model")
     return Models({name: {**entry, **settings}}, {folder: label})
 

@@ -1,5 +1,6 @@
 """Writing a direct call down as a study, from which the workflow builds the same table."""
 
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,7 +15,6 @@ from ensue.records.files import read_json, write_text
 from ensue.records.jobs import Job, Settings
 from ensue.sources.download import copy_file
 from ensue.sources.hub_datasets import PINS
-from ensue.studies.models import Checkpoint
 from ensue.studies.settings.configuration import CONFIG_FILE
 from ensue.studies.settings.study_files import FOLDERS
 
@@ -22,6 +22,9 @@ from ensue.studies.settings.study_files import FOLDERS
 def check_free(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise EnsueError(f"{folder} is there already, so nothing was done. Name a new folder to save in.")
+    nearest = next(filter(Path.exists, [folder, *folder.absolute().parents]))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise EnsueError(f"The study could not be saved, as {nearest} is no folder that you may write to.")
 
 
 def save_study(
@@ -33,7 +36,8 @@ def save_study(
         for name, source in {**replies, str(PINS): str(study.folder / PINS)}.items():
             if Path(source).is_dir():
                 shutil.copytree(source, folder / name, dirs_exist_ok=True)
-        models = {name: _pinned(entry, study) for name, entry in config["models"].items() if entry}
+        revisions = _revisions(jobs, study)
+        models = {name: _pinned(entry, revisions) for name, entry in config["models"].items() if entry}
         saved = with_texts({**config, "models": models}, lambda text: places.get(text, text))
         write_text(folder / CONFIG_FILE, yaml.safe_dump(saved, allow_unicode=True, sort_keys=False))
     except OSError as error:
@@ -58,17 +62,20 @@ def _copy_inputs(folder: Path, jobs: Sequence[Job], study: TemporaryStudy) -> di
     return places
 
 
-def _pinned(entry: Settings, study: TemporaryStudy) -> dict[str, Any]:
+def _revisions(jobs: Sequence[Job], study: TemporaryStudy) -> dict[str, str]:
+    """The revision of each model that came from the Hub. Only the record of a download lists its files."""
+    records = (read_json(study.path(job.outputs[0])) for job in jobs if job.stage == "fetch_model")
+    return {record["name"]: record["revision"] for record in records if "files" in record}
+
+
+def _pinned(entry: Settings, revisions: Mapping[str, str]) -> dict[str, Any]:
     """A model's entry, with its folders' whole paths and the revision that it had on the Hub."""
     pinned = dict(entry)
     for key in entry.keys() & {"checkpoint", "next_sentence", "language_model"}:
         pinned[key] = with_texts(entry[key], _whole_path)
     checkpoint = entry.get("checkpoint")
-    if isinstance(checkpoint, str) and "revision" not in entry:
-        record = read_json(study.path(Checkpoint(checkpoint).file))
-        # Only the record of a download lists its files.
-        if "files" in record:
-            pinned["revision"] = record["revision"]
+    if isinstance(checkpoint, str) and checkpoint in revisions:
+        pinned.setdefault("revision", revisions[checkpoint])
     return pinned
 
 
