@@ -29,7 +29,7 @@ Objects = Iterator[tuple[str, dict[str, str] | ValueError]]
 
 
 def suffix_of(path: Path) -> str:
-    """That of the file within, if it is compressed."""
+    """Return a file's suffix or, if it is compressed, the suffix of the file inside."""
     return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
 
 

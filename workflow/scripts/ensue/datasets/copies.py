@@ -9,19 +9,21 @@ from ensue.datasets.similar_sets import similar_sets
 from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
 
-# A context with fewer distinct words may well be written twice, so its right candidate is compared with it.
+# A context with fewer distinct words may be written twice by chance, so its right candidate is compared along
+# with it.
 TELLING_WORDS = 10
-# Contexts that are a little longer are compared in both ways, as an edit may take one over that line.
+# A context of up to this many words is compared both with and without its candidate, since an edit may take a
+# copy across the limit above.
 SHORT_WORDS = 14
-# What more stories than this have in common is a stock text or a template.
+# Text that more than this many stories share is a stock text or a template.
 MANY = 20
-# In a small dataset so few are enough, if they are most of it.
+# In a small dataset this many are enough, if they are most of its stories.
 SEVERAL = 8
-# Boilerplate is known by its runs of so many words, in a sample of so many contexts.
+# Boilerplate is found as phrases of PHRASE_WORDS words, in a sample of SAMPLED_CONTEXTS contexts.
 PHRASE_WORDS, SAMPLED_CONTEXTS = 4, 1000
-# Texts from one template are copies only if each has so many words beside the template's.
+# Texts from one template count as copies only if each has at least this many words of its own.
 OWN_WORDS = 3
-# A short text needs so many words that are not in a third of the stories.
+# A short text is compared only if it has this many words that fewer than a third of the stories use.
 UNUSUAL_WORDS = 2
 
 
@@ -86,12 +88,12 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
 
 
 def is_stock(holders: int, total: int) -> bool:
-    """Whether a text that so many of `total` stories hold is one like "None of these"."""
+    """Whether a text that this many of the `total` stories hold is a stock text, like "None of these"."""
     return holders > MANY or (holders >= SEVERAL and holders > total / 2)
 
 
 def _is_common(holders: int, total: int) -> bool:
-    """One passage may well have dozens of items, but not a good part of all."""
+    """Whether a stock text is in over a tenth of the items, which no single passage would be."""
     return is_stock(holders, total) and holders > total / 10
 
 
@@ -122,7 +124,7 @@ def _in_long_documents(items: Sequence[Item], texts: Sequence[_Text]) -> list[bo
 
 
 def _candidate_words(item: Item, text: _Text) -> Wording:
-    """They stand for an item that has no context of its own. A stock answer says nothing of it."""
+    """Return the candidates' words, which stand in for a missing context. A stock answer gives none."""
     return tuple(chain.from_iterable(sorted(map(wording, item.candidates)))) if text.right else ()
 
 
@@ -147,7 +149,7 @@ def _usual_words(texts: Sequence[_Text]) -> set[str]:
 
 
 def _if_unusual(words: set[str], usual: set[str]) -> tuple[str, ...]:
-    """An empty set is like no other."""
+    """Return the words if enough are unusual. Otherwise return none, so that the text matches nothing."""
     return tuple(words) if len(words - usual) >= UNUSUAL_WORDS else ()
 
 
@@ -171,7 +173,7 @@ def _have_one_core(sets: Sequence[Collection[str]], threshold: float) -> bool:
 
 
 def _without_template(sets: Sequence[Collection[str]]) -> list[set[str]]:
-    """All are empty if the texts only form a chain, and have no template."""
+    """Remove the words that many of the texts share. If there are none, every set comes back empty."""
     counts = Counter(chain.from_iterable(sets))
     template = {word for word, count in counts.items() if count > len(sets) / 4}
     remainders = [set(words) - template for words in sets]

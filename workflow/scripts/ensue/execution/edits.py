@@ -48,8 +48,7 @@ def _is_edited(name: str) -> bool:
 def _is_edited_copy(copy: str, original: str) -> bool:
     """Whether the user has edited a copy under a short name.
 
-    All presets share the short names. So a copy is unedited if it equals any preset's result, present or
-    past.
+    Presets share the short names, so a copy is unedited if it equals any preset's present or past result.
     """
     content = content_of(copy)
     if content is None or (REPLACED / digest(content, 16)).exists():

@@ -34,8 +34,7 @@ from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
 
 logger = logging.getLogger(__name__)
 
-# The numbers of items to try. The first runs twice, since a first run also imports libraries and fills
-# caches.
+# The numbers of items to try. The first runs twice, as a first run also loads libraries and caches.
 SIZES = (16, 64, 256, 1024, 4096)
 # Larger sizes are tried until one takes this much longer than the first, so that the time for the items
 # stands out from the time to load the model.

@@ -13,7 +13,7 @@ from ensue.records.items import Item, read_items
 
 
 def positive_share(items: Sequence[Item], sampled_from: Sequence[Path]) -> float:
-    """The share of pairs that belong. A sample takes both labels evenly, so its source is asked."""
+    """The share of pairs that belong. A sample is balanced, so its source files are counted instead."""
     return float(np.mean(labels_of(read_items(*sampled_from) or items)))
 
 

@@ -100,8 +100,7 @@ def keys_in_text(text: str, is_code: bool = False) -> Iterator[str]:
     searched = [(text, is_code), *((comment, False) for comment in re.findall("#.*", text))]
     for part, needs_quotes in searched:
         for name, quote, value in _ASSIGNMENT.findall(part):
-            # A plain word counts only under a name such as `api_key`, since a word list may have an entry for
-            # "secret".
+            # A plain word counts only under a name such as `api_key`, as a thesaurus may list "secret".
             is_word = value.isalpha() and not (_CERTAIN_NAME.search(_words(name)) or _is_no_word(value))
             if (quote or not needs_quotes) and not is_word and looks_like_key(value) and is_key(name, value):
                 yield value

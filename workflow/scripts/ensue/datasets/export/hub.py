@@ -20,7 +20,7 @@ from ensue.tasks import RANKED
 
 _GATED = "**Do not publish this.** It holds text of Story Cloze or ROCStories, which may not be passed on."
 _HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
-# A path in a task file counts from the working folder, so a function finds the data instead.
+# A path in a task file would be relative to the working folder, so a function finds the data instead.
 _LOADER = """from pathlib import Path
 
 import datasets

@@ -16,7 +16,7 @@ SAMPLED = "rocstories"
 FEWEST_SENTENCES, FEWEST_LETTERS = 2, 40
 WITHHELD = "(gated text)"
 
-# Its source, and its place there.
+# A gated story's source, and its position there.
 Story = tuple[str, int]
 
 

@@ -9,8 +9,9 @@ from ensue.records.digests import digest
 from ensue.records.endings import right_ending
 from ensue.records.items import Item
 
-# From the surest sign to the least sure. A story's own id outlives an edit, and its text a renumbering.
-# An id that is a hash of the text changes with any edit, but most edits leave the context or the ending.
+# The ways to recognise a story, from the surest to the least sure. Its own id survives an edit, and its text
+# survives a renumbering. An id that is a hash of the text changes with any edit, but most edits leave either
+# the context or the ending as it was.
 _SIGNS: tuple[Callable[[SplitRow], Hashable], ...] = (
     lambda row: (row.id, row.fingerprint),
     lambda row: row.fingerprint,

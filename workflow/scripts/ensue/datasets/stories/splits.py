@@ -144,9 +144,9 @@ def merged_stories(collection: Mapping[str, Sequence[Item]]) -> tuple[list[Item]
 
 
 def _key(story: Item) -> str:
-    """What a story's lot is drawn by: its own id, which outlives an edit, or else its context.
+    """Return the key that decides a story's split: its own id, which survives an edit, or else its context.
 
-    A plain number will not do, as it is often that of the row, which changes when another row is removed.
+    A plain number is not used, since it is often a row number, which changes when another row is removed.
     """
     if story.document.isdecimal() or story.document == content_id(story):
         # A minimal pair has no context.
@@ -160,7 +160,7 @@ def _lot(seed: int, purpose: str, key: str) -> str:
 
 
 def _group_lot(keys: Sequence[str], seed: int) -> str:
-    """The key that most of a group's stories have decides, so that an edit to one seldom moves them all."""
+    """A group is placed by the key that most of its stories have, so that one edit seldom moves them."""
     return min((-count, _lot(seed, "split", key)) for key, count in Counter(keys).items())[1]
 
 
@@ -195,7 +195,8 @@ def _deal_writers(
             f"and there {'is' if len(portfolios) == 1 else 'are'} {len(portfolios)}."
         )
     places = deal(portfolios, sizes, fixed)
-    # Tying together the writers who share a near-duplicate would soon tie all of them: stories go instead.
+    # Keeping together all writers who share a near-duplicate would soon join everyone. So a group of
+    # near-duplicates stays in one split, and its stories in other splits are dropped.
     for group in groups:
         settled = [at for at in group if fixed.get(at) in SPLITS]
         held = Counter(places[at] for at in settled or group)

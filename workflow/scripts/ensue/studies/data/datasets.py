@@ -37,14 +37,14 @@ class Dataset:
     id_files: tuple[str, ...] = ()
     translated_from: "Dataset | None" = None
     task: Task = RANKED
-    # An open copy takes the place of its gated files.
+    # Whether an open copy is used in place of its gated files.
     has_stand_in: bool = False
-    # Its items as a user was shown them, if not as its test set has them.
+    # The file of its items as the user was shown them, if that differs from its test set.
     listed: str = ""
     # Its "test" set is dev or training data, on which a sweep chooses.
     is_held_out: bool = False
     derived_from: "Dataset | None" = None
-    # The jobs that make it from that one.
+    # The jobs that make it from `derived_from`.
     derivation: tuple[Job, ...] = field(default=(), compare=False)
     # The tables that its stories were read from, which may have further columns.
     source: StorySource | None = field(default=None, compare=False)
@@ -65,7 +65,7 @@ class Dataset:
     def why_absent(self, split: str) -> str:
         if split in self.splits:
             return self.lacking.get(split, "")
-        advice = ", or name another training set under `tables`" * (split == "train")
+        advice = ", or name another training set under `tables`" if split == "train" else ""
         return f"`{self.origin}` has no {split} set. Give it one{advice}."
 
     def file(self, split: str) -> str:

@@ -210,9 +210,9 @@ class StoryDatasets:
         else:
             named = "`train`, `dev` and `test`" + ("" if needed else ". `test` or `train` may stand alone")
             raise EnsueError(f"{key}: give `path`, with or without `split`; or else {named}.")
-        deviation = f"own stories ({name})" + f" with {sampler.replace('_', '-')} wrong endings" * (
-            sampler != "given"
-        )
+        deviation = f"own stories ({name})"
+        if sampler != "given":
+            deviation += f" with {sampler.replace('_', '-')} wrong endings"
         dataset = Dataset(folder, folder, spec["language"], needed or tuple(given), deviation)
         dataset = self._with_source(dataset, spec)
         if sampler != "given" or "test" not in given:
