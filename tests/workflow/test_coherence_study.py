@@ -32,7 +32,8 @@ def test_tables_in_separate_calls_train_nothing_twice_and_spare_models_are_delet
         "BW_OUT": False,
     }
     cell = project.cells("coherence/table7")["BW_OUT", "EN", "f1"]
-    assert (cell["n"], cell["status"], cell["note"]) == ("10", "substitute", "only 2 test documents")
+    assert (cell["n"], cell["status"]) == ("10", "substitute")
+    assert cell["note"] == "items cut to fit the model: 2; only 2 test documents; one seed of a random method"
     assert float(cell["ci_low"]) <= float(cell["value"]) <= float(cell["ci_high"])
 
     later = [table(2), table(3), table(4), "results/coherence/figure1.png", "results/coherence/heatmap.png"]

@@ -65,7 +65,7 @@ def test_stories_give_a_table_and_an_export(project, study):
 
 def test_a_translation_of_the_training_stories_is_refused_before_training(project, study):
     write_stories(project / "other.csv", [f"n{number}" for number in range(28)], random.Random(1))
-    study["stories"]["other"] = {"path": "other.csv", "language": "tum", "columns": COLUMNS}
+    study["stories"]["other"] = {"test": "other.csv", "language": "tum", "columns": COLUMNS}
     tables = {"across": {"models": ["tiny"], "train": ["nthano"], "test": ["other"]}}
     project.configure(**study, tables=tables, skip=["audit-encoder"])
     assert "test items of other leak from what nthano" in project.run("results/across/table.csv", fails=True)
