@@ -83,8 +83,10 @@ def test_both_doors_give_the_same_predictions_and_cells(run, checkpoint, monkeyp
 
 
 def test_by_gives_each_groups_score_and_tests(run, checkpoint):
-    printed = run(*DATA, checkpoint, "ngram", "--by", "Kind", "--set", "measure=plain")
-    assert "Kind=odd" in printed.partition("Paired tests within groups")[2]
+    printed = run(*DATA, checkpoint, "ngram", "--by", "Kind")
+    tests = [line for line in printed.partition("within groups")[2].splitlines() if "Kind=odd" in line]
+    # Each measure is tested against the other model, and not against the other measure.
+    assert [("(plain)" in line, "ngram" in line) for line in tests] == [(True, True), (False, True)]
 
     def knows_some(context, candidates):
         is_odd = int(context[-1].split()[-1]) % 2 == 1

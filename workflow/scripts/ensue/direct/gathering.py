@@ -24,7 +24,7 @@ def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> 
         return str(study.path(plan.files(product)[0]).with_suffix(""))
 
     (tested,) = plan.config["tables"][TABLE]["test"]
-    scores, tests = [stem_of(PRODUCT)], [_paired_tests(plan, study, scorings)]
+    scores, tests = [stem_of(PRODUCT)], [_paired_tests(plan, study)]
     tables = [
         scores_grid(f"Scores on {tested}", read_table(scores[0])[1]),
         replace(read_table(tests[0])[0], title="Paired tests"),
@@ -53,10 +53,10 @@ def _cells(stems: Sequence[str]) -> pd.DataFrame:
     return pd.concat(map(read_cells, stems), ignore_index=True).fillna({"group": ""})
 
 
-def _paired_tests(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> str:
+def _paired_tests(plan: Plan, study: TemporaryStudy) -> str:
     """Test each two rows on each test set, but not one measure against another. Return the table's stem."""
     audit = plan.audit.of_runs[PRODUCT]
-    measures = {each.run.predictions(each.test): each.run.model.settings.get("measure") for each in scorings}
+    measures = plan.scores.listed_measures
     runs = audit["runs"]
     if len({run["column"] for run in runs}) == 1:
         runs = [{**run, "label": run["row"]} for run in runs]

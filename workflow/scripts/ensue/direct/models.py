@@ -74,7 +74,7 @@ def model_in_memory(
     name = getattr(model, "__name__", type(model).__name__)
     entry = {"kind": IN_MEMORY, "name": name, "given": model, "fitted": {}}
     if is_scorer:
-        own_class = model if isinstance(model, type) else type(model)
+        own_class: Any = model if isinstance(model, type) else type(model)
         entry["fit"] = settings.get("fit", own_class.fit is not Scorer.fit)
     else:
         entry["is_function"] = True
@@ -93,7 +93,7 @@ def _entry(name: str, settings: Settings, catalogue: Catalogue, is_pairs: bool) 
     if isinstance(revision, list) and revision:
         revision = revision[0]
     try:
-        family = _family(name, revision and str(revision), catalogue.config["mirror"])
+        family = _family(name, str(revision) if revision else None, catalogue.config["mirror"])
     except EnsueError as error:
         if is_folder or os.sep in name:
             raise

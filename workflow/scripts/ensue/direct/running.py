@@ -86,11 +86,11 @@ class TemporaryStudy:
 
 
 def with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """Apply `change` to each text within nested mappings and lists."""
+    """Apply `change` to each text within nested mappings and lists, keys included."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, Mapping):
-        return {key: with_texts(part, change) for key, part in value.items()}
+        return {with_texts(key, change): with_texts(part, change) for key, part in value.items()}
     if isinstance(value, list | tuple):
         return [with_texts(part, change) for part in value]
     return value

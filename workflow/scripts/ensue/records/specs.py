@@ -111,6 +111,8 @@ class Breakdown(TypedDict):
     by: list[str]
     categories: dict[str, str]
     alpha: float
+    # By file of predictions, the measure of a row whose model lists several.
+    measures: NotRequired[dict[str, str]]
 
 
 class SampleRow(TypedDict):

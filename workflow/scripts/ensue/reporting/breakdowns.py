@@ -42,6 +42,8 @@ class Part(NamedTuple):
 
     cell: Cell
     runs: Runs
+    # Its measure, if its model lists several.
+    measure: str | None = None
 
 
 def write_breakdown(scores: Path, tests: Path, spec: Breakdown) -> None:
@@ -52,7 +54,8 @@ def write_breakdown(scores: Path, tests: Path, spec: Breakdown) -> None:
     for planned in spec["table"]["cells"]:
         if planned["predictions"]:
             own = list(_parts(planned, ids[planned["cell"]["column"]], reader))
-            parts += own
+            measure = spec.get("measures", {}).get(planned["predictions"][0])
+            parts += (part._replace(measure=measure) for part in own)
             cells += (part.cell for part in own)
         else:
             cells.append(Cell(**planned["cell"]))
@@ -142,6 +145,9 @@ def _pairs(parts: Sequence[Part]) -> Iterator[tuple[Cell, Cell, Comparison]]:
             rivals[part.cell.column, part.cell.category].append(part)
     for own in rivals.values():
         for one, other in combinations(own, 2):
+            # Testing one measure against another would only weaken the tests between models.
+            if one.measure and other.measure and one.measure != other.measure:
+                continue
             metric = metric_named(one.cell.metric)
             first, second = one.runs.shared_with(other.runs), other.runs.shared_with(one.runs)
             # Items that are all kin give no measure of chance.

@@ -17,9 +17,10 @@ def breakdown_request(
     table: ScoreTable,
     by: Sequence[str],
     tests: Mapping[str, Dataset | None],
+    measures: Mapping[str, str],
     alpha: float,
 ) -> Request:
-    """`tests` has the test set of each file of predictions."""
+    """`tests` has the test set of each file of predictions, and `measures` its listed measure, if any."""
     files: list[str] = []
     listings: dict[str, Job] = {}
     for each in table["cells"]:
@@ -35,6 +36,8 @@ def breakdown_request(
         "categories": {column: job.outputs[0] for column, job in listings.items()},
         "alpha": alpha,
     }
+    if own_measures := {file: measures[file] for file in files if file in measures}:
+        spec["measures"] = own_measures
     tables = tuple(name + ending for ending in BREAKDOWN_TABLES)
     outputs = [file for each in tables for file in product_files(preset, each)]
     job = Job(

@@ -71,9 +71,17 @@ class ScoreTables:
             for cell in cells
             for file in cell.predictions
         }
+        scorings = ((file, cell.request.scorings[0]) for cell in cells for file in cell.predictions)
+        self.listed_measures = {
+            file: scoring.run.model.settings["measure"]
+            for file, scoring in scorings
+            if "measure" in scoring.run.model.listed
+        }
         preset, alpha = catalogue.config["preset"], audit_config(catalogue)["alpha"]
         breakdowns = [
-            breakdown_request(preset, name, self.planned[name], spec["by"], self.tests, alpha)
+            breakdown_request(
+                preset, name, self.planned[name], spec["by"], self.tests, self.listed_measures, alpha
+            )
             for name, spec in specs.items()
             if spec.get("by")
         ]
