@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import peft
 import pytest
 import torch
 import transformers
@@ -20,7 +21,7 @@ from ensue.models.run_folders import new_scorer
 from ensue.models.scorer import Assets
 from tiny_families import tiny_embedder, tiny_masked, tiny_seq2seq
 from tiny_models import tiny_causal
-from toys import record_of, settings, stories
+from toys import pairs, record_of, settings, stories
 
 pytestmark = pytest.mark.usefixtures("one_thread", "elsewhere")
 
@@ -168,8 +169,7 @@ def test_a_long_context_loses_its_start_and_counts_as_cut(tmp_path, family):
 @pytest.mark.parametrize("entry", [{"kind": "embedding"}, {"kind": "likelihood", "measure": "against_alone"}])
 def test_a_method_that_compares_with_the_context_refuses_items_without_one(tmp_path, entry):
     items = [replace(story, context=()) for story in stories(2)]
-    pairs = distinct_pairs(items)
-    write_features(tmp_path / "features.npz", pairs, np.ones((len(pairs), 3)))
+    write_features(tmp_path / "features.npz", distinct_pairs(items), np.ones((4, 3)))
     with pytest.raises(EnsueError, match="these items have none"):
         new_scorer(entry, Assets(features=[tmp_path / "features.npz"]), 0).score(items)
 
@@ -194,3 +194,24 @@ def test_a_model_in_memory_scores_as_its_folder_does_and_stays_as_it_was(tmp_pat
         found = encoder_of(family, stand_in)(PAIRS)
     assert state() == before
     np.testing.assert_allclose(found, encoder_of(family, folder)(PAIRS), atol=1e-4)
+
+
+def test_a_model_in_memory_is_scored_with_its_adapters(tmp_path):
+    folder = tiny_causal(tmp_path / "base")
+    adapters = peft.LoraConfig(r=2, init_lora_weights=False, lora_dropout=0.5, fan_in_fan_out=True)
+    network = peft.get_peft_model(transformers.AutoModelForCausalLM.from_pretrained(folder), adapters).train()
+    network.save_pretrained(tmp_path / "adapter")
+    with lent(network, transformers.AutoTokenizer.from_pretrained(folder)) as stand_in:
+        found = encoder_of("causal", stand_in)(PAIRS)
+    np.testing.assert_allclose(found, encoder_of("causal", tmp_path / "adapter")(PAIRS), atol=1e-3)
+    assert not np.allclose(found, encoder_of("causal", folder)(PAIRS), atol=1e-2)
+
+
+@pytest.mark.parametrize("entry", [{"kind": "embedding"}, {"kind": "pseudo_likelihood", "measure": "plain"}])
+def test_lone_candidates_get_a_threshold(tmp_path, entry):
+    items = [replace(item, labels=(label,)) for item, label in zip(pairs(4), (0, 1, 1, 1), strict=True)]
+    values = np.array([[value, 0, 1] for value in (0.25, 0.5, 0.75, 1)])
+    write_features(tmp_path / "features.npz", distinct_pairs(items), values)
+    scorer = new_scorer(entry, Assets(features=[tmp_path / "features.npz"]), 0)
+    scorer.fit(items, [])
+    assert scorer.score(items) == [(-0.125,), (0.125,), (0.375,), (0.625,)]

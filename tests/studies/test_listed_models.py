@@ -96,3 +96,11 @@ def test_an_embedder_scores_a_set_that_has_only_a_test_file(elsewhere):
     assert bare["value"] and bare["value"] == stated["value"] and "cosine" in bare["setup"]
     assert not encoder["value"] and "`embedding`" in encoder["note"]
     assert not any("No table uses" in line for line in plan(**config).announcements())
+
+
+def test_a_presets_model_with_listed_checkpoints_is_printed_with_each_rows_own(elsewhere):
+    config = write_study(elsewhere, ["mbert"]) | {
+        "models": {"mbert": {"checkpoint": ["some/one", "some/two"]}}
+    }
+    headings = plan(**config).scores.planned["scores/table"]["headings"]
+    assert headings == {f"mbert ({name})": f"frozen checkpoint ({name})" for name in ("one", "two")}
