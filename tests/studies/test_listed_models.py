@@ -98,9 +98,6 @@ def test_an_embedder_scores_a_set_that_has_only_a_test_file(elsewhere):
     assert not any("No table uses" in line for line in plan(**config).announcements())
 
 
-def test_a_presets_model_with_listed_checkpoints_is_printed_with_each_rows_own(elsewhere):
-    config = write_study(elsewhere, ["mbert"]) | {
-        "models": {"mbert": {"checkpoint": ["some/one", "some/two"]}}
-    }
-    headings = plan(**config).scores.planned["scores/table"]["headings"]
-    assert headings == {f"mbert ({name})": f"frozen checkpoint ({name})" for name in ("one", "two")}
+def test_a_model_of_the_papers_tables_takes_no_list():
+    with pytest.raises(EnsueError, match="mbert has a list under `checkpoint`, and needs one value here"):
+        plan(models={"mbert": {"checkpoint": ["some/one", "some/two"]}})

@@ -55,9 +55,6 @@ def _what_runs(model: Model, short_names: Mapping[str, str]) -> str:
     names = [short_names.get(each.name, PurePath(each.name).name) for each in model.checkpoints]
     if not names:
         return str(model.settings.get("model", kind))
-    if "checkpoint" in model.listed:
-        # Each row's label goes on to name its own.
-        names[0] = "checkpoint"
     if not model.settings.get("pretrained", True):
         names[0] = f"untrained {names[0]}"
     return f"{_METHODS.get(kind, f'{kind} of')} {' + '.join(names)}"
