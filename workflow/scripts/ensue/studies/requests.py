@@ -8,7 +8,7 @@ from ensue.records.jobs import Job, Settings
 from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.data.datasets import Dataset, LeakCheck
 from ensue.studies.models import Checkpoint
-from ensue.studies.runs import Run
+from ensue.studies.planned_runs import Run
 
 
 @dataclass(frozen=True)

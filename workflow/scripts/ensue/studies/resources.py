@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from ensue.records.jobs import Job, Resources
 from ensue.studies.data.datasets import Dataset
-from ensue.studies.runs import Run
+from ensue.studies.planned_runs import Run
 from ensue.studies.settings.configuration import Bundle
 
 BASE_MINUTES = 30

@@ -13,7 +13,7 @@ from ensue.records.jobs import Files, Job, Resources, Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.models import Model, layered
-from ensue.studies.runs import Run
+from ensue.studies.planned_runs import Run
 from ensue.studies.settings.schema import check_known, conform
 
 

@@ -17,8 +17,8 @@ from ensue.studies.generation.specs import (
     words_source,
 )
 from ensue.studies.generation.stages import Stage, absence, find_rocstories, lacking, own_stage
+from ensue.studies.planned_runs import Run
 from ensue.studies.requests import Request, joined, product
-from ensue.studies.runs import Run
 
 # The scores, the faults and the examples.
 PAPERS_PRODUCTS = ("table6", "ending_faults", "figure4")

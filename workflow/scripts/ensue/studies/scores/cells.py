@@ -14,8 +14,8 @@ from ensue.studies.data.datasets import Dataset, leak_checks
 from ensue.studies.data.leaks import how_checked
 from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
+from ensue.studies.planned_runs import Run
 from ensue.studies.requests import Request, Scoring
-from ensue.studies.runs import Run
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice
 from ensue.tasks import BINARY, Task

@@ -10,9 +10,9 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
+from ensue.studies.planned_runs import Run
 from ensue.studies.requests import Request
 from ensue.studies.resources import DownloadSizes, job_size
-from ensue.studies.runs import Run
 
 PREDICTION_MINUTES = 30
 
