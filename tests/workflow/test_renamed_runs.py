@@ -62,3 +62,31 @@ def test_a_run_that_was_made_from_something_else_is_not_taken_over(config, chang
     else:
         config["models"]["renamed"]["epochs"] = 2
     assert {"train", "predict"} <= stages_run(config)
+
+
+SERVED_SCORER = """
+from ensue import Scorer
+
+KIND = {"setup": "served", "access": ["port"], "settings": {"port": {"type": "integer"}}}
+
+
+class Served(Scorer):
+    def score(self, items):
+        sign = 1 if self.access["port"] == 8001 else -1
+        return [[sign * label for label in item.labels] for item in items]
+
+
+SCORER = Served
+"""
+
+
+def test_a_model_at_another_address_does_not_get_the_scores_of_the_first(config):
+    Path("scorers").mkdir()
+    Path("scorers/served.py").write_text(SERVED_SCORER)
+    config["models"] = {"right": {"kind": "served", "port": 8001}, "wrong": {"kind": "served", "port": 8002}}
+    config["tables"]["scores"]["models"] = ["right"]
+    build(config, TABLE)
+    config["tables"]["scores"]["models"] = ["right", "wrong"]
+    stages_run(config)
+    scores = {row: float(cell["value"]) for (row, _, _), cell in table(config).items()}
+    assert (scores["right"], scores["wrong"]) == (100, 0)

@@ -67,6 +67,9 @@ def renamed_runs(jobs: Jobs) -> list[RenamedRun]:
         folder = job.output.parent
         if records.of(job.outputs[0]) or any(path.is_file() for path in folder.rglob("*")):
             continue
+        # No record holds the `access` of a study's own scorer, and two models may differ in just that.
+        if job.access and "code" in job.inputs:
+            continue
         current = []
         for other in _under_other_names(job, model_folders):
             run = RenamedRun(other, folder)
