@@ -83,6 +83,14 @@ def test_what_a_user_changed_named_linked_paid_for_or_renamed_stays(config, caps
     assert clean(config, capsys)[0] == []
 
 
+def test_the_run_of_an_own_scorer_that_asks_a_server_stays(elsewhere, capsys):
+    Path("scorers").mkdir()
+    Path("scorers/served.py").write_text('KIND = {"setup": "served", "network": True}')
+    stored("results/runs/paid-served-1/untrained/seed-0/model", settings={"kind": "served"})
+    stored("results/runs/free-overlap-1/untrained/seed-0/model", settings={"kind": "overlap"})
+    assert clean({}, capsys)[0] == ["results/runs/free-overlap-1/untrained/seed-0"]
+
+
 def test_another_presets_run_stays(elsewhere, capsys):
     trainings = [
         {job.outputs[0] for job in jobs_of({"preset": each}).of_stage("train")}

@@ -14,6 +14,7 @@ from ensue.execution.job_records import JobRecord, stored_record
 from ensue.execution.named_files import texts_in
 from ensue.execution.renamed_runs import renamed_runs
 from ensue.installation import ROOT
+from ensue.models.scorers import KINDS
 from ensue.records.files import read_json
 from ensue.records.jobs import CELLS, PROVENANCE, RECORDS, Settings
 from ensue.studies.plan import PRESETS, RESERVED, STUDIES, Plan
@@ -151,12 +152,18 @@ def _may_be_deleted(names: list[str], by_output: Mapping[str, JobRecord]) -> boo
         record = records.of(name)
         if Path(name).resolve() != results / Path(name).relative_to(RESULTS):
             return False
-        settings = by_output[name].params.get("settings") or {}
-        if settings.get("kind") == "prompt" and "model" in settings:
+        if _is_served(by_output[name].params.get("settings") or {}):
             return False
         if record is None or content_of(name) != record.made.get(name):
             return False
     return True
+
+
+def _is_served(settings: Settings) -> bool:
+    kind = settings.get("kind", "")
+    if kind == "prompt":
+        return "model" in settings
+    return kind in KINDS and KINDS[kind].get("network", False)
 
 
 def _made_files(names: list[str]) -> tuple[Path, ...]:
