@@ -53,13 +53,13 @@ def _setting(text: str) -> tuple[str, Any]:
 
 def _evaluate(args: argparse.Namespace) -> None:
     from ensue.cli.printed_tables import print_grid
-    from ensue.direct.evaluation import Call, evaluate_call
+    from ensue.direct.evaluation import EvaluationRequest, evaluate_request
     from ensue.direct.names import PRODUCT
 
     settings = dict(args.set)
     if len(settings) < len(args.set):
         raise EnsueError("--set: a key is given twice. Give several values as a list, as in 'shots=[0, 5]'.")
-    call = Call(
+    request = EvaluationRequest(
         models=args.models,
         data=args.data,
         columns=args.columns,
@@ -71,7 +71,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         announce=lambda step: print(f"{step} ...", file=sys.stderr),
     )
     try:
-        result = evaluate_call(call)
+        result = evaluate_request(request)
     except EnsueError as error:
         raise EnsueError(_in_one_line(error)) from error
     if args.json:

@@ -17,6 +17,7 @@ from ensue.records.jobs import Settings
 from ensue.studies.plan import PRESETS, RESERVED
 from ensue.studies.settings.schema import suggestion
 from ensue.studies.settings.study_files import StudyFiles
+from ensue.tasks import BINARY, RANKED, Task
 
 # Rows with these keys need no `columns`. Their context may be one text, or a list of sentences.
 USUAL_COLUMNS = {"context": "context", "endings": "candidates", "answer": "label"}
@@ -31,6 +32,7 @@ class Data:
     """
 
     name: str
+    task: Task
     config: Settings = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)
 
@@ -62,19 +64,21 @@ def given_data(
         write_text(Path(paths[split]), json.dumps(rows, default=_plain_value))
     stem = "data" if paths["test"] in labels else Path(paths["test"]).stem
     name = _dataset_name(stem, {*known, *files.studies})
-    return Data(name, _own_entry(name, paths, columns or {}, language, by), labels)
+    task = BINARY if columns and "candidate" in columns else RANKED
+    return Data(name, task, _own_entry(name, task, paths, columns or {}, language, by), labels)
 
 
 def _built_in(name: str, files: StudyFiles, columns: Settings | None, language: str | None) -> Data:
     if columns:
         raise EnsueError(f"{name} is a built-in dataset, and has its own `columns`.")
+    task = BINARY if name in files.corpora else RANKED
     if not language:
-        return Data(name)
+        return Data(name, task)
     entries = files.stories | files.corpora
     members = files.expanded([name])
     for member in members:
         if same_language(entries[member]["language"], language):
-            return Data(member)
+            return Data(member, task)
     languages = ", ".join(entries[member]["language"] for member in members)
     raise EnsueError(f"{name} is not in the language '{language}'. It is in: {languages}.")
 
@@ -138,17 +142,21 @@ def _dataset_name(stem: str, known: Collection[str]) -> str:
 
 
 def _own_entry(
-    name: str, paths: Mapping[str, str], columns: Settings, language: str | None, by: Sequence[str]
+    name: str,
+    task: Task,
+    paths: Mapping[str, str],
+    columns: Settings,
+    language: str | None,
+    by: Sequence[str],
 ) -> Settings:
     entry: dict[str, Any] = {**paths, "language": language or UNDETERMINED}
-    is_pairs = "candidate" in columns
     # A kept column is in the predictions too.
-    if by and not is_pairs:
+    if by and task == RANKED:
         kept = columns.get("keep", [])
         kept = kept if isinstance(kept, list | tuple) else [kept]
         columns = {**columns, "keep": list(dict.fromkeys([*kept, *by]))}
     if columns:
         entry["columns"] = dict(columns)
-    if is_pairs:
+    if task == BINARY:
         return {"corpora": {name: {"format": "pairs", **entry}}}
     return {"stories": {name: entry}}

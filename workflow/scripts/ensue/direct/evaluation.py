@@ -29,7 +29,7 @@ from ensue.studies.settings.study_files import StudyFiles
 
 
 @dataclass(frozen=True, kw_only=True)
-class Call:
+class EvaluationRequest:
     """`models` are names, or else one model in memory. `announce` is told of each slow step."""
 
     models: Sequence[Any]
@@ -63,7 +63,7 @@ def evaluate(
     `data` is a built-in name, a path, a list of dicts, a DataFrame or a `datasets.Dataset`.
     `settings` are the model's, such as `measure` or `shots`.
     """
-    call = Call(
+    request = EvaluationRequest(
         models=[os.fspath(model) if isinstance(model, os.PathLike) else model],
         data=data,
         tokenizer=tokenizer,
@@ -74,26 +74,28 @@ def evaluate(
         settings=settings,
         save=None if save is None else Path(save).expanduser(),
     )
-    return evaluate_call(call)
+    return evaluate_request(request)
 
 
-def evaluate_call(call: Call) -> Evaluation:
-    if call.save:
-        check_free(call.save)
+def evaluate_request(request: EvaluationRequest) -> Evaluation:
+    if request.save:
+        check_free(request.save)
     with unchanged_state(), TemporaryDirectory(prefix="ensue-") as scratch, ExitStack() as stack:
         catalogue = _built_in()
-        data = given_data(call.data, call.columns, call.language, call.by, catalogue.files, Path(scratch))
-        models = _models(call, data, catalogue, stack)
+        data = given_data(
+            request.data, request.columns, request.language, request.by, catalogue.files, Path(scratch)
+        )
+        models = _models(request, data, catalogue, stack)
         table: dict[str, Any] = {"test": [data.name], "models": list(models.entries)}
-        if call.limit is not None:
-            table["limit"] = call.limit
-        if call.by:
-            table["by"] = list(dict.fromkeys(call.by))
+        if request.limit is not None:
+            table["limit"] = request.limit
+        if request.by:
+            table["by"] = list(dict.fromkeys(request.by))
         config = {**data.config, "models": models.entries, "tables": {TABLE: table}}
         plan = Plan(config, ROOT)
         study = TemporaryStudy(Path(scratch), plan.config["mirror"], {**data.labels, **models.labels})
         try:
-            return _evaluation(call, config, plan, study)
+            return _evaluation(request, config, plan, study)
         except SheetError as error:
             raise SheetError(list(map(study.labelled, error.faults))) from None
         except EnsueError as error:
@@ -107,18 +109,21 @@ def _built_in() -> Catalogue:
     return Catalogue(config, StudyFiles(bundle, config), bundle)
 
 
-def _models(call: Call, data: Data, catalogue: Catalogue, stack: ExitStack) -> Models:
-    is_pairs = "corpora" in data.config or data.name in catalogue.corpora.by_name
-    if not isinstance(call.models[0], str):
-        if call.save:
+def _models(request: EvaluationRequest, data: Data, catalogue: Catalogue, stack: ExitStack) -> Models:
+    if not isinstance(request.models[0], str):
+        if request.save:
             raise EnsueError("A study cannot name a model in memory. Save the model, and give its folder.")
-        return model_in_memory(call.models[0], call.tokenizer, call.settings, catalogue, is_pairs, stack)
-    if call.tokenizer is not None:
+        return model_in_memory(
+            request.models[0], request.tokenizer, request.settings, catalogue, data.task, stack
+        )
+    if request.tokenizer is not None:
         raise EnsueError("`tokenizer` goes only with a transformers model in memory.")
-    return named_models(call.models, call.settings, catalogue, is_pairs)
+    return named_models(request.models, request.settings, catalogue, data.task)
 
 
-def _evaluation(call: Call, config: Settings, plan: Plan, study: TemporaryStudy) -> Evaluation:
+def _evaluation(
+    request: EvaluationRequest, config: Settings, plan: Plan, study: TemporaryStudy
+) -> Evaluation:
     _refuse_missing_cells(plan)
     targets = [plan.files(product)[0] for product in (PRODUCT, GROUPS) if product in plan.tables]
     jobs = plan.jobs.behind(targets)
@@ -127,18 +132,18 @@ def _evaluation(call: Call, config: Settings, plan: Plan, study: TemporaryStudy)
 
     def announce(job: Job) -> None:
         if step := _step(job, scorings):
-            call.announce(study.labelled(step))
+            request.announce(study.labelled(step))
 
     # Bad data shows before any weights are downloaded, and a wrong model before any reply is paid for.
     first = [job.outputs[0] for job in jobs if job.outputs[0].startswith("results/datasets/")]
     first += [job.outputs[0] for job in jobs if job.stage == "fetch_model"]
     study.build(plan.jobs, first, announce)
-    with kept_until_done(scorings, is_saved=bool(call.save)) as replies:
+    with kept_until_done(scorings, is_saved=bool(request.save)) as replies:
         study.places |= replies
         study.build(plan.jobs, targets, announce)
         result = gathered(plan, study, scorings)
-        if call.save:
-            save_study(call.save, config, jobs, study, replies)
+        if request.save:
+            save_study(request.save, config, jobs, study, replies)
     return result
 
 

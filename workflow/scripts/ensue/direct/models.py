@@ -18,6 +18,7 @@ from ensue.models.scorers import KINDS
 from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.settings.schema import suggestion
+from ensue.tasks import Task
 
 # lm-evaluation-harness calls these `acc` and `acc_norm`.
 HARNESS_MEASURES = ["plain", "acc_norm"]
@@ -33,7 +34,7 @@ class Models:
     labels: dict[str, str] = field(default_factory=dict)
 
 
-def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue, is_pairs: bool) -> Models:
+def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue, task: Task) -> Models:
     """Each model gets those of the `settings` that its kind has."""
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise EnsueError(f"The model {repeated[0]} is named twice.")
@@ -48,7 +49,7 @@ def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue,
                 entry = {"kind": kind} if "kind" in settings else {}
         else:
             label = unique_name(_short_name(name, names), {*catalogue.models, *models.entries}, "model")
-            entry = _entry(name, settings, catalogue, is_pairs)
+            entry = _entry(name, settings, catalogue, task)
             kind = entry["kind"]
         own = _settings_of(kind)
         models.entries[label] = entry | {key: settings[key] for key in settings if key in own}
@@ -58,11 +59,11 @@ def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue,
 
 
 def model_in_memory(
-    model: Any, tokenizer: Any, settings: Settings, catalogue: Catalogue, is_pairs: bool, stack: ExitStack
+    model: Any, tokenizer: Any, settings: Settings, catalogue: Catalogue, task: Task, stack: ExitStack
 ) -> Models:
     """`stack` holds a transformers model for as long as the call lasts."""
     if network := _network_in(model):
-        return _lent_model(model, network, tokenizer, settings, catalogue, is_pairs, stack)
+        return _lent_model(model, network, tokenizer, settings, catalogue, task, stack)
     is_scorer = isinstance(model, Scorer) or (isinstance(model, type) and issubclass(model, Scorer))
     if not is_scorer and not callable(model):
         raise EnsueError(
@@ -83,7 +84,7 @@ def model_in_memory(
     return Models({unique_name(name, catalogue.models, "model"): entry}, {IN_MEMORY: f"{name} in memory"})
 
 
-def _entry(name: str, settings: Settings, catalogue: Catalogue, is_pairs: bool) -> dict[str, Any]:
+def _entry(name: str, settings: Settings, catalogue: Catalogue, task: Task) -> dict[str, Any]:
     is_folder = Path(name).expanduser().is_dir()
     if name in KINDS and not is_folder and "checkpoint" not in _settings_of(name):
         return {"kind": name}
@@ -106,7 +107,7 @@ def _entry(name: str, settings: Settings, catalogue: Catalogue, is_pairs: bool) 
     check_kind(name, family, kind)
     entry = {"kind": kind, "checkpoint": name}
     # A pair has no rival, and its threshold suits the workflow's usual measure better.
-    if "measure" in own and not is_pairs:
+    if "measure" in own and not task.has_threshold:
         entry["measure"] = HARNESS_MEASURES
     return entry
 
@@ -126,7 +127,7 @@ def _lent_model(
     tokenizer: Any,
     settings: Settings,
     catalogue: Catalogue,
-    is_pairs: bool,
+    task: Task,
     stack: ExitStack,
 ) -> Models:
     from ensue.models.encoders.in_memory import lent
@@ -140,7 +141,7 @@ def _lent_model(
     origin = network.name_or_path or type(network).__name__
     label = f"{origin} in memory"
     try:
-        entry = _entry(folder, settings, catalogue, is_pairs)
+        entry = _entry(folder, settings, catalogue, task)
     except EnsueError as error:
         raise EnsueError(str(error).replace(folder, label)) from error
     if entry["kind"] not in (*KIND_OF_FAMILY.values(), "prompt"):

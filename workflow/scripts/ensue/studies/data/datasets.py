@@ -52,10 +52,6 @@ class Dataset:
     has_context: bool = True
 
     @property
-    def is_pairs(self) -> bool:
-        return self.task.has_threshold
-
-    @property
     def encoded_with(self) -> str:
         return self.group or self.folder
 
