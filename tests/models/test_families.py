@@ -7,12 +7,14 @@ import pytest
 
 from ensue.errors import EnsueError
 from ensue.models.families import check_kind, family_of
+from ensue.models.language.seq2seq import Seq2SeqModel
 from ensue.records.files import read_json, write_json
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint, is_outdated, model_identity
 from ensue.sources.embedder_files import read_recipe
 from ensue.sources.model_folders import model_files
 from hub_server import serving_hub
 from tiny_families import tiny_embedder
+from tiny_writers import tiny_mbart
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
 
@@ -54,6 +56,21 @@ def test_a_family_follows_from_the_configuration(model_type, saved_as, family):
 def test_a_model_that_cannot_work_is_refused(model_type, saved_as, message):
     with pytest.raises(EnsueError, match=message):
         family_of(configured(model_type, saved_as))
+
+
+@pytest.mark.parametrize("tokenizer", ["MBart50TokenizerFast", "MBartTokenizer", "NllbTokenizer"])
+def test_a_model_with_language_tokens_is_refused_by_its_configuration(tokenizer):
+    folder = configured("mbart", "MBartForConditionalGeneration")
+    write_json(Path(folder, "tokenizer_config.json"), {"tokenizer_class": "BarthezTokenizer"})
+    assert family_of(folder) == "seq2seq"
+    write_json(Path(folder, "tokenizer_config.json"), {"tokenizer_class": tokenizer})
+    with pytest.raises(EnsueError, match="names each text's language"):
+        family_of(folder)
+
+
+def test_a_model_with_language_tokens_is_refused_where_a_study_loads_it(elsewhere):
+    with pytest.raises(EnsueError, match="names each text's language"):
+        Seq2SeqModel(tiny_mbart(elsewhere / "model"), "fp32")
 
 
 def test_a_kind_of_another_family_is_refused():

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ensue.errors import EnsueError
 from ensue.sources.checkpoints import configuration_folder
 from ensue.sources.embedder_files import is_embedder, read_recipe
-from ensue.sources.model_folders import base_of
+from ensue.sources.model_folders import base_of, read_configuration
 
 Family = Literal["causal", "seq2seq", "masked", "embedder"]
 
@@ -36,7 +36,20 @@ def family_of(name: str, revision: str | None = None, mirror: Path | None = None
         return "embedder"
     if base := base_of(folder):
         folder = configuration_folder(base.name, base.revision, mirror)
-    return language_family(_configuration(folder, name), name)
+    config = _configuration(folder, name)
+    family = language_family(config, name)
+    if family == "seq2seq":
+        refuse_language_tokens(_stated_tokenizer(folder, config), name)
+    return family
+
+
+def refuse_language_tokens(tokenizer: Any, name: str) -> None:
+    """`tokenizer` may be a class. Those of mBART, M2M-100 and NLLB have a language, by default English."""
+    if hasattr(tokenizer, "src_lang"):
+        raise EnsueError(
+            f"{name} needs a token that names each text's language, as translation models do. "
+            "Ensue adds none when it scores, so the scores would be wrong."
+        )
 
 
 def check_kind(name: str, family: Family, kind: str) -> None:
@@ -86,6 +99,15 @@ def _predicts_words(saved_as: str, family: Family, config: Any) -> bool:
         # A decoder's head may be just its table of embeddings. A masked model's has layers of its own.
         return family != "masked" and getattr(config, "tie_word_embeddings", False)
     return True
+
+
+def _stated_tokenizer(folder: Path, config: Any) -> type | None:
+    """The class that the files name. Where they name none, the tokenizer is checked once it is loaded."""
+    import transformers
+
+    stated = read_configuration(folder / "tokenizer_config.json").get("tokenizer_class")
+    name = stated or getattr(config, "tokenizer_class", None) or ""
+    return getattr(transformers, name.removesuffix("Fast"), None) if name else None
 
 
 def _configuration(folder: Path, name: str) -> Any:

@@ -29,7 +29,7 @@ from ensue.sources.model_folders import (
 logger = logging.getLogger(__name__)
 
 DOWNLOADED_FILES = ["*.json", "*.txt", "*.jinja", *LOADED_FILES]
-CONFIGURATION_FILES = ["config.json", ADAPTER_CONFIG, MODULES, "*sentence_*.json"]
+CONFIGURATION_FILES = ["config.json", "tokenizer_config.json", ADAPTER_CONFIG, MODULES, "*sentence_*.json"]
 # The base folder of each opened adapter is kept in this variable, for a job's other processes to find.
 BASES = "ENSUE_ADAPTER_BASES"
 

@@ -12,6 +12,7 @@ from ensue.models.encoders.architectures import window
 from ensue.models.encoders.marks import Ids
 from ensue.models.encoders.pretrained import load_pretrained
 from ensue.models.encoders.tokens import length_sorted_batches, padded
+from ensue.models.families import refuse_language_tokens
 from ensue.models.language.causal import PLAIN_TOKENS, Row, tune_products
 from ensue.models.memory import within_memory
 
@@ -29,6 +30,7 @@ class Seq2SeqModel:
         self.tokenizer, network = load_pretrained(
             folder, transformers.AutoModelForSeq2SeqLM, fault, dtype=hardware.DTYPES[precision]
         )
+        refuse_language_tokens(self.tokenizer, str(folder))
         self.network = network.eval().requires_grad_(False)
         # On a GPU, a checkpoint that asks for a static cache would have `generate` call a C compiler.
         network.generation_config.disable_compile = True
