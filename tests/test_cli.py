@@ -110,6 +110,9 @@ def test_a_new_study_lists_its_own_tables_first(elsewhere, capsys):
     capsys.readouterr()
     tables = listed(capsys)
     assert next(iter(tables)) == "results/comparison/table.csv"
+    assert {name.split("/")[1] for name in tables} == {"comparison", "mine"}
+    tables = listed(capsys, "--all")
+    assert next(iter(tables)) == "results/comparison/table.csv"
     assert tables["results/table5.csv"] == "Test accuracy (%) across languages"
     assert all(tables.values())
     assert not [name for name in tables if "-cues" in name]
@@ -118,6 +121,15 @@ def test_a_new_study_lists_its_own_tables_first(elsewhere, capsys):
     assert listed(capsys, "models", "--config", "skip=gpt2")["gpt2"].startswith("likelihood Skipped")
     (elsewhere / "results/runs/a/b/seed-0/model").mkdir(parents=True)
     assert listed(capsys, "runs") == {"results/runs/a/b/seed-0": "model tested on nothing"}
+
+
+def test_the_papers_tables_are_listed_without_a_study_or_once_they_are_built(elsewhere, capsys):
+    assert "results/table5.csv" in listed(capsys)
+    assert cli.main(["init"]) == 0
+    capsys.readouterr()
+    (elsewhere / "results/laptop/cloze").mkdir(parents=True)
+    (elsewhere / "results/laptop/cloze/table5.csv").touch()
+    assert listed(capsys, "--config", "preset=laptop")["results/table5.csv"].startswith("built")
 
 
 def test_init_overwrites_nothing(elsewhere, capsys):

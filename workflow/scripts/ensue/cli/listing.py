@@ -20,6 +20,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     listing = commands.add_parser("list", help=summary, description=summary)
     listing.set_defaults(command=_list)
     listing.add_argument("what", nargs="?", choices=_KINDS, default="tables")
+    listing.add_argument("--all", action="store_true", help="in your own study, add the papers' tables")
     add_settings(listing)
 
 
@@ -28,7 +29,12 @@ def _list(args: argparse.Namespace) -> None:
     from ensue.studies.plan import Plan
 
     rows, footnote = _KINDS[args.what]
-    print_columns(rows(Plan(given_settings(args), ROOT)))
+    plan = Plan(given_settings(args), ROOT)
+    lines = list(rows(plan))
+    if args.what == "tables" and not args.all and (hidden := _unused_papers_tables(plan)):
+        lines = [line for line in lines if line[0] not in hidden]
+        footnote += "\n`ensue list --all` adds the papers' tables and figures."
+    print_columns(iter(lines))
     sys.stdout.flush()
     print(footnote, file=sys.stderr)
 
@@ -41,6 +47,17 @@ def _tables(plan: "Plan") -> Rows:
         file = plan.files(product)[0]
         state = "built" if Path(file).exists() else ""
         yield short_name(plan, product), state, title_of(jobs.making(file))
+
+
+def _unused_papers_tables(plan: "Plan") -> set[str]:
+    """Those that a user with a study of their own has not built. They would push the user's out of sight."""
+    from ensue.studies.plan import STUDIES
+    from ensue.studies.targets import own_products, short_name
+
+    if not own_products(plan):
+        return set()
+    papers = (product for product in plan.endings if product.partition("/")[0] in STUDIES)
+    return {short_name(plan, product) for product in papers if not Path(plan.files(product)[0]).exists()}
 
 
 def _datasets(plan: "Plan") -> Rows:

@@ -18,7 +18,7 @@ HELP = f"""usage: ensue run [TARGET ...] [OPTION ...]
 Build tables, figures and the report in this folder, as config/config.yaml says.
 
 targets:
-  results/NAME/table.csv  one table or figure; `ensue list` names them all
+  results/NAME/table.csv  one table or figure; `ensue list` names them
   study                   your own tables, with their plots, references and report
   results/study.zip       a bundle from which others rebuild them
   cloze, coherence        everything of one paper. With no target, everything of both
