@@ -13,9 +13,13 @@ import transformers
 
 import datasets
 import ensue
+import in_process
+from ensue.corpora.sheets import tidy
 from ensue.errors import EnsueError
 from ensue.models.scorer import Assets
 from ensue.models.scorers._in_memory import FunctionScorer
+from ensue.records.items import read_items
+from tiny_families import tiny_masked
 from tiny_models import tiny_causal
 from toys import stories
 
@@ -99,6 +103,25 @@ def test_a_function_reads_the_text_after_a_gap_and_a_scorer_that_would_not_is_re
     assert sorted(seen) == ["It rained. It was wet.", "The sun shone. It was wet."]
     with pytest.raises(EnsueError, match="following"):
         accuracy(LastWord, data, columns=columns, fit=False)
+
+
+def test_rows_that_need_no_columns_keep_their_following_text():
+    data = [{**row, "following": ["It was wet."]} for row in rows(2)]
+    assert set(ensue.evaluate(knows, data).predictions["following"]) == {"It was wet."}
+
+
+def test_a_trained_encoder_learns_from_stories_with_a_gap_and_reads_what_follows():
+    def with_gap(seed, following):
+        return [{**row, "following": following} for row in rows(80, seed)]
+
+    options = {"kind": "frozen", "layers": 1, "precision": "fp32"}
+    folder = str(tiny_masked(Path("masked")))
+    results = [
+        ensue.evaluate(folder, {"train": with_gap(1, "one"), "test": with_gap(2, following)}, **options)
+        for following in ("one", "two")
+    ]
+    assert results[0].cells["value"][0] > 75
+    assert set(results[0].predictions["score"]).isdisjoint(results[1].predictions["score"])
 
 
 def test_a_functions_threshold_for_pairs_is_learnt_whatever_its_sign():
@@ -201,6 +224,17 @@ def test_a_model_in_training_scores_as_its_folder_does_and_stays_as_it_was(check
     assert not np.allclose(later.predictions["score"], found.predictions["score"])
 
 
+def test_a_model_whose_forward_was_wrapped_is_scored_without_dropout(checkpoint):
+    model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint).train()
+    options = {"tokenizer": transformers.AutoTokenizer.from_pretrained(checkpoint), "measure": "plain"}
+    expected = ensue.evaluate(model, rows(4), **options).predictions
+    model.forward = torch.no_grad()(model.forward)
+    pd.testing.assert_frame_equal(ensue.evaluate(model, rows(4), **options).predictions, expected)
+    assert all(module.training for module in model.modules())
+    with pytest.raises(EnsueError, match="as AutoTokenizer loads it, not as str"):
+        ensue.evaluate(model, rows(4), tokenizer=str(checkpoint))
+
+
 def test_a_module_with_its_own_forward_is_a_function_without_dropout():
     class Judge(torch.nn.Module):
         def __init__(self):
@@ -213,3 +247,35 @@ def test_a_module_with_its_own_forward_is_a_function_without_dropout():
     judge = Judge()
     assert accuracy(judge) == 100
     assert judge.dropout.training
+
+
+@pytest.mark.parametrize("language", ["ar", "en", "id", "sw", "zh"])
+def test_the_published_xstorycloze_goes_through_the_built_in_dataset(samples, monkeypatch, language):
+    file = samples / f"benchmarks/xstorycloze/spring2016.val.{language}.tsv.split_20_80_eval.tsv"
+    table = pd.read_csv(file, sep="\t", keep_default_na=False)
+    # These are its headers on Hugging Face.
+    sentences = [f"input_sentence_{number}" for number in range(1, 5)]
+    table.columns = ["story_id", *sentences, "sentence_quiz1", "sentence_quiz2", "answer_right_ending"]
+    folder = Path("mirror/datasets/juletxara/xstory_cloze", language)
+    folder.mkdir(parents=True)
+    table.to_parquet(folder / "eval.parquet")
+    monkeypatch.setenv("ENSUE_MIRROR", str(Path("mirror").resolve()))
+    items = f"results/datasets/xstorycloze-{language}/test.jsonl"
+    in_process.build({}, items)
+    found = {story.id: story.candidates[story.labels.index(1)] for story in read_items(Path(items))}
+    right = table["sentence_quiz1"].where(table["answer_right_ending"] == 1, table["sentence_quiz2"])
+    assert len(found) == 1511
+    assert found == dict(zip(table["story_id"], map(tidy, right), strict=True))
+
+
+def test_a_built_in_dataset_is_broken_down_by_a_column_of_its_files(mirror, monkeypatch):
+    monkeypatch.setenv("ENSUE_MIRROR", str(mirror))
+    items = pd.read_json(mirror / "xcopa/id/test.id.jsonl", lines=True)
+
+    def knows_causes(context, candidates):
+        item = items[items["premise"].str[:-1] == context[0].rpartition(" ")[0]]
+        right = set(item["choice1"].where(item["label"] == 0, item["choice2"]).str.lower())
+        return [context[0].endswith("karena") and text.lower() in right for text in candidates]
+
+    cells = ensue.evaluate(knows_causes, "xcopa-id", by="question", limit=40).cells
+    assert cells.set_index("group")["value"][["question=cause", "question=effect"]].tolist() == [100, 0]

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ def given_data(
             continue
         rows = _rows(given)
         if columns is None and rows[0].keys() >= set(USUAL_COLUMNS.values()):
-            columns = USUAL_COLUMNS
+            columns = _usual_columns(rows)
         paths[split] = str(scratch / f"{split}.json")
         labels[paths[split]] = "The data" if split == "test" else f"The {split} data"
         write_text(Path(paths[split]), json.dumps(rows, default=_plain_value))
@@ -124,6 +124,15 @@ def _rows(data: Any) -> list[dict[str, Any]]:
     if not rows:
         raise EnsueError("The data has no rows.")
     return rows
+
+
+def _usual_columns(rows: Sequence[Mapping[str, Any]]) -> Settings:
+    """As in a file that `ensue inspect` printed, text may follow the candidates."""
+    for row in rows:
+        following = row.get("following")
+        if isinstance(following, Sized) and len(following) > 0:
+            return {**USUAL_COLUMNS, "following": "following"}
+    return USUAL_COLUMNS
 
 
 def _plain_value(value: Any) -> Any:

@@ -1,9 +1,9 @@
-"""A caller's model in memory, which the loaders take in the place of a folder's and never alter."""
+"""A caller's model in memory, which the loaders take in the place of a folder's and leave as it was."""
 
 import copy
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,7 +24,14 @@ _lent: dict[Path, tuple[Any, Any]] = {}
 def lent(network: Any, tokenizer: Any) -> Iterator[Path]:
     """Yield a folder that stands for the model in this process. It holds a configuration, and no weights."""
     network = _unwrapped(network)
-    with TemporaryDirectory() as scratch:
+    if not isinstance(tokenizer, transformers.PreTrainedTokenizerBase):
+        raise EnsueError(f"Give `tokenizer` as AutoTokenizer loads it, not as {type(tokenizer).__name__}.")
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        # A `forward` that was wrapped, as by `torch.compile(model.forward)`, runs the caller's own layers
+        # even in a copy. They must not drop units out.
+        for module in network.modules():
+            stack.callback(setattr, module, "training", module.training)
+            module.training = False
         folder = Path(scratch).resolve()
         config = copy.deepcopy(network.config)
         config.architectures = [type(network).__name__]
