@@ -98,6 +98,13 @@ def test_by_gives_each_groups_score_and_tests(run, checkpoint):
     assert result.predictions.groupby("Kind")["correct"].mean().to_dict() == {"even": 0, "odd": 1}
 
 
+def test_a_setting_cannot_put_another_model_under_a_models_name(run, checkpoint):
+    assert "would replace" in run(*DATA, checkpoint, "--set", "checkpoint=./other", status=1)
+    with serving(knowing) as server:
+        settings = ["--set", f"endpoint={server.address}", "--set", "model=two"]
+        assert "would replace one" in run(*DATA, "one", *settings, status=1)
+
+
 def test_a_folder_that_holds_something_is_not_saved_over(run):
     assert "is there already" in run(*DATA, "ngram", "--save", ".", status=1)
     assert "no folder that you may write to" in run(*DATA, "ngram", "--save", "mine.csv/saved", status=1)
@@ -123,6 +130,16 @@ def test_a_mistake_gets_one_line(run, arguments, cause):
     Path("faulty.csv").write_text("Start,Good,Bad\nOne.,Two.,\nThree.,Four.,\n")
     (line,) = run(*arguments, status=1).splitlines()
     assert cause in line
+
+
+def test_a_prompt_asks_minimal_pairs_for_the_acceptable_sentence(run):
+    Path("pairs.csv").write_text("Good,Bad\nThese are good.,These is.\nIt was good.,It were.\n")
+    with serving(knowing) as server:
+        columns = ["--columns", "{right: Good, wrong: Bad}"]
+        printed = run("pairs.csv", "lab/chat", *columns, "--set", f"endpoint={server.address}", "--json")
+    assert len(server.requests) >= 4
+    assert all("most acceptable" in str(each) and "comes next" not in str(each) for each in server.requests)
+    assert "most acceptable" in json.loads(printed.splitlines()[0])["setup"]
 
 
 def test_no_paid_reply_is_lost_to_a_failure_or_paid_again_by_the_saved_study(run, monkeypatch, caplog):

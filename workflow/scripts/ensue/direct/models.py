@@ -51,6 +51,7 @@ def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue,
             label = unique_name(_short_name(name, names), {*catalogue.models, *models.entries}, "model")
             entry = _entry(name, settings, catalogue, task)
             kind = entry["kind"]
+            _refuse_another_model(name, entry, settings, is_alone=len(names) == 1)
         own = _settings_of(kind)
         models.entries[label] = entry | {key: settings[key] for key in settings if key in own}
         known |= {*own, *entry}
@@ -110,6 +111,13 @@ def _entry(name: str, settings: Settings, catalogue: Catalogue, task: Task) -> d
     if "measure" in own and not task.has_threshold:
         entry["measure"] = HARNESS_MEASURES
     return entry
+
+
+def _refuse_another_model(name: str, entry: Settings, settings: Settings, is_alone: bool) -> None:
+    """Its row would have one model's name and another's score. A list names each of its rows itself."""
+    for key in entry.keys() & settings.keys() & {"checkpoint", "model"}:
+        if settings[key] != name and not (is_alone and isinstance(settings[key], list)):
+            raise EnsueError(f"The setting `{key}` would replace {name}. Name each model directly instead.")
 
 
 def _family(name: str, revision: str | None, mirror: Path | None) -> Family:

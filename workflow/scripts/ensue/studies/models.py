@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ensue.errors import EnsueError
+from ensue.models.language.questions import MINIMAL_PAIR_TEMPLATE
 from ensue.models.scorers import KINDS, Kind
 from ensue.records.credentials import without_keys
 from ensue.records.digests import digest
@@ -121,6 +122,12 @@ class Model:
             return [(self, seed) for seed in seeds]
         fitting = [each for each in _as_list(given) if ("{candidate}" in each) == (task == BINARY)]
         return [(self._with({"templates": each}), seed) for each in fitting for seed in seeds]
+
+    def for_minimal_pairs(self) -> "Model":
+        """The usual prompt asks what comes next, which makes no sense for items that never had a context."""
+        if self.settings.get("kind") != "prompt" or self.settings["templates"]:
+            return self
+        return self._with({"templates": MINIMAL_PAIR_TEMPLATE})
 
     def _with(self, changes: Settings) -> "Model":
         return replace(self, settings={**self.settings, **changes})
@@ -331,9 +338,13 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _worded(settings: Settings) -> str:
-    return ", ".join(
-        f"own {key}" if key in FREE_TEXT else f"{key}={value}" for key, value in settings.items()
-    )
+    words = []
+    for key, value in settings.items():
+        if value == MINIMAL_PAIR_TEMPLATE:
+            words.append("asked which sentence is the most acceptable")
+        else:
+            words.append(f"own {key}" if key in FREE_TEXT else f"{key}={value}")
+    return ", ".join(words)
 
 
 def slug(checkpoint: str) -> str:

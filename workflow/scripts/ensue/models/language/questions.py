@@ -18,6 +18,9 @@ GAP_TEMPLATE = (
     f"Text: {{context}} {GAP} {{following}}\n\n"
     "Which of these most plausibly fills the gap?\n{options}\n\nAnswer with the letter only."
 )
+MINIMAL_PAIR_TEMPLATE = (
+    "Which of these sentences is the most acceptable?\n{options}\n\nAnswer with the letter only."
+)
 PAIR_TEMPLATE = (
     "Passage: {context}\nSentence: {candidate}\n\n"
     "Does the sentence come directly {side} the passage?\n{options}\n\nAnswer with the letter only."
@@ -94,6 +97,9 @@ def _question(item: Item, rotation: int, opening: list[Message], settings: Promp
 
 
 def _template(item: Item, own: str | None) -> str:
+    if own == MINIMAL_PAIR_TEMPLATE and item.whole_context:
+        # Planning chose it for the test set, but shots and new items may have a context.
+        own = None
     if own and item.following and "{following}" not in own:
         raise EnsueError(f"Text follows the candidates of item {item.id}, so a template needs {{following}}.")
     if own:

@@ -79,6 +79,8 @@ def plan_cell(
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
     if "answers" in model.kind["needs"]:
         model = _with_answers(model, names[-1], choice, catalogue)
+    if not test.untranslated().has_context:
+        model = model.for_minimal_pairs()
     if model.kind.get("needs_context") and choice.get("context") == 0:
         return CellPlan(missing(f"{model.name} needs a context."))
     if obstacle := _obstacle(model, train, test, vectors, names[-1]):
