@@ -235,6 +235,17 @@ def test_a_model_whose_forward_was_wrapped_is_scored_without_dropout(checkpoint)
         ensue.evaluate(model, rows(4), tokenizer=str(checkpoint))
 
 
+def test_the_callers_autocast_block_does_not_round_the_scores(checkpoint):
+    model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint)
+    options = {"tokenizer": transformers.AutoTokenizer.from_pretrained(checkpoint), "measure": "plain"}
+    expected = ensue.evaluate(model, rows(4), **options).predictions
+    with torch.autocast("cpu", torch.bfloat16):
+        pd.testing.assert_frame_equal(ensue.evaluate(model, rows(4), **options).predictions, expected)
+        assert torch.is_autocast_enabled("cpu")
+    with pytest.raises(EnsueError, match="Give the `model` of this TextGenerationPipeline"):
+        ensue.evaluate(transformers.TextGenerationPipeline(model, options["tokenizer"]), rows(4))
+
+
 def test_a_module_with_its_own_forward_is_a_function_without_dropout():
     class Judge(torch.nn.Module):
         def __init__(self):

@@ -65,6 +65,8 @@ def model_in_memory(
     """`stack` holds a transformers model for as long as the call lasts."""
     if network := _network_in(model):
         return _lent_model(model, network, tokenizer, settings, catalogue, task, stack)
+    if _network_in(getattr(model, "model", None)) and type(model).__module__.startswith("transformers."):
+        raise EnsueError(f"Give the `model` of this {type(model).__name__}, and its `tokenizer`.")
     is_scorer = isinstance(model, Scorer) or (isinstance(model, type) and issubclass(model, Scorer))
     if not is_scorer and not callable(model):
         raise EnsueError(

@@ -32,6 +32,8 @@ def lent(network: Any, tokenizer: Any) -> Iterator[Path]:
         for module in network.modules():
             stack.callback(setattr, module, "training", module.training)
             module.training = False
+        # A training loop may call from within its own autocast block, which would round the scores.
+        stack.enter_context(torch.autocast(network.device.type, enabled=False))
         folder = Path(scratch).resolve()
         config = copy.deepcopy(network.config)
         config.architectures = [type(network).__name__]
