@@ -13,7 +13,7 @@ from typing import Any
 
 from ensue.errors import EnsueError
 from ensue.execution import provenance
-from ensue.execution.environment import loaded_source
+from ensue.execution.environment import forget_auto_precision, loaded_source
 from ensue.execution.file_watch import watching
 from ensue.execution.gpus import given_gpu, gpu_count
 from ensue.execution.imports import imports_of
@@ -70,6 +70,7 @@ def logged(log: str) -> Iterator[None]:
 def _recorded(job: Job, rule: str) -> Iterator[None]:
     for table in job.tables:
         Path(table + PROVENANCE).unlink(missing_ok=True)
+    forget_auto_precision()
     record = provenance.begin(job, rule)
     agreement = precision.agreement_file(job.outputs[0], job.settings)
     os.environ[precision.INHERITED] = provenance.inherited_precision(job)

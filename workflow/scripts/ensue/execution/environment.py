@@ -48,6 +48,12 @@ def auto_precision() -> str | None:
     return next(iter(hardware.automatic_choices), None) if hardware else None
 
 
+def forget_auto_precision() -> None:
+    """One process may run several jobs, and a job's record must not show an earlier job's choice."""
+    if hardware := sys.modules.get("ensue.models.hardware"):
+        hardware.automatic_choices.clear()
+
+
 def libraries() -> dict[str, str]:
     """The version of each library that is loaded, by the name under which it is imported."""
     names = {name.partition(".")[0] for name in list(sys.modules)} - {*sys.stdlib_module_names, "ensue"}
