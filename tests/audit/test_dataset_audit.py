@@ -14,6 +14,8 @@ from ensue.datasets.samplers.length_matched import wrong_endings
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
 
+pytestmark = pytest.mark.slow
+
 KINDS = pytest.mark.parametrize("pairs", [False, True], ids=["stories", "pairs"])
 
 

@@ -13,6 +13,8 @@ from ensue.records.items import read_items, write_items
 from small_study import write_study
 from toys import plan
 
+pytestmark = pytest.mark.slow
+
 CUES = ["length", "punctuation", "candidate alone"]
 
 

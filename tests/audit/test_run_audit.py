@@ -11,7 +11,7 @@ from ensue.reporting.dataset_audits import write_dataset_audits
 from ensue.reporting.run_audits import write_comparisons, write_run_audits
 from toys import plan
 
-pytestmark = pytest.mark.usefixtures("elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere")]
 FEW_PAIRS = {
     **PAIRS,
     "skip": ["wiki", "ted-es", "FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "BW_OUT"],

@@ -8,6 +8,8 @@ from ensue.sources.checkpoints import fetch_checkpoint
 from ensue.studies.data.leaks import ENCODER
 from toys import plan, record_of
 
+pytestmark = pytest.mark.slow
+
 
 def unit(vectors):
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)

@@ -9,6 +9,8 @@ from ensue.execution.contents import content_of
 from ensue.execution.job_records import JobRecord
 from in_process import build, jobs_of
 
+pytestmark = pytest.mark.slow
+
 TABLE = "results/main/table.csv"
 
 

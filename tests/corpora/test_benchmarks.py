@@ -20,6 +20,8 @@ from ensue.models.scorers.overlap import OverlapScorer
 from ensue.records.digests import digest
 from ensue.records.items import Item, item_record, read_items, write_items
 
+pytestmark = pytest.mark.slow
+
 COPA = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE copa-corpus SYSTEM "copa.dtd">
 <copa-corpus version="1.0">

@@ -9,6 +9,8 @@ from ensue.datasets.passages.configurations import configurations
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
+pytestmark = pytest.mark.slow
+
 
 def read(tmp_path, content):
     path = tmp_path / "test.tsv"

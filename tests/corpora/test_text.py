@@ -8,6 +8,8 @@ from corpus_reading import read, sentences, write, write_zip
 from ensue.corpora.formats import text
 from ensue.errors import EnsueError
 
+pytestmark = pytest.mark.slow
+
 PARAGRAPHS = [
     ["The shop opened in spring.", "It sold clocks (mostly old ones) to farmers.", "Nobody paid on time."],
     ["Warning: Springs can bite.", "The owner learned that twice.", "He kept both scars."],

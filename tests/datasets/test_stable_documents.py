@@ -11,6 +11,8 @@ from ensue.records.items import read_items
 from numbered_stories import talks_in, write_talks
 from toys import plan
 
+pytestmark = pytest.mark.slow
+
 
 def build(**settings):
     """Return the pairs for training and for testing."""

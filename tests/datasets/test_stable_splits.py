@@ -12,6 +12,8 @@ from ensue.datasets.stories.splits import split_stories
 from ensue.errors import EnsueError
 from numbered_stories import COLUMNS, members, rows_of, write_rows
 
+pytestmark = pytest.mark.slow
+
 SIZES = {"dev": 0.1, "test": 0.5}
 IDS = {"names": lambda at, row: f"story-{row[0]}", "row numbers": lambda at, row: at + 1, "none": None}
 

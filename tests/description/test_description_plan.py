@@ -2,6 +2,8 @@ import pytest
 
 from ensue.errors import EnsueError
 
+pytestmark = pytest.mark.slow
+
 
 def labels(description, product, part):
     return description.specs[f"cloze/{product}"]["parts"][part]["labels"]

@@ -10,6 +10,8 @@ from ensue.records.items import Item, write_items
 from ensue.records.tagged import Tagged, write_tagged
 from ensue.reporting.description.products import write_product
 
+pytestmark = pytest.mark.slow
+
 SPLITS = ("train", "dev", "test")
 STORY = Item("a", ("Ia pergi ke pasar", "=Ia pergi."), ("Ia $tidur_ | lagi", "Ia pulang"), (0, 1), "a", "id")
 

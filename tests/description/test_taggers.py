@@ -12,7 +12,7 @@ from ensue.records.tagged import Tagged, read_tagged, write_tagged
 from tiny_models import tiny_encoder
 from toys import record_of
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 PHRASES = [{"she": "B-PER"}, {"went": "O"}, {"good": "B-LOC", "home": "I-LOC"}, {"xyz": "O"}]
 SETTINGS = {

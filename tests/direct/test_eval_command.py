@@ -15,7 +15,7 @@ from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
 from tiny_models import tiny_causal
 from toys import stories
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 COLUMNS = {"context": "Start", "right": "Good", "wrong": "Bad"}
 DATA = ["mine.csv", "--columns", json.dumps(COLUMNS)]

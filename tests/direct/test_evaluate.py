@@ -23,7 +23,7 @@ from tiny_families import tiny_masked
 from tiny_models import tiny_causal
 from toys import stories
 
-pytestmark = pytest.mark.usefixtures("elsewhere", "one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere", "one_thread")]
 
 
 def rows(count=12, seed=0):

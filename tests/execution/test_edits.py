@@ -9,6 +9,8 @@ import in_process
 from ensue.execution.invocation import Invocation
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 CONFIG = {"stories": {"mine": {"language": "en", "test": "test.csv", "models": ["ngram"]}}}
 TABLE = "results/mine/table.csv"
 

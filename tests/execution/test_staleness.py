@@ -16,7 +16,7 @@ from in_process import build
 from small_study import TABLE, write_stories, write_study
 from tiny_models import change_weights
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 REPORT = "results/laptop/report.html"
 

@@ -18,6 +18,8 @@ from ensue.records.files import read_json, write_json
 from ensue.records.predictions import read_predictions
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 TABLE = "results/scores/table.csv"
 CONFIG = {
     "stories": {"mine": {"language": "en", "train": "train.csv", "test": "test.csv"}},

@@ -12,6 +12,8 @@ from ensue.reporting.generation import examples, faults, scores
 from tiny_writers import counting_stories
 from toys import ROOT, plan, record_of
 
+pytestmark = pytest.mark.slow
+
 FORM = "https://cs.rochester.edu/nlp/rocstories/"
 
 

@@ -13,7 +13,7 @@ from ensue.records.files import read_json
 from ensue.records.items import write_items
 from tiny_writers import counting_stories, generator, kill_during
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 on_cpu = pytest.mark.skipif(torch.cuda.is_available(), reason="only the CPU repeats a training exactly")
 

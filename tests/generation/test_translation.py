@@ -14,7 +14,7 @@ from ensue.sources.checkpoints import fetch_checkpoint
 from tiny_writers import counting_stories, kill_during, tiny_translator
 from toys import ROOT, cells, plan, record_of
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 T5 = "google-t5/t5-small"
 

@@ -7,7 +7,7 @@ from ensue.errors import EnsueError
 from ensue.models.generation.writer import Writer, code_for
 from tiny_writers import counting_stories, generator, tiny_mbart
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 
 def writer_of(folder, language="id", **changes):

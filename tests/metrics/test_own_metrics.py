@@ -39,7 +39,7 @@ SCORER = Erring
 """
 TABLE = "results/t/table"
 
-pytestmark = pytest.mark.usefixtures("elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere")]
 
 
 def write(name, text):

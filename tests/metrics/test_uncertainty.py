@@ -6,6 +6,8 @@ import pytest
 
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 SIMULATION = runpy.run_path(str(ROOT / "benchmarks/uncertainty.py"))
 Setting = SIMULATION["Setting"]
 SETTINGS = [

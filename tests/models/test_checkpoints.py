@@ -26,7 +26,7 @@ from tiny_writers import SIZES as WRITER_SIZES
 from tiny_writers import generator, tiny_mbart
 from toys import FILLERS, plan, record_of, settings, stories
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 TEXT = [*FILLERS, "a good day", "a bad day.", "perché l'orologio è già fermo, 0123456789"] * 20
 # The architecture, the vocabulary and the file of weights.

@@ -13,6 +13,8 @@ from ensue.records.predictions import predictions_of
 from tiny_models import tiny_encoder
 from toys import pairs, record_of, settings, stories
 
+pytestmark = pytest.mark.slow
+
 COHERENCE = {"head": "tanh", "separator": False, "warmup": 0}
 
 

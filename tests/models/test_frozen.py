@@ -20,6 +20,8 @@ from ensue.records.predictions import read_predictions
 from tiny_models import tiny_causal, tiny_encoder
 from toys import pairs, record_of, settings, stories
 
+pytestmark = pytest.mark.slow
+
 
 def frozen(**changes):
     return settings("frozen", checkpoint="toy", precision="fp32", **changes)

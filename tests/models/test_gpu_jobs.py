@@ -41,7 +41,7 @@ from tiny_models import lively_encoder, tiny_causal, tiny_decoder, tiny_encoder
 from tiny_writers import counting_stories, generator, tiny_mbart
 from toys import plan, record_of, settings, stories
 
-pytestmark = pytest.mark.usefixtures("one_thread", "elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread", "elsewhere")]
 
 PAIRS = pairs_of(stories(6))
 

@@ -11,6 +11,8 @@ from ensue.corpora.stories import read_stories
 from ensue.records.endings import as_prompt
 from harness import MODEL, largest_difference, xcopa_samples
 
+pytestmark = pytest.mark.slow
+
 ITEMS = 12
 
 

@@ -15,6 +15,8 @@ from numbered_stories import COLUMNS, rows_of, write_rows
 from small_study import write_study
 from toys import pairs, stories
 
+pytestmark = pytest.mark.slow
+
 
 def write(lines):
     Path("mine.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

@@ -12,7 +12,10 @@ from ensue.models.pairs import pairs_of
 from tiny_models import lively_encoder, tiny_encoder
 from toys import settings, stories
 
-pytestmark = pytest.mark.skipif(not hardware._has_int8(), reason="needs an x86 CPU with AVX2, and no GPU")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not hardware._has_int8(), reason="needs an x86 CPU with AVX2, and no GPU"),
+]
 
 NO_ROWS = torch.arange(0)
 

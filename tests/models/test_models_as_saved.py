@@ -21,7 +21,7 @@ from tiny_models import SIZES, tiny_causal, tiny_decoder
 from tiny_writers import generator, tiny_mbart
 from toys import record_of, settings, stories
 
-pytestmark = pytest.mark.usefixtures("one_thread", "elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread", "elsewhere")]
 
 TOKENS = (4, 9, 7, 12)
 

@@ -24,6 +24,8 @@ from ensue.models.scorers import finetune
 from tiny_models import lively_encoder, tiny_encoder
 from toys import record_of, settings, stories
 
+pytestmark = pytest.mark.slow
+
 RECIPE = {"checkpoint": "toy", "learning_rate": 1e-3, "batch_size": 8, "epochs": 2, "dropout": 0}
 
 

@@ -21,6 +21,8 @@ from small_study import SIZES, TABLE, write_study
 from tiny_models import tiny_causal
 from toys import pairs, record_of, settings, stories
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-a-key-for-tests"
 QUESTIONS = 2 * SIZES["test"]
 

@@ -19,6 +19,8 @@ from ensue.records.tagged import Tagged, write_tagged
 from tiny_models import WORDS, change_weights, tiny_encoder
 from toys import record_of, settings, stories
 
+pytestmark = pytest.mark.slow
+
 TRAIN, DEV = Path("train"), Path("dev")
 QUICK = {"learning_rate": 0.003, "batch_size": 8, "epochs": 4, "patience": 2}
 

@@ -21,7 +21,7 @@ from in_process import table
 from tiny_models import tiny_causal
 from toys import cells, plan, settings
 
-pytestmark = pytest.mark.usefixtures("elsewhere", "one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere", "one_thread")]
 
 
 def drawn(count, share, gap, seed):

@@ -17,7 +17,7 @@ from tiny_models import WORDS, tiny_causal
 from tiny_writers import generator, tiny_mbart
 from toys import plan, record_of, settings
 
-pytestmark = pytest.mark.usefixtures("elsewhere", "one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere", "one_thread")]
 
 # Contexts of 2 to 9 tokens.
 ITEMS = [Item(str(n), ("day " * (n - 1) + "!",), ("good", "bad"), (1, 0), str(n), "en") for n in range(2, 10)]

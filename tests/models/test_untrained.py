@@ -23,7 +23,7 @@ from tiny_families import tiny_embedder, tiny_masked, tiny_seq2seq
 from tiny_models import tiny_causal
 from toys import pairs, record_of, settings, stories
 
-pytestmark = pytest.mark.usefixtures("one_thread", "elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread", "elsewhere")]
 
 # Each pair, with the text that is given and the one that is scored.
 TEXTS = {

@@ -18,6 +18,8 @@ from ensue.records.items import Item, write_items
 from ensue.records.predictions import predictions_of
 from toys import FILLERS, settings, stories
 
+pytestmark = pytest.mark.slow
+
 VEC = b"4 2\ngood 1 0 \nbad -1 0 \nday 0 1 \nunused 5 5 \n"
 TEXT = "\n".join([*FILLERS, "Good day.", "A bad day."] * 20)
 

@@ -8,7 +8,10 @@ from openpyxl import load_workbook
 
 from rating_sheets import ENDING_HEADERS, Study, choose, fill, number_in, stories
 
-pytestmark = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice Calc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice Calc"),
+]
 
 AWKWARD = ["=1+1", '=HYPERLINK("x")', "-5", "@home", "#N/A", "1/2", "TRUE", '"Año," é <b>\x0b日本語']
 SYNTHETIC = {

@@ -6,6 +6,8 @@ import pytest
 from ensue.records.files import read_json_lines, write_json_lines
 from rating_sheets import ENDING_HEADERS, Study, choose, fill, number_in, rows_of, stories, write_csv
 
+pytestmark = pytest.mark.slow
+
 PRODUCTS = ["human_accuracy", "table7", "table9", "table10", "table11", "appendix_c"]
 
 

@@ -11,6 +11,8 @@ from ensue.ratings.tasks import TASKS
 from ensue.ratings.words import Vocabulary
 from rating_sheets import ENDING_HEADERS, choose, fill, rows_of, stories, write_csv
 
+pytestmark = pytest.mark.slow
+
 YES_OR_NO, SCALE = TASKS["endings"].questions[0], TASKS["translation"].questions[0]
 RETURNED = Path("ratings/returned")
 

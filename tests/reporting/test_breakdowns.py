@@ -9,6 +9,8 @@ import pytest
 import ensue
 from in_process import build, jobs_of, table
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = {"context": ["S1"], "right": "Good", "wrong": "Bad"}
 GROUPS = "results/main/table-groups.csv"
 

@@ -14,6 +14,8 @@ from ensue.studies.status import statuses
 from ensue.studies.targets import BUNDLE, REPORT
 from toys import ROOT, plan
 
+pytestmark = pytest.mark.slow
+
 STORIES = ROOT / "resources/demo/stories"
 GATED = "cloze_test_test__spring2016 - cloze_test_ALL_test.csv"
 TABLE = "results/scores/table.csv"

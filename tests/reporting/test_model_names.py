@@ -10,6 +10,8 @@ from in_process import build, table
 from small_study import write_study
 from toys import cells, plan
 
+pytestmark = pytest.mark.slow
+
 XLMR = "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 
 

@@ -23,6 +23,8 @@ from ensue.reporting.table_files import read_table, write_table
 from ensue.studies.report import ReportPlan
 from toys import plan
 
+pytestmark = pytest.mark.slow
+
 TABLE = "cloze/table5"
 GONE = "are gone, or were made with other settings"
 

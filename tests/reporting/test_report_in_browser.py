@@ -19,7 +19,7 @@ from ensue.studies.report import ReportPlan
 CHROMIUM = shutil.which("chromium")
 MARKUP = '</script><i id="planted">{{ 7 * 7 }} &amp; Café</i>'
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")]
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,8 @@ from ensue.sources.checksums import checksum
 from ensue.sources.hub_datasets import fetch_split, pinned_revision
 from hub_server import serving_hub
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = {"context": ["start"], "right": "right", "wrong": "wrong"}
 CONFIG = {"stories": {"tea": {"dataset": "lab/tea", "test": "test", "language": "en", "columns": COLUMNS}}}
 ITEMS = "results/datasets/tea/test.jsonl"

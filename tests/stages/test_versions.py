@@ -7,6 +7,8 @@ import stage_study
 from ensue.records.stages import declared_stages
 from stage_outputs import STORED, changed_files, is_alike, signature, snapshot, unversioned_changes
 
+pytestmark = pytest.mark.slow
+
 
 def versions():
     """By the name that records use, for each stage or each of its kinds."""

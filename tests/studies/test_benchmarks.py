@@ -21,6 +21,8 @@ from ensue.records.items import read_items
 from hub_server import serving_hub
 from toys import pairs
 
+pytestmark = pytest.mark.slow
+
 ROWS = [
     {
         "topic": "Tea",

@@ -13,6 +13,8 @@ from ensue.errors import EnsueError
 from ensue.records.items import read_items
 from toys import ROOT, plan
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.S))
 STUDY, SCORER, SAMPLER = "config/studies/fables.yaml", "scorers/length.py", "samplers/neighbour.py"
 TABLE = "results/fables/transfer.csv"

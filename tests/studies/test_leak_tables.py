@@ -18,7 +18,7 @@ from ensue.reporting.table_notes import LEAKED
 from ensue.studies.data.leaks import ENCODER
 from toys import plan
 
-pytestmark = pytest.mark.usefixtures("elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere")]
 
 
 def write(name, stories):

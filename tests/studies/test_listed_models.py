@@ -13,7 +13,7 @@ from tiny_families import tiny_embedder
 from tiny_models import tiny_causal
 from toys import plan
 
-pytestmark = pytest.mark.usefixtures("one_thread", "elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread", "elsewhere")]
 
 
 def study(folder, **entry):

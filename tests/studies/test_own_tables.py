@@ -4,6 +4,8 @@ from ensue.errors import EnsueError
 from ensue.studies.data.datasets import leak_record
 from toys import cells, plan
 
+pytestmark = pytest.mark.slow
+
 MINE = {"stories": {"mine": {"path": "a.csv", "language": "su"}}}
 TALKS = {"corpora": {"talks": {"format": "text", "path": "a.csv", "language": "en"}}}
 GPT2 = {"kind": "likelihood", "checkpoint": "openai-community/gpt2"}

@@ -7,7 +7,7 @@ import pytest
 from ensue.errors import EnsueError
 from toys import ROOT, cells, plan
 
-pytestmark = pytest.mark.usefixtures("elsewhere")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("elsewhere")]
 
 
 def files(planned, table, row, column):

@@ -9,7 +9,7 @@ from small_study import write_study
 from tiny_models import tiny_causal
 from toys import stories
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 
 def test_a_list_is_a_sweep_whose_choice_is_made_on_dev(elsewhere):

@@ -14,6 +14,8 @@ from small_study import write_study
 from tiny_writers import tiny_mbart
 from toys import ROOT, plan
 
+pytestmark = pytest.mark.slow
+
 TABLE = "results/scores/table.csv"
 
 

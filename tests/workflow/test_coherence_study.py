@@ -1,4 +1,8 @@
+import pytest
+
 from ensue.datasets.passages.configurations import configurations
+
+pytestmark = pytest.mark.slow
 
 
 def table(number):

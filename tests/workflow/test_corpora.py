@@ -6,6 +6,8 @@ import pytest
 
 from ensue.corpora.released_pairs import read_pairs
 
+pytestmark = pytest.mark.slow
+
 CARD = "results/talks/dataset/README.md"
 
 

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 import transformers
 
 from tiny_models import lively_encoder
 from tiny_writers import tiny_mbart
+
+pytestmark = pytest.mark.slow
 
 # More of the same jobs.
 SKIP = ["en-to-id", "id-to-en", "en", "indobert", "lstm", "ngram", "baseline", "wiki", "FW_OUT", "BW_OUT"]

@@ -1,5 +1,9 @@
+import pytest
+
 from ensue.records.items import read_items
 from tiny_writers import tiny_mbart
+
+pytestmark = pytest.mark.slow
 
 
 def test_own_stories_get_endings_and_a_translation(project):

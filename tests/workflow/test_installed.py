@@ -18,6 +18,8 @@ from packaging.requirements import Requirement
 
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 TABLE = "results/counts.csv"
 
 

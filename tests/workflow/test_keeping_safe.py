@@ -13,6 +13,8 @@ import pytest
 from chat_server import completion, serving
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 TABLE = "results/mine/table.csv"
 
 

@@ -5,12 +5,16 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 import in_process
 from ensue.records.items import SPLITS, read_items
 from ensue.studies.targets import BUNDLE
 from numbered_stories import COLUMNS, members, rows_of, talks_in, write_rows, write_talks
 from released import unpack
 from toys import ROOT
+
+pytestmark = pytest.mark.slow
 
 # The last release that dealt all stories anew whenever one changed.
 EARLIER = "8f5cd8f"

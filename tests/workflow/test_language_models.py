@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from chat_server import serving
 from ensue.corpora.stories import read_stories
 from small_study import write_study
+
+pytestmark = pytest.mark.slow
 
 
 def test_one_table_has_a_server_imported_answers_and_a_sweep(project):

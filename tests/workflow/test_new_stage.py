@@ -1,6 +1,10 @@
 import re
 
+import pytest
+
 from toys import ROOT
+
+pytestmark = pytest.mark.slow
 
 TARGET = "results/id/size.txt"
 

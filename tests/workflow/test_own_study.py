@@ -6,6 +6,8 @@ import random
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # Model-written sentences in Chichewa. "Bambo" is shortened to "Bmb." to give the splitter something new.
 PEOPLE = ["Bmb. Phiri", "Bmb. Banda", "Chikondi", "Mphatso", "Tiyamike", "Kondwani"]
 DEEDS = ["anagula", "anaphika", "anagulitsa", "anabweretsa", "anaona", "anatenga"]

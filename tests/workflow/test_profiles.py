@@ -6,6 +6,8 @@ import pytest
 
 from ensue.execution.cores import usable_cores
 
+pytestmark = pytest.mark.slow
+
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 
 

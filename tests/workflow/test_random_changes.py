@@ -24,6 +24,8 @@ from small_study import SIZES, TABLE, write_stories, write_study
 from tiny_models import change_weights
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), TABLE]
 COMMAND += ["--cores", os.getenv("ENSUE_CORES", "2")]
 # More threads round differently.

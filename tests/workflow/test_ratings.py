@@ -1,7 +1,11 @@
 import os
 import shutil
 
+import pytest
+
 from rating_sheets import fill, rows_of, write_csv
+
+pytestmark = pytest.mark.slow
 
 SHEETS = ["results/tales/sheets/choice.md", "results/tales/sheets/analysis.md"]
 TABLES = ["results/tales/human_accuracy.csv", "results/tales/error_analysis.csv"]

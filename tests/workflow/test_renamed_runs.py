@@ -9,7 +9,7 @@ from ensue.scoring import load_run
 from in_process import build, jobs_of, table
 from small_study import TABLE, write_stories, write_study
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 
 @pytest.fixture

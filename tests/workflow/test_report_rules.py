@@ -1,5 +1,9 @@
 import zipfile
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 REPORT, TABLE = "results/report.html", "results/demo/cloze/table4.csv"
 ONLY_THE_REPORT = {"write_report": 1, "copy_report": 1}
 OVERLAP_ALONE = {"preset": "demo", "skip": ["fasttext", "lstm", "mbert", "indobert"]}

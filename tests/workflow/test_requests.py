@@ -4,9 +4,12 @@ import shutil
 import signal
 from functools import partial
 
+import pytest
 import yaml
 
 from ensue.sources.checksums import checksum
+
+pytestmark = pytest.mark.slow
 
 TABLE = "results/table5.csv"
 

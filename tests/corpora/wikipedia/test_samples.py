@@ -6,6 +6,8 @@ import pytest
 
 from corpora.wikipedia.dumps import read_all
 
+pytestmark = pytest.mark.slow
+
 # What deleted text leaves behind.
 SCARS = re.compile(r"  | [,.](?: |$)|\(\s*[,;]?\s*\)|\{\{|\[\[|<ref|&\w+;|thumb\||[\ufdd0-\ufdef]|Zqx")
 
