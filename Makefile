@@ -3,7 +3,7 @@ CORES ?= all
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: setup lock demo test lint bench bench-scaling bench-overhead gpu-check
+.PHONY: setup lock demo test test-quick lint bench bench-scaling bench-overhead gpu-check
 
 setup: .venv/installed
 
@@ -31,6 +31,9 @@ demo: setup
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+test-quick: setup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not slow'
 
 lint: setup
 	$(BIN)/ruff check .

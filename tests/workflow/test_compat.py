@@ -15,6 +15,8 @@ from packaging.requirements import Requirement
 
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 RELEASES = ("9.27.0", "9.27.1", "9.27.2")
 # What compat.smk replaces or overrides, with the first parameters that it passes on.
 REPLACED = {

@@ -32,7 +32,8 @@ def test_the_default_target_runs_every_rule_of_the_demo(project):
             "bertscore": {**encoder, "layer": 2},
         },
     )
-    assert project.count(project.run()).keys() == whole.keys()
+    # Only a second language, which is skipped here, needs a sample to calibrate on.
+    assert project.count(project.run()).keys() == whole.keys() - {"sample_training"}
 
     assert "Nothing to be done" in project.run()
     page = (project / "results/report.html").read_text("utf-8")

@@ -1,3 +1,8 @@
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
 def test_the_scheduler_keeps_no_timers_unless_a_rate_was_chosen(project):
     with (project / "Snakefile").open("a") as file:
         file.write('\nonsuccess:\n    print("limited:", bool(workflow.scheduler.job_rate_limiter))\n')

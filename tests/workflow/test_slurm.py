@@ -13,6 +13,8 @@ import pretended_gpu
 from hub_server import serving_hub
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 CLUSTER = ROOT / "profiles/slurm/local-cluster"
 PROFILES = ["--profile", "profiles/slurm", "--profile", "profiles/slurm/local-site.yaml"]
 # Its first line says where the cluster's commands are, and it lasts until its input is closed.

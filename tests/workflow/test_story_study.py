@@ -3,7 +3,10 @@ import re
 import shutil
 import sys
 
+import pytest
 from joblib import cpu_count
+
+pytestmark = pytest.mark.slow
 
 TABLE = "results/table5.csv"
 PACKAGE = "workflow/scripts/ensue"

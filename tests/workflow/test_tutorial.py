@@ -8,11 +8,15 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
+import pytest
+
 import in_process
 from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
 from ensue.studies.targets import study_files
 from tiny_models import tiny_causal, tiny_encoder
 from toys import ROOT, plan
+
+pytestmark = pytest.mark.slow
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
 

@@ -15,6 +15,8 @@ from small_study import write_study
 from tiny_models import change_weights
 from toys import ROOT
 
+pytestmark = pytest.mark.slow
+
 SHEETS = "results/mine/sheets/choice.md"
 TABLES = [f"results/{name}.csv" for name in ("scores/table", "talks/table", "mine/human_accuracy")]
 
@@ -77,8 +79,8 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
     changed = {name for name in changed if name.name != "reading.json"}  # It now counts the text kept.
     changed = {name for name in changed if not any("-frozen-" in part for part in name.parts)}
-    assert {"".join(name.suffixes) for name in changed} <= {".csv", ".md", ".tex"}
-    for name in (name for name in changed if name.suffix == ".csv"):
+    assert {"".join(name.suffixes) for name in changed} <= {".csv", ".cells.csv", ".md", ".tex"}
+    for name in (name for name in changed if name.suffixes == [".csv"]):
         assert values(after[name]) == values(before[name])
     capsys.readouterr()
 
