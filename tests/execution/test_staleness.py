@@ -219,8 +219,10 @@ def test_every_job_of_a_run_computes_in_the_precision_of_its_first(elsewhere, mo
     assert stages(done) == ["encode/frozen", "predict/finetune", "predict/frozen"]
     assert precisions(done) == {"bf16"}
     run = load_run(next(Path("results/runs").glob("frozen*/*/*")))
+    used, check = [], hardware._checked
+    monkeypatch.setattr(hardware, "_checked", lambda precision: used.append(precision) or check(precision))
     run.score(["he"], ["good", "bad"])
-    assert hardware.automatic_choices[0] == "bf16"
+    assert set(used) == {"bf16"}
 
 
 def test_a_node_that_cannot_follow_says_so(config, monkeypatch, capsys):
