@@ -79,6 +79,13 @@ def test_a_study_of_the_released_code_is_adopted_as_it_is(project, tmp_path, mon
     changed = {name for name in before if after[name] != before[name] and "provenance" not in name.name}
     changed = {name for name in changed if name.name != "reading.json"}  # It now counts the text kept.
     changed = {name for name in changed if not any("-frozen-" in part for part in name.parts)}
+    # Fine-tuned models' predictions now mark the items that were cut, and keep their scores.
+    for name in [name for name in changed if name.parent.name == "predictions"]:
+        old_scores, new_scores = (
+            [json.loads(line)["score"] for line in files[name].splitlines()] for files in (before, after)
+        )
+        assert new_scores == pytest.approx(old_scores, abs=1e-4)
+        changed.remove(name)
     assert {"".join(name.suffixes) for name in changed} <= {".csv", ".cells.csv", ".md", ".tex"}
     for name in (name for name in changed if name.suffixes == [".csv"]):
         assert values(after[name]) == values(before[name])
