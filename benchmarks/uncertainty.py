@@ -2,7 +2,8 @@
 
     python benchmarks/uncertainty.py [--trials 100]
 
-It prints the tables of docs/statistics.md, and fails if a setting misses a target by more than luck explains.
+It prints the tables of docs/reference/statistics.md.
+It fails if a setting misses a target by more than luck explains.
 """
 
 import argparse

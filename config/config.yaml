@@ -1,3 +1,3 @@
-# Your settings. config/README.md describes every key.
+# Your settings. docs/reference/settings.md describes every key.
 preset: laptop
 skip: []

@@ -1,6 +1,6 @@
 description: real data and frozen encoders, for any CPU
 models:
-  # Sharing a context between its endings is faster, but costs accuracy: see docs/measurements.md.
+  # Sharing a context between its endings is faster, but costs accuracy: see docs/reference/measurements.md.
   mbert: &frozen {kind: frozen, share_context: false}
   indobert: *frozen
   xlmr:

@@ -1,4 +1,4 @@
-# Your site. null leaves the choice to the cluster. docs/cluster.md describes each line.
+# Your site. null leaves the choice to the cluster. docs/guides/cluster.md describes each line.
 default-resources:
   slurm_account: null
   slurm_partition: null

@@ -1,4 +1,4 @@
-"""A metric is one file. `false_alarms` is the example of docs/extending.md."""
+"""A metric is one file. `false_alarms` is the example of docs/guides/extending.md."""
 
 import csv
 import random
@@ -20,7 +20,7 @@ from ensue.records.predictions import Prediction
 from toys import ROOT, plan
 
 FILE = "metrics/false_alarms.py"
-EXAMPLE = re.search(rf"# {FILE}\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.S)[1]
+EXAMPLE = re.search(rf"# {FILE}\n(.*?)```", (ROOT / "docs/guides/extending.md").read_text(), re.S)[1]
 # It accepts each sentence that belongs, and every nth of the others.
 SCORER = """
 from ensue import Scorer

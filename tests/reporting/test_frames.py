@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("elsewhere")
 
 TEXTS = ["NA", "007", "None", "null", "nan", "1e3", "True", "=1+1", "-5", ' a, b\n"c" ', "año"]
 RUN = "ngram-overlap-1a2b/untrained/seed-0"
-PAGE = (ROOT / "docs/api.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/api.md").read_text("utf-8")
 
 
 def table(name, texts=("a",)):

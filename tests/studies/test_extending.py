@@ -1,4 +1,4 @@
-"""A study, a scorer and a sampler are each one file. These are the examples of docs/extending.md."""
+"""A study, a scorer and a sampler are each one file. These are the examples of docs/guides/extending.md."""
 
 import csv
 import re
@@ -15,7 +15,8 @@ from toys import ROOT, plan
 
 pytestmark = pytest.mark.slow
 
-EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.S))
+PAGE = (ROOT / "docs/guides/extending.md").read_text()
+EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.S))
 STUDY, SCORER, SAMPLER = "config/studies/fables.yaml", "scorers/length.py", "samplers/neighbour.py"
 TABLE = "results/fables/transfer.csv"
 DEMO = {"preset": "demo"}

@@ -18,7 +18,7 @@ from toys import ROOT, plan
 
 pytestmark = pytest.mark.slow
 
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
+TUTORIAL = (ROOT / "docs/guides/tutorial.md").read_text("utf-8")
 
 
 def shell(commands, folder, fails=False):

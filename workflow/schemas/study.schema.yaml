@@ -1,4 +1,4 @@
-description: A file in config/studies/ or config/datasets/. docs/extending.md has an example.
+description: A file in config/studies/ or config/datasets/. docs/guides/extending.md has an example.
 type: object
 additionalProperties: false
 required: [task]

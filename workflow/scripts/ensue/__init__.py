@@ -1,4 +1,4 @@
-"""Ensue measures whether language models can tell what follows. docs/api.md describes these names."""
+"""Ensue measures whether language models can tell what follows. See docs/reference/api.md."""
 
 from importlib import import_module
 from typing import Any

@@ -16,7 +16,8 @@ from ensue.sources.checkpoints import checkpoint_folder
 TOKENS = 128
 BATCH = 32
 # A translation has at least this cosine with its original, and a clearly lower one with the next closest.
-# Stories on one subject are all alike, and have no such lead. docs/measurements.md has the hits and misses.
+# Stories on one subject are all alike, and have no such lead.
+# docs/reference/measurements.md has the hits and misses.
 SIMILARITY, MARGIN, NEIGHBOURS = 0.75, 0.2, 4
 
 

@@ -109,7 +109,7 @@ def _print_drops(reading: Reading) -> None:
         lines += [f"    {example}" for example in (loss.examples if loss else ())]
     if templates := account.costliest_templates():
         lines.append(
-            "unknown templates, by the sentences that they cost (see `templates` in docs/languages.md):"
+            "unknown templates, by the sentences that they cost (see docs/reference/wikipedia.md):"
         )
         lines += [f"    {count:,}: {name}" for name, count in templates]
     sys.stderr.writelines(f"{line}\n" for line in lines)

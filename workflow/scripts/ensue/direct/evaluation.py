@@ -56,7 +56,7 @@ def evaluate(
     save: str | Path | None = None,
     **settings: Any,
 ) -> Evaluation:
-    """Score a model on a dataset, and leave the model as it was. docs/evaluate.md has the details.
+    """Score a model on a dataset, and leave the model as it was. See docs/guides/score-a-model.md.
 
     `model` is a Hub name, a folder, a built-in name, a transformers model with its `tokenizer`, a `Scorer`,
     or a function from the context's sentences and the candidates to a score for each, where higher is better.

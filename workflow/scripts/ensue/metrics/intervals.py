@@ -1,4 +1,4 @@
-"""95% intervals that cover the choice of items, templates and seeds. docs/statistics.md has the method."""
+"""95% intervals that cover the choice of items, templates and seeds. See docs/reference/statistics.md."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A score, with how it varies between groups of items, templates and seeds. See docs/statistics.md.
+"""A score, with how it varies between groups of items, templates and seeds. See docs/reference/statistics.md.
 
 Nothing here knows a metric. One is given as a function of summed tallies, or by its leave-one-out values.
 """

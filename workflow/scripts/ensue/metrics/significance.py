@@ -1,4 +1,4 @@
-"""Paired tests, and the correction for making many. docs/statistics.md has the method."""
+"""Paired tests, and the correction for making many. docs/reference/statistics.md has the method."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-# What holds in every language. docs/languages.md explains the keys.
+# What holds in every language. docs/reference/languages.md explains the keys.
 # A template that is not listed costs its sentence, so a missing entry is safe and a wrong one is not.
 
 templates:

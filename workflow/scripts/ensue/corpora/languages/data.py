@@ -42,7 +42,7 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class LanguageData:
-    """The fields, and those of `vocabulary`, are the keys of a language's file: see docs/languages.md.
+    """The fields, and those of `vocabulary`, are the keys that docs/reference/languages.md describes.
 
     `templates` has an entry for each file, and later ones take precedence.
     """
