@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ensue.records.files import read_json_lines, write_json_lines
+from ensue.records.rated import Rated, rated_from
 from ensue.tasks import Task, task_of_record
 
 Side = Literal["after", "before"]
@@ -19,6 +20,7 @@ class Item:
     Its `task` says how the candidates are judged. Stories and pairs need no `stated_task`.
     Where the candidate fills a gap, `context` has the sentences before it and `following` those after it.
     `categories` has the cells of the columns that a user keeps, by header. No model reads them.
+    A rated text has no context. It is the lone candidate, and has `rated` in place of a meaningful label.
     """
 
     id: str
@@ -31,6 +33,7 @@ class Item:
     stated_task: str = ""
     following: tuple[str, ...] = ()
     categories: Mapping[str, str] = field(default_factory=dict, compare=False)
+    rated: Rated | None = None
 
     @property
     def whole_context(self) -> tuple[str, ...]:
@@ -49,6 +52,8 @@ def item_record(item: Item) -> dict[str, Any]:
         record["task"] = task
     if not item.following:
         del record["following"]
+    if item.rated is None:
+        del record["rated"]
     # Categories have a file of their own, so that keeping a column makes no feature or run out of date.
     del record["categories"]
     return record
@@ -66,4 +71,6 @@ def _item(record: dict[str, Any]) -> Item:
     stated_task = record.pop("task", "")
     for key in ("context", "candidates", "labels", "following"):
         record[key] = tuple(record.get(key, ()))
+    if "rated" in record:
+        record["rated"] = rated_from(record["rated"])
     return Item(**record, stated_task=stated_task)

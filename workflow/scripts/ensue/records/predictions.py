@@ -12,13 +12,17 @@ from typing import Any, Literal, NotRequired, TypedDict, get_args
 from ensue.errors import EnsueError
 from ensue.records.files import read_json_lines, write_json_lines
 from ensue.records.items import Item
-from ensue.tasks import TASKS, Task, task_of_record
+from ensue.records.rated import Rated, SentenceScore, rated_from
+from ensue.tasks import GRADED, TASKS, Task, task_of_record
 
 Scores = list[tuple[float, ...]]
 Failure = Literal["refused", "unreadable"]
 # The scores that one reply of a prompted model gives, or why it gives none.
 Answer = tuple[float, ...] | Failure
 _LAYOUT = "Each line is a JSON object with `item`, `document`, a `label` of 0 or 1, and a finite `score`."
+_RATED_LAYOUT = (
+    "It needs `item`, `document`, a list of `ratings`, the number of `words`, and a finite `score`."
+)
 
 
 class PredictionLine(TypedDict):
@@ -30,6 +34,13 @@ class PredictionLine(TypedDict):
     rotations: NotRequired[list[float | Failure]]
     is_cut: NotRequired[bool]
     task: NotRequired[str]
+    # Only the line of a rated text has these. `rating` is the mean of `ratings`.
+    rating: NotRequired[float]
+    ratings: NotRequired[list[float | None]]
+    words: NotRequired[int]
+    source: NotRequired[str]
+    system: NotRequired[str]
+    sentences: NotRequired[list[dict[str, Any]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +49,7 @@ class Prediction:
 
     A prompted model also has the scores of each of its `rotations`. In the first the candidates are in order.
     `is_cut` says that the item was too long for the model, which read only a part of it.
+    A rated text has one score, and is `rated` as its item is. A model may add the scores of its `sentences`.
     """
 
     item: str
@@ -47,6 +59,8 @@ class Prediction:
     rotations: tuple[Answer, ...] = ()
     is_cut: bool = False
     stated_task: str = ""
+    rated: Rated | None = None
+    sentences: tuple[SentenceScore, ...] = ()
 
     @property
     def task(self) -> Task:
@@ -75,7 +89,9 @@ def predictions_of(items: Sequence[Item], scores: Scores) -> list[Prediction]:
         if not all(map(math.isfinite, values)):
             raise EnsueError(f"The model's score for item {item.id} is not a number: {values}.")
     return [
-        Prediction(item.id, item.document, item.labels, values, stated_task=item.stated_task)
+        Prediction(
+            item.id, item.document, item.labels, values, stated_task=item.stated_task, rated=item.rated
+        )
         for item, values in zip(items, scores, strict=True)
     ]
 
@@ -101,9 +117,21 @@ def save_predictions(path: Path, items: Sequence[Item], predictions: Sequence[Pr
                     line["is_cut"] = True
                 if item.stated_task:
                     line["task"] = item.stated_task
+                if item.rated:
+                    _add_rated(line, item.rated)
+                if found.sentences:
+                    line["sentences"] = [sentence._asdict() for sentence in found.sentences]
                 yield line
 
     write_json_lines(path, lines())
+
+
+def _add_rated(line: PredictionLine, rated: Rated) -> None:
+    line["rating"] = rated.rating
+    line["ratings"] = list(rated.ratings)
+    line["words"] = rated.words
+    line["source"] = rated.source
+    line["system"] = rated.system
 
 
 def read_predictions(path: Path) -> list[Prediction]:
@@ -118,7 +146,15 @@ def _prediction(lines: Sequence[PredictionLine]) -> Prediction:
     is_cut = any(line.get("is_cut") for line in lines)
     first = lines[0]
     return Prediction(
-        first["item"], first["document"], labels, scores, rotations, is_cut, first.get("task", "")
+        first["item"],
+        first["document"],
+        labels,
+        scores,
+        rotations,
+        is_cut,
+        stated_task=first.get("task", ""),
+        rated=rated_from(first) if "ratings" in first else None,
+        sentences=tuple(SentenceScore(**sentence) for sentence in first.get("sentences", [])),
     )
 
 
@@ -139,6 +175,8 @@ def given_lines(path: Path) -> Iterator[PredictionLine]:
 
 def checked_line(row: Any, place: str) -> PredictionLine:
     """`place` names the row in an error."""
+    if isinstance(row, dict) and row.get("task") == GRADED.name:
+        return _checked_rated_line(row, place)
     try:
         item, document = str(row["item"]), str(row["document"])
         label, score = float(row["label"]), float(row["score"])
@@ -156,6 +194,28 @@ def checked_line(row: Any, place: str) -> PredictionLine:
     # Another program's file may use this key for something else, such as the name of a benchmark.
     if (task := str(row.get("task"))) in TASKS:
         line["task"] = task
+    return line
+
+
+def _checked_rated_line(row: dict[str, Any], place: str) -> PredictionLine:
+    try:
+        item, document, score = str(row["item"]), str(row["document"]), float(row["score"])
+        ratings = tuple(None if each is None else float(each) for each in row["ratings"])
+        rated = Rated(ratings, int(row["words"]), str(row.get("source", "")), str(row.get("system", "")))
+        if not math.isfinite(score) or not math.isfinite(rated.rating):
+            raise ValueError
+        is_mean = math.isclose(float(row.get("rating", rated.rating)), rated.rating, abs_tol=1e-9)
+    except (ValueError, KeyError, TypeError) as error:
+        raise EnsueError(f"{place}: this is no prediction of a rated text. {_RATED_LAYOUT}") from error
+    if not is_mean:
+        raise EnsueError(f"{place}: `rating` is not the mean of `ratings`. Change both, or drop `rating`.")
+    text = row.get("candidate")
+    line = PredictionLine(
+        item=item, document=document, candidate=text, label=1, score=score, task=GRADED.name
+    )
+    _add_rated(line, rated)
+    if row.get("is_cut"):
+        line["is_cut"] = True
     return line
 
 

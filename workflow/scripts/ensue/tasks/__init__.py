@@ -2,12 +2,13 @@
 
 from ensue.errors import EnsueError
 from ensue.tasks.binary import BINARY
+from ensue.tasks.graded import GRADED
 from ensue.tasks.ranked import RANKED
 from ensue.tasks.task import Task
 
-__all__ = ["BINARY", "RANKED", "TASKS", "Task", "task_named", "task_of_record"]
+__all__ = ["BINARY", "GRADED", "RANKED", "TASKS", "Task", "task_named", "task_of_record"]
 
-TASKS: dict[str, Task] = {task.name: task for task in (RANKED, BINARY)}
+TASKS: dict[str, Task] = {task.name: task for task in (RANKED, BINARY, GRADED)}
 
 
 def task_named(name: str) -> Task:
