@@ -19,6 +19,7 @@ from ensue.metrics.metric import metric_named
 from ensue.records.files import read_json, write_text
 from ensue.records.items import Item
 from ensue.records.specs import ReportSpec
+from ensue.reporting import sections as further
 from ensue.reporting.headings import printed_audit, printed_cells
 from ensue.reporting.quoting import Quoting
 from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs, on_disk
@@ -41,7 +42,7 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
     """`files` gets what `snakemake --report` shows. `gated` are the gated files that the user has."""
     quoting = Quoting(gated)
     templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader([TEMPLATES, further.FOLDER]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -52,8 +53,12 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     runs = [(table["heading"], run) for table in tables for run in table["runs"]]
-    script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("pairs.js", "errors.js"))
-    limit, shown = spec["listed_errors"], [table for table in tables if table["name"] not in spec["told"]]
+    matched = {table["name"]: table["matched"] for table in tables if table["matched"]}
+    headings = {table["name"]: table["heading"] for table in tables}
+    sections = further.sections_of(further.Page(spec, quoting, matched, headings))
+    hidden = {*spec["told"], *(name for each in sections.values() for name in each.replaces)}
+    limit, shown = spec["listed_errors"], [table for table in tables if table["name"] not in hidden]
+    script = _joined([TEMPLATES / "pairs.js", TEMPLATES / "errors.js", *further.files_of(sections, ".js")])
     page = templates.get_template("page.html").render(
         spec=spec,
         studies=_studies(shown, figures, spec),
@@ -63,6 +68,12 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
         errors=as_script(list_errors(runs, limit, quoted=partial(_quoted, spec, quoting)))
         if runs and limit
         else "",
+        sections=sections,
+        section_bodies={
+            name: templates.get_template(f"{name}.html").render({"spec": spec, **each.values})
+            for name, each in sections.items()
+        },
+        style=_joined([TEMPLATES / "style.css", *further.files_of(sections, ".css")]),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -72,6 +83,10 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
         write_text(Path(f"{stem}.caption"), templates.get_template("caption.html").render(product=product))
         shutil.copyfile(product["stem"] + suffix, f"{stem}{suffix}")
     write_text(path, page)
+
+
+def _joined(files: Sequence[Path]) -> str:
+    return "\n".join(file.read_text("utf-8") for file in files)
 
 
 def _may_show(name: str, spec: ReportSpec, quoting: Quoting) -> bool:
@@ -125,6 +140,7 @@ def _table(name: str, spec: ReportSpec) -> dict[str, Any]:
         "commands": lambda note: filling_commands(note, notes, target, spec["preset"], spec["skip"]),
         "downloads": {end: _encoded(f"{product['stem']}.{end}") for end in ("csv", "tex")},
         "runs": printed_audit(matched)["runs"] if matched else [],
+        "matched": printed_audit(matched) if matched else None,
         "unmatched": unmatched,
         "audit": audit,
         "provenance": describe_origin(record),
