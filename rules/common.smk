@@ -56,9 +56,28 @@ def one_of(names):
     return "|".join(map(re.escape, dict.fromkeys(names))) or "(?!)"
 
 
-def planned(stage, wildcard, where=lambda job: True):
+def planned(stage, wildcard):
     """A constraint to the values that a wildcard has in the planned jobs of a stage."""
-    return one_of(job.wildcards[wildcard] for job in plan.jobs.of_stage(stage) if where(job))
+    return one_of(job.wildcards[wildcard] for job in plan.jobs.of_stage(stage))
+
+
+def planned_runs(stage, where):
+    """A constraint to the runs of the jobs that fit `where`.
+
+    Snakemake reads through a constraint several times for each job. So a model's runs are named one by one
+    only if some of them do not fit.
+    """
+    fitting, other_models = {}, set()
+    for job in plan.jobs.of_stage(stage):
+        run = job.wildcards["run"]
+        model = run.partition("/")[0]
+        if where(job):
+            fitting[run] = model
+        else:
+            other_models.add(model)
+    models = one_of(model for model in fitting.values() if model not in other_models)
+    runs = one_of(run for run, model in fitting.items() if model in other_models)
+    return rf"(?:{models})/[^/]+/seed-\d+|{runs}"
 
 
 def constraints_of(rule):

@@ -260,6 +260,9 @@ class RecordedDAG(snakemake_workflow.DAG):
         if surveys := {each for each in self.targetrules if each.name in SURVEYS}:
             self.targetrules, self.targetfiles = surveys, set()
         await super().init(progress)
+        # Snakemake would open the same script again for each job, only to see that it is there.
+        for processor in self.dag_processors:
+            processor.processed_jobs.update(filter(in_plan, self.jobs))
 
     def reason(self, job):
         if job not in self._reason and (planned := in_plan(job)):

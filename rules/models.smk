@@ -30,7 +30,7 @@ rule train:
     log:
         "logs/train/{run}.log",
     wildcard_constraints:
-        run=planned("train", "run", lambda job: not job.is_temporary),
+        run=planned_runs("train", lambda job: not job.is_temporary),
     group:
         group_of_run
     conda:
@@ -49,7 +49,7 @@ use rule train as train_temporary with:
     output:
         temp(directory("results/runs/{run}/model")),
     wildcard_constraints:
-        run=planned("train", "run", lambda job: job.is_temporary),
+        run=planned_runs("train", lambda job: job.is_temporary),
     resources:
         **planned_resources("train_temporary", "train"),
 
@@ -63,7 +63,7 @@ rule predict:
     log:
         "logs/predict/{run}/{dataset}.log",
     wildcard_constraints:
-        run=planned("predict", "run", lambda job: not uses_network(job)),
+        run=planned_runs("predict", lambda job: not uses_network(job)),
         dataset="[^/]+",
     priority: declared("predict").priority
     group:
@@ -82,7 +82,7 @@ rule predict:
 use rule predict as predict_by_server with:
     # Compute nodes may have no network.
     wildcard_constraints:
-        run=planned("predict", "run", uses_network),
+        run=planned_runs("predict", uses_network),
         dataset="[^/]+",
     group:
         None

@@ -1,5 +1,6 @@
 # Find the workflow's files, and make the package that lies among them importable.
 
+import gc
 import os
 import re
 import shlex
@@ -44,6 +45,11 @@ def root_of(source):
         raise WorkflowError("Name Ensue's Snakefile by a path, github() or gitlab(), not by a URL.")
     return Path(source.get_path_or_uri(secret_free=True)).resolve().parent
 
+
+# Planning makes a great many objects and frees few. At the usual threshold of 700, Python would spend a third
+# of the time looking for garbage among them.
+gc.freeze()
+gc.set_threshold(200_000)
 
 ROOT = root_of(workflow.current_basedir)
 SCRIPTS = str(ROOT / "workflow" / "scripts")

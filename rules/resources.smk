@@ -5,7 +5,7 @@ import os
 
 from ensue.execution.cores import usable_cores
 from ensue.execution.gpus import gpu_variables
-from ensue.execution.resources import FITTED, GPU_REQUEST, SITE_ONLY, fitted
+from ensue.execution.resources import FITTED, GPU_REQUEST, SITE_ONLY, fitted, resources_in_use
 from ensue.installation import release
 from ensue.studies.estimate import streamed_corpora
 from ensue.studies.job_sizes import USUAL_CARD_MB, JobSizes
@@ -53,13 +53,15 @@ def is_local(rule, stage):
 def planned_resources(rule, stage):
     if is_local(rule, stage):
         return LOCAL
-    site_resources_as_given(rule)
-    resources = resource_functions(lambda wildcards: (rule, job_named(stage, wildcards)))
+    site = {*site_resources_as_given(rule), *site_resources_as_given(None)}
+    uses_gpu = any(resources_under(PROFILE, job).get("gpu") for job in plan.jobs.of_stage(stage))
+    names = resources_in_use(site, uses_gpu)
+    resources = resource_functions(lambda wildcards: (rule, job_named(stage, wildcards)), names)
     replace_site_resources(rule, resources)
     return resources
 
 
-def resource_functions(find):
+def resource_functions(find, names=FITTED):
     """A function for each resource. `find` gives the rule and the planned job behind some wildcards."""
 
     def function_for(name):
@@ -68,7 +70,7 @@ def resource_functions(find):
 
         return value
 
-    names = list(FITTED)
+    names = list(names)
     if MACHINE_GPUS and SHARES > 1:
         names.append("gpu_shares")
     return {**dict.fromkeys(SITE_ONLY), **{name: function_for(name) for name in names}}

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 GROWING = ("mem_mb", "runtime")
@@ -16,6 +16,13 @@ FOR_GPU_JOBS = {
 SITE_ONLY = (*FOR_GPU_JOBS, "gpu_gres", "gpu_mem_mb", *(f"max_{name}" for name in GROWING))
 GPU_REQUEST = ("gpu", "gpu_model", "gres", "slurm_extra")
 FITTED = (*GROWING, *FOR_GPU_JOBS.values(), *GPU_REQUEST, "nodes")
+
+
+def resources_in_use(stated_by_site: Iterable[str], uses_gpu: bool) -> tuple[str, ...]:
+    """Those that a rule's jobs may ask for. Each takes Snakemake time for every job, even if it is None."""
+    if {*FITTED, *SITE_ONLY}.difference(GROWING).intersection(stated_by_site):
+        return FITTED
+    return (*GROWING, "gpu", "nodes") if uses_gpu else GROWING
 
 
 def fitted(name: str, declared: Callable[[str], Any], attempt: int) -> Any:

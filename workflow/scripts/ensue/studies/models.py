@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, cast
@@ -37,7 +37,7 @@ class Checkpoint:
     revision: str | None = None
     is_embedder: bool = False
 
-    @property
+    @cached_property
     def record(self) -> str:
         record = f"{slug(self.name)}-{digest([self.name, self.revision])}"
         # A stored record of the same model, as a bare encoder, may lack the files that state its pooling.
@@ -170,7 +170,7 @@ class Model:
     def folder(self) -> str:
         return "-".join([self.name, *filter(None, [self.settings.get("kind")]), digest(self.changes)])
 
-    @property
+    @cached_property
     def encoding(self) -> dict[str, Any]:
         """The settings that its features depend on."""
         model = self._encoded_as
@@ -192,7 +192,7 @@ class Model:
     def checkpoint_record(self) -> str:
         return self.checkpoints[0].record
 
-    @property
+    @cached_property
     def checkpoints(self) -> list[Checkpoint]:
         named = [(self.settings.get("checkpoint"), self.settings.get("revision"))]
         named += [(self.settings.get(key), None) for key in ("next_sentence", "language_model")]
@@ -347,5 +347,6 @@ def _worded(settings: Settings) -> str:
     return ", ".join(words)
 
 
+@cache
 def slug(checkpoint: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]+", "-", Path(checkpoint).name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, Literal, Protocol, TypeVar
 
 from ensue.corpora.languages import same_language
@@ -36,7 +37,7 @@ class Run(Generic[Data]):
     vectors: Vectors | None = None
     store: Literal["runs", "taggers", "generators"] = "runs"
 
-    @property
+    @cached_property
     def name(self) -> str:
         model = f"{self.model.folder}-{self.vectors.name}" if self.vectors else self.model.folder
         data = "+".join(dataset.folder for dataset in self.train) or "untrained"
@@ -82,9 +83,11 @@ class Run(Generic[Data]):
 
     def recentres(self: "Run[Dataset]", test: Dataset) -> bool:
         """Whether its threshold is calibrated on the training pairs that go with `test`."""
+        if not test.task.has_threshold:
+            return False
         is_foreign = not any(same_language(each.language, test.language) for each in self.train)
         is_able = self.model.kind.get("recentres") and self.model.settings.get("recentre", True)
-        has_training_pairs = test.task.has_threshold and not test.whole().why_absent("train")
+        has_training_pairs = not test.whole().why_absent("train")
         return bool(is_able and is_foreign and has_training_pairs)
 
     def calibration_sample(self: "Run[Dataset]", test: Dataset) -> Dataset | None:

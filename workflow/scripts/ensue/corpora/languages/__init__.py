@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import cache
 
 from langcodes import Language, tag_is_valid
 from langcodes.registry_parser import parse_registry
@@ -51,6 +52,7 @@ def track_language(name: str) -> str | None:
     return two_letter_code(named[1]) if named else None
 
 
+@cache
 def same_language(first: str, second: str) -> bool:
     first, second = (two_letter_code(tag) or primary_language(tag) for tag in (first, second))
     return first == second
