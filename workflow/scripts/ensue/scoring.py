@@ -12,6 +12,7 @@ from typing import Any
 from ensue.errors import EnsueError
 from ensue.execution.job_records import JobRecord, record_file, stored_record
 from ensue.installation import ROOT
+from ensue.models.along_text import as_steps
 from ensue.models.calibration import stored_threshold
 from ensue.models.features import write_features
 from ensue.models.language.shots import stored_shots
@@ -108,7 +109,7 @@ class TrainedRun:
             self._encoder = import_module(self._model.kind["encoder"]).ENCODER(
                 folders, self._encoding(), *shots
             )
-        pairs = distinct_pairs(items)
+        pairs = distinct_pairs(items if getattr(self._encoder, "reads_texts", False) else as_steps(items))
         write_features(file, pairs, self._encoder(pairs))
         return Assets(features=[file])
 

@@ -50,6 +50,15 @@ def labels_of(items: Iterable[Item]) -> list[int]:
     return [label for item in items for label in item.labels]
 
 
+def ratings_of(texts: Iterable[Item]) -> list[float]:
+    """Each text's mean rating."""
+    ratings = []
+    for text in texts:
+        assert text.rated, "Only rated texts are learnt from."
+        ratings.append(text.rated.rating)
+    return ratings
+
+
 def distinct_pairs(items: Iterable[Item]) -> list[Pair]:
     """Scoring each pair once makes equal candidates tie exactly, whatever batch they would fall in."""
     return list(dict.fromkeys(pairs_of(items)))

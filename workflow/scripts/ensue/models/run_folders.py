@@ -75,7 +75,7 @@ def train_run(
             return
         scorer.progress = progress
         items = read_items(*train)
-        scorer.check_items(items)
+        scorer.check_training(items)
         chosen = _as_json(scorer.fit(items, read_items(*dev)))
         folder.mkdir(parents=True, exist_ok=True)
         scorer.save(folder)

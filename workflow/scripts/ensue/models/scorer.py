@@ -7,6 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from ensue.errors import EnsueError
+from ensue.models.along_text import along_texts, are_texts
 from ensue.models.features import read_cut_pairs
 from ensue.models.pairs import Pair, distinct_pairs, pairs_of
 from ensue.models.truncation import counting_cuts
@@ -45,10 +46,15 @@ class Scorer(ABC):
     A kind that learns nothing implements only `score`. One that `resumes` may be given a folder,
     `progress`, in which `fit` keeps its checkpoints. `access` has the settings that no run stores.
     Only one that `reads_following` is given items whose candidates fill a gap.
+
+    Only one that `reads_texts` is given whole texts to score. Any other is applied along them, sentence by
+    sentence, and may be fitted to rated texts only if it `learns_ratings`.
     """
 
     resumes = False
     reads_following = False
+    reads_texts = False
+    learns_ratings = False
     progress: Path | None = None
     access: Settings = MappingProxyType({})
 
@@ -76,9 +82,20 @@ class Scorer(ABC):
         if any(item.side == "before" for item in with_gap):
             raise EnsueError("A model that reads backward cannot score candidates that fill a gap.")
 
+    def check_training(self, train: Sequence[Item]) -> None:
+        """Refuse items from which the model cannot learn."""
+        self.check_items(train)
+        if are_texts(train) and not (self.reads_texts or self.learns_ratings):
+            raise EnsueError(
+                f"{type(self).__name__} cannot learn from rated texts. Train it on stories or pairs. "
+                "A scorer whose `fit` and `score` take whole texts says so with `reads_texts = True`."
+            )
+
     def predictions_for(self, items: Sequence[Item]) -> list[Prediction]:
         """For a kind that has more to keep than its scores."""
         self.check_items(items)
+        if are_texts(items) and not self.reads_texts:
+            return along_texts(self.predictions_for, items)
         with counting_cuts():
             # A user's scorer may give NumPy's or PyTorch's numbers.
             scores = [tuple(map(float, own)) for own in self.score(items)]

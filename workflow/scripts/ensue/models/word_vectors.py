@@ -12,6 +12,7 @@ import numpy as np
 
 from ensue.corpora.words import spaced_words, words_and_marks
 from ensue.errors import EnsueError
+from ensue.models.along_text import as_steps
 from ensue.models.features import Matrix
 from ensue.records.files import atomic
 from ensue.records.items import read_items
@@ -23,7 +24,8 @@ FASTTEXT_MAGIC = 793712314
 
 
 def pick_vectors(source: Path, items: Sequence[Path], output: Path) -> None:
-    texts = {text for item in read_items(*items) for text in (*item.whole_context, *item.candidates)}
+    steps = as_steps(read_items(*items))
+    texts = {text for item in steps for text in (*item.whole_context, *item.candidates)}
     wanted = {word for text in texts for word in (*spaced_words(text), *words_and_marks(text))}
     found = dict(_from_model(source, wanted) if source.suffix == ".bin" else _from_text(source, wanted))
     if not found:

@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 
 from ensue.models import hardware
+from ensue.models.along_text import as_steps
 from ensue.models.features import write_features
 from ensue.models.language.shots import right_texts
 from ensue.models.pairs import Pair, distinct_pairs
@@ -37,12 +38,13 @@ def encode_items(
     """`module` names its encoder `ENCODER`: made from folders and settings, and called with pairs.
 
     One that has `shots` is given them too, drawn from `train` by the `seed`. One that may read a pair only
-    in part has a method `cut_pairs`.
+    in part has a method `cut_pairs`. Only one that `reads_texts` is given a whole text as a pair.
     """
-    chunks = _chunks(distinct_pairs(read_items(*items)))
-    pairs = [pair for chunk in chunks for pair in chunk]
     shots = [right_texts(read_items(*train), settings["shots"], seed)] if train else []
     encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings, *shots)
+    read = read_items(*items)
+    chunks = _chunks(distinct_pairs(read if getattr(encoder, "reads_texts", False) else as_steps(read)))
+    pairs = [pair for chunk in chunks for pair in chunk]
     precision = encoder.precision
     logger.info("Encoding %d pairs on %s in %s", len(pairs), hardware.device(), precision)
     identity = [module, settings, precision]

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
+from ensue.models.along_text import are_texts
 from ensue.models.language.former_keys import former_keys, former_settings
 from ensue.models.language.questions import questions_of
+from ensue.models.language.rating import parts_of
 from ensue.models.language.reply_store import reply_key, stored_replies
 from ensue.models.language.settings import PromptSettings
 from ensue.models.language.shots import draw_shots
@@ -30,7 +32,10 @@ def request_costs(jobs: Sequence[Prompted]) -> str:
         shots = draw_shots(read_items(*map(Path, job["train"])), settings["shots"], job["seed"])
         own.setdefault("requests", 0)
         formers = former_settings(settings)
-        for question in questions_of(read_items(Path(job["test"])), shots, settings):
+        items = read_items(Path(job["test"]))
+        if are_texts(items):
+            items = [part for text in items for part in parts_of(text, settings)]
+        for question in questions_of(items, shots, settings):
             key = reply_key(question, settings)
             if known[job["replies"]].isdisjoint([key, *former_keys(question, formers)]):
                 known[job["replies"]].add(key)

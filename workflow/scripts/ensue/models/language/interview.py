@@ -56,7 +56,8 @@ class Interview:
         answers = [answer for _, answer in first]
         for at, (_, answer) in zip(unclear, second, strict=True):
             answers[at] = answer
-        _report(answers, list(unclear.values()))
+        is_rating = any(question.is_rating for question in islice(questions(), 1))
+        _report(answers, list(unclear.values()), is_rating)
         return answers
 
     def _check_address(self, known: KnownOrigins) -> None:
@@ -133,10 +134,11 @@ class Interview:
         return stored_replies(self._folder, self._settings["reply_tokens"])
 
 
-def _report(answers: list[Answer], unclear: list[Reply]) -> None:
+def _report(answers: list[Answer], unclear: list[Reply], is_rating: bool) -> None:
     logger.info("%d of %d replies were unclear, and had a second question", len(unclear), len(answers))
     if cut := sum(reply.is_cut for reply in unclear):
         logger.warning("%d of %d replies were cut short: raise `reply_tokens`.", cut, len(answers))
     if failures := Counter(answer for answer in answers if isinstance(answer, str)):
         counts = failures["refused"], failures["unreadable"], len(answers)
-        logger.warning("%d refusals and %d unreadable replies, of %d, count as wrong.", *counts)
+        outcome = "leave their texts without a score" if is_rating else "count as wrong"
+        logger.warning("%d refusals and %d unreadable replies, of %d, %s.", *counts, outcome)

@@ -14,7 +14,7 @@ from ensue.models.encoders.marks import Ids
 from ensue.models.encoders.tokens import padded
 from ensue.models.language.causal import CausalModel, Row
 from ensue.models.language.origins import Origin
-from ensue.models.language.questions import REFUSED, SILENCE, Question
+from ensue.models.language.questions import RATINGS, REFUSED, SILENCE, Question
 from ensue.models.language.reasoning import MARK, OPENING_MARK, end_of_reasoning
 from ensue.models.language.replies import Likely, Reply, answer_of
 from ensue.models.language.seq2seq import Seq2SeqModel
@@ -22,6 +22,8 @@ from ensue.models.language.settings import PromptSettings
 from ensue.models.memory import within_memory
 
 QUESTIONS_AT_ONCE, REPLIES_AT_ONCE = 256, 8
+# The room that a text must leave in the window for its rating.
+RATING_TOKENS = 8
 
 
 class LocalChat:
@@ -34,7 +36,7 @@ class LocalChat:
         self.settings = settings
         self.model = self._load(folder, precision)
         self.tokenizer = tokenizer = self.model.tokenizer
-        spellings = [space + letter for letter in ascii_uppercase for space in ("", " ")]
+        spellings = [space + letter for letter in ascii_uppercase + RATINGS for space in ("", " ")]
         last_ids = (ids[-1] for ids in tokenizer(spellings, add_special_tokens=False)["input_ids"])
         self.letters = {id: spelling.strip() for id, spelling in zip(last_ids, spellings, strict=True)}
         self.letters.pop(tokenizer.unk_token_id, None)
@@ -64,6 +66,9 @@ class LocalChat:
             written = self._write_in_batches([prompts[number] for number in others])
             for number, reply in zip(others, written, strict=True):
                 receive(chunk[number][0], self._constrained(reply, prompts[number], asked[number]))
+
+    def fits(self, question: Question) -> bool:
+        return len(self._conversation(question)) + RATING_TOKENS <= self.model.room
 
     def _conversation(self, question: Question) -> Ids:
         options = self.settings["parameters"].get("chat_template_kwargs", {})
@@ -136,7 +141,8 @@ class LocalChat:
     def _best_letter(self, reasoning: str, line: torch.Tensor, question: Question) -> Reply:
         likely = [(letter, value) for letter, value in self._likely(line) if letter in question.letters]
         if not likely:
-            raise EnsueError(f"The vocabulary of {self.settings['checkpoint']} lacks the letters A and B.")
+            lacking = "the digits 1 to 5" if question.is_rating else "the letters A and B"
+            raise EnsueError(f"The vocabulary of {self.settings['checkpoint']} lacks {lacking}.")
         letter, _ = max(likely, key=lambda each: each[1])
         return Reply(reasoning + letter, [(len(reasoning), likely)])
 

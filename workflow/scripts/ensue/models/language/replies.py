@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from ensue.models.language import prose
 from ensue.models.language.origins import Origin
-from ensue.models.language.questions import REFUSED, Question
+from ensue.models.language.questions import RATINGS, REFUSED, Question
+from ensue.models.language.rating_replies import lone_rating, written_rating
 from ensue.models.language.reasoning import MARK, end_of_reasoning, without_reasoning
 from ensue.records.predictions import Answer
 
 # Tokens that a model might have written at one place, with their log-probabilities.
 Likely = Sequence[tuple[str, float]]
-_LETTER_TOKEN = re.compile(r"[\W_]*([A-Za-z])[\W_]*")
+_LETTER_TOKEN = re.compile(rf"[\W_]*([A-Za-z{RATINGS}])[\W_]*")
 
 
 class Reply(NamedTuple):
@@ -38,24 +39,26 @@ class Reply(NamedTuple):
 
 
 def letter_of(token: str) -> str | None:
-    """The letter of a token such as " B" or "(B"."""
+    """The letter of a token such as " B" or "(B". A digit of the rating scale counts as one."""
     found = _LETTER_TOKEN.fullmatch(token)
     return found[1] if found else None
 
 
 def answer_of(reply: Reply, question: Question) -> Answer:
-    """Return each option's probability, or why there is none. The written answer always has the highest."""
+    """Return each option's probability, or why there is none. A written letter always has the highest."""
     if reply.is_refusal:
         return "refused"
     text = prose.plain(without_reasoning(reply.text))
     if reply.is_cut:
         # It may be reasoning in a block that the chat template opened, or half a sentence.
         is_outside = end_of_reasoning(reply.text) is not None
-        choice = prose.lone_letter(text, question) if is_outside else None
+        choice = _lone_choice(text, question) if is_outside else None
     elif question.is_second and REFUSED in text:
         return "refused"
     elif (option := prose.option_in_words(text, question)) is not None:
         return _certain(option, question)
+    elif question.is_rating:
+        choice = written_rating(text)
     else:
         choice = prose.written_choice(text, question)
     if choice is not None:
@@ -63,6 +66,10 @@ def answer_of(reply: Reply, question: Question) -> Answer:
     if not reply.is_cut and prose.is_refusal(text, question):
         return "refused"
     return "unreadable"
+
+
+def _lone_choice(text: str, question: Question) -> prose.Choice | None:
+    return lone_rating(text) if question.is_rating else prose.lone_letter(text, question)
 
 
 def as_message(reply: Reply) -> str:
@@ -80,6 +87,9 @@ def _probabilities(reply: Reply, choice: prose.Choice, question: Question) -> tu
         if letter and letter.isupper() == is_capital and letter.upper() in shares:
             shares[letter.upper()] += math.exp(value)
     written = question.letters[choice.option]
+    if question.is_rating and shares[written]:
+        # The expected rating needs no winner, and holds for a model that samples its reply too.
+        return tuple(share / sum(shares.values()) for share in shares.values())
     # A server that computes in 16 bits gives ties, and its reply says how it broke them.
     shares[written] *= 1 + 1e-6
     if any(share >= shares[written] for letter, share in shares.items() if letter != written):

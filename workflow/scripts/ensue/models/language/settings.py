@@ -15,6 +15,7 @@ class PromptSettings(TypedDict):
     # One template: the planner makes a run of each in a list.
     templates: str | None
     system: str | None
+    text_words: NotRequired[int]
     reply_tokens: int
     constrain: str
     parameters: dict[str, Any]

@@ -89,6 +89,7 @@ class InMemoryScorer(Scorer):
 
     # The scorer that it stands for decides.
     reads_following = True
+    reads_texts = True
 
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         given = self.access["given"]
@@ -105,7 +106,10 @@ class InMemoryScorer(Scorer):
             self._scorer = copy.copy(given)
         # No job has prepared anything for it, and its own `__init__` may not have set this.
         self._scorer.assets = getattr(self._scorer, "assets", None) or self.assets
-        return self._scorer.fit(train, dev) if self.settings["fit"] else {}
+        if not self.settings["fit"]:
+            return {}
+        self._scorer.check_training(train)
+        return self._scorer.fit(train, dev)
 
     def save(self, folder: Path) -> None:
         self.access["fitted"][folder] = self._scorer

@@ -2,8 +2,9 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NotRequired
 
@@ -12,6 +13,7 @@ from safetensors.torch import load_file
 
 from ensue.errors import EnsueError
 from ensue.models import hardware
+from ensue.models.along_text import are_texts, as_steps
 from ensue.models.encoders.architectures import is_causal
 from ensue.models.encoders.classifier import CandidateGroup, Classifier, group_candidates, summed_loss
 from ensue.models.encoders.pretrained import load_encoder, save_tuned
@@ -27,9 +29,10 @@ from ensue.models.pairs import Pair, distinct_pairs, pairs_of, scores_by_item
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.settings import CheckpointSettings, TokenLimits, TrainingSettings
-from ensue.models.training.loop import Stopping, Training, dev_accuracy
+from ensue.models.training.loop import EACH_EPOCH, Stopping, Training, Validation, dev_accuracy
 from ensue.models.training.lora import load_adapters, with_adapters
 from ensue.models.training.optimizer import Optimizer, active_vocabulary
+from ensue.models.training.regression import ON_SPEARMAN, Regression, dev_spearman
 from ensue.models.truncation import counting_cuts
 from ensue.records.items import Item
 from ensue.records.predictions import Scores
@@ -93,11 +96,15 @@ logger = logging.getLogger(__name__)
 CPU_PIECE_TOKENS = 2048
 GPU_PIECE_TOKENS = 8192
 
+# The summed loss of some groups of candidates, from their logits and their places in the training set.
+Loss = Callable[[torch.Tensor, Sequence[int]], torch.Tensor]
+
 
 class FinetuneScorer(Scorer):
     settings: FinetuneSettings
     resumes = True
     reads_following = True
+    learns_ratings = True
 
     def _build(self, folder: Path, pretrained: bool = True) -> None:
         rank, settings = self.settings.get("lora"), self.settings
@@ -129,6 +136,8 @@ class FinetuneScorer(Scorer):
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         settings, precision = self.settings, self._precision()
         logger.info("Fine-tuning on %d items on %s in %s", len(train), hardware.device(), precision)
+        regression = Regression(train) if are_texts(train) else None
+        train = as_steps(train)
         torch.manual_seed(self.seed)
         self._build(checkpoint_folder(self.assets.checkpoint[0]), settings["pretrained"])
         if settings["check_tokenizer"]:
@@ -140,10 +149,18 @@ class FinetuneScorer(Scorer):
         vocabulary = nullcontext() if is_whole else active_vocabulary(self.network.encoder, used)
         stopping = Stopping(settings["epochs"], settings["patience"], settings["first_check"])
         with vocabulary, counting_cuts():
-            chosen = self._training(groups, precision).run(dev_accuracy(self, dev), stopping, self.progress)
+            if regression:
+                training = self._training(groups, regression.loss, precision, ON_SPEARMAN)
+                chosen = training.run(dev_spearman(self, dev), stopping, self.progress)
+                regression.put_on_scale(self.network)
+            else:
+                training = self._training(groups, partial(_label_loss, groups), precision, EACH_EPOCH)
+                chosen = training.run(dev_accuracy(self, dev), stopping, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
-    def _training(self, groups: Sequence[CandidateGroup], precision: str) -> Training:
+    def _training(
+        self, groups: Sequence[CandidateGroup], loss: Loss, precision: str, validation: Validation
+    ) -> Training:
         settings, on_cpu = self.settings, hardware.device().type == "cpu"
         # `batch_size` counts candidates, whatever the objective.
         size = max(1, settings["batch_size"] * len(groups) // sum(len(each.rows) for each in groups))
@@ -167,14 +184,14 @@ class FinetuneScorer(Scorer):
             def loss_of(places: list[int]) -> torch.Tensor:
                 piece = [batch[place] for place in places]
                 logits = self.network(self.tokenize.batch([row for each in piece for row in each.rows]))
-                return summed_loss(logits, piece) / len(batch)
+                return loss(logits, [indices[place] for place in places]) / len(batch)
 
             # Gradients add up over pieces of like length: the same step, with less padding and memory.
             limit = CPU_PIECE_TOKENS if on_cpu else GPU_PIECE_TOKENS
             pieces = length_sorted_batches([each.tokens for each in batch], limit)
             return optimizer.step_within_memory(loss_of, pieces)
 
-        return Training(self.network, shuffle, step, optimizer.parts, [shuffler], precision)
+        return Training(self.network, shuffle, step, optimizer.parts, [shuffler], precision, validation)
 
     @torch.no_grad()
     def score(self, items: Sequence[Item]) -> Scores:
@@ -202,6 +219,12 @@ class FinetuneScorer(Scorer):
         else:
             self._build(folder / "encoder")
         self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
+
+
+def _label_loss(
+    groups: Sequence[CandidateGroup], logits: torch.Tensor, places: Sequence[int]
+) -> torch.Tensor:
+    return summed_loss(logits, [groups[place] for place in places])
 
 
 SCORER = FinetuneScorer

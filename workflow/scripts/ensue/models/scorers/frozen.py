@@ -11,9 +11,11 @@ import numpy as np
 
 from ensue.datasets.groups import groups_of
 from ensue.errors import EnsueError
+from ensue.models.along_text import are_texts, stepped
 from ensue.models.encoders.settings import FrozenEncoderSettings
 from ensue.models.features import Matrix, read_features
-from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, scores_by_item
+from ensue.models.pairs import distinct_pairs, labels_of, pairs_of, ratings_of, scores_by_item
+from ensue.models.ridge import fit_ridge
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
 from ensue.models.thresholds import learn_threshold, positive_share
@@ -132,9 +134,11 @@ class LinearHeadScorer(Scorer):
 
     Rival candidates are learnt from the difference of their features, which cancels what they share:
     the story's topic and its language. A lone candidate's threshold is learnt from its held-out score.
+    Ratings are learnt by ridge regression.
     """
 
     reads_following = True
+    learns_ratings = True
     settings: HeadSettings
     weights: Matrix
     bias: float
@@ -142,6 +146,8 @@ class LinearHeadScorer(Scorer):
     def fit(self, train: Sequence[Item], dev: Sequence[Item]) -> Chosen:
         # A dev set of 200 stories chooses noisily, so it joins the rest, and every group is held out once.
         items = [*train, *dev]
+        if are_texts(items):
+            return self._fit_ratings(items)
         inputs, labels = self._examples(items)
         is_lone = items[0].task.has_threshold
         fit = partial(fit_heads, emphasis=self.emphasis(inputs.shape[1]), centred=is_lone)
@@ -159,6 +165,16 @@ class LinearHeadScorer(Scorer):
             chosen["threshold"] = threshold = learn_threshold(scores[best], held_labels, share, usual=0.0)
             self.bias -= threshold
         return chosen
+
+    def _fit_ratings(self, texts: Sequence[Item]) -> Chosen:
+        """The head is linear, so its score for a text's mean features is the mean of its steps' scores."""
+        steps = [stepped(text).steps for text in texts]
+        features = read_features(self.assets.features, pairs_of(step for own in steps for step in own))
+        ends = np.cumsum([len(own) for own in steps])
+        means = np.stack([own.mean(axis=0) for own in np.split(features, ends[:-1])])
+        ridge = fit_ridge(means, ratings_of(texts), groups_of(texts), self.emphasis(means.shape[1]))
+        self.weights, self.bias = ridge.weights, ridge.bias
+        return {"strength": ridge.strength, "held_out_error": ridge.held_out_error}
 
     @abstractmethod
     def emphasis(self, width: int) -> Matrix:

@@ -1,4 +1,4 @@
-"""A chat model that is asked which candidate belongs. Only a local one imports PyTorch."""
+"""A chat model that is asked which candidate belongs, or to rate a text. Only a local one imports PyTorch."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -7,11 +7,13 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from ensue.models.along_text import are_texts
 from ensue.models.language import shots
 from ensue.models.language.interview import Interview
 from ensue.models.language.questions import options_of, questions_of
+from ensue.models.language.rating import parts_of, rated_predictions
 from ensue.models.language.settings import PromptAccess, PromptSettings
 from ensue.models.scorer import Chosen, Scorer
 from ensue.models.scorers import Kind
@@ -58,6 +60,11 @@ KIND: Kind = {
         "seeds": {"default": [0]},
         "templates": {},
         "system": {},
+        "text_words": {
+            "type": "integer",
+            "minimum": 10,
+            "description": "A text with more words is rated in parts. If you give none, the limit is 1,500.",
+        },
         "reply_tokens": {},
         "constrain": {
             "enum": ["unclear", "always", "never"],
@@ -77,9 +84,13 @@ KIND: Kind = {
 
 
 class PromptScorer(Scorer):
-    """A candidate's score is its letter's probability, as the mean over the rotations."""
+    """A candidate's score is its letter's probability, as the mean over the rotations.
+
+    A text's score is its expected rating.
+    """
 
     reads_following = True
+    reads_texts = True
     settings: PromptSettings
     access: PromptAccess
     shots: Sequence[Item] = ()
@@ -92,16 +103,26 @@ class PromptScorer(Scorer):
         return [prediction.scores for prediction in self.predictions_for(items)]
 
     def predictions_for(self, items: Sequence[Item]) -> list[Prediction]:
-        kept = self.access.get("replies")
-        with nullcontext(kept) if kept else TemporaryDirectory() as folder:
-            answers = iter(self._answers(items, Path(folder)))
+        if are_texts(items):
+            parts = [parts_of(text, self.settings, self._fits_window) for text in items]
+            return rated_predictions(items, parts, self._answers([part for own in parts for part in own]))
+        answers = iter(self._answers(items))
         return [_prediction(item, list(islice(answers, len(options_of(item))))) for item in items]
 
-    def _answers(self, items: Sequence[Item], folder: Path) -> list[Answer]:
+    def _fits_window(self, text: Item) -> bool:
+        """Only a local model's window is known."""
+        if "model" in self.settings:
+            return True
+        [question] = questions_of([text], self.shots, self.settings)
+        return cast("LocalChat", self._chat).fits(question)
+
+    def _answers(self, items: Sequence[Item]) -> list[Answer]:
         is_remote = "model" in self.settings
         identity = None if is_remote else [model_identity(self.assets.checkpoint[0]), self._precision]
-        interview = Interview(self.settings, self.access, folder, identity, lambda: self._chat)
-        return interview.answers(lambda: questions_of(items, self.shots, self.settings))
+        kept = self.access.get("replies")
+        with nullcontext(kept) if kept else TemporaryDirectory() as folder:
+            interview = Interview(self.settings, self.access, Path(folder), identity, lambda: self._chat)
+            return interview.answers(lambda: questions_of(items, self.shots, self.settings))
 
     @cached_property
     def _precision(self) -> str:
