@@ -9,42 +9,54 @@ $defs:
     x-message: a name has up to 64 ASCII letters, digits, hyphens and underscores
   path: &path {type: string, minLength: 1}
   language: &language
+    description: A language code, such as `id` or `pt-BR`.
     type: string
     format: language
     pattern: ^[A-Za-z][A-Za-z0-9_-]*$
     x-message: give a language code, such as id or pt-BR
   size: &size
-    description: Train and test pairs together, or max.
+    description: >-
+      The number of training and test pairs together, which must be even, or `max`. The default is 8800.
     type: [integer, string]
     pattern: ^max$
     x-message: give a number of pairs, or max
   count: &count {type: integer, minimum: 1}
   names: &names {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
-  table_models: &table_models {<<: *names, description: "The models of its table, in place of the usual ones."}
+  table_models: &table_models
+    description: The models of the table, in the place of the usual ones.
+    <<: *names
 
 properties:
   preset:
-    description: Which models and data fill the tables.
+    description: >-
+      Which models and data fill the papers' tables. `laptop` uses real data and frozen encoders. `best` uses
+      the most accurate recipes for two cores. `paper` uses the papers' own models and settings. `demo` uses a
+      small, model-written sample.
     enum: [laptop, paper, demo, best]
     default: laptop
 
   mirror:
-    description: A folder searched before any download. ENSUE_MIRROR applies where this is not set.
+    description: >-
+      A [folder that is searched before any download](downloads.md#mirrors). The default is `ENSUE_MIRROR`.
     type: [string, "null"]
     default: null
 
   supplied:
-    description: The folder for gated files, under their official names.
+    description: The folder for [gated files](downloads.md#gated-files), under their official names.
     <<: *path
     default: resources/supplied
 
   contact:
-    description: An e-mail or web address for the User-Agent of downloads. ENSUE_CONTACT applies where this is not set.
+    description: >-
+      An e-mail or web address that downloads send along, as Wikimedia asks. The default is `ENSUE_CONTACT`.
     type: string
     default: ""
 
   skip:
-    description: Models, datasets or corpora to leave out. Their cells become missing.
+    description: >-
+      Names to leave out, whose cells then become `missing`. They may be models (`indobert`), datasets
+      (`id-to-en`, `ted-it`), families (`wiki`, `ted`, `mono`) or configurations (`BW_OUT`), your own
+      included.
     type: array
     items: {type: string}
     default: []
@@ -56,7 +68,8 @@ properties:
     default: null
 
   models:
-    description: Your own models, and changes to the preset's. models.schema.yaml has the settings.
+    description: >-
+      Your own [models](models.md), and changes to the preset's. Write each as `NAME: {SETTING: VALUE}`.
     type: object
     default: {}
     propertyNames: *name
@@ -66,7 +79,8 @@ properties:
       x-message: give a Hugging Face name, a folder, or settings
 
   tables:
-    description: Your own tables of training sets by test sets.
+    description: >-
+      [Your own tables](tables.md) of training sets by test sets.
     type: object
     default: {}
     propertyNames: *name
@@ -76,19 +90,29 @@ properties:
       required: [test]
       properties:
         test: {<<: *names, description: "Story datasets, their families, or corpora."}
-        train: {<<: *names, description: "One for each row; a+b joins two. By default, each test set's own."}
+        train:
+          description: The training set of each row. `a+b` joins two. By default, each test set uses its own.
+          <<: *names
         models: *table_models
         metrics: {<<: *names, description: "By default, accuracy for stories and f1 for corpora."}
         by:
-          description: Columns of the test sets' files. Their values get a score each, in TABLE-groups.csv.
+          description: >-
+            Columns of the test sets' files. Each of their values gets a score, in `TABLE-groups.csv`.
           type: array
           items: {type: [string, integer]}
-        configuration: {type: string, description: "For corpora; FW+10 by default."}
-        limit: *count
-        chance: {type: boolean, description: "Add a row for guessing. By default, where a benchmark is tested."}
+        configuration:
+          description: For corpora, the configuration to test. The default is `FW+10`.
+          type: string
+        limit:
+          <<: *count
+          description: Score only a seeded sample of this many items of each test set.
+        chance:
+          description: Add a row for guessing. By default, a table has one if it tests a built-in benchmark.
+          type: boolean
 
   vectors:
-    description: Word vectors by language, in place of fastText's published ones.
+    description: >-
+      [Word vectors](models.md#word-vectors) for a language, in the place of fastText's published ones.
     type: object
     default: {}
     propertyNames: {<<: *name, format: language}
@@ -98,12 +122,24 @@ properties:
       properties:
         path: {<<: *path, description: "A .vec, .vec.gz or .bin file."}
         text: {<<: *path, description: A text file or folder to train on.}
-        dimensions: {type: integer, minimum: 1, default: 300}
-        epochs: {type: integer, minimum: 1, default: 5}
-        min_count: {type: integer, minimum: 1, default: 2}
+        dimensions:
+          description: The size of trained vectors.
+          type: integer
+          minimum: 1
+          default: 300
+        epochs:
+          description: The number of passes over the text.
+          type: integer
+          minimum: 1
+          default: 5
+        min_count:
+          description: A word gets a vector if it occurs this often.
+          type: integer
+          minimum: 1
+          default: 2
 
   stories:
-    description: Your own story datasets. A built-in name replaces that dataset.
+    description: Your own [story datasets](story-files.md). An entry with a built-in name replaces that dataset.
     type: object
     default: {}
     propertyNames: *name
@@ -113,9 +149,15 @@ properties:
       if: {not: {anyOf: [{required: [from]}, {required: [keep]}]}}
       then: {required: [language]}
       properties:
-        from: &from {type: string, description: The dataset whose items it keeps.}
+        from: &from
+          description: Another dataset, of whose items this one keeps a part.
+          type: string
         keep: &keep {enum: [cue_neutral]}
-        cues: &cues {type: array, items: {type: string}, description: "What `keep` neutralises."}
+        cues: &cues
+          description: >-
+            The cues that `keep: cue_neutral` brings to chance.
+          type: array
+          items: {type: string}
         language: *language
         path: {<<: *path, description: "A file, or a folder with a file for each writer, to be split."}
         dataset:
@@ -123,57 +165,93 @@ properties:
           type: string
           pattern: ^\w[\w.-]*(/\w[\w.-]*)?$
           x-message: give a name such as Rowan/hellaswag
-        subset: *path
-        revision: *path
-        train: *path
-        dev: *path
-        test: *path
+        subset:
+          <<: *path
+          description: The configuration of that dataset on Hugging Face.
+        revision:
+          <<: *path
+          description: Its commit or branch.
+        train:
+          <<: *path
+          description: The file of training stories.
+        dev:
+          <<: *path
+          description: The file of dev stories.
+        test:
+          <<: *path
+          description: The file of test stories.
         models: *table_models
         negatives:
-          description: A sampler. length_matched replaces each wrong ending by another story's right one.
+          description: >-
+            A [sampler](shortcuts.md#harder-data) that replaces the wrong endings, such as `length_matched`.
           type: string
-        columns: {type: object, description: "The file's own headers, where Ensue does not know them."}
+        columns:
+          description: The file's [own headers](story-files.md#your-own-headers), if Ensue does not know them.
+          type: object
         split:
-          description: How `path` is split. A size is a count or a fraction; one left out gets the rest.
+          description: >-
+            How `path` is [split](splits.md). Give at least two sizes. The one that you leave out gets the
+            rest.
           type: object
           additionalProperties: false
           properties:
-            train: &share {type: number, exclusiveMinimum: 0}
-            dev: *share
-            test: *share
-            seed: {type: integer}
-            writers_apart: {type: boolean}
-            near_duplicate_threshold: {type: number, exclusiveMinimum: 0, maximum: 1}
-            ids: &split_ids {<<: *path, description: "A table with the columns id and split, which freezes the split."}
+            train: &share
+              description: A count or a fraction of the stories. The default is 1000.
+              type: number
+              exclusiveMinimum: 0
+            dev:
+              <<: *share
+              description: A count or a fraction. The default is 200.
+            test:
+              <<: *share
+              description: A count or a fraction. The default is the rest.
+            seed:
+              description: Chooses the split. The default is 0.
+              type: integer
+            writers_apart:
+              description: >-
+                Keep each writer in one split, and remove near-duplicates that would then cross splits.
+              type: boolean
+            near_duplicate_threshold:
+              description: >-
+                The share of their distinct words that near-duplicates have in common. The default is 0.6.
+              type: number
+              exclusiveMinimum: 0
+              maximum: 1
+            ids: &split_ids
+              description: >-
+                A table with the columns `id` and `split`, which [freezes the
+                split](splits.md#freezing-a-split).
+              <<: *path
 
   taggers:
-    description: How the stories are tagged. taggers.schema.yaml has the settings.
+    description: How the stories are tagged for [their description](description.md).
     type: object
     default: {}
 
   generation:
-    description: How endings are generated and measured. generation.schema.yaml has the settings.
+    description: How [endings are generated](generation.md) and measured.
     type: object
     default: {}
 
   translations:
-    description: Story datasets made by machine translation. translations.schema.yaml has the settings.
+    description: Story datasets that are made by [machine translation](../guides/translation.md).
     type: object
     default: {}
     propertyNames: *name
 
   ratings:
-    description: Raters, sample sizes and where filled sheets lie. ratings.schema.yaml has the settings.
+    description: The [sheets for raters](ratings.md), and how they are read back.
     type: object
     default: {}
 
   audit:
-    description: What audits and significance tests cover. audit.schema.yaml has the settings.
+    description: What [audits](shortcuts.md) and [paired tests](statistics.md) cover.
     type: object
     default: {}
 
   jobs_per_gpu:
-    description: On one machine, how many jobs of scorers and taggers share a GPU.
+    description: How many small jobs share a GPU, on a single machine.
     type: integer
     minimum: 1
     maximum: 64
@@ -184,17 +262,20 @@ properties:
     default: false
 
   keep_models:
-    description: Keep the fine-tuned coherence models that no other table uses.
+    description: Keep every fine-tuned model of the coherence paper, which takes over 200 GB.
     type: boolean
     default: false
 
   origin:
-    description: The coherence data, as the authors released it or rebuilt from dumps and TED downloads.
+    description: >-
+      Whether the coherence paper's data is the authors' released files, or is built anew from raw text.
     enum: [released, raw]
     default: released
 
   corpora:
-    description: Your own corpora. A built-in name is rebuilt from raw text with what is given here.
+    description: >-
+      Your own [corpora](corpus-formats.md). An entry with a built-in name builds that corpus anew from raw
+      text.
     type: object
     default: {}
     propertyNames: *name
@@ -202,71 +283,129 @@ properties:
       type: object
       additionalProperties: false
       properties:
-        format: {enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl, pairs]}
-        train: {<<: *path, description: "For the format pairs, as are the next three."}
-        test: *path
-        columns: {type: object}
-        side: {enum: [after, before], description: Where a candidate stands.}
-        path: {<<: *path, description: "A file or folder; for wikipedia and mtedx, also a URL."}
+        format:
+          description: The corpus's format. `pairs` reads ready-made pairs.
+          enum: [wikipedia, mtedx, ted2020, iwslt, subtitles, text, jsonl, pairs]
+        train:
+          description: The file of ready-made training pairs.
+          <<: *path
+        test:
+          <<: *path
+          description: The file of ready-made test pairs.
+        columns:
+          description: The headers of those files, as `context`, `candidate` and `label`.
+          type: object
+        side:
+          description: Whether their candidates stand after or before the context.
+          enum: [after, before]
+        path:
+          description: A file or a folder. For `wikipedia` and `mtedx`, it may be a URL.
+          <<: *path
         language: *language
         size: *size
-        test_size: *count
-        prompt_length: *count
-        distances: &distances {type: array, items: {type: integer}}
+        test_size:
+          <<: *count
+          description: As under `passages`, for this corpus alone.
+        prompt_length:
+          <<: *count
+          description: As under `passages`, for this corpus alone.
+        distances: &distances
+          description: As under `passages`, for this corpus alone.
+          type: array
+          items: {type: integer}
         from: *from
         keep: *keep
         cues: *cues
-        negatives: &negatives {type: string, description: "A sampler, such as exact or length_matched."}
+        negatives: &negatives
+          description: A [sampler](shortcuts.md#harder-data) that chooses the negatives. The default is `exact`.
+          type: string
         models: *table_models
-        split: {type: object, additionalProperties: false, properties: {ids: *split_ids}}
-        licence: {type: string, description: For the data card.}
+        split:
+          description: How the documents are split.
+          type: object
+          additionalProperties: false
+          properties: {ids: *split_ids}
+        licence:
+          description: The corpus's licence, for its data card.
+          type: string
         options:
-          description: What only some formats know.
+          description: Options that only some formats have.
           type: object
           additionalProperties: false
           properties:
-            index: *path
-            encoding: {type: string}
-            layout: {enum: [auto, talk, paragraphs, lines, markdown]}
-            text_field: {type: string}
-            id_field: {type: string}
-            title_field: {type: string}
-            translations: {type: boolean}
+            index:
+              <<: *path
+              description: The index of a multistream dump, if it does not lie beside the dump.
+            encoding:
+              description: The encoding of the files, such as `koi8-r`.
+              type: string
+            layout:
+              description: What [a paragraph](corpus-formats.md#text) is.
+              enum: [auto, talk, paragraphs, lines, markdown]
+            text_field:
+              description: The key of a JSON record's text.
+              type: string
+            id_field:
+              description: The key of its id.
+              type: string
+            title_field:
+              description: The key of its title.
+              type: string
+            translations:
+              description: Read translated talks too.
+              type: boolean
 
   passages:
-    description: How pairs are drawn from raw corpora.
+    description: How [pairs](pairs.md) are drawn from every raw corpus.
     type: object
     default: {}
     additionalProperties: false
     properties:
       size: *size
-      test_size: *count
-      prompt_length: *count
-      distances: *distances
-      usual_per_document: *count
-      max_per_document: *count
+      test_size:
+        <<: *count
+        description: The number of test pairs. The default is an eleventh of `size`.
+      prompt_length:
+        <<: *count
+        description: The number of sentences in a context. The default is 3.
+      distances:
+        <<: *distances
+        description: How far from the context the negatives stand. The default is `[-10, -5, 5, 10]`.
+      usual_per_document:
+        <<: *count
+        description: Documents are selected until this many pairs from each would be enough. The default is 10.
+      max_per_document:
+        <<: *count
+        description: The most pairs from one document. The default is 50. Raise it for books.
       negatives: *negatives
-      seed: {type: integer}
+      seed:
+        description: Chooses the sample, the splits, the labels and their order. The default is 0.
+        type: integer
 
   extractor:
-    description: The Wikipedia extractor, in place of the preset's.
+    description: >-
+      The [Wikipedia extractor](wikipedia.md#extractors). The default is `clean`, or `wikiextractor` under
+      `paper`.
     enum: [clean, wikiextractor, null]
     default: null
 
   splitter:
-    description: The sentence splitter, in place of the preset's.
+    description: >-
+      The [sentence splitter](languages.md#sentence-splitters). The default is `sentencex`, or `stanza` under
+      `paper`.
     enum: [sentencex, stanza, null]
     default: null
 
   abbreviations:
-    description: By language, words after which no sentence ends.
+    description: >-
+      For each language, words after which no sentence ends, as in `{sw: [Dk., Bw.]}`.
     type: object
     default: {}
     propertyNames: {format: language}
     additionalProperties: {type: array, items: {type: string}}
 
   templates:
-    description: By language, additions to the Wikipedia template table, or a YAML file of them.
+    description: For each language, more [Wikipedia templates](wikipedia.md#templates), or a YAML file of them.
     type: object
     default: {}
     propertyNames: {format: language}
@@ -278,5 +417,14 @@ properties:
     default: {}
     additionalProperties: false
     properties:
-      date: {type: string, pattern: "^(latest|[0-9]{8})$", default: latest, x-message: give latest or YYYYMMDD}
-      url: {type: string, pattern: "^https?://", default: "https://dumps.wikimedia.org"}
+      date:
+        description: The dump's date as `YYYYMMDD`, or `latest`.
+        type: string
+        pattern: "^(latest|[0-9]{8})$"
+        default: latest
+        x-message: give latest or YYYYMMDD
+      url:
+        description: The server that has the dumps.
+        type: string
+        pattern: "^https?://"
+        default: "https://dumps.wikimedia.org"

@@ -4,7 +4,10 @@ $defs:
   limit: &limit {type: [integer, "null"], minimum: 1, default: null}
   name: &name {type: string, minLength: 1}
   revision: &revision {type: [string, "null"], default: null, description: A commit of the model on the Hub.}
-  precision: &precision {enum: [auto, fp32, bf16, fp16], default: auto}
+  precision: &precision
+    description: The number format. With `auto`, Ensue chooses by the hardware.
+    enum: [auto, fp32, bf16, fp16]
+    default: auto
 
 type: object
 additionalProperties: false
@@ -17,32 +20,75 @@ properties:
     properties:
       checkpoint: {<<: *name, default: facebook/mbart-large-50, description: A Hugging Face name or a folder.}
       revision: *revision
-      prefix: {type: string, default: "", description: Text put before every premise.}
+      prefix:
+        description: Text that is put before every context.
+        type: string
+        default: ""
       language_tokens:
         description: The model's token for a language, where Ensue cannot tell it.
         type: object
         default: {}
         additionalProperties: *name
-      input_tokens: {type: integer, minimum: 8, default: 200, description: A longer premise loses its start.}
+      input_tokens:
+        description: The most tokens of a context. A longer one loses its start.
+        type: integer
+        minimum: 8
+        default: 200
       separate_sentences:
-        description: Put the end-of-text token between a premise's sentences, as the authors' code does.
+        description: Put the end-of-text token between a context's sentences, as the authors' code does.
         type: boolean
       language_token_first:
         description: Start the decoder with the language token, in training too, as the authors' code does.
         type: boolean
-      output_tokens: {type: integer, minimum: 4, default: 50}
-      tuned: {enum: [all, decoder], default: all, description: "With decoder, only its layers learn."}
+      output_tokens:
+        description: The most tokens of a training ending.
+        type: integer
+        minimum: 4
+        default: 50
+      tuned:
+        description: With `decoder`, only the decoder's layers learn.
+        enum: [all, decoder]
+        default: all
       dropout: {type: boolean, default: true, description: Use the model's own dropout.}
-      epochs: {<<: *count, default: 60}
-      learning_rate: {type: number, exclusiveMinimum: 0, default: 1.0e-4}
-      warmup: {type: number, minimum: 0, maximum: 1, default: 0.1, description: A share of all steps.}
-      batch_size: {<<: *count, default: 320, description: "Stories in a step, over all GPUs."}
-      check_every: {<<: *count, default: 500, description: Steps between checks of dev ROUGE-1.}
-      dev_beams: {<<: *count, default: 5}
+      epochs:
+        description: The number of epochs.
+        <<: *count
+        default: 60
+      learning_rate:
+        description: The learning rate.
+        type: number
+        exclusiveMinimum: 0
+        default: 1.0e-4
+      warmup:
+        description: The share of all steps over which the learning rate rises. It then falls linearly.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.1
+      batch_size:
+        description: The number of stories in a step, over all GPUs together.
+        <<: *count
+        default: 320
+      check_every:
+        description: The number of steps between two checks of ROUGE-1 on dev.
+        <<: *count
+        default: 500
+      dev_beams:
+        description: The number of beams in those checks.
+        <<: *count
+        default: 5
       dev_items: {<<: *limit, description: Check only this many dev stories.}
-      seed: {type: integer, minimum: 0, maximum: 4294967295, default: 1}
+      seed:
+        description: The seed of the training.
+        type: integer
+        minimum: 0
+        maximum: 4294967295
+        default: 1
       precision: *precision
-      check_tokenizer: {type: boolean, default: true}
+      check_tokenizer:
+        description: Stop if the tokenizer finds the text unknown, or splits it into letters.
+        type: boolean
+        default: true
 
   decoding:
     description: How test endings are written. A change here trains nothing.
@@ -50,10 +96,25 @@ properties:
     default: {}
     additionalProperties: false
     properties:
-      beams: {<<: *count, default: 5}
-      min_tokens: {type: integer, minimum: 0, default: 6}
-      max_tokens: {type: integer, minimum: 4, default: 50}
-      no_repeat_ngram: {type: integer, minimum: 0, default: 0, description: Forbid a repeat of so many tokens.}
+      beams:
+        description: The number of beams.
+        <<: *count
+        default: 5
+      min_tokens:
+        description: The fewest tokens of an ending.
+        type: integer
+        minimum: 0
+        default: 6
+      max_tokens:
+        description: The most tokens of an ending.
+        type: integer
+        minimum: 4
+        default: 50
+      no_repeat_ngram:
+        description: Forbid any sequence of this many tokens to occur twice. 0 forbids nothing.
+        type: integer
+        minimum: 0
+        default: 0
       language_token_first:
         description: Start the decoder with the language token. The generator then trains that way too.
         type: boolean
@@ -76,13 +137,20 @@ properties:
         default: max
 
   bertscore:
+    description: The model behind BERTScore.
     type: object
     default: {}
     additionalProperties: false
     properties:
-      checkpoint: {<<: *name, default: google-bert/bert-base-multilingual-cased}
+      checkpoint:
+        description: A name on Hugging Face, or a folder.
+        <<: *name
+        default: google-bert/bert-base-multilingual-cased
       revision: *revision
-      layer: {<<: *count, default: 9}
+      layer:
+        description: The layer whose states are compared.
+        <<: *count
+        default: 9
       precision: {<<: *precision, default: fp32}
 
   stemmed_languages:

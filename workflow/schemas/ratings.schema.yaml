@@ -5,7 +5,11 @@ additionalProperties: false
 
 $defs:
   size: &size {type: integer, minimum: 1, maximum: 10000}
-  raters: &raters {type: integer, minimum: 1, maximum: 100}
+  raters: &raters
+    description: The number of raters.
+    type: integer
+    minimum: 1
+    maximum: 100
   instructions: &instructions
     description: Your own text for the top of the sheet's instructions, in any language.
     type: string
@@ -20,8 +24,14 @@ properties:
     minLength: 1
     default: ratings
 
-  raters: {<<: *raters, description: "Sheets to export, unless a task has its own `raters`.", default: 2}
-  seed: {description: It fixes the samples and their order., type: integer, default: 0}
+  raters:
+    description: The number of raters, unless an evaluation states its own.
+    <<: *raters
+    default: 2
+  seed:
+    description: Chooses the samples and their order.
+    type: integer
+    default: 0
   yes_words: {<<: *words, description: More answers that mean yes.}
   no_words: {<<: *words, description: More answers that mean no.}
 
@@ -32,6 +42,7 @@ properties:
     default: []
 
   choice:
+    description: The sheets that ask which ending fits.
     type: object
     default: {}
     additionalProperties: false
@@ -41,6 +52,7 @@ properties:
       instructions: *instructions
 
   endings:
+    description: The sheets that ask about generated endings.
     type: object
     default: {}
     additionalProperties: false
@@ -50,6 +62,7 @@ properties:
       instructions: *instructions
 
   translation:
+    description: The sheets that ask about translations.
     type: object
     default: {}
     additionalProperties: false
@@ -59,6 +72,7 @@ properties:
       instructions: *instructions
 
   analysis:
+    description: The sheets for an analysis of a model's errors.
     type: object
     default: {}
     additionalProperties: false

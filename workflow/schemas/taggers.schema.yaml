@@ -9,7 +9,7 @@ taggers:
   additionalProperties: false
   properties:
     pos: &tagger
-      description: Changes to the preset's tagger. Its other keys are those of its kind.
+      description: Changes to the preset's part-of-speech tagger.
       type: object
       default: {}
       properties:
@@ -19,10 +19,19 @@ taggers:
           additionalProperties: false
           required: [train, dev, test]
           properties:
-            train: &path {type: string, minLength: 1}
-            dev: *path
-            test: *path
-    ner: *tagger
+            train: &path
+              description: The file to train on.
+              type: string
+              minLength: 1
+            dev:
+              <<: *path
+              description: The file that chooses the epoch.
+            test:
+              <<: *path
+              description: The file to test on.
+    ner:
+      <<: *tagger
+      description: The same for the entity tagger.
     verb_tags:
       description: The part-of-speech tags that count as verbs.
       type: array
@@ -31,11 +40,27 @@ taggers:
       default: [VB, VERB]
 
 shared:
-  kind: &kind {type: string}
+  kind: &kind
+    description: >-
+      `frozen`, `finetune` or `stanza`.
+    type: string
   encoder: &encoder {type: string, description: The name under `models` whose checkpoint it starts from.}
-  precision: &precision {enum: [auto, fp32, bf16, fp16], default: auto}
-  dropout: &dropout {type: number, minimum: 0, exclusiveMaximum: 1, default: 0.1}
-  seed: &seed {type: integer, minimum: 0, maximum: 4294967295, default: 1}
+  precision: &precision
+    description: The number format. With `auto`, Ensue chooses by the hardware.
+    enum: [auto, fp32, bf16, fp16]
+    default: auto
+  dropout: &dropout
+    description: The rate of dropout.
+    type: number
+    minimum: 0
+    exclusiveMaximum: 1
+    default: 0.1
+  seed: &seed
+    description: The seed of the training.
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+    default: 1
   join_clitics: &join_clitics
     {type: boolean, description: "Write `kata -nya` as `katanya` in every other training sentence."}
 
@@ -55,10 +80,26 @@ kinds:
       precision: *precision
       layer: {type: integer, minimum: 1, default: 6, description: The encoder layer whose states are read.}
       dropout: *dropout
-      learning_rate: {type: number, exclusiveMinimum: 0, default: 0.01}
-      batch_size: {type: integer, minimum: 1, default: 256, description: Words in a step.}
-      epochs: {type: integer, minimum: 1, default: 15}
-      patience: {type: integer, minimum: 1, default: 3}
+      learning_rate:
+        description: The learning rate.
+        type: number
+        exclusiveMinimum: 0
+        default: 0.01
+      batch_size:
+        description: The number of words in a step for `frozen`, and of sentences for `finetune`.
+        type: integer
+        minimum: 1
+        default: 256
+      epochs:
+        description: The most epochs.
+        type: integer
+        minimum: 1
+        default: 15
+      patience:
+        description: Training stops after this many epochs without a gain on dev.
+        type: integer
+        minimum: 1
+        default: 3
       join_clitics: {<<: *join_clitics, default: true}
       seed: *seed
 
@@ -76,11 +117,32 @@ kinds:
       encoder: *encoder
       precision: *precision
       dropout: *dropout
-      learning_rate: {type: number, exclusiveMinimum: 0, default: 5.0e-5}
-      warmup: {type: number, minimum: 0, maximum: 1, default: 0.1, description: A share of all steps.}
-      batch_size: {type: integer, minimum: 1, default: 32, description: Sentences in a step.}
-      epochs: {type: integer, minimum: 1, default: 20}
-      patience: {type: integer, minimum: 1, default: 5}
+      learning_rate:
+        description: The learning rate.
+        type: number
+        exclusiveMinimum: 0
+        default: 5.0e-5
+      warmup:
+        description: The share of all steps over which the learning rate rises. It then falls linearly.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.1
+      batch_size:
+        description: The number of words in a step for `frozen`, and of sentences for `finetune`.
+        type: integer
+        minimum: 1
+        default: 32
+      epochs:
+        description: The most epochs.
+        type: integer
+        minimum: 1
+        default: 20
+      patience:
+        description: Training stops after this many epochs without a gain on dev.
+        type: integer
+        minimum: 1
+        default: 5
       join_clitics: {<<: *join_clitics, default: false}
       seed: *seed
 

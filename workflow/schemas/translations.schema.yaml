@@ -21,6 +21,16 @@ properties:
     type: object
     default: {}
     additionalProperties: {type: string, minLength: 1}
-  beams: {type: integer, minimum: 1, default: 4}
-  precision: {enum: [auto, fp32, bf16, fp16], default: auto}
-  check_tokenizer: {type: boolean, default: true}
+  beams:
+    description: The number of beams.
+    type: integer
+    minimum: 1
+    default: 4
+  precision:
+    description: The number format. With `auto`, Ensue chooses by the hardware.
+    enum: [auto, fp32, bf16, fp16]
+    default: auto
+  check_tokenizer:
+    description: Stop if the tokenizer finds the text unknown, or splits it into letters.
+    type: boolean
+    default: true
