@@ -79,7 +79,11 @@ CONFIG = {
         "bertscore": {**ENCODER, "layer": 2},
         "rocstories": {"path": "rocstories.csv"},
     },
-    "audit": {"encoder": "./encoder", "compare": [["kinds/table/ngram/id", "kinds/table/mbert/id"]]},
+    "audit": {
+        "encoder": "./encoder",
+        "other_encoders": [],
+        "compare": [["kinds/table/ngram/id", "kinds/table/mbert/id"]],
+    },
 }
 DESCRIPTIONS = [
     "table1",

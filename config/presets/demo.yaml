@@ -7,6 +7,8 @@ models:
   indobert: {kind: frozen, checkpoint: *small}
   xlmr: {kind: cues, checkpoint: *small}
   baseline: {kind: cues, checkpoint: *small, pretrained: false}
+# The audit's usual encoder is under test. BERTScore downloads this one anyway, and it knows the sample's languages.
+audit: {other_encoders: [google-bert/bert-base-multilingual-cased]}
 corpora:
   wiki-en: {path: resources/demo/corpora/wiki-en.xml, size: max, departure: &corpus model-written demo corpus, licence: ""}
   ted-en: {path: resources/demo/corpora/talks-en, format: subtitles, size: max, departure: *corpus}

@@ -10,6 +10,7 @@ from ensue.audit import findings
 from ensue.audit.datasets import audit_items
 from ensue.audit.neutral import keep_neutral
 from ensue.records.items import read_items, write_items
+from ensue.studies.report import ReportPlan
 from small_study import write_study
 from toys import plan
 
@@ -77,8 +78,32 @@ def test_the_kept_items_are_a_dataset_to_train_on_test_on_and_export(elsewhere, 
     assert "of 20 items are kept" in Path("results/hard/export/README.md").read_text()
 
 
-def test_a_model_under_test_does_not_help_to_choose_its_items(elsewhere):
-    config = write_study(elsewhere, ["frozen"])
-    for encoder, takes_part in (("./tiny", False), ("other/model", True)):
-        layout = plan(**config, audit={"encoder": encoder}).audit.of_runs["scores/table"]
-        assert ("candidate encoded" in layout["settings"]["cues"]) == takes_part
+@pytest.mark.parametrize(
+    ("audit", "chosen", "note"),
+    [
+        ({"encoder": "other/model"}, "model-", ""),
+        ({"encoder": "./tiny"}, "xlm-roberta-base-", "encoded with xlm-roberta-base, because"),
+        ({"encoder": "./tiny", "other_encoders": ["hub/Tiny", "hub/second"]}, "second-", "with second"),
+        ({"encoder": "./tiny", "other_encoders": []}, "tiny-", "may therefore be too low"),
+    ],
+)
+def test_the_encoded_cue_always_counts_and_avoids_the_models_under_test(elsewhere, audit, chosen, note):
+    planned = plan(**write_study(elsewhere, ["frozen"]), audit=audit)
+    layout = planned.audit.of_runs["scores/table"]
+    (dataset,) = layout["datasets"].values()
+    assert "candidate encoded" in layout["settings"]["cues"]
+    assert planned.audit.of_datasets["mine/audit"]["datasets"] == [dataset]
+    assert note in dataset.get("encoder_note", "")
+    record = planned.audit.dataset_inputs("mine/audit")[-1]
+    assert record.startswith(f"resources/models/{chosen}") and planned.jobs.making(record)
+    assert record in planned.audit.run_inputs("scores/table")
+    assert record in ReportPlan(planned, ["results/scores/table.csv"]).inputs()
+
+
+@pytest.mark.parametrize("preset", ["demo", "laptop", "best", "paper"])
+def test_no_preset_lets_a_model_choose_its_own_items(elsewhere, preset):
+    planned = plan(preset=preset)
+    for table in planned.audit.of_runs.values():
+        for run in (run for run in table["runs"] if run["predictions"]):
+            (record,) = planned.audit.encoders_of([table["datasets"][run["dataset"]]])
+            assert record not in [each.file for each in planned.scores.checkpoints[run["predictions"][0]]]

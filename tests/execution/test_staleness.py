@@ -23,7 +23,7 @@ REPORT = "results/laptop/report.html"
 
 @pytest.fixture
 def config(elsewhere):
-    return write_study(elsewhere, ["ngram", "frozen"])
+    return write_study(elsewhere, ["ngram", "frozen"]) | {"skip": ["audit-encoder"]}
 
 
 @pytest.fixture

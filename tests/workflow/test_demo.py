@@ -24,7 +24,7 @@ def test_the_default_target_runs_every_rule_of_the_demo(project):
         preset="demo",
         skip=SKIP,
         models={"mbert": {**encoder, "layers": 2}, "xlmr": encoder},
-        audit={"encoder": "./encoder"},
+        audit={"encoder": "./encoder", "other_encoders": []},
         taggers={task: {"layer": 2, "epochs": 1} for task in ("pos", "ner")},
         generation={
             "generator": {"checkpoint": "./writer", "output_tokens": 8, "check_tokenizer": False},

@@ -6,7 +6,7 @@ pytestmark = pytest.mark.slow
 
 REPORT, TABLE = "results/report.html", "results/demo/cloze/table4.csv"
 ONLY_THE_REPORT = {"write_report": 1, "copy_report": 1}
-OVERLAP_ALONE = {"preset": "demo", "skip": ["fasttext", "lstm", "mbert", "indobert"]}
+OVERLAP_ALONE = {"preset": "demo", "skip": ["fasttext", "lstm", "mbert", "indobert", "audit-encoder"]}
 
 
 def test_the_report_follows_the_tables_and_never_trains_unasked(project):
@@ -25,7 +25,7 @@ def test_the_report_follows_the_tables_and_never_trains_unasked(project):
     assert project.jobs(TABLE, REPORT) == {}
 
     # Under these settings the table would need every model to be trained.
-    project.configure(preset="demo")
+    project.configure(preset="demo", skip=["audit-encoder"])
     project.run(REPORT)
     assert not list((project / "results/runs").glob("mbert*"))
     assert "s1-s4 / ngram" in page()

@@ -19,6 +19,13 @@ properties:
     type: string
     minLength: 1
     default: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  other_encoders:
+    description: >-
+      On a dataset where `encoder` is itself under test, the first of these that is not takes its place.
+      The default ones read the same hundred languages as the default `encoder`.
+    type: array
+    items: {type: string, minLength: 1}
+    default: [FacebookAI/xlm-roberta-base, MoritzLaurer/mDeBERTa-v3-base-mnli-xnli]
   cues:
     description: What the cue-neutral column neutralises. By default, every context-free cue.
     type: array

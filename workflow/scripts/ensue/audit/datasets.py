@@ -41,10 +41,14 @@ def audit_items(
     }
 
 
+def encoder_of(dataset: AuditedDataset, settings: AuditSettings) -> Path | None:
+    """The record of the model that encodes its candidates, unless that is skipped or was never fetched."""
+    record = Path(dataset.get("encoder", settings.get("encoder", "")))
+    return record if record.is_file() else None
+
+
 def audit_dataset(dataset: AuditedDataset, settings: AuditSettings) -> Audit:
-    """The report downloads nothing, so it does without an encoder that no audit has asked for yet."""
-    files, record = dataset["files"], Path(settings.get("encoder", ""))
-    encoder = record if record.is_file() else None
+    files, encoder = dataset["files"], encoder_of(dataset, settings)
     identity = [
         list(files),
         settings["alpha"],

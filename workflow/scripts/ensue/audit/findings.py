@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from ensue.audit.store import OPPOSITE, Audit, Cue
 from ensue.metrics.metric import Metric
 from ensue.records.cells import Estimate
-from ensue.records.cues import ENCODED, ENCODER_NAME, NEUTRAL, OVERLAP, STACK
+from ensue.records.cues import ENCODED, ENCODER_NAME, OVERLAP, STACK
 from ensue.tasks import task_named
 
 # With fewer items, a score is not compared with chance in words.
 FEWEST_FOR_AN_INTERVAL = 30
-MANY_TIES = 0.05
 NOT_ENCODED = (
     "The baseline that encodes the candidate was left out, so a cue may be missed. "
-    f"It needs an audit's target, and no {ENCODER_NAME} in `skip`."
+    f"To count it, take {ENCODER_NAME} out of `skip`."
 )
 
 
@@ -22,7 +21,9 @@ def headline(audit: Audit) -> str:
     if OVERLAP in cues_with(audit, "found"):
         shallow = f"Can be partly solved by the words shared with the context. {_score(OVERLAP, audit)}"
     if cue := _strongest(audit):
-        return f"Can be partly solved without the context. {_score(cue, audit)} {shallow}".strip()
+        # The plots draw the best baseline, so its score is told too.
+        scores = " ".join(_score(each, audit) for each in dict.fromkeys([cue, best_baseline(audit)]))
+        return f"Can be partly solved without the context. {scores} {shallow}".strip()
     if shallow:
         return shallow
     if weak := cues_with(audit, "weak"):
@@ -38,6 +39,21 @@ def cues_with(audit: Audit, verdict: str) -> list[str]:
     return [name for name, cue in audit["cues"].items() if cue["verdict"] == verdict]
 
 
+def best_baseline(audit: Audit) -> str:
+    """The context-free cue that scores highest when it guesses at its ties. Of equals, it is the simplest."""
+    names = [name for name in audit["cues"] if name != OVERLAP]
+    return max(names, key=lambda name: audit["cues"][name]["guessing_ties"][0])
+
+
+def cue_in_words(cue: str) -> str:
+    names = {
+        "candidate alone": "the candidate alone",
+        ENCODED: "the encoded candidate",
+        STACK: "the stack of cues",
+    }
+    return names.get(cue, cue)
+
+
 def cue_findings(audit: Audit) -> list[str]:
     verdicts = {
         "found": "A cue.",
@@ -45,10 +61,7 @@ def cue_findings(audit: Audit) -> list[str]:
         "none": "No clear cue.",
         "too few": "Too few items to tell.",
     }
-    return [
-        f"{verdicts[cue['verdict']]} {_score(name, audit, tells_all_ties=True)}"
-        for name, cue in audit["cues"].items()
-    ]
+    return [f"{verdicts[cue['verdict']]} {_score(name, audit)}" for name, cue in audit["cues"].items()]
 
 
 def basis(audit: Audit) -> str:
@@ -78,24 +91,18 @@ def flaw_findings(audit: Audit) -> Iterator[tuple[str, Sequence[Mapping[str, str
 
 
 def reliance(score: Mapping[str, Estimate], audit: Audit, metric: Metric) -> str:
-    """Say how much of one run's score rests on the dataset's strongest cue, if it has one."""
+    """Set a score where the dataset's strongest cue holds against that where it fails, if there is a cue."""
     if not (cue := _strongest(audit)) or not all(score[f"{cue} {side}"]["n"] for side in ("holds", "fails")):
         return ""
     chance = audit["chance"] if metric.chance == "dataset" else metric.chance
     fails = score[f"{cue} fails"]
     shown = {name: metric.printed(each["value"]) for name, each in score.items() if each["n"]}
-    named = {
-        "candidate alone": "the candidate alone",
-        ENCODED: "the encoded candidate",
-        STACK: "the stack of cues",
-    }.get(cue, cue)
+    named = cue_in_words(cue)
     text = f"scores {shown['all']} overall: {shown[f'{cue} holds']} where {named} points to the answer, "
     text += f"and {shown[f'{cue} fails']} on the {_items(fails['n'])} where it does not"
     text += "." if chance is None else f", which is {_against_chance(fails, chance)}."
     if balanced := shown.get("length-balanced"):
         text += f" With length balanced out, it scores {balanced}."
-    if neutral := shown.get(NEUTRAL):
-        text += f" On the {_items(score[NEUTRAL]['n'])} that are cue-neutral, it scores {neutral}."
     return text
 
 
@@ -117,18 +124,17 @@ def _strongest(audit: Audit) -> str:
     return max(found, key=lambda name: (name != STACK, audit["cues"][name]["guessing_ties"][0]), default="")
 
 
-def ties_matter(cue: Cue, audit: Audit) -> bool:
-    """Whether the ties are many, or the verdict cannot be understood without them."""
-    is_puzzling = cue["verdict"] in ("found", "weak") and cue["accuracy"][1] <= audit["chance"]
-    return cue["ties"] > (0 if is_puzzling else MANY_TIES * audit["sizes"][audit["judged_on"]])
+def ties_matter(cue: Cue) -> bool:
+    """Whether guessing at the ties changes the score as it is printed. Plots show the score with guesses."""
+    return round(cue["accuracy"][0], 1) != round(cue["guessing_ties"][0], 1)
 
 
-def _score(name: str, audit: Audit, tells_all_ties: bool = False) -> str:
+def _score(name: str, audit: Audit) -> str:
     cue, size = audit["cues"][name], audit["sizes"][audit["judged_on"]]
     value, low, high = cue["accuracy"]
     text = f"{_method(name, audit)} scores {value:.1f} (95% interval {low:.1f} to {high:.1f})"
     text += f", where chance is {audit['chance']:.0f}."
-    if ties_matter(cue, audit) or (tells_all_ties and cue["ties"]):
+    if ties_matter(cue):
         text += (
             f" It ties on {cue['ties']:,} of {size:,}; guessing at those gives {cue['guessing_ties'][0]:.1f}."
         )

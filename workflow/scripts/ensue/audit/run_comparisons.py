@@ -12,7 +12,8 @@ from zlib import crc32
 import numpy as np
 
 from ensue.audit.baselines import length_lead, stacked
-from ensue.audit.datasets import audit_dataset
+from ensue.audit.datasets import audit_dataset, encoder_of
+from ensue.audit.findings import best_baseline
 from ensue.audit.neutral import cue_neutral, in_drawing_order
 from ensue.audit.store import PairedTest, RunFindings, remembered
 from ensue.datasets.grouped_runs import RunReader
@@ -21,7 +22,7 @@ from ensue.metrics.metric import Metric, metric_named
 from ensue.metrics.model_runs import Runs
 from ensue.metrics.significance import compare_runs, holm
 from ensue.records.cells import Estimate
-from ensue.records.cues import CONTEXT_FREE, NEUTRAL, OVERLAP, STACK
+from ensue.records.cues import CONTEXT_FREE, NEUTRAL, STACK
 from ensue.records.items import Item, read_items
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
 from ensue.records.specs import AuditedRun, RunAudit
@@ -53,8 +54,8 @@ def audit_runs(spec: RunAudit) -> RunFindings:
     files = [file for run in runs for file in run["predictions"]]
     files += [file for dataset in spec["datasets"].values() for file in dataset["files"].values()]
     files += dict.fromkeys(run["design"]["items"] for run in runs if "design" in run)
-    encoder = Path(spec["settings"].get("encoder", ""))
-    identity = [runs, metric.name, spec["settings"], encoder.is_file() and model_identity(encoder)]
+    encoders = dict.fromkeys(encoder_of(each, spec["settings"]) for each in spec["datasets"].values())
+    identity = [runs, metric.name, spec["settings"], [model_identity(each) for each in encoders if each]]
     return remembered(Path(spec["store"]), files, identity, lambda: _audit(runs, spec, metric))
 
 
@@ -97,10 +98,7 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFin
         neutralised.update(dict.fromkeys(chosen))
         baselines = {name: predictions_of(items, each) for name, each in scores.items()}
         neutral = cue_neutral(items, stacked(chosen, items, audit["held_out"]) if chosen else scores[STACK])
-        best = max(
-            (name for name in scores if name != OVERLAP),
-            key=lambda name: audit["cues"][name]["guessing_ties"][0],
-        )
+        best = best_baseline(audit)
         places = {**subsets(items, baselines), NEUTRAL: neutral}
         return {name: {items[at].id for at in kept} for name, kept in places.items()}, best, baselines[best]
 
@@ -142,17 +140,19 @@ def _estimate(runs: Runs, metric: Metric) -> Estimate:
 
 
 def _guessing(baseline: Prediction) -> Prediction:
-    """Ties would make a baseline easy to beat, so it answers twice.
+    """Ties would make a baseline easy to beat, so it answers once for each candidate that ties for first.
 
-    Once it gives its ties to the first candidate, and once to the last. For a metric that reads the scores,
-    a hash of the item's id picks one of the two answers.
+    For a metric that reads the scores, a hash of the item's id picks one of the answers.
     """
     if baseline.task.has_threshold:
         return baseline
+    scores, count = baseline.scores, len(baseline.scores)
     answers = tuple(
-        tuple(score + nudge * at for at, score in enumerate(baseline.scores)) for nudge in (-1e-8, 1e-8)
+        tuple(score - 1e-8 * ((at - winner) % count) for at, score in enumerate(scores))
+        for winner in range(count)
+        if scores[winner] == max(scores)
     )
-    picked = answers[crc32(baseline.item.encode()) % 2]
+    picked = answers[crc32(baseline.item.encode()) % len(answers)]
     return replace(baseline, scores=picked, rotations=answers)
 
 

@@ -273,8 +273,12 @@ class AuditSettings(TypedDict):
 
 
 class AuditedDataset(CellSource):
+    """Where the settings' encoder is under test, `encoder` takes its place, and `encoder_note` says so."""
+
     name: str
     store: str
+    encoder: NotRequired[str]
+    encoder_note: NotRequired[str]
 
 
 class DatasetAudit(TypedDict):

@@ -57,6 +57,8 @@ def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
         data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
         readable.append(audit_row(name, audit))
         named[headline(audit)].append(name)
+        if "encoder_note" in dataset:
+            named[dataset["encoder_note"]].append(name)
         if opposite := audit["repeats"][OPPOSITE]["items"]:
             example = audit["repeats"][OPPOSITE]["examples"][0]["item"]
             finding = f"Items that repeat another with the opposite answer: {opposite:,}, such as {example}."
@@ -71,7 +73,7 @@ def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
 
 
 def audit_row(name: str, audit: Audit) -> list[Value]:
-    cues = (shown_cue(audit["cues"][cue], audit) if cue in audit["cues"] else "-" for cue in CUES)
+    cues = (shown_cue(audit["cues"][cue]) if cue in audit["cues"] else "-" for cue in CUES)
     return [name, *cues, *flaw_counts(audit).values()]
 
 
@@ -82,9 +84,9 @@ def flaw_counts(audit: Audit) -> dict[str, int | None]:
     return dict(zip(FLAWS, counts, strict=True))
 
 
-def shown_cue(cue: Cue, audit: Audit) -> str:
+def shown_cue(cue: Cue) -> str:
     text = f"{cue['accuracy'][0]:.1f}"
-    if ties_matter(cue, audit):
+    if ties_matter(cue):
         text += f" ({cue['guessing_ties'][0]:.1f})"
     return text + _MARKS[cue["verdict"]]
 

@@ -1,5 +1,6 @@
 """Scores on subsets of a test set, and paired tests between runs, as tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -79,6 +80,19 @@ def one_seed_runs(runs: Iterable[ComparedRun]) -> list[str]:
     return [run["label"] for run in runs if is_one_seed(run["predictions"], run.get("design"))]
 
 
+def neutral_notes(spec: RunAudit, audit: RunFindings) -> list[str]:
+    """Which cues the cue-neutral items are neutral to, and which encoder had a part in that."""
+    notes = [f"The cues in that stack are: {', '.join(audit['cues'])}."]
+    if ENCODED not in audit["cues"]:
+        return [*notes, "The encoded candidate is not among them, because of `skip` or `audit.cues`."]
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for dataset in spec["datasets"].values():
+        if "encoder_note" in dataset:
+            # A corpus is named once, and not for each of its configurations.
+            names[dataset["encoder_note"]][dataset["name"].split()[0]] = None
+    return [*notes, *(f"{', '.join(own)}: {note}" for note, own in names.items())]
+
+
 def seed_notes(runs: Sequence[ComparedRun]) -> list[str]:
     single = one_seed_runs(runs)
     if not single:
@@ -123,12 +137,9 @@ def _write_subsets(path: Path, spec: RunAudit, audit: RunFindings) -> None:
             readable.append([printed_run["label"], *texts])
     title, header = f"{shown['title']}: with and without cues", ["run", *SUBSETS]
     absences = _absences(run["labels"] for run in spec["runs"])
-    stack = f"Its cues are: {', '.join(audit['cues'])}."
-    if ENCODED not in audit["cues"]:
-        stack += " The encoded candidate is left out: it is skipped, not chosen, or its model is under test."
     notes = ["The number of items is in brackets.", *direction_notes([metric]), *SUBSET_NOTES]
     if scores:
-        notes.append(stack)
+        notes += neutral_notes(spec, audit)
     notes += [*seed_notes(shown["runs"]), *absences]
     write_table(path, Grid(title, [*header, "setup"], data), Grid(title, header, readable, notes), cells)
 

@@ -5,11 +5,10 @@ They run on the login node, since a submitted job is not told what else was aske
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
-from ensue.stages.reasons import GATED, INTERVALS
 
 
 @stage(
-    version=Version(4, f"{GATED}, and {INTERVALS}"),
+    version=Version(5, "every cue counts under each table, and the plots can be saved and printed"),
     inputs=["files"],
     outputs=["results/<preset>/report.html", "results/<preset>/report.files/"],
     log="logs/report/<preset>.log",

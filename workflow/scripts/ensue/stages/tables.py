@@ -54,7 +54,7 @@ def score_figure(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, "twins and borrowed endings no longer look like a shortcut"),
+    version=Version(5, "no model under test encodes the candidates, and all ties that matter are shown"),
     inputs=["files"],
     outputs=TABLE,
     log=_AUDIT_LOG,
@@ -69,7 +69,7 @@ def audit_datasets(job: Job) -> None:
 
 
 @stage(
-    version=Version(3, INTERVALS),
+    version=Version(4, "the encoded candidate counts as a cue even where its usual encoder is under test"),
     inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-cues" + ending for ending in TABLE_FILES),

@@ -5,14 +5,14 @@ input, one that is outdated or was built with other settings would be trained an
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 
 from ensue.execution.contents import content_of
 from ensue.execution.staleness import Staleness
 from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
-from ensue.records.specs import ReportSpec
+from ensue.records.specs import AuditedDataset, ReportSpec
 from ensue.studies.bundle import bundle_job, supplied_files
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
@@ -52,22 +52,31 @@ class ReportPlan:
         return Jobs([*jobs, bundle_job(self._plan, jobs)]) if self._is_bundled else jobs
 
     def inputs(self) -> list[str]:
-        return [file for product in self._ends if product in self.asked for file in self._plan.files(product)]
+        """The audits' encoders are among them, so that no cue is left out for want of a download."""
+        files = [file for name in self._ends if name in self.asked for file in self._plan.files(name)]
+        return [*files, *self._plan.audit.encoders_of(self._datasets({*self.asked, *self._found()}))]
+
+    def _found(self) -> list[str]:
+        return [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
+
+    def _datasets(self, shown: Set[str]) -> list[AuditedDataset]:
+        """The datasets that these products test on or audit, in the plan's order."""
+        audit = self._plan.audit
+        tested = (audit.of_runs[name]["datasets"].values() for name in shown & audit.of_runs.keys())
+        audited = (audit.of_datasets[name]["datasets"] for name in shown & audit.of_datasets.keys())
+        stores = {each["store"] for datasets in (*tested, *audited) for each in datasets}
+        return [each for each in audit.datasets.values() if each["files"] and each["store"] in stores]
 
     def spec(self) -> ReportSpec:
         plan, audit = self._plan, self._plan.audit
-        found = [name for name in self._ends if name not in self.asked and _exist(self._plan.files(name))]
+        found = self._found()
         shown = {*self.asked, *found}
         of_runs = {name: spec for name, spec in audit.of_runs.items() if name in shown}
-        datasets = [each for spec in of_runs.values() for each in spec["datasets"].values()]
-        datasets += [
-            each for name in shown & set(audit.of_datasets) for each in audit.of_datasets[name]["datasets"]
-        ]
         # The page tells these in words, or draws them itself.
         told = {*audit.of_datasets, *(name + end for name in of_runs for end in (*RUN_TABLES, PLOT))}
         read = [file for name in found for file in plan.files(name)]
         read += [f"{self._folder}/{name}{PROVENANCE}" for name in sorted(shown)]
-        datasets = [each for each in audit.datasets.values() if each["files"] and each in datasets]
+        datasets = self._datasets(shown)
         return {
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],

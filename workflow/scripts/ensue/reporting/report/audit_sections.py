@@ -96,6 +96,7 @@ def _answered(file: str) -> list[tuple[str, str, int]]:
 
 def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings) -> dict[str, Any]:
     audits = {each["name"]: audit_dataset(each, settings) for each in map(on_disk, planned) if each["files"]}
+    encoder_notes = {each["name"]: each.get("encoder_note") for each in planned}
     rows = [audit_row(name, audit) for name, audit in audits.items()]
     each = [
         {
@@ -103,7 +104,7 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
             "is_tested_on": audit["judged_on"] == "test",
             "has_cue": bool(findings.cues_with(audit, "found")),
             "headline": findings.headline(audit),
-            "basis": findings.basis(audit),
+            "basis": " ".join(filter(None, [findings.basis(audit), encoder_notes[name]])),
             "cues": findings.cue_findings(audit),
             "flaws": list(findings.flaw_findings(audit)),
             "leaks": flaw_counts(audit)["overlap"],

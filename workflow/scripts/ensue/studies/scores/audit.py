@@ -1,10 +1,10 @@
 """The audits of datasets, and the comparisons of runs."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ensue.metrics.metric import main_metrics
 from ensue.records.cells import BASELINE
-from ensue.records.cues import ENCODED
 from ensue.records.jobs import Job
 from ensue.records.specs import (
     AuditedDataset,
@@ -23,8 +23,9 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of, missing, missing_for
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.neutral import audit_config, audit_encoder, chosen_cues
-from ensue.studies.models import slug
+from ensue.studies.models import Checkpoint
 from ensue.studies.requests import Request, joined, product, product_files
+from ensue.studies.scores.audit_encoders import choose_encoder
 from ensue.studies.scores.comparisons import plan_comparisons
 from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 from ensue.studies.scores.tables import ScoreTables
@@ -46,11 +47,6 @@ class Audit:
         # Stored audits are found by these, so a new version makes them anew.
         code = [version.number for name in STAGES if (version := declared(name).version_of())]
         self.encoder = audit_encoder(catalogue)
-        self._under_test = {
-            file
-            for file, models in scores.checkpoints.items()
-            if any(slug(own.name) == slug(self.config["encoder"]) for own in models)
-        }
         self.settings: AuditSettings = {
             "encoder": self.encoder.file if self.encoder else "",
             "cues": chosen_cues("audit.cues", self.config["cues"], catalogue),
@@ -64,6 +60,7 @@ class Audit:
         for name, corpus in catalogue.corpora.by_name.items():
             datasets = {each: corpus.dataset(each) for each in corpus.configurations}
             by_name[name] = {data.folder: self._dataset(name, data, each) for each, data in datasets.items()}
+        encoders = self._choose_encoders(by_name.values(), scores)
         # By folder. A derived dataset has the candidates of its origin, and shares that audit.
         self.datasets = {folder: each for audited in by_name.values() for folder, each in audited.items()}
         studies = {
@@ -88,23 +85,49 @@ class Audit:
         self.comparisons = {COMPARISONS: compared} if pairs else {}
         built_in = {*catalogue.files.stories, *catalogue.files.corpora} - studies.keys()
         on_request = Request(on_request=tuple(f"{name}/audit" for name in sorted(built_in)))
-        self.request = joined(
-            [on_request, Request(checkpoints=tuple(filter(None, [self.encoder]))), *self._products()]
-        )
+        self.request = joined([on_request, Request(checkpoints=encoders), *self._products()])
+
+    def encoders_of(self, datasets: Iterable[AuditedDataset]) -> list[str]:
+        """The records of the models that encode these datasets' candidates."""
+        records = (each.get("encoder", self.settings["encoder"]) for each in datasets if each["files"])
+        return list(dict.fromkeys(filter(None, records)))
 
     def dataset_inputs(self, product: str) -> list[str]:
-        files = files_of(self.of_datasets[product]["datasets"])
-        return [*files, self.encoder.file] if files and self.encoder else files
+        datasets = self.of_datasets[product]["datasets"]
+        return [*files_of(datasets), *self.encoders_of(datasets)]
 
     def run_inputs(self, table: str) -> list[str]:
         spec = self.of_runs[table]
-        encoder = filter(None, [spec["settings"]["encoder"]] if spec["datasets"] else [])
+        encoders = self.encoders_of(spec["datasets"].values())
         files = [*_predictions(spec["runs"]), *files_of(spec["datasets"].values())]
-        return list(dict.fromkeys([*files, *_items(spec["runs"]), *encoder]))
+        return list(dict.fromkeys([*files, *_items(spec["runs"]), *encoders]))
 
     def comparison_inputs(self, product: str) -> list[str]:
         runs = [run for pair in self.comparisons[product]["pairs"] for run in pair]
         return [*_predictions(runs), *_items(runs)]
+
+    def _choose_encoders(
+        self, groups: Iterable[Mapping[str, AuditedDataset]], scores: ScoreTables
+    ) -> tuple[Checkpoint, ...]:
+        """Mark the datasets on which the usual encoder is under test, and return all encoders in use.
+
+        Each of the `groups` has one dataset, or the configurations of one corpus, by folder.
+        """
+        if not self.encoder:
+            return ()
+        tested: dict[str, set[Checkpoint]] = defaultdict(set)
+        for file, checkpoints in scores.checkpoints.items():
+            tested[self._tests[file].origin].update(checkpoints)
+        used = [self.encoder]
+        for datasets in groups:
+            models = (model for folder in datasets for model in tested[folder])
+            choice = choose_encoder(self.encoder, self.config["other_encoders"], models)
+            if choice.note:
+                used.append(choice.encoder)
+                for dataset in datasets.values():
+                    dataset["encoder"] = choice.encoder.file
+                    dataset["encoder_note"] = choice.note
+        return tuple(dict.fromkeys(used))
 
     def _products(self) -> Iterator[Request]:
         for name, audit in self.of_datasets.items():
@@ -156,18 +179,8 @@ class Audit:
             "runs": runs,
             "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
             "store": f"{STORE}/tables/{self._preset}/{name}.json",
-            "settings": self._settings_for(runs),
+            "settings": self.settings,
             "headings": table.get("headings", {}),
-        }
-
-    def _settings_for(self, runs: Sequence[AuditedRun]) -> AuditSettings:
-        """A model under test must not help to choose the items that it is scored on."""
-        if self._under_test.isdisjoint(_predictions(runs)) and ENCODED in self.settings["cues"]:
-            return self.settings
-        return {
-            **self.settings,
-            "encoder": "",
-            "cues": [each for each in self.settings["cues"] if each != ENCODED],
         }
 
     def _run(self, planned: ScoredCell) -> AuditedRun:

@@ -42,6 +42,7 @@ class Preset(TypedDict, total=False):
     stories: dict[str, Settings]
     corpora: dict[str, Settings]
     vectors: dict[str, Settings]
+    audit: Settings
     left_out: Settings
     extractor: str
     splitter: str
