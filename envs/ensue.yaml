@@ -7,6 +7,7 @@ dependencies:
   - pip:
       - absl-py==2.5.1
       - accelerate==1.16.0
+      - ahocorasick-rs==1.0.3
       - annotated-doc==0.0.7
       - annotated-types==0.8.0
       - anyio==4.16.0

@@ -41,9 +41,10 @@ class InputFile:
         return unicodedata.normalize("NFC", str(self.name.with_suffix("")))
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self, may_be_web_page: bool = False) -> Iterator[IO[bytes]]:
         with explaining_damage(self.place), self.opener() as stream:
-            refuse_web_page(stream, self.place)
+            if not may_be_web_page:
+                refuse_web_page(stream, self.place)
             yield DECOMPRESSORS[self.compression](stream) if self.compression else stream
 
     def read(self) -> bytes:
@@ -57,7 +58,7 @@ def input_files(source: str | Path, names: str, kind: str, reading: Reading) -> 
     A file can be opened until the next one is asked for. `kind` describes the files in messages.
     """
     found = False
-    for file in _all_files(existing_path(source)):
+    for file in all_files(existing_path(source)):
         if file.alone or re.fullmatch(names, file.name.name, re.IGNORECASE):
             found = True
             yield file
@@ -115,14 +116,14 @@ def explaining_damage(place: str) -> Iterator[None]:
         raise EnsueError(f"Could not read {place}: {error.strerror or error}.") from error
 
 
-def _all_files(source: Path) -> Iterator[InputFile]:
+def all_files(source: Path) -> Iterator[InputFile]:
     in_folder = source.is_dir()
     for path in folder_files(source) if in_folder else [source]:
         name = PurePosixPath(path.relative_to(source).as_posix() if in_folder else path.name)
         if path.suffix.lower() == ".zip":
             yield from _zip_members(path, name.with_suffix("") if in_folder else PurePosixPath())
         else:
-            yield _file(name, str(path), partial(_open_path, path), alone=not in_folder)
+            yield input_file(name, str(path), partial(_open_path, path), alone=not in_folder)
 
 
 def _zip_members(path: Path, prefix: PurePosixPath) -> Iterator[InputFile]:
@@ -135,7 +136,7 @@ def _zip_members(path: Path, prefix: PurePosixPath) -> Iterator[InputFile]:
         for name in sorted(members, key=lambda name: name.parts):
             if not members[name].is_dir() and not any(map(is_clutter, name.parts)):
                 opener = partial(_open_member, archive, members[name].filename)
-                yield _file(prefix / name, f"{path}: {name}", opener, alone=False)
+                yield input_file(prefix / name, f"{path}: {name}", opener, alone=False)
 
 
 def _open_path(path: Path) -> IO[bytes]:
@@ -149,6 +150,6 @@ def _open_member(archive: ZipFile, name: str) -> IO[bytes]:
         raise EnsueError(f"{archive.filename}: {error}. Unpack it and give the folder.") from error
 
 
-def _file(name: PurePosixPath, place: str, opener: Callable[[], IO[bytes]], alone: bool) -> InputFile:
+def input_file(name: PurePosixPath, place: str, opener: Callable[[], IO[bytes]], alone: bool) -> InputFile:
     compression = name.suffix.lower() if name.suffix.lower() in DECOMPRESSORS else ""
     return InputFile(name.with_suffix("") if compression else name, place, opener, compression, alone)

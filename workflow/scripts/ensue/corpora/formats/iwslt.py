@@ -38,7 +38,7 @@ def _documents(source: str | Path, reading: Reading) -> Iterator[Document]:
     for file in input_files(source, r".*\.xml|train\.tags\..*", "IWSLT .xml or train.tags files", reading):
         if not is_wanted(*_written_and_spoken(file.name.name, reading.language), reading):
             continue
-        talks = _tagged_talks(file) if file.name.name.startswith("train.tags.") else _xml_talks(file)
+        talks = tagged_talks(file) if file.name.name.startswith("train.tags.") else _xml_talks(file)
         number = 0
         for number, talk in enumerate(talks, start=1):
             id = talk.id or f"{file.id}:{number}"
@@ -67,7 +67,7 @@ def _xml_talks(file: InputFile) -> Iterator[_Talk]:
             yield _Talk(id, doc.findtext("title", "").strip(), segments)
 
 
-def _tagged_talks(file: InputFile) -> Iterator[_Talk]:
+def tagged_talks(file: InputFile) -> Iterator[_Talk]:
     """Training files only look like XML: they have no root, and their text is not escaped."""
     talk = _Talk()
     with file.open() as stream:

@@ -21,7 +21,7 @@ from ensue.records.documents import Document
 from ensue.sources.client import ResumingDownload
 
 # The pair's folder is optional, since users rename it.
-_TEXT_FILE = re.compile(
+TEXT_FILE = re.compile(
     r"(?:(?P<spoken>\b[a-z]{2})-(?P<written>[a-z]{2})/data/)?"
     r"(?P<split>[^/]+)/txt/(?P=split)\.(?P<kind>[a-z]{2}|yaml)$"
 )
@@ -49,7 +49,7 @@ def _talks(source: str | Path, reading: Reading) -> Iterator[Document]:
             raise EnsueError(f"{source}: {stem}.yaml has no transcript in '{reading.language}' beside it.")
         if "yaml" not in files:
             raise EnsueError(f"{source}: {stem}.yaml, which says where each talk starts, is missing.")
-        for id, segments in _segments_by_talk(files["yaml"], files["text"], f"{source}: {stem}").items():
+        for id, segments in segments_by_talk(files["yaml"], files["text"], f"{source}: {stem}").items():
             if id in seen:
                 reading.drops["copy of an earlier document"] += 1
                 continue
@@ -92,7 +92,7 @@ def _archive_text_files(stream: IO[bytes], place: str, reading: Reading) -> Iter
 
 
 def _is_original(name: str, reading: Reading) -> bool:
-    file = _TEXT_FILE.search(name)
+    file = TEXT_FILE.search(name)
     if not file:
         return False
     is_index = file["kind"] == "yaml"
@@ -105,7 +105,7 @@ def _is_original(name: str, reading: Reading) -> bool:
     return False
 
 
-def _segments_by_talk(index: bytes, text: bytes, place: str) -> dict[str, list[str]]:
+def segments_by_talk(index: bytes, text: bytes, place: str) -> dict[str, list[str]]:
     try:
         ids = [Path(entry["wav"]).stem for entry in yaml.load(index, _YAML_LOADER) or []]
     except (yaml.YAMLError, KeyError, TypeError) as error:

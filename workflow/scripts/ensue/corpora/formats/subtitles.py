@@ -17,7 +17,7 @@ from ensue.errors import EnsueError
 from ensue.records.documents import Document
 
 _TIME = r"(?:\d+:){1,2}\d+(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"^[^\S\n]*{_TIME}[^\S\n]*(?:--?|[–—])>[^\S\n]*{_TIME}.*$", re.MULTILINE)
+TIMING = re.compile(rf"^[^\S\n]*{_TIME}[^\S\n]*(?:--?|[–—])>[^\S\n]*{_TIME}.*$", re.MULTILINE)
 _HALF_A_TIMING = re.compile(r"\n\s*\n(?:\d+\n)?\d+:\d[\d:., >-]*\s*\Z")
 _WEBVTT_BLOCK = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?=\s).*(?:\n.+)*")
 _WEBVTT_CUE_NAME = re.compile(r"\n[^\S\n]*\n.+\n\Z")
@@ -32,7 +32,7 @@ def read(source: str | Path, reading: Reading) -> Iterator[Document]:
 
 
 def _talk(file: InputFile, text: str, reading: Reading) -> Document | None:
-    header, *bodies = _TIMING.split(text)
+    header, *bodies = TIMING.split(text)
     if not bodies:
         raise EnsueError(f"{file.place} has no cues: no line like '00:00:01,000 --> 00:00:04,000'.")
     if _HALF_A_TIMING.search(bodies[-1]):

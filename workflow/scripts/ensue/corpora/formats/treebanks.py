@@ -34,7 +34,7 @@ def treebank_documents(file: InputFile, text: str, reading: Reading) -> list[Doc
             paragraphs = documents[-1][2]
             if "newpar" in notes or "newpar id" in notes:
                 paragraphs.append([])
-            paragraphs[-1].append(" ".join(plain_lines(notes.get("text") or _from_words(sentence))))
+            paragraphs[-1].append(" ".join(plain_lines(notes.get("text") or text_from_words(sentence))))
     except ParseException as error:
         raise EnsueError(f"{file.place} is not CoNLL-U: {str(error)[:200]}") from None
     read = []
@@ -46,7 +46,7 @@ def treebank_documents(file: InputFile, text: str, reading: Reading) -> list[Doc
     return read
 
 
-def _from_words(sentence: TokenList) -> str:
+def text_from_words(sentence: TokenList) -> str:
     """A contraction has the id (first, "-", last) and stands before its parts. An id with "." is no word."""
     pieces, spelt_until = [], 0
     for token in sentence:

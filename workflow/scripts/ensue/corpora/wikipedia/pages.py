@@ -39,9 +39,13 @@ class Batch:
 
 
 class PageParser:
-    """Takes XML in pieces of any size. Unlike a tree builder, it never holds an oversized page."""
+    """Takes XML in pieces of any size. Unlike a tree builder, it never holds an oversized page.
 
-    def __init__(self, name: str, namespaces: dict[int, str] | None = None) -> None:
+    With `keeps_all`, no page is skipped, and an oversized one is cut short.
+    """
+
+    def __init__(self, name: str, namespaces: dict[int, str] | None = None, keeps_all: bool = False) -> None:
+        self._keeps_all = keeps_all
         self.namespaces = dict(namespaces or {})
         self.finished = False
         self._name = name
@@ -102,7 +106,7 @@ class PageParser:
                 self.namespaces[int(self._key)] = self._fields[tag]
         elif tag == "page":
             title, text = self._fields.get("title", ""), self._fields.get("text", "")
-            reason = self._reason_to_skip(title, text)
+            reason = None if self._keeps_all else self._reason_to_skip(title, text)
             self._pages.append(Page(self._fields.get("id", title), title, "" if reason else text, reason))
 
     def _reason_to_skip(self, title: str, text: str) -> str | None:
