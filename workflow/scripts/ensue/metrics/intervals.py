@@ -1,7 +1,7 @@
 """95% intervals that cover the choice of items, templates and seeds. See docs/reference/statistics.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scipy.special import betaincinv, stdtrit
@@ -34,6 +34,20 @@ class Uncertainty(NamedTuple):
         return _quantile(self.degrees) * math.sqrt(self.variance)
 
 
+class Spread(NamedTuple):
+    """How one score varies between the `levels` of a factor, such as its seeds.
+
+    `observed` and `noise` are the factor's variances. `unseen` is the spread that is added near an end of the
+    scale.
+    """
+
+    name: str
+    levels: int
+    observed: float
+    noise: float
+    unseen: float
+
+
 def estimate(score: Score) -> Estimate:
     low, high = interval_of(score)
     return {
@@ -62,16 +76,26 @@ def interval_of(score: Score) -> tuple[float, float]:
 
 def with_runs(of_items: Uncertainty, scores: Sequence[Score]) -> Uncertainty:
     """Add the variation between the templates, and between the seeds, of each score."""
+    return with_spreads(of_items, spreads_of(scores))
+
+
+def spreads_of(scores: Sequence[Score]) -> list[Spread]:
+    return [
+        Spread(factor.name, len(factor.levels), factor.variance, factor.noise, _unseen_spread(score))
+        for score in scores
+        for factor in score.factors
+    ]
+
+
+def with_spreads(of_items: Uncertainty, spreads: Iterable[Spread]) -> Uncertainty:
     variance = rest = of_items.variance
     # For the degrees of freedom: each factor's variance, and its number of levels.
     parts = []
-    for score in scores:
-        for factor in score.factors:
-            observed, noise, levels = factor.variance, factor.noise, len(factor.levels)
-            variance += max(0.0, observed - noise) + _unseen_spread(score) ** 2 / levels
-            cautious = observed * CAUTION.get(levels, 1)
-            rest -= min(noise, cautious)
-            parts.append((cautious, levels))
+    for _, levels, observed, noise, unseen in spreads:
+        variance += max(0.0, observed - noise) + unseen**2 / levels
+        cautious = observed * CAUTION.get(levels, 1)
+        rest -= min(noise, cautious)
+        parts.append((cautious, levels))
     of_runs, rest = sum(part for part, _ in parts), max(0.0, rest)
     if not of_runs:
         return Uncertainty(variance, of_items.degrees)

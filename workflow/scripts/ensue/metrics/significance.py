@@ -35,22 +35,52 @@ def paired_test(first: GivenRuns, second: GivenRuns, metric: str = "accuracy") -
 
 
 def compare_runs(first: Runs, second: Runs, metric: Metric) -> Difference:
+    return difference(*paired_scores(first, second, metric))
+
+
+def paired_scores(first: Runs, second: Runs, metric: Metric) -> tuple[Score, Score]:
     if first.questions != second.questions:
         raise EnsueError("A paired test needs predictions on the same items, with the same labels.")
     if first.groups != second.groups:
         first, second = first.also_grouped_by(second.groups), second.also_grouped_by(first.groups)
-    return difference(first.score(metric), second.score(metric))
+    return first.score(metric), second.score(metric)
 
 
 def difference(first: Score, second: Score) -> Difference:
     """Both are of the same items, in the same order and groups. The interval and the p-value agree."""
     value, span = first.value - second.value, first.scale.span
-    items = Units(first.items.weights, first.items.effects - second.items.effects)
-    groups = Units(first.groups.weights, first.groups.effects - second.groups.effects)
+    items, groups = paired_units(first, second)
     uncertainty = with_runs(_of_gain(value, items, groups, span), [first, second])
     p = 2 * _p_above_zero(abs(value), uncertainty)
     margin = uncertainty.margin
     return Difference(value, float(max(-span, value - margin)), float(min(span, value + margin)), p)
+
+
+def paired_units(first: Score, second: Score) -> tuple[Units, Units]:
+    """The items and the groups, each with its effect on the difference."""
+    items = Units(first.items.weights, first.items.effects - second.items.effects)
+    groups = Units(first.groups.weights, first.groups.effects - second.groups.effects)
+    return items, groups
+
+
+def gains_of(units: Units, value: float) -> Array:
+    """How much each unit adds to a difference of `value`, or takes from it, as a positive number."""
+    return abs(units.effects * np.sqrt(np.maximum(0, 1 - units.weights)) + units.weights * value)
+
+
+def added_variance(value: float, groups: Units, span: float) -> float:
+    """As Bonett and Price do with items, a test adds one group that each side wins.
+
+    That keeps the variance from vanishing where few groups differ, or where all differ alike.
+    """
+    gains = gains_of(groups, value)
+    added = (span / groups.effective_number) ** 2
+    if gains.max() > ROUNDING * span:
+        typical = float(gains @ gains / gains.sum())
+        # The added groups are won outright, until enough groups differ to show how much is usual.
+        doubt = 0.5 ** (float(gains.sum()) / typical)
+        added = (1 - doubt) * typical**2 + doubt * added
+    return 2 * added
 
 
 def p_above_zero(gains: Array, groups: Sequence[str]) -> float:
@@ -70,19 +100,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _of_gain(value: float, items: Units, groups: Units, span: float) -> Uncertainty:
-    """The uncertainty of a difference between two scores.
-
-    As Bonett and Price do with items, it adds one group that each side wins.
-    That keeps the variance from vanishing where few groups differ, or where all differ alike.
-    """
-    gains = abs(groups.effects * np.sqrt(np.maximum(0, 1 - groups.weights)) + groups.weights * value)
-    added = (span / groups.effective_number) ** 2
-    if gains.max() > ROUNDING * span:
-        typical = float(gains @ gains / gains.sum())
-        # The added groups are won outright, until enough groups differ to show how much is usual.
-        doubt = 0.5 ** (float(gains.sum()) / typical)
-        added = (1 - doubt) * typical**2 + doubt * added
-    return Uncertainty(max(groups.variance, items.variance) + 2 * added, degrees_of(groups))
+    """The uncertainty of a difference between two scores, without that of their seeds and templates."""
+    variance = max(groups.variance, items.variance) + added_variance(value, groups, span)
+    return Uncertainty(variance, degrees_of(groups))
 
 
 def _p_above_zero(value: float, uncertainty: Uncertainty) -> float:
