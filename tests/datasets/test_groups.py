@@ -2,7 +2,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
@@ -184,3 +184,29 @@ def test_the_search_misses_no_pair(threshold, few_pairs, monkeypatch):
             expected.join(one, other)
     assert 1 < len(expected.parts()) < len(sets)
     assert search.similar_sets(sets, float(least)) == expected.parts()
+
+
+NAMES = ["Ani", "Budi", "Citra", "Dewi", "Eko", "Fajar", "Gita", "Hadi", "Ika", "Joko", "Kiki", "Lina"]
+FRAMES = [
+    ("{} took {} to the {}.", "Then {} sold them."),
+    ("{} never found any {} in that {}.", "So {} was sad."),
+    ("{}把{}带到了{}。", "然后{}很高兴。"),
+]
+
+
+@pytest.mark.parametrize(("count", "frames"), [(12, 1), (30, 1), (100, 1), (60, 3), (400, 3)])
+def test_very_short_items_from_a_template_are_no_near_duplicates(count, frames):
+    slots = list(product(NAMES, planted.WORDS[:10], planted.WORDS[10:20]))
+    items = []
+    for at, words in enumerate(random.Random(0).sample(slots, count)):
+        context, ending = FRAMES[at % frames]
+        items.append(story(str(at), context.format(*words), ending.format(words[0])))
+    assert sizes(items) == {1: count}
+
+
+def test_a_copy_is_found_in_a_template_whose_slots_seldom_agree():
+    draw, frame = random.Random(0), "{} took the {} and the {} from the {} to the {}."
+    slots = [draw.sample(planted.WORDS, 5) for _ in range(100)]
+    slots.append(["Mira", *slots[0][1:]])
+    items = [story(str(at), frame.format(*own), f"It was {own[1]}.") for at, own in enumerate(slots)]
+    assert sizes(items) == {2: 1, 1: 99}

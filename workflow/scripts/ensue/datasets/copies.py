@@ -1,11 +1,12 @@
 """Items with the same context or nearly the same text. Boilerplate and templates make no item a copy."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ensue.datasets.similar_sets import similar_sets
+from ensue.datasets.templates import Templates
 from ensue.datasets.wording import Wording, wording
 from ensue.records.items import Item
 
@@ -65,14 +66,18 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
                 if words and (not is_passage[at] or len(set(words)) >= TELLING_WORDS):
                     short[words].append(at)
 
-    def near_duplicates(sets: Sequence[Collection[str]], holders: Sequence[list[int]]) -> Iterator[list[int]]:
-        for part in similar_sets(sets, threshold):
+    def near_duplicates(
+        sets: Sequence[Collection[str]], holders: Sequence[list[int]], parts: Iterable[list[int]]
+    ) -> Iterator[list[int]]:
+        for part in parts:
             positions = [at for each in part for at in holders[each]]
             own_sets = [sets[each] for each in part]
             has_many_answers = is_stock(len({texts[at].answer for at in positions}), answers)
             is_chain = is_stock(len(part), len(with_context)) and not _have_one_core(own_sets, threshold)
             if len(part) > 1 and (has_many_answers or is_chain):
-                yield from near_duplicates(_without_template(own_sets), [holders[each] for each in part])
+                remainders = _without_template(own_sets)
+                own_holders = [holders[each] for each in part]
+                yield from near_duplicates(remainders, own_holders, similar_sets(remainders, threshold))
             else:
                 yield positions
 
@@ -81,10 +86,30 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
     long_sets = [tuple(own) if len(own) >= SHORT_WORDS else _if_unusual(own, usual) for own in map(set, long)]
     short_sets = [_if_unusual(set(words), usual) for words in short]
     for sets, by_words in ((long_sets, long), (short_sets, short)):
-        for positions in near_duplicates(sets, list(by_words.values())):
+        stories = {words: min(texts[at].answer for at in own) for words, own in by_words.items()}
+        parts = _apart_from_templates(sets, stories, threshold)
+        for positions in near_duplicates(sets, list(by_words.values()), parts):
             # What three talks or articles say alike is a stock passage.
             if len({items[at].document for at in positions if is_passage[at]}) < 3:
                 yield positions
+
+
+def _apart_from_templates(
+    sets: Sequence[Collection[str]], answers: Mapping[Wording, Wording], threshold: float
+) -> Iterator[list[int]]:
+    """As `similar_sets`, but a text that fills a few slots of a template is compared by those alone.
+
+    `answers` has the answer of each text, in the order of their `sets`.
+    """
+    texts, templates = list(answers), Templates(answers, SEVERAL)
+    for part in similar_sets(sets, threshold):
+        telling = {each: templates.telling_words(texts[each]) for each in part if len(part) > 1}
+        slots = {each: words for each, words in telling.items() if words is not None}
+        if not slots:
+            yield part
+            continue
+        for places in similar_sets([slots.get(each, sets[each]) for each in part], threshold):
+            yield [part[at] for at in places]
 
 
 def is_stock(holders: int, total: int) -> bool:
