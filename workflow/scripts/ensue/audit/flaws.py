@@ -13,6 +13,10 @@ from ensue.tasks import BINARY
 
 EXAMPLES = 3
 _AROUND = 30
+# What the later bytes of a character in UTF-8 look like, when they are read as Windows-1252.
+_LATER_BYTE = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
+# One such character may be a real letter before a quotation mark, but not two in a row.
+_MISREAD = f"(?:[\xc2-\xdf]{_LATER_BYTE}|[\xe0-\xef]{_LATER_BYTE}{{2}}){{2}}"
 DAMAGE = {
     "double space": re.compile(r"\S {2,}\S"),
     # An ellipsis and a number such as .5 are sound, and French puts a space before its other marks.
@@ -20,7 +24,7 @@ DAMAGE = {
     "empty brackets": re.compile(r"\([\s,;]*\)|\[\s*\]|«\s*»|“\s*”"),
     "leftover markup": re.compile(r"&(?:[a-z]{2,8}|#\d+|#x[\da-fA-F]+);|</?[a-z][^<>]{0,80}>|\{\{|\[\[|'''"),
     # UTF-8 that was read as Windows-1252.
-    "wrong encoding": re.compile("\ufffd|[ÃÂ][\x80-\xbf]|â€"),
+    "wrong encoding": re.compile(f"\ufffd|[ÃÂ][\x80-\xbf]|â€|{_MISREAD}"),
     "control character": re.compile("[\x00-\x08\x0b-\x1f\x7f]"),
 }
 
@@ -68,7 +72,7 @@ def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
     damaged = 0
     for split, items in splits.items():
         for item in items:
-            signs = dict(_signs("\n".join([*item.whole_context, *item.candidates])))
+            signs = dict(signs_of_damage(item))
             if signs:
                 damaged += 1
             for name, excerpt in signs.items():
@@ -76,7 +80,9 @@ def damage(splits: Mapping[str, Sequence[Item]]) -> dict[str, Flaw]:
     return {name: _flaw(each) for name, each in found.items()} | {"any": Flaw(items=damaged, examples=[])}
 
 
-def _signs(text: str) -> Iterator[tuple[str, str]]:
+def signs_of_damage(item: Item) -> Iterator[tuple[str, str]]:
+    """Yield the name of each kind of damage, with the text around it."""
+    text = "\n".join([*item.whole_context, *item.candidates])
     for name, pattern in DAMAGE.items():
         if match := pattern.search(text):
             yield name, text[max(0, match.start() - _AROUND) : match.end() + _AROUND].replace("\n", " ")
