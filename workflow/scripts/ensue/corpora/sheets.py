@@ -27,10 +27,14 @@ _INVISIBLE = re.compile("[\0\ufeff]|_x000D_|\x1b\\[[0-9;]*m")
 
 @dataclass(frozen=True)
 class Columns:
-    """One set of headers that a table may have. Case, spaces and punctuation in them do not count."""
+    """One set of headers that a table may have. Case, spaces and punctuation in them do not count.
+
+    A set with a `marker` is tried only on a table that has this header, and then no other set is.
+    """
 
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    marker: str = ""
 
     @property
     def are_numbers(self) -> bool:
@@ -43,6 +47,7 @@ class Row:
     """`place` names the file and row, `layout` the set of columns. `cells` lacks any missing column.
 
     `untidied` has them with their line breaks and spaces. A table whose columns go by number has no header.
+    `all_headers` and `all_cells` are the whole row, with the columns that the layout does not name.
     """
 
     place: str
@@ -50,6 +55,8 @@ class Row:
     cells: Mapping[str, str]
     untidied: Mapping[str, str] = field(default_factory=dict)
     has_header: bool = True
+    all_headers: Sequence[str] = ()
+    all_cells: Sequence[str] = ()
 
 
 class SheetError(EnsueError):
@@ -114,7 +121,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip("\u200b").split())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
     folded = unicodedata.normalize("NFKC", header).casefold()
     return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMNS") or folded.strip()
@@ -143,7 +150,7 @@ class _Header:
     def row(self, place: str, cells: Sequence[str]) -> Row:
         values = {name: cells[at] if at < len(cells) else "" for name, (at, *_) in self.positions.items()}
         tidied = {name: tidy(cell) for name, cell in values.items()}
-        return Row(place, self.layout, tidied, values, has_header=self.number > 0)
+        return Row(place, self.layout, tidied, values, self.number > 0, self.cells, cells)
 
 
 def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Header | None:
@@ -156,10 +163,13 @@ def _find_header(rows: Iterable[Cells], layouts: Mapping[str, Columns]) -> _Head
             if len(cell) < 1000:
                 found.setdefault(header_key(cell), []).append(at)
         for layout, columns in layouts.items():
+            if columns.marker and header_key(columns.marker) not in found:
+                continue
             names = (*columns.required, *columns.optional)
             positions = {name: found[header_key(name)] for name in names if header_key(name) in found}
             headers.append(_Header(number, cells, layout, columns, positions))
-    best = max(headers, key=lambda header: header.fit, default=None)
+    marked = [header for header in headers if header.columns.marker]
+    best = max(marked or headers, key=lambda header: header.fit, default=None)
     return best if best and (best.fit[0] or best.fit[1] >= 2) else None
 
 
@@ -172,7 +182,7 @@ def _header_or_numbers(rows: Iterable[Cells], layouts: Mapping[str, Columns]) ->
     first_rows = list(islice(rows, HEADER_WITHIN_ROWS))
     header = _find_header(first_rows, layouts)
     numbered = [name for name, columns in layouts.items() if columns.are_numbers]
-    if not numbered or (header and header.fit[0]):
+    if not numbered or (header and (header.fit[0] or header.columns.marker)):
         return header
     widths = Counter(len(cells) for cells in first_rows if isinstance(cells, list) and any(cells))
     if not widths:
@@ -262,6 +272,8 @@ def _workbook(
     if not headers:
         rows = (cells for rows in sheets.values() for cells in rows if isinstance(cells, list) and any(cells))
         raise _no_header(path, ", ".join(next(rows, [])))
+    # The other sheets of a workbook that Ensue wrote hold instructions and counts.
+    headers = {name: header for name, header in headers.items() if header.columns.marker} or headers
     if len(headers) > 1:
         logger.warning("%s: the sheets %s are read as one table.", path, ", ".join(map(repr, headers)))
     for name, header in headers.items():

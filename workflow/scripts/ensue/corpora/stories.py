@@ -11,13 +11,13 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from ensue.corpora.cell_templates import Rewording, headers_in
 from ensue.corpora.label_files import label_file, read_labels
 from ensue.corpora.sheet_files import texts_in, whole_number
 from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet
-from ensue.corpora.story_columns import StoryColumns, layouts_of
+from ensue.corpora.story_columns import StoryColumns, layouts_of, workbook_layouts
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
@@ -31,6 +31,28 @@ _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!|DIV/0!|NUM!|N/A)")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
+class StoryRow(NamedTuple):
+    """A story, with the row that it was read from. Its id may be another story's too."""
+
+    story: Item
+    row: Row
+    columns: StoryColumns
+
+    @property
+    def file(self) -> str:
+        """With its sheet, if the workbook has several."""
+        return self.row.place.rpartition(", ")[0]
+
+    @property
+    def number(self) -> int:
+        """As a spreadsheet shows it. In JSON Lines it is the line, and in XML the element."""
+        return int(self.row.place.rpartition(" ")[2])
+
+    def workbook_cell(self, header: str) -> str:
+        """A cell of the item audit's workbook. Another file's column of that name means something else."""
+        return self.row.cells.get(header, "") if self.columns.is_workbook else ""
+
+
 def read_stories(
     path: Path, language: str, columns: Mapping[str, Any] | None = None, labelled: bool = True
 ) -> list[Item]:
@@ -39,6 +61,12 @@ def read_stories(
     `columns` names other headers: `context` with `right` and `wrong`, or with `endings` and `answer`.
     Unless `labelled`, a story may lack its answer, and all its labels are then 0.
     """
+    return with_unique_ids([each.story for each in read_story_rows(path, language, columns, labelled)])
+
+
+def read_story_rows(
+    path: Path, language: str, columns: Mapping[str, Any] | None = None, labelled: bool = True
+) -> list[StoryRow]:
     if not labelled and isinstance(columns, Mapping) and "endings" in columns:
         columns = {"answer": "answer", **columns}
     path, faults = Path(path), list[str]()
@@ -48,18 +76,21 @@ def read_stories(
             read_sheet(path, {name: each.headers for name, each in layouts.items()}, faults, language)
         )
     except NoHeaderError as error:
-        expected = (f"\n  {name}: {', '.join(each.headers.required)}" for name, each in layouts.items())
+        usual = {name: each for name, each in layouts.items() if not each.is_workbook}
+        expected = (f"\n  {name}: {', '.join(each.headers.required)}" for name, each in usual.items())
         raise EnsueError(
             f"{error} Use these headers, or name your own with `columns` or --columns:{''.join(expected)}"
         ) from error
-    if labels := label_file(path, columns):
+    is_workbook = bool(rows) and layouts[rows[0].layout].is_workbook
+    if not is_workbook and (labels := label_file(path, columns)):
         rows = _with_labels(rows, labels, layouts["columns"], language, faults)
     _check_counting(path, rows, layouts)
     faults += _missing_categories(path, rows, layouts)
-    placed = []
+    found = []
     for row in rows:
         if story := _story(row, layouts[row.layout], language, faults):
-            placed.append((row.place, story))
+            found.append(StoryRow(story, row, layouts[row.layout]))
+    placed = [(each.row.place, each.story) for each in found]
     if faults:
         raise SheetError(faults)
     if not placed:
@@ -68,7 +99,7 @@ def read_stories(
         raise EnsueError(f"{rows[0].place} looks like a header. Name the columns by it, and not by number.")
     for oddity in _oddities(placed):
         logger.warning("%s", oddity)
-    return with_unique_ids([story for _, story in placed])
+    return found
 
 
 def context_length(path: Path, language: str, columns: Mapping[str, Any] | None) -> int | None:
@@ -108,10 +139,11 @@ def with_unique_ids(stories: list[Item]) -> list[Item]:
 
 def _layouts(path: Path, columns: Mapping[str, Any] | None, labelled: bool) -> dict[str, StoryColumns]:
     has_label_file = label_file(path, columns) is not None
-    return {
+    layouts = {
         name: replace(each, labelled=labelled, has_label_file=has_label_file)
         for name, each in layouts_of(columns).items()
     }
+    return layouts | workbook_layouts(columns)
 
 
 def _with_labels(
@@ -137,7 +169,7 @@ def _check_counting(path: Path, rows: Sequence[Row], layouts: Mapping[str, Story
     if not rows:
         return
     columns = layouts[rows[0].layout]
-    if not columns.answer or columns.answer_values or not columns.labelled:
+    if not columns.answer or columns.answer_values or not columns.labelled or columns.is_workbook:
         return
     answers, count, unknown = set(), 0, 0
     for row in rows:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ensue.corpora import workbook_columns
 from ensue.corpora.cell_templates import TEMPLATE_KEYS, Rewording, headers_in, is_template
 from ensue.corpora.sheets import Columns, header_key
 from ensue.errors import EnsueError
@@ -21,7 +22,8 @@ class StoryColumns:
     the endings in one list from 0. With `lists`, every cell must be a list. Unless `labelled`, the answer
     may be absent or empty. `more_context` and `more_endings` continue a series, and may be absent or empty.
     If `is_one_series`, the last sentence that is there is the ending. `following` names the text after
-    the endings, and `kept` the columns that are kept as categories.
+    the endings, and `kept` the columns that are kept as categories. `is_workbook` marks the layouts of the
+    workbook that the item audit writes.
     """
 
     context: tuple[str, ...]
@@ -39,6 +41,7 @@ class StoryColumns:
     more_following: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
     has_label_file: bool = False
+    is_workbook: bool = False
 
     @property
     def headers(self) -> Columns:
@@ -46,6 +49,11 @@ class StoryColumns:
         answer = (self.answer,) if self.answer and not self.has_label_file else ()
         optional = (*headers_in(self.ids), *self.more_context, *self.more_endings)
         optional += self.more_following + self.kept
+        if self.is_workbook:
+            # Without these the stories would silently be split anew.
+            required = (*texts, *answer, workbook_columns.SPLIT, workbook_columns.PLACE)
+            optional += (workbook_columns.WRITER, workbook_columns.PROBLEMS)
+            return Columns((*required, workbook_columns.ID), optional, marker=workbook_columns.ID)
         return Columns(texts + answer, optional) if self.labelled else Columns(texts, optional + answer)
 
 
@@ -82,6 +90,29 @@ KNOWN_COLUMNS = {
         ("context",), ("candidates",), "label", lists=True, more_following=("following",)
     ),
 }
+
+
+def workbook_layouts(setting: Mapping[str, Any] | None) -> dict[str, StoryColumns]:
+    """The item audit's workbook is read whatever `columns` says, so it can stand in for a user's file."""
+    is_verbatim = isinstance(setting, Mapping) and bool(setting.get("verbatim"))
+    usual = StoryColumns(
+        _numbered(workbook_columns.CONTEXT, 1),
+        _numbered(workbook_columns.ENDING, 2),
+        workbook_columns.ANSWER,
+        ids=(workbook_columns.ID,),
+        more_context=_numbered(workbook_columns.CONTEXT, first=2),
+        more_endings=_numbered(workbook_columns.ENDING, first=3),
+        rewording=Rewording(verbatim=is_verbatim),
+        more_following=_numbered(workbook_columns.FOLLOWING),
+        kept=kept_columns(setting),
+        is_workbook=True,
+    )
+    # Where some story has no context, the workbook numbers the sentences from 2.
+    return {
+        "workbook": usual,
+        "workbook without context": replace(usual, context=()),
+        "workbook without wrong endings": replace(usual, endings=usual.endings[:1]),
+    }
 
 
 def layouts_of(setting: Mapping[str, Any] | None) -> dict[str, StoryColumns]:

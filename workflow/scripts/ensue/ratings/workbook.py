@@ -55,13 +55,13 @@ def _ratings(sheet: Worksheet, key: Key, rater: int) -> None:
     widths = {ID: 15, **{header: 58 if header == "story" else 38 for header in headers}}
     widths |= {**{question.header: 13 for question in questions}, COMMENT: 24}
     for column, (header, width) in enumerate(widths.items(), 1):
-        cell = _text(sheet, 1, column, header)
+        cell = text_cell(sheet, 1, column, header)
         cell.font, cell.fill, cell.border = Font(name="Calibri", bold=True), _GREY, _BORDER
         sheet.column_dimensions[get_column_letter(column)].width = width
-    sheet.row_dimensions[1].height = max(_height(header, width) for header, width in widths.items())
+    sheet.row_dimensions[1].height = max(row_height(header, width) for header, width in widths.items())
     # LibreOffice does not fit these rows to their text. One height for all survives sorting.
     height = max(
-        _height(text, widths[header]) for entry in key.entries for header, text in entry.shown.items()
+        row_height(text, widths[header]) for entry in key.entries for header, text in entry.shown.items()
     )
     validations: dict[tuple[Question, int | None], DataValidation] = {}
     for row, number in enumerate(order_for(key, rater), 2):
@@ -69,7 +69,7 @@ def _ratings(sheet: Worksheet, key: Key, rater: int) -> None:
         sheet.row_dimensions[row].height = height
         texts = [row_id(round, rater, number), *(entry.shown.get(header, "") for header in headers)]
         for column, text in enumerate(texts, 1):
-            _text(sheet, row, column, text).border = _BORDER
+            text_cell(sheet, row, column, text).border = _BORDER
         for column, question in enumerate(questions, len(texts) + 1):
             answer = sheet.cell(row, column)
             answer.fill, answer.border = _YELLOW, _BORDER
@@ -86,7 +86,7 @@ def _ratings(sheet: Worksheet, key: Key, rater: int) -> None:
     sheet.auto_filter.ref = sheet.dimensions
 
 
-def _height(text: str, width: int) -> int:
+def row_height(text: str, width: int) -> int:
     """In points, for wrapped text in a column of `width` digits."""
     spaced = "".join(letter * (2 if east_asian_width(letter) in "WF" else 1) for letter in text)
     lines = sum(len(textwrap.wrap(line, width - 1)) for line in spaced.split("\n"))
@@ -121,13 +121,13 @@ def _instructions(sheet: Worksheet, key: Key, rater: int) -> None:
         [("", text) for text in HOUSEKEEPING],
     ]
     for row, (label, text) in enumerate((line for block in blocks for line in (*block, ("", ""))), 1):
-        _text(sheet, row, 1, label).font = Font(name="Calibri", bold=True)
-        _text(sheet, row, 2, text)
+        text_cell(sheet, row, 1, label).font = Font(name="Calibri", bold=True)
+        text_cell(sheet, row, 2, text)
     sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 26, 100
     sheet.sheet_view.showGridLines = False
 
 
-def _text(sheet: Worksheet, row: int, column: int, text: str) -> Cell:
+def text_cell(sheet: Worksheet, row: int, column: int, text: str) -> Cell:
     cell = sheet.cell(row, column, _NOT_XML.sub(" ", text) or None)
     assert isinstance(cell, Cell)
     cell.alignment = _WRAPPED

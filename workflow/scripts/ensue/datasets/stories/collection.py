@@ -2,15 +2,17 @@
 
 import logging
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ensue.corpora import workbook_columns
 from ensue.corpora.input_files import existing_path, folder_files
 from ensue.corpora.label_files import label_files, tables_among
 from ensue.corpora.sheet_files import suffix_of
 from ensue.corpora.sheets import OTHER_SPREADSHEETS, SUFFIXES, SheetError
-from ensue.corpora.stories import read_stories, with_unique_ids
+from ensue.corpora.stories import StoryRow, read_story_rows, with_unique_ids
+from ensue.datasets.stories.workbooks import without_added_copies
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
@@ -32,9 +34,24 @@ def story_files(path: Path) -> list[Path]:
 def read_collection(
     path: Path, language: str, columns: Mapping[str, Any] | None = None
 ) -> dict[str, list[Item]]:
-    """Return each writer's stories, or raise the faults of all files at once.
+    """Return each writer's stories, or raise the faults of all files at once."""
+    return stories_by_writer(read_collection_rows(path, language, columns))
 
-    A writer's name is the file's path within the folder, without its suffix.
+
+def stories_by_writer(rows: Mapping[str, Sequence[StoryRow]]) -> dict[str, list[Item]]:
+    kept = {each.row.place for each in without_added_copies([each for own in rows.values() for each in own])}
+    writers: dict[str, list[Item]] = {}
+    for writer, own in rows.items():
+        writers[writer] = [each.story for each in own if each.row.place in kept]
+    return writers
+
+
+def read_collection_rows(
+    path: Path, language: str, columns: Mapping[str, Any] | None = None
+) -> dict[str, list[StoryRow]]:
+    """A writer's name is the file's path within the folder, without its suffix.
+
+    The item audit's workbook holds several writers' stories, and names the writer of each.
     """
     path = existing_path(path)
     files, folder = story_files(path), path if path.is_dir() else path.parent
@@ -42,12 +59,13 @@ def read_collection(
     labels = label_files(files, columns)
     if path.is_dir() and (others := sorted(set(folder_files(path)) - {*files, *labels})):
         logger.warning("Left out, as they are not tables: %s.", ", ".join(map(str, others)))
-    writers: dict[str, list[Item]] = {}
+    writers: dict[str, list[StoryRow]] = {}
     faults: list[str] = []
     for file in files:
         writer = unicodedata.normalize("NFC", file.relative_to(folder).with_suffix("").as_posix())
         try:
-            writers.setdefault(writer, []).extend(read_stories(file, language, columns))
+            for row in read_story_rows(file, language, columns):
+                writers.setdefault(row.workbook_cell(workbook_columns.WRITER) or writer, []).append(row)
         except SheetError as error:
             faults += error.faults
         except EnsueError as error:
@@ -59,6 +77,5 @@ def read_collection(
 
 def listed_stories(path: Path, language: str, columns: Mapping[str, Any] | None = None) -> list[Item]:
     """In the files' own order, as `ensue inspect` prints them."""
-    return with_unique_ids(
-        [each for own in read_collection(path, language, columns).values() for each in own]
-    )
+    rows = read_collection_rows(path, language, columns)
+    return with_unique_ids([each.story for own in rows.values() for each in own])

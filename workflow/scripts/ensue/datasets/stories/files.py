@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ensue.corpora.stories import read_stories
+from ensue.corpora.stories import read_story_rows, with_unique_ids
 from ensue.datasets.samplers import SAMPLERS
+from ensue.datasets.stories.workbooks import rows_of_split
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.items import Item, write_items
@@ -18,7 +19,8 @@ _REPLACE = "It is a copy of the file that you supplied. Replace that with the Sp
 
 def build_split(path: Path, ids: Sequence[Path], split: str, spec: Mapping[str, Any], output: Path) -> None:
     """`ids` is empty, or names a CSV of `story_id,split` that picks this split's stories in order."""
-    stories = read_stories(path, spec["language"], spec.get("columns"))
+    rows = rows_of_split(read_story_rows(path, spec["language"], spec.get("columns")), split)
+    stories = with_unique_ids([each.story for each in rows])
     if ids:
         stories = _listed(stories, ids[0], split, path)
     if spec.get("ids_digest") not in (None, digest(sorted(story.id for story in stories), 16)):

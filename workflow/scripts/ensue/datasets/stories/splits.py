@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ensue.corpora.stories import content_id, with_unique_ids
+from ensue.corpora import workbook_columns
+from ensue.corpora.stories import StoryRow, content_id, with_unique_ids
 from ensue.datasets.groups import groups_of
 from ensue.datasets.similar_sets import Partition
 from ensue.datasets.split_files import UNUSED, SplitRow, read_split_file
-from ensue.datasets.stories.collection import read_collection
+from ensue.datasets.stories.collection import read_collection_rows, stories_by_writer
 from ensue.datasets.stories.dealing import Unit, deal
 from ensue.datasets.stories.duplicates import duplicate_key
 from ensue.datasets.stories.frozen import recognise, split_row
 from ensue.datasets.stories.split_settings import SplitSettings
+from ensue.datasets.stories.workbooks import placed_rows, stated_split
 from ensue.datasets.wording import wording
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
@@ -47,15 +49,25 @@ def split_stories(
 ) -> StorySplits:
     """Merge, check, deduplicate and split a file or a folder. `split` holds the fields of `SplitSettings`."""
     settings = SplitSettings.from_mapping(split or {})
-    collection = read_collection(path, language, columns)
+    rows = read_collection_rows(path, language, columns)
     frozen = read_split_file(Path(settings.ids), (*SPLITS, UNUSED), language) if settings.ids else None
+    if placed := placed_rows([each for own in rows.values() for each in own]):
+        frozen = _with_stated_splits(placed, frozen or [])
+        settings = replace(settings, ids=settings.ids or f"the column '{workbook_columns.SPLIT}'")
     try:
-        result = split_collection(collection, settings, frozen)
+        result = split_collection(stories_by_writer(rows), settings, frozen)
     except EnsueError as error:
         raise EnsueError(f"{path}: {error}") from error
     for note in result.report["notes"]:
         logger.warning("%s: %s", path, note)
     return result
+
+
+def _with_stated_splits(placed: Sequence[StoryRow], frozen: Sequence[SplitRow]) -> list[SplitRow]:
+    """A workbook's own splits come first. A file of ids still places any other story."""
+    replaced = set(recognise([each.story for each in placed], frozen).values())
+    stated = [split_row(each.story, stated_split(each)) for each in placed]
+    return stated + [row for number, row in enumerate(frozen) if number not in replaced]
 
 
 def split_collection(
@@ -68,7 +80,6 @@ def split_collection(
     A story that is listed in `frozen` keeps its split and its place in it.
     """
     stories, writers, keys = merged_stories(collection)
-    sizes = settings.sizes(len(stories))
     groups = _groups(stories, settings.near_duplicate_threshold)
     listed = recognise(stories, frozen) if frozen else {}
     if frozen is not None and not listed:
@@ -76,6 +87,7 @@ def split_collection(
             f"none of these stories is in {settings.ids}. Name their own file of ids, or remove it."
         )
     fixed = {at: frozen[number].split for at, number in listed.items()} if frozen else {}
+    sizes = _sizes(settings, len(stories), fixed)
     if settings.writers_apart:
         places = _deal_writers(writers, groups, sizes, settings.seed, fixed)
     else:
@@ -87,7 +99,10 @@ def split_collection(
     splits = {name: [stories[at] for at in order if places[at] == name] for name in SPLITS}
     if empty := " or ".join(name for name in SPLITS if sizes[name] and not splits[name]):
         if frozen:
-            raise EnsueError(f"{settings.ids} leaves no story for {empty}. Give each split some.")
+            raise EnsueError(
+                f"{settings.ids} leaves no story for {empty}. Give each split some. "
+                "A test set alone goes under `test`, and not under `path`."
+            )
         raise EnsueError(
             f"no story is left for {empty}, as near-duplicates must stay together, and so must stories with "
             "one id or the same endings. Add stories, or raise `near_duplicate_threshold`."
@@ -116,6 +131,19 @@ def split_collection(
     rows = [split_row(story, name) for name in SPLITS for story in splits[name]]
     rows += [split_row(stories[at], UNUSED) for at in order if places[at] not in SPLITS]
     return StorySplits(splits, report, rows)
+
+
+def _sizes(settings: SplitSettings, total: int, fixed: Mapping[int, str]) -> dict[str, int]:
+    """Stories may be deleted from a frozen split, even if too few are then left for its sizes."""
+    try:
+        return settings.sizes(total)
+    except EnsueError:
+        if not fixed:
+            raise
+        counts = Counter(fixed.values())
+        sizes = {name: counts[name] for name in SPLITS}
+        sizes[max(sizes, key=sizes.__getitem__)] += total - len(fixed)
+        return sizes
 
 
 def merged_stories(collection: Mapping[str, Sequence[Item]]) -> tuple[list[Item], list[str], list[str]]:
