@@ -21,6 +21,7 @@ class Item:
     Where the candidate fills a gap, `context` has the sentences before it and `following` those after it.
     `categories` has the cells of the columns that a user keeps, by header. No model reads them.
     A rated text has no context. It is the lone candidate, and has `rated` in place of a meaningful label.
+    A text that Ensue puts together itself has no ratings, and keeps the `sentences` that it was made from.
     """
 
     id: str
@@ -34,6 +35,7 @@ class Item:
     following: tuple[str, ...] = ()
     categories: Mapping[str, str] = field(default_factory=dict, compare=False)
     rated: Rated | None = None
+    sentences: tuple[str, ...] = ()
 
     @property
     def whole_context(self) -> tuple[str, ...]:
@@ -54,6 +56,8 @@ def item_record(item: Item) -> dict[str, Any]:
         del record["following"]
     if item.rated is None:
         del record["rated"]
+    if not item.sentences:
+        del record["sentences"]
     # Categories have a file of their own, so that keeping a column makes no feature or run out of date.
     del record["categories"]
     return record
@@ -69,7 +73,7 @@ def read_items(*paths: Path) -> list[Item]:
 
 def _item(record: dict[str, Any]) -> Item:
     stated_task = record.pop("task", "")
-    for key in ("context", "candidates", "labels", "following"):
+    for key in ("context", "candidates", "labels", "following", "sentences"):
         record[key] = tuple(record.get(key, ()))
     if "rated" in record:
         record["rated"] = rated_from(record["rated"])
