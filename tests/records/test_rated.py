@@ -18,7 +18,7 @@ def test_a_rated_text_and_its_sentence_scores_are_read_as_they_were_stored(tmp_p
     (plain,) = predictions_of(items, [(0.25,)])
     save_predictions(tmp_path / "scores", items, [replace(plain, sentences=sentences)])
     assert read_predictions(tmp_path / "scores") == [replace(plain, sentences=sentences)]
-    assert read_given(tmp_path / "scores") == [plain]
+    assert read_given(tmp_path / "scores") == [replace(plain, sentences=sentences)]
     assert (plain.rated.rating, plain.rated.words, plain.document) == (2.5, 4, "s")
     with pytest.raises(EnsueError, match="no right or wrong"):
         _ = plain.correct

@@ -102,7 +102,7 @@ def test_a_file_that_states_no_task_is_announced_and_not_read():
     Path("config/studies/list.yaml").write_text("- another tool's")
     planned = plan(**DEMO)
     assert TABLE not in planned.targets()
-    assert f"{STUDY} is not read: its `task` is neither stories nor pairs." in planned.announcements()
+    assert f"{STUDY} is not read: its `task` is not stories, pairs or texts." in planned.announcements()
 
 
 def test_a_name_of_the_users_hides_a_dataset_file():

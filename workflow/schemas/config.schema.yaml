@@ -89,12 +89,12 @@ properties:
       additionalProperties: false
       required: [test]
       properties:
-        test: {<<: *names, description: "Story datasets, their families, or corpora."}
+        test: {<<: *names, description: "Story datasets, their families, corpora, or rated texts."}
         train:
           description: The training set of each row. `a+b` joins two. By default, each test set uses its own.
           <<: *names
         models: *table_models
-        metrics: {<<: *names, description: "By default, accuracy for stories and f1 for corpora."}
+        metrics: {<<: *names, description: "By default, accuracy for stories, f1 for corpora and spearman for texts."}
         by:
           description: >-
             Columns of the test sets' files. Each of their values gets a score, in `TABLE-groups.csv`.
@@ -223,6 +223,33 @@ properties:
                 A table with the columns `id` and `split`, which [freezes the
                 split](splits.md#freezing-a-split).
               <<: *path
+
+  texts:
+    description: Your own [rated texts](../guides/rated-texts.md).
+    type: object
+    default: {}
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [language]
+      properties:
+        language: *language
+        path: {<<: *path, description: One table that has a column for the split of each row.}
+        train:
+          description: The table of training texts. With `path`, the value that their rows have as their split.
+          <<: *path
+        dev: {<<: *path, description: "The texts on which settings are chosen, named as `train` is."}
+        test: {<<: *path, description: "The texts that are scored, named as `train` is."}
+        columns:
+          description: >-
+            The file's own headers, under the keys `text`, `ratings`, `id`, `source`, `system`, `split` and `keep`.
+          type: object
+        models: *table_models
+        metrics:
+          description: >-
+            The metrics of its table. The default is `spearman`, with each of its variants that the columns allow.
+          <<: *names
 
   taggers:
     description: How the stories are tagged for [their description](description.md).

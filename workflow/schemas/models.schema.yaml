@@ -216,6 +216,12 @@ retries:
   description: How often a failed request is tried again. The default is 6.
   type: integer
   minimum: 0
+column:
+  description: >-
+    For rated texts, the column that holds the scores. Without `files`, it is a column of the test set's own
+    file. In a file under `files`, the default is `score`.
+  type: string
+  minLength: 1
 files:
   description: >-
     The file of answers for each test set. `NAME.CONFIGURATION` stands for one configuration of a corpus.

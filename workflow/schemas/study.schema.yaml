@@ -10,7 +10,7 @@ $defs:
   by_name: &by_name {type: object, default: {}, propertyNames: *name}
   text: &text {type: string, minLength: 1}
   names: &names {type: array, items: *text}
-  task: &task {enum: [stories, pairs]}
+  task: &task {enum: [stories, pairs, texts]}
   language: &language {type: string, format: language}
   split: &split
     description: >-
@@ -38,7 +38,7 @@ $defs:
   choices: &choices {type: object, minProperties: 1, additionalProperties: *choice}
 
 properties:
-  task: {<<: *task, description: "Whether its tables rank the endings of stories, or judge coherence pairs."}
+  task: {<<: *task, description: "Whether its tables rank the endings of stories, judge coherence pairs, or score rated texts."}
   files:
     <<: *by_name
     description: Downloads, as in sources.yaml.
@@ -60,6 +60,25 @@ properties:
         train: *split
         dev: *split
         test: *split
+  texts:
+    <<: *by_name
+    description: Rated texts, each split from a `file` or from a `source` of the manifest.
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [language]
+      properties:
+        language: *language
+        departure: {<<: *text, description: "What a table's setup says of the data."}
+        columns: {type: object, description: As in the configuration.}
+        train: &table
+          type: object
+          additionalProperties: false
+          properties: {file: *text, source: *text}
+          oneOf: [{required: [file]}, {required: [source]}]
+          x-message: "give {file: PATH} or {source: NAME}"
+        dev: *table
+        test: *table
   corpora:
     <<: *by_name
     description: As in the configuration. `released` names the authors' folder in the manifest.

@@ -27,7 +27,7 @@ from ensue.records.items import Item, read_items
 from ensue.records.predictions import Prediction, predictions_of, read_predictions
 from ensue.records.specs import AuditedRun, RunAudit
 from ensue.sources.checkpoints import model_identity
-from ensue.tasks import RANKED
+from ensue.tasks import GRADED, RANKED
 
 BALANCED = "length-balanced"
 BANDS = 10
@@ -107,8 +107,12 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFin
     scores = {}
     comparisons = []
     for run in runs:
-        label, (ids, cue, baseline) = run["label"], cues_of(run["dataset"])
-        own = predictions[label]
+        label, own = run["label"], predictions[run["label"]]
+        if own.task == GRADED:
+            # The baseline of rated texts is one of the table's runs.
+            scores[label] = {"all": _estimate(own, metric)}
+            continue
+        ids, cue, baseline = cues_of(run["dataset"])
         scores[label] = {name: _estimate(own.on_items(kept), metric) for name, kept in ids.items()}
         # Under `limit`, a run has answered only some.
         answered = {each.item for each in own.predictions[0]}

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from ensue.corpora.numbers import NumberReader, is_blank
 from ensue.corpora.rated_items import rated_item
-from ensue.corpora.sheet_files import as_text
-from ensue.corpora.sheets import Columns, NoHeaderError, Row, SheetError, holds_json, read_sheet
-from ensue.corpora.stories import id_in, text_problem, with_unique_ids
+from ensue.corpora.sheet_files import as_text, is_json_name
+from ensue.corpora.sheets import Columns, NoHeaderError, Row, SheetError, read_sheet
+from ensue.corpora.stories import id_in, with_unique_ids
 from ensue.corpora.text_columns import EXAMPLE, TextColumns, text_layouts
+from ensue.corpora.text_faults import text_problem
 from ensue.errors import EnsueError
 from ensue.records.digests import digest
 from ensue.records.items import Item
@@ -79,7 +80,7 @@ def lacks_column(path: Path, language: str, columns: Mapping[str, Any] | None, h
 def _rows(
     path: Path, language: str, layouts: Mapping[str, TextColumns], faults: list[str]
 ) -> tuple[list[Row], TextColumns]:
-    are_records = holds_json(path)
+    are_records = is_json_name(path)
     headers = {name: layout.headers(are_records) for name, layout in layouts.items()}
     if are_records:
         # Only the text is required of a record, so the first layout would hide the others' ratings.
@@ -144,7 +145,7 @@ def _text_in(row: Row, layout: TextColumns, problems: list[str]) -> str:
     except ValueError as error:
         problems.append(str(error))
         return ""
-    if problem := text_problem(text.strip()):
+    if problem := text_problem(text.strip(), "text"):
         problems.append(f"'{layout.text}' {problem}.")
     return text
 

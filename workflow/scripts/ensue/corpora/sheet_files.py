@@ -33,6 +33,10 @@ def suffix_of(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
 
 
+def is_json_name(path: Path) -> bool:
+    return suffix_of(path) in (".jsonl", ".ndjson", ".json")
+
+
 def read_bytes(path: Path) -> bytes:
     with explaining_damage(str(path)), DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as file:
         raw: bytes = file.read(MAX_MEGABYTES * 2**20 + 1)
@@ -122,9 +126,15 @@ def _local_name(tag: str) -> str:
 
 
 def json_objects(text: str) -> Objects:
-    """Yield the place and cells of each object, on its own line or in one array. Lists stay JSON text."""
-    if re.match(r"\s*\[", text) and isinstance(array := _parsed(text), list):
-        values = ((f"record {number}", value) for number, value in enumerate(array, 1))
+    """Yield the place and cells of each object, on its own line, in an array, or by key in an object.
+
+    Lists and objects within them stay JSON text.
+    """
+    whole = _parsed(text)
+    if isinstance(whole, dict) and whole and all(isinstance(each, dict) for each in whole.values()):
+        whole = list(whole.values())
+    if isinstance(whole, list):
+        values = ((f"record {number}", value) for number, value in enumerate(whole, 1))
     else:
         lines = enumerate(io.StringIO(text, newline=None), 1)
         values = ((f"line {number}", _parsed(line)) for number, line in lines if line.strip())

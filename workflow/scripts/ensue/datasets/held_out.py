@@ -21,7 +21,7 @@ def held_out_documents(items: Sequence[Item], ids: Path | None = None) -> set[st
     contexts = defaultdict(set)
     group_of = {}
     for item, group in zip(items, groups_of(items), strict=True):
-        contexts[item.document].add(item.context)
+        contexts[item.document].add(item.candidates if item.rated else item.context)
         group_of[item.document] = group
     documents = sorted(group_of)
     groups = defaultdict(list)

@@ -15,7 +15,7 @@ from ensue.datasets.wording import Wording, wording
 from ensue.errors import EnsueError
 from ensue.records.files import read_json, write_json
 from ensue.records.items import Item, read_items
-from ensue.tasks import BINARY
+from ensue.tasks import BINARY, GRADED
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +31,10 @@ TELLING_WORDS = 8
 SHARED_SENTENCES, SHARED_PART = 2, 0.1
 # An id that looks like a row number, such as 17 or story-17.
 _ROW_NUMBER = re.compile(r"\D*\d{1,6}")
+_SAME_SOURCE = "have the source of a training text"
+_ONE_PROMPT = (
+    " If the texts are meant to share their sources, as essays on one prompt do, leave out `source`."
+)
 
 # Given training and test items, it returns the positions of the test items that translate a training item.
 TranslationSearch = Callable[[Sequence[Item], Sequence[Item]], set[int]]
@@ -56,6 +60,9 @@ def check_leaks(
         # Unrelated corpora may well name their documents alike.
         if train[0].parent == test.parent:
             found["are from a training document"] = shared_documents(trained, tested)
+    elif tested[0].task == GRADED:
+        is_one_dataset = train[0].parent == test.parent
+        found[_SAME_SOURCE] = shared_sources(trained, tested, is_one_dataset)
     else:
         translated = {id for file in id_files for id in _ids(file)}
         by_id = shared_ids(trained, tested, translated, is_search_reliable)
@@ -82,6 +89,7 @@ def check_leaks(
             raise EnsueError(
                 f"{finding} A score would measure memory, in a translation too. Take them out of one set. "
                 "If the items differ and only their ids or documents' names agree, rename those."
+                + (_ONE_PROMPT if found.get(_SAME_SOURCE) else "")
             )
         logger.warning("%s They are left out of its scores, and listed in %s.", finding, output)
         record["left_out"] = leaked
@@ -115,6 +123,14 @@ def kin_of_training(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]
 def shared_documents(trained: Sequence[Item], tested: Sequence[Item]) -> set[int]:
     documents = {item.document for item in trained}
     return {at for at, item in enumerate(tested) if item.document in documents}
+
+
+def shared_sources(trained: Sequence[Item], tested: Sequence[Item], is_one_dataset: bool) -> set[int]:
+    """Unrelated datasets may number their sources alike, so between two a row number does not count."""
+    sources = {item.rated.source for item in trained if item.rated} - {""}
+    if not is_one_dataset:
+        sources = {source for source in sources if not _ROW_NUMBER.fullmatch(source)}
+    return {at for at, item in enumerate(tested) if item.rated and item.rated.source in sources}
 
 
 def shared_ids(

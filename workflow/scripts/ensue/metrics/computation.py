@@ -6,6 +6,9 @@ A metric's file has one of these functions:
   time grows with the square of their number.
 - `item_score(prediction)` measures one item, and the metric is the mean.
 - `confusion_score(matrices)` measures many confusion matrices at once, and each class counts the same.
+- `texts_score(texts)` measures the arrays of rated texts, and raises the cause where it has no value.
+  Its file may add `text_weights(texts)` if some texts count more than others, `text_counts(texts)` for a
+  table's notes, and `score_without(texts, is_kept, blocks)` if a plain jackknife does not suit it.
 """
 
 import math
@@ -18,22 +21,29 @@ from numpy.typing import ArrayLike, NDArray
 
 from ensue.errors import EnsueError
 from ensue.metrics.confusion import class_weights, confusion_matrices
+from ensue.metrics.correlations import texts_of
 from ensue.metrics.intervals import ROUNDING
 from ensue.metrics.metric import Metric
-from ensue.metrics.scores import Array, Score, jackknifed_score, mean_score, tallied_score
+from ensue.metrics.scores import (
+    Array,
+    Score,
+    UndefinedScoreError,
+    jackknifed_score,
+    mean_score,
+    tallied_score,
+)
+from ensue.metrics.text_jackknife import score_of_texts
 from ensue.records.predictions import Prediction
 
 Run = Sequence[Prediction]
-
-
-class UndefinedScoreError(EnsueError):
-    """A metric has no value within its scale on some predictions, such as those of one label alone."""
 
 
 def score_of(metric: Metric, runs: Sequence[Run], groups: ArrayLike, templates: int = 1) -> Score:
     """`runs` holds each seed of the first template, then of the second, and so on."""
     size = len(runs[0])
     metric.check_fits(runs[0][0].task)
+    if hasattr(metric.module, "texts_score"):
+        return score_of_texts(metric, runs, groups, templates)
     if hasattr(metric.module, "confusion_score"):
         return score_of_matrices(metric, confusion_matrices(runs).reshape(size, templates, -1, 2, 2), groups)
     if hasattr(metric.module, "item_score"):
@@ -50,6 +60,8 @@ def score_of_matrices(metric: Metric, matrices: Array, groups: ArrayLike) -> Sco
 
 def value_of(metric: Metric, run: Run) -> float:
     """One run's score, without the work for an interval."""
+    if hasattr(metric.module, "texts_score"):
+        return float(metric.module.texts_score(texts_of([each for each in run if not each.is_unscored])))
     if hasattr(metric.module, "confusion_score"):
         return float(metric.module.confusion_score(confusion_matrices([run]).sum(axis=(0, 1))))
     if hasattr(metric.module, "item_score"):

@@ -13,6 +13,7 @@ from ensue.records.predictions import Prediction, checked_line, predictions_from
 GivenRun: TypeAlias = pd.DataFrame | Sequence[Prediction]
 GivenRuns: TypeAlias = GivenRun | Sequence[GivenRun] | Sequence[Sequence[GivenRun]]
 _COLUMNS = ("item", "document", "label", "score")
+_RATED_COLUMNS = ("item", "document", "task", "ratings", "words", "score")
 _FORMS = (
     "Give a frame from `load_predictions`, a list with a frame for each seed, "
     "or a list with such a list for each template."
@@ -52,7 +53,8 @@ def _read(run: GivenRun) -> tuple[Sequence[Prediction], list[str]]:
     """Return the predictions, and the group of each."""
     if not isinstance(run, pd.DataFrame):
         return run, [each.document for each in run]
-    if lacking := [name for name in _COLUMNS if name not in run]:
+    needed = _RATED_COLUMNS if "ratings" in run and "label" not in run else _COLUMNS
+    if lacking := [name for name in needed if name not in run]:
         raise EnsueError(f"The frame of predictions has no column {', '.join(lacking)}. {_FORMS}")
     if "test" in run and run["test"].nunique() > 1:
         raise EnsueError(
@@ -71,7 +73,7 @@ def _read(run: GivenRun) -> tuple[Sequence[Prediction], list[str]]:
     for each in predictions:
         row = of_item[each.item, each.document]
         # A story's lone right ending would be judged by the sign of its score, as a pair is.
-        if abs(row.get("correct", each.correct) - each.correct) > 1e-9:
+        if not each.rated and abs(row.get("correct", each.correct) - each.correct) > 1e-9:
             raise EnsueError(
                 f"In the frame, `correct` does not follow from the scores of item {each.item}. Keep all of "
                 "an item's rows. If you changed the scores, drop the column `correct`."
@@ -81,4 +83,4 @@ def _read(run: GivenRun) -> tuple[Sequence[Prediction], list[str]]:
 
 
 def _is_there(value: Any) -> bool:
-    return isinstance(value, list) or not pd.isna(value)
+    return pd.api.types.is_list_like(value) or not pd.isna(value)

@@ -12,7 +12,7 @@ from ensue.errors import EnsueError
 from ensue.metrics.computation import score_of
 from ensue.metrics.intervals import estimate
 from ensue.metrics.metric import Metric
-from ensue.metrics.scores import Score
+from ensue.metrics.scores import Score, UndefinedScoreError
 from ensue.records.cells import Estimate
 from ensue.records.predictions import Prediction
 from ensue.tasks import Task
@@ -32,9 +32,9 @@ class Runs:
     _scores: dict[str, Score] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
-    def questions(self) -> list[tuple[str, tuple[int, ...]]]:
-        """Each item's id and labels."""
-        first, *others = ([(each.item, each.labels) for each in run] for run in self.predictions)
+    def questions(self) -> list[tuple[str, tuple[float, ...]]]:
+        """Each item's id, with its labels or its mean rating."""
+        first, *others = ([(each.item, _truth(each)) for each in run] for run in self.predictions)
         if any(other != first for other in others):
             raise EnsueError("A model's runs must be predictions on the same items, with the same labels.")
         return first
@@ -45,8 +45,17 @@ class Runs:
 
     def score(self, metric: Metric) -> Score:
         if metric.name not in self._scores:
-            self._scores[metric.name] = score_of(metric, self.predictions, self.groups, self.templates)
+            own = self.scored
+            if not own.groups:
+                raise UndefinedScoreError("The model gave a score to none of the items.")
+            self._scores[metric.name] = score_of(metric, own.predictions, own.groups, own.templates)
         return self._scores[metric.name]
+
+    @cached_property
+    def scored(self) -> "Runs":
+        """Without the texts to which a prompted model gave no rating in one of its runs."""
+        unscored = {each.item for run in self.predictions for each in run if each.is_unscored}
+        return self.on_items({item for item, _ in self.questions} - unscored) if unscored else self
 
     def estimate(self, metric: Metric) -> Estimate:
         return estimate(self.score(metric)) if self.groups else {"n": 0}
@@ -58,13 +67,18 @@ class Runs:
 
     def shared_with(self, other: "Runs") -> "Runs":
         """Keep the items that both answered. A run leaves out leaked items, and those beyond its limit."""
-        if self.questions == other.questions:
-            return self
-        return self.on_items({item for item, _ in other.questions})
+        own, other = self.scored, other.scored
+        if own.questions == other.questions:
+            return own
+        return own.on_items({item for item, _ in other.questions})
 
     def also_grouped_by(self, groups: Sequence[str]) -> "Runs":
         """Join any two items that share a group, be it one of its own or one of `groups`."""
         return replace(self, groups=joined_groups(self.groups, groups))
+
+
+def _truth(prediction: Prediction) -> tuple[float, ...]:
+    return (prediction.rated.rating,) if prediction.rated else prediction.labels
 
 
 def joined_groups(first: Sequence[str], second: Sequence[str]) -> list[str]:

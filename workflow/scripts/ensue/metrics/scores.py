@@ -11,10 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ensue.errors import EnsueError
 from ensue.metrics.metric import Scale
 
 Array = NDArray[np.float64]
 PERCENT, SHARE = Scale(0, 100), Scale(0, 1)
+
+
+class UndefinedScoreError(EnsueError):
+    """A metric has no value within its scale on some predictions, such as those of one label alone."""
 
 
 class Units(NamedTuple):

@@ -30,6 +30,8 @@ def texts_score(texts: Texts) -> float:
     of_scores, of_ratings = correlation(scores, words), correlation(ratings, words)
     for name, with_length in (("scores", of_scores), ("ratings", of_ratings)):
         if 1 - with_length**2 < NOTHING_LEFT:
-            raise UndefinedScoreError(f"The {name} follow the number of words, so nothing is left without it.")
+            raise UndefinedScoreError(
+                f"The {name} follow the number of words, so nothing is left without it."
+            )
     partial = (plain - of_scores * of_ratings) / math.sqrt((1 - of_scores**2) * (1 - of_ratings**2))
     return max(-1.0, min(1.0, partial))

@@ -72,6 +72,11 @@ class Prediction:
         return self.task.is_right(self.labels, self.scores)
 
     @property
+    def is_unscored(self) -> bool:
+        """Whether it is a text to which a prompted model gave no rating. Its score then means nothing."""
+        return self.task == GRADED and any(isinstance(each, str) for each in self.rotations)
+
+    @property
     def is_tie(self) -> bool:
         return self.scores.count(max(self.scores)) > 1
 
@@ -175,7 +180,7 @@ def given_lines(path: Path) -> Iterator[PredictionLine]:
 
 def checked_line(row: Any, place: str) -> PredictionLine:
     """`place` names the row in an error."""
-    if isinstance(row, dict) and row.get("task") == GRADED.name:
+    if isinstance(row, dict) and row.get("task") == GRADED.name and ("ratings" in row or "label" not in row):
         return _checked_rated_line(row, place)
     try:
         item, document = str(row["item"]), str(row["document"])
@@ -199,7 +204,9 @@ def checked_line(row: Any, place: str) -> PredictionLine:
 
 def _checked_rated_line(row: dict[str, Any], place: str) -> PredictionLine:
     try:
-        item, document, score = str(row["item"]), str(row["document"]), float(row["score"])
+        failures = [each for each in row.get("rotations", []) if each in get_args(Failure)]
+        item, document = str(row["item"]), str(row["document"])
+        score = 0.0 if failures else float(row["score"])
         ratings = tuple(None if each is None else float(each) for each in row["ratings"])
         rated = Rated(ratings, int(row["words"]), str(row.get("source", "")), str(row.get("system", "")))
         if not math.isfinite(score) or not math.isfinite(rated.rating):
@@ -214,6 +221,10 @@ def _checked_rated_line(row: dict[str, Any], place: str) -> PredictionLine:
         item=item, document=document, candidate=text, label=1, score=score, task=GRADED.name
     )
     _add_rated(line, rated)
+    if isinstance(row.get("sentences"), list):
+        line["sentences"] = row["sentences"]
+    if failures:
+        line["rotations"] = failures
     if row.get("is_cut"):
         line["is_cut"] = True
     return line

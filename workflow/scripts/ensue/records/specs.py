@@ -51,13 +51,14 @@ class RunDesign(TypedDict):
 
     `items` is the file that has the tested items with their whole context.
     `is_random` says that another seed would give other predictions. `asked` is the file that the runs were
-    given to predict, of which they left out any leaked items.
+    given to predict, of which they left out any leaked items. `unrated` lists the texts without a rating.
     """
 
     items: str
     templates: int
     is_random: bool
     asked: NotRequired[str]
+    unrated: NotRequired[str]
 
 
 class ScoredCell(TypedDict):
@@ -90,6 +91,13 @@ class Prompted(TypedDict):
     replies: str
 
 
+class BaselineLine(TypedDict):
+    """The row or the column in which a table of rated texts has the number of words."""
+
+    label: str
+    is_column: bool
+
+
 class ScoreTable(TypedDict):
     """`means` has, for each further column, the columns that it is the mean of."""
 
@@ -100,6 +108,7 @@ class ScoreTable(TypedDict):
     cells: list[ScoredCell]
     means: NotRequired[dict[str, list[str]]]
     chance: NotRequired[bool]
+    words: NotRequired[BaselineLine]
     headings: NotRequired[Headings]
 
 

@@ -32,6 +32,8 @@ from ensue.reporting.table_notes import (
     one_seed_notes,
     setup_notes,
 )
+from ensue.reporting.text_cells import is_on, measured_texts, references_of
+from ensue.tasks import GRADED
 
 MAX_CATEGORIES = 200
 EMPTY = "(empty)"
@@ -57,10 +59,20 @@ def write_breakdown(scores: Path, tests: Path, spec: Breakdown) -> None:
             measure = spec.get("measures", {}).get(planned["predictions"][0])
             parts += (part._replace(measure=measure) for part in own)
             cells += (part.cell for part in own)
+            cells += _references(spec, own)
         else:
             cells.append(Cell(**planned["cell"]))
     write_table(scores, _data(spec, cells), _readable(spec, cells, tests), cells)
     _write_tests(tests, spec, parts)
+
+
+def _references(spec: Breakdown, parts: Sequence[Part]) -> Iterator[Cell]:
+    """Those of rated texts, within each category. They follow the baseline."""
+    words = spec["table"].get("words")
+    for part in parts:
+        if words and is_on(words, part.cell):
+            metric = metric_named(part.cell.metric_name)
+            yield from (cell for cell, _ in references_of(part.cell, part.runs, words, metric))
 
 
 def _ids_by_category(file: Path, by: Sequence[str]) -> dict[str, set[str]]:
@@ -86,7 +98,9 @@ def _parts(planned: ScoredCell, ids: Mapping[str, set[str]], reader: RunReader) 
     for category, own in ids.items():
         runs = reader.runs(files, design).on_items(own)
         cell = replace(whole, category=category, n=len(runs.groups))
-        if has_score(runs, metric):
+        if runs.groups and runs.task == GRADED:
+            yield Part(measured_texts(cell, runs, metric), runs)
+        elif has_score(runs, metric):
             yield Part(replace(cell, **runs.estimate(metric)), runs)
         elif runs.groups:
             yield Part(replace(cell, note=f"{metric.label} is undefined on these items"), runs)
@@ -167,7 +181,7 @@ def _write_tests(path: Path, spec: Breakdown, parts: Sequence[Part]) -> None:
             test,
             is_faithful=all(side.status == "faithful" for side in sides),
             setups=[side.setup for side in sides],
-            has_one_seed=any(side.note == ONE_SEED for side in sides),
+            has_one_seed=any(ONE_SEED in side.note for side in sides),
         )
         cells += (replace(cell, category=sides[0].category) for cell in own)
         data.append([sides[0].category, *row])

@@ -1,5 +1,6 @@
 """A study's cells and predictions as pandas frames."""
 
+import math
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -13,11 +14,13 @@ from ensue.errors import EnsueError
 from ensue.records.categories import categories_of, column_name
 from ensue.records.items import SPLITS, Item, read_items
 from ensue.records.jobs import CELLS
-from ensue.records.predictions import PredictionLine, given_lines, predictions_from
+from ensue.records.predictions import Prediction, PredictionLine, given_lines, predictions_from
 from ensue.reporting.table_files import read_cells
 
 RESULTS = Path("results")
 LISTED = 20
+# A kept column does not take these names, even in a frame that lacks them.
+_OPTIONAL_COLUMNS = ("label", "rotations", "is_cut", "task")
 _ENDING = re.compile(r"\.(cells\.csv|provenance\.json|csv|md|tex)$")
 
 
@@ -62,10 +65,7 @@ def _predictions(file: Path) -> pd.DataFrame:
     frame = pd.DataFrame(lines)
     if "is_cut" in frame:
         frame["is_cut"] = frame["is_cut"].notna()
-    right = {
-        (each.item, each.document): each.correct if each.rotations else each.is_right
-        for each in predictions_from(lines, str(file))
-    }
+    predictions = {(each.item, each.document): each for each in predictions_from(lines, str(file))}
     folders = (folder / "datasets" for folder in file.absolute().parents)
     datasets = next((each for each in folders if (each / file.stem / "test.jsonl").is_file()), None)
     items = read_items(datasets / file.stem / "test.jsonl") if datasets else []
@@ -76,8 +76,12 @@ def _predictions(file: Path) -> pd.DataFrame:
     keys = [(line["item"], line["document"]) for line in lines]
     frame.insert(0, "test", file.stem)
     frame.insert(3, "group", [groups[key] for key in keys])
-    frame.insert(4, "context", [contexts.get((line["item"], line["candidate"] or "")) for line in lines])
-    frame = frame.assign(correct=[right[key] for key in keys])
+    own = [predictions[key] for key in keys]
+    if own[0].rated:
+        frame = _as_rated(frame, own)
+    else:
+        frame.insert(4, "context", [contexts.get((line["item"], line["candidate"] or "")) for line in lines])
+        frame = frame.assign(correct=[each.correct if each.rotations else each.is_right for each in own])
     if any(item.following for item in items):
         after = {(item.id, text): " ".join(item.following) for item in items for text in item.candidates}
         frame.insert(5, "following", [after.get((line["item"], line["candidate"] or "")) for line in lines])
@@ -89,12 +93,18 @@ def _predictions(file: Path) -> pd.DataFrame:
     return frame
 
 
+def _as_rated(frame: pd.DataFrame, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """A rated text has no label, and one that the model did not rate has no score."""
+    scores = [math.nan if each.is_unscored else each.scores[0] for each in predictions]
+    return frame.drop(columns="label").assign(score=scores)
+
+
 def _add_categories(frame: pd.DataFrame, file: Path, lines: Sequence[PredictionLine]) -> None:
     right_candidates = {line["item"]: line["candidate"] for line in lines if line["label"]}
     by_id = categories_of(file, right_candidates)
     for header in next(iter(by_id.values()), {}):
         cells = [by_id.get(line["item"], {}).get(header) for line in lines]
-        frame[column_name(header, {*frame.columns, *PredictionLine.__annotations__})] = cells
+        frame[column_name(header, {*frame.columns, *_OPTIONAL_COLUMNS})] = cells
 
 
 def _whole_split(datasets: Path, test: str, lines: Sequence[PredictionLine]) -> list[Item]:

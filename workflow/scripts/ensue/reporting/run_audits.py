@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ensue.audit.baselines import BASELINES
 from ensue.audit.findings import p_value
-from ensue.audit.run_comparisons import BALANCED, Comparison, audit_runs, compare
+from ensue.audit.run_comparisons import BALANCED, Comparison, audit_runs, compare, has_score
 from ensue.audit.store import PairedTest, RunFindings
 from ensue.datasets.grouped_runs import RunReader, is_one_seed
 from ensue.errors import EnsueError
@@ -20,6 +20,8 @@ from ensue.reporting.grids import Grid, Value
 from ensue.reporting.headings import printed_audit, printed_findings
 from ensue.reporting.table_files import write_table
 from ensue.reporting.table_notes import COVERED, ONE_SEED, direction_notes, one_seed_note
+from ensue.reporting.text_cues import write_text_cues
+from ensue.tasks import GRADED
 
 SUBSETS = (
     "all",
@@ -54,7 +56,10 @@ CUE_NOTE = "A cue stands for the best context-free baseline, which guesses at it
 
 def write_run_audits(cues: Path, significance: Path, spec: RunAudit) -> None:
     audit = audit_runs(spec)
-    _write_subsets(cues, spec, audit)
+    if spec["task"] == GRADED.name:
+        write_text_cues(cues, spec)
+    else:
+        _write_subsets(cues, spec, audit)
     shown = printed_audit(spec)
     tests = printed_findings(audit, spec)["comparisons"]
     readable = _readable_tests(f"{shown['title']}: paired tests", tests, shown["runs"])
@@ -70,6 +75,10 @@ def write_comparisons(path: Path, spec: RunComparisons) -> None:
         if one["predictions"] and other["predictions"]
     ]
     runs = {run["label"]: run for pair in spec["pairs"] for run in pair}
+    # A measure that gives every text the same score has no correlation to test.
+    pairs = [
+        pair for pair in pairs if has_score(pair.first, pair.metric) and has_score(pair.second, pair.metric)
+    ]
     tests = compare(pairs, spec["settings"]["alpha"])
     chosen = list(runs.values())
     _write_tests(path, tests, chosen, _readable_tests("Paired tests of the chosen runs", tests, chosen))
@@ -104,15 +113,19 @@ def seed_notes(runs: Sequence[ComparedRun]) -> list[str]:
 def _comparison(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Comparison:
     first, second = (reader.runs(run["predictions"], run.get("design")) for run in (one, other))
     # Ensue leaves items out for a reason. What a user's file lacks may have been lost.
+    metric, has_answers = (
+        metric_named(first.task.default_metric),
+        bool(first.scored.groups and second.scored.groups),
+    )
     if "design" in other:
         first = first.shared_with(second)
     if "design" in one:
         second = second.shared_with(first)
-    if not first.questions or first.questions != second.questions:
+    if (has_answers and not first.questions) or first.questions != second.questions:
         raise EnsueError(
             f"{one['label']} and {other['label']} do not answer the same items with the same labels."
         )
-    return Comparison(one["label"], other["label"], first, second, metric_named(first.task.default_metric))
+    return Comparison(one["label"], other["label"], first, second, metric)
 
 
 def _write_subsets(path: Path, spec: RunAudit, audit: RunFindings) -> None:

@@ -40,7 +40,9 @@ from ensue.reporting.table_notes import (
     setup_notes,
     spread_note,
 )
+from ensue.reporting.text_cells import blank_counts, is_on, measured_texts, references_of
 from ensue.reporting.typeset_scores import Ranking, column_heading, ranking, typeset
+from ensue.tasks import GRADED
 
 FEW_GROUPS = 20
 _ALWAYS_SHOWN = ("consistency", "position_bias")
@@ -54,17 +56,33 @@ def write_score_table(path: Path, spec: ScoreTable) -> None:
     names = dict.fromkeys(each["cell"]["metric"].removeprefix(BASELINE) for each in spec["cells"])
     metrics = {name: metric_named(name) for name in names}
     cells = [_measured(planned, reader, metrics) for planned in spec["cells"]]
-    warn_of_missing(path, cells)
+    words = spec.get("words")
+    # It is no news that length alone has no correlation without length.
+    warn_of_missing(path, [cell for cell in cells if not (words and is_on(words, cell))])
     planned_of = {c: each for c, each in zip(cells, spec["cells"], strict=True) if each["predictions"]}
     runs = {cell: reader.runs(each["predictions"], each.get("design")) for cell, each in planned_of.items()}
-    cells += derived_cells(spec, cells, runs, metrics)
+    references = _references(spec, runs, metrics)
+    cells += references
+    cells += derived_cells(spec, cells, runs | references, metrics)
     main = main_metric(cells)
     rotations = [each for cell, own in runs.items() for each in _rotation_cells(cell, own, main)]
     ranks = ranking(planned_of, runs, [metrics[name] for name in main_metrics(metrics)])
-    rows = [*spec["rows"], CHANCE] if spec.get("chance") else spec["rows"]
-    spec = {**spec, "rows": rows, "columns": [*spec["columns"], *spec.get("means", {})]}
+    rows = list(dict.fromkeys([*spec["rows"], *(cell.row for cell in references)]))
+    columns = list(dict.fromkeys([*spec["columns"], *(cell.column for cell in references)]))
+    if spec.get("chance"):
+        rows.append(CHANCE)
+    spec = {**spec, "rows": rows, "columns": [*columns, *spec.get("means", {})]}
     readable, latex = _for_readers(spec, cells, rotations, ranks, metrics)
     write_table(path, _data(spec, cells, rotations, metrics), readable, [*cells, *rotations], latex)
+
+
+def _references(spec: ScoreTable, runs: Mapping[Cell, Runs], metrics: Metrics) -> dict[Cell, Runs]:
+    """The cells that a table of rated texts works out from the ratings alone."""
+    references: dict[Cell, Runs] = {}
+    for cell, own in runs.items():
+        if "words" in spec and is_on(spec["words"], cell):
+            references.update(references_of(cell, own, spec["words"], metrics[cell.metric_name]))
+    return references
 
 
 def _for_readers(
@@ -95,10 +113,15 @@ def _measured(planned: ScoredCell, reader: RunReader, metrics: Metrics) -> Cell:
         leaked = reader.size(design["asked"]) - len(runs.groups)
         if leaked > 0:
             notes.append(f"{LEAKED}: {leaked}")
+    if runs.task == GRADED:
+        notes += blank_counts(runs, design)
     if is_one_seed(files, design):
         notes.append(ONE_SEED)
     if "choice" in planned:
         notes.append(CHOSEN + read_json(Path(planned["choice"]))["chosen"])
+    if runs.task == GRADED:
+        cell = replace(cell, note="; ".join(notes), model=with_revisions(planned))
+        return measured_texts(cell, runs, metrics[cell.metric_name])
     try:
         estimate = runs.estimate(metrics[cell.metric_name])
     except UndefinedScoreError as error:
@@ -131,7 +154,7 @@ def _counts(runs: Runs) -> list[str]:
 
 
 def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
-    if cell.metric == main and runs.predictions[0][0].rotations:
+    if cell.metric == main and runs.task != GRADED and runs.predictions[0][0].rotations:
         found = list(map(rotation_measures, runs.predictions))
         for name in ROTATION_METRICS:
             value = fmean(each[name] for each in found)
@@ -219,8 +242,8 @@ def _interval_notes(cells: Sequence[Cell], metrics: Metrics) -> list[str]:
         # Widths on different scales cannot be compared.
         widths = []
         for name, metric in metrics.items():
-            largest = max(span for cell, span in spans.items() if cell.metric_name == name)
-            widths.append(f"{metric.printed(largest)} in {metric.label}")
+            if own := [span for cell, span in spans.items() if cell.metric_name == name]:
+                widths.append(f"{metric.printed(max(own))} in {metric.label}")
         width = ", ".join(widths)
     return [f"Test items: {items}. The widest 95% interval spans {width}."]
 

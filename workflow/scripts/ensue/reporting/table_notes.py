@@ -19,6 +19,8 @@ TIES = "ties, counted wrong"
 CUT = "items cut to fit the model"
 LEAKED = "items left out of the test set, as they leak from the training data"
 COUNTED = (TIES, CUT, LEAKED)
+# A cell of rated texts may count anything in a clause of its note that starts with this.
+COUNT = "number of "
 ONE_SEED = "one seed of a random method"
 COVERED = (
     "Intervals and tests take a group of related items as one unit, and include the variation between "
@@ -109,7 +111,16 @@ def count_notes(cells: Sequence[Cell]) -> list[str]:
         told = [" in ".join(filter(None, [count, _where([at], among)])) for at, count in counts.items()]
         if told:
             notes.append(f"{kind.capitalize()}: {'; '.join(told)}.")
-    return notes
+    counted = remarks([cell for cell in cells if cell.value is not None], _counts_in)
+    return [*notes, *(_sentence(remark) for remark in counted)]
+
+
+def _counts_in(cell: Cell) -> list[str]:
+    return [clause for clause in cell.note.split("; ") if clause.startswith(COUNT)]
+
+
+def _sentence(remark: Remark) -> str:
+    return str(remark) if remark.where else f"{remark.text[0].upper()}{remark.text[1:]}."
 
 
 def one_seed_notes(cells: Sequence[Cell]) -> list[str]:
@@ -127,7 +138,7 @@ def one_seed_note(where: str = "") -> str:
 
 
 def choice_notes(cells: Sequence[Cell]) -> list[str]:
-    chosen = remarks(cells, lambda cell: [cell.note.partition(CHOSEN)[2]])
+    chosen = remarks(cells, lambda cell: [cell.note.partition(CHOSEN)[2].partition("; ")[0]])
     return [f"Chosen on dev: {' '.join(map(str, chosen))}"] if chosen else []
 
 
@@ -157,7 +168,7 @@ def full_setup(cell: Cell) -> str:
     """For the `setup` column of a CSV file, which has no notes."""
     counts = [f"{kind}: {count_of(cell, kind)}" for kind in COUNTED if count_of(cell, kind)]
     seeds = [ONE_SEED] if ONE_SEED in cell.note else []
-    return "; ".join([cell.setup or "missing", *counts, *seeds])
+    return "; ".join([cell.setup or "missing", *counts, *_counts_in(cell), *seeds])
 
 
 def _place(cell: Cell) -> Place:

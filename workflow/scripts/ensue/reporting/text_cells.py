@@ -45,7 +45,7 @@ def measured_texts(cell: Cell, runs: Runs, metric: Metric) -> Cell:
         return replace(cell, status="missing", n=len(runs.groups), note=str(error))
     notes = [cell.note] if cell.note else []
     if hasattr(metric.module, "text_counts"):
-        counts = [metric.module.text_counts(texts_of(run)) for run in runs.predictions]
+        counts = [metric.module.text_counts(texts_of(run)) for run in runs.scored.predictions]
         means = {what: fmean(own[what] for own in counts) for what in counts[0]}
         notes += [f"{COUNT}{what}: {round(mean, 2):g}" for what, mean in means.items() if mean]
     return replace(cell, **estimate, note="; ".join(notes))
@@ -55,7 +55,11 @@ def blank_counts(runs: Runs, design: RunDesign | None) -> list[str]:
     """Clauses for a cell's note."""
     blanks = sum(each.rated.ratings.count(None) for each in runs.predictions[0] if each.rated)
     unrated = len(read_json(Path(design["unrated"]))["ids"]) if design and "unrated" in design else 0
-    counts = {"blank ratings, left out": blanks, "texts with no rating, left out": unrated}
+    counts = {
+        "blank ratings, left out": blanks,
+        "texts with no rating, left out": unrated,
+        "texts that the model refused or did not rate, left out": len(runs.groups) - len(runs.scored.groups),
+    }
     return [f"{COUNT}{what}: {count}" for what, count in counts.items() if count]
 
 
@@ -98,7 +102,9 @@ def _raters(runs: Runs) -> Runs:
     counts = {each.item: len(each.rated.given) for each in runs.predictions[0] if each.rated}
     several = runs.on_items({item for item, count in counts.items() if count > 1})
     turns = range(max(counts.values()))
-    return _Raters([[_as_rater(each, turn) for each in several.predictions[0]] for turn in turns], several.groups)
+    return _Raters(
+        [[_as_rater(each, turn) for each in several.predictions[0]] for turn in turns], several.groups
+    )
 
 
 def _as_rater(prediction: Prediction, turn: int) -> Prediction:

@@ -80,6 +80,7 @@ def ranking(
     possible = 0
     for metric in metrics:
         own = {cell: each for cell, each in planned.items() if cell.metric_name == metric.name}
+        own = {cell: each for cell, each in own.items() if cell.value is not None}
         for rivals in _rivals(own):
             if len(rivals) == 1:
                 continue
@@ -125,7 +126,8 @@ def _p_of_lead(first: Runs, second: Runs, metric: Metric) -> float:
 
 
 def _questions(file: str) -> str:
-    return digest([(row["item"], row["candidate"], row["label"]) for row in read_json_lines(Path(file))], 16)
+    rows = read_json_lines(Path(file))
+    return digest([(row["item"], row["candidate"], row["label"], row.get("rating")) for row in rows], 16)
 
 
 def _text(cell: Cell, metric: Metric) -> str:

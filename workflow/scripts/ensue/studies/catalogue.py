@@ -13,6 +13,7 @@ from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.neutral import NeutralData
 from ensue.studies.data.sources import Sources
 from ensue.studies.data.stories import StoryDatasets
+from ensue.studies.data.texts import TextDatasets
 from ensue.studies.data.translations import Translations
 from ensue.studies.data.vectors import Vectors, published_name, resolve_vectors
 from ensue.studies.models import KindSchemas, Model, resolve_models
@@ -22,9 +23,11 @@ from ensue.studies.settings.schema import suggestion
 from ensue.studies.settings.study import FAMILIES, StudySettings
 from ensue.studies.settings.study_files import StudyFiles
 from ensue.studies.settings.types import Choice, Config
-from ensue.tasks import BINARY, RANKED
+from ensue.tasks import BINARY, GRADED, RANKED
 
 GENERATION_NAMES = ("generation", "mbart", "bertscore")
+# The model, and its kind, that every table of rated texts has as its baseline.
+WORDS = "words"
 
 
 class Catalogue(StudySettings):
@@ -34,6 +37,7 @@ class Catalogue(StudySettings):
         sources = Sources({**manifest, "files": {**manifest["files"], **study.downloads}}, config)
         self.stories = StoryDatasets(study, self.preset, config, sources, bundle)
         self.corpora = Corpora(self.preset, config, sources, bundle, study)
+        self.texts = TextDatasets(study, config, sources)
         self.translations = Translations(self, self.stories.by_name, self.corpora.by_name)
         self.datasets = self.stories.by_name | {
             name: data for name, (_, data) in self.translations.pairs.items()
@@ -54,6 +58,7 @@ class Catalogue(StudySettings):
         self.models_by_task: dict[str, dict[str, Model]] = {
             RANKED.name: self.models,
             BINARY.name: pair_models,
+            GRADED.name: resolve_models([{WORDS: {"kind": WORDS}}], kinds) | self.models,
         }
         self.check_skip()
 
@@ -64,6 +69,7 @@ class Catalogue(StudySettings):
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]
         names = [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES, *GENERATION_NAMES]
+        names += self.texts.by_name
         known = {ENCODER_NAME, *self.files.families, *(name.lower() for name in names)}
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
@@ -95,4 +101,6 @@ class Catalogue(StudySettings):
     def dataset(self, name: str, choice: Choice) -> Dataset:
         if corpus := self.corpora.by_name.get(name):
             return corpus.dataset(choice["configuration"])
+        if texts := self.texts.by_name.get(name):
+            return texts
         return self.datasets[name].shortened(choice.get("context"))

@@ -65,6 +65,8 @@ class Plan:
         stories = {*files.stories, *config["stories"], *config["translations"]}
         corpora = {*files.corpora, *config["corpora"]}
         taken = [
+            ("texts.", config["texts"], {*stories, *corpora, *files.studies, *config["tables"]}),
+            ("The texts ", files.texts, {*config["stories"], *config["translations"], *config["corpora"]}),
             ("corpora.", config["corpora"], {*files.stories, *files.studies}),
             ("stories.", config["stories"], corpora | set(files.studies)),
             ("translations.", config["translations"], corpora | set(files.studies)),
@@ -84,7 +86,7 @@ class Plan:
         """Those whose folders under `results/` this plan has no use for."""
         config = self.config
         names = (*config["stories"], *config["translations"], *config["corpora"], *config["tables"])
-        return set(PRESETS) - {self.preset, *names}
+        return set(PRESETS) - {self.preset, *names, *config["texts"]}
 
     def checkpoints(self) -> dict[str, Checkpoint]:
         models = [*self.catalogue.models.values(), *(run.model for run in self.request.runs.values())]
@@ -106,6 +108,7 @@ class Plan:
                 *catalogue.stories.jobs(),
                 *(job for data in catalogue.datasets.values() for job in data.kept_jobs().values()),
                 *catalogue.corpora.jobs(),
+                *catalogue.texts.jobs(),
                 *self.translations.jobs(),
                 *catalogue.neutral.jobs(),
                 *(leak_job(each, catalogue.skip, catalogue.threads) for each in request.leak_checks.values()),
@@ -145,7 +148,8 @@ class Plan:
         catalogue = self.catalogue
         lines = [f"Ensue, preset {self.preset}: {catalogue.preset['description']}"]
         lines += [
-            f"{file} is not read: its `task` is neither stories nor pairs." for file in catalogue.files.unread
+            f"{file} is not read: its `task` is not stories, pairs or texts."
+            for file in catalogue.files.unread
         ]
         used = {*self.scores.models, *(run.model.name for run in self.request.runs.values())}
         if idle := catalogue.idle_settings(used):

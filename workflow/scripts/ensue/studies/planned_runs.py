@@ -74,7 +74,9 @@ class Run(Generic[Data]):
             inputs["learnt"] = self._whole_training_files()
         if self.model.kind.get("reopens"):
             inputs["checkpoint"] = [self.model.checkpoints[0].file]
-        if "answers" in self.model.kind["needs"]:
+        if self.model.access.get("is_listing"):
+            inputs["answers"] = [self.model.access["answers"]]
+        elif "answers" in self.model.kind["needs"]:
             answers = user_files(self.model.access["answers"], f"models.{self.model.name}.files")
             inputs |= {"answers": answers[:1], "listed": [test.listed or test.whole().file("test")]}
         if checks := self.leak_checks(test):

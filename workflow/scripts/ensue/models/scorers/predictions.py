@@ -1,10 +1,11 @@
-"""Answers that another program gave, read from a file."""
+"""Answers that another program gave, read from a file or from a column of rated texts."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ensue.corpora.answers import Exported, in_order, read_answers
+from ensue.corpora.text_scores import USUAL_COLUMN, scores_in_column, scores_in_file
 from ensue.datasets.stories.files import shuffle_candidates
 from ensue.errors import EnsueError
 from ensue.models.scorer import Scorer
@@ -16,24 +17,31 @@ KIND: Kind = {
     "setup": "answers from a file",
     "needs": ["answers"],
     "access": ["files"],
-    "settings": {"files": {}, "measure": {"enum": ["plain", "acc_norm"], "default": "plain"}},
-    "rules": [{"required": ["files"]}],
+    "settings": {"files": {}, "column": {}, "measure": {"enum": ["plain", "acc_norm"], "default": "plain"}},
+    "when": {"column": {"setup": "scores from the column '{column}'"}},
+    "rules": [{"if": {"not": {"required": ["column"]}}, "then": {"required": ["files"]}}],
 }
 
 
 class PredictionsSettings(TypedDict):
     measure: str
+    column: NotRequired[str]
 
 
 class PredictionsScorer(Scorer):
     """The file answers the items as they were `listed` to the user, or as an export shows them."""
 
     reads_following = True
+    reads_texts = True
     settings: PredictionsSettings
 
     def score(self, items: Sequence[Item]) -> Scores:
         if not self.assets.answers:
             raise EnsueError("This run is a file of answers, and cannot score other items.")
+        if items and items[0].rated:
+            read = scores_in_column if self.access.get("is_listing") else scores_in_file
+            scores = read(self.assets.answers[0], self.settings.get("column", USUAL_COLUMN), items)
+            return [(score,) for score in scores]
         listed, by_text = read_items(*self.assets.listed), defaultdict(list)
         for each in listed:
             by_text[_text(each)].append(each)

@@ -1,7 +1,7 @@
 """Which datasets of rated texts exist, and the files that each is read from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ensue.corpora.rated_texts import lacks_column
@@ -56,6 +56,7 @@ class TextDatasets:
         self.sources: dict[str, TextSource] = {}
         for name, spec in study.texts.items():
             self._add_built_in(name, spec, sources)
+            self.by_name[name] = replace(self.by_name[name], disjoint_groups=study.disjoint_groups(name))
         for name, spec in config["texts"].items():
             self._add_own(name, spec)
 

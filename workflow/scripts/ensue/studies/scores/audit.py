@@ -29,7 +29,7 @@ from ensue.studies.scores.audit_encoders import choose_encoder
 from ensue.studies.scores.comparisons import plan_comparisons
 from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 from ensue.studies.scores.tables import ScoreTables
-from ensue.tasks import Task
+from ensue.tasks import GRADED, Task
 
 STORE = "results/audits"
 COMPARISONS = "audits/comparisons"
@@ -63,6 +63,10 @@ class Audit:
         encoders = self._choose_encoders(by_name.values(), scores)
         # By folder. A derived dataset has the candidates of its origin, and shares that audit.
         self.datasets = {folder: each for audited in by_name.values() for folder, each in audited.items()}
+        # Rated texts have no right answer for a cue to give away, and so no audit of their own.
+        self._texts = {
+            name: self._texts_dataset(name, data) for name, data in catalogue.texts.by_name.items()
+        }
         studies = {
             name: [*each["stories"], *each["corpora"]] for name, each in catalogue.files.studies.items()
         }
@@ -165,6 +169,10 @@ class Audit:
             **(absent or cell_source(files, deviations=[dataset.deviation])),
         }
 
+    def _texts_dataset(self, name: str, dataset: Dataset) -> AuditedDataset:
+        files = {"test": dataset.file("test")}
+        return {**self._dataset(name, dataset), "files": files, "encoder": ""}
+
     def _runs(self, name: str, table: ScoreTable, task: Task) -> RunAudit:
         metric, *_ = main_metrics(metric_names(table)) or [task.default_metric]
         runs = [
@@ -172,12 +180,13 @@ class Audit:
             for each in table["cells"]
             if each["cell"]["metric"].removeprefix(BASELINE) == metric
         ]
+        datasets = self._texts if task == GRADED else self.datasets
         return {
             "title": table["title"],
             "task": task.name,
             "metric": metric,
             "runs": runs,
-            "datasets": {run["dataset"]: self.datasets[run["dataset"]] for run in runs if run["dataset"]},
+            "datasets": {run["dataset"]: datasets[run["dataset"]] for run in runs if run["dataset"]},
             "store": f"{STORE}/tables/{self._preset}/{name}.json",
             "settings": self.settings,
             "headings": table.get("headings", {}),

@@ -1,13 +1,14 @@
 """The runs behind one cell of a table of scores."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ensue.corpora.languages import same_language
 from ensue.errors import EnsueError
+from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 from ensue.records.specs import CellSource, SweepOption
-from ensue.studies.catalogue import Catalogue
+from ensue.studies.catalogue import WORDS, Catalogue
 from ensue.studies.cell_sources import cell_source, missing, missing_for
 from ensue.studies.data.corpora import SHARED_CONFIGURATION
 from ensue.studies.data.datasets import Dataset, leak_checks
@@ -16,9 +17,10 @@ from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
 from ensue.studies.planned_runs import Run
 from ensue.studies.requests import Request, Scoring
+from ensue.studies.scores.text_tables import with_column
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice
-from ensue.tasks import BINARY, Task
+from ensue.tasks import BINARY, GRADED, Task
 
 CHOICE = ".choice.json"
 WITHOUT_TRAINING = "The kinds `embedding`, `likelihood` and `pseudo_likelihood` need none."
@@ -65,7 +67,9 @@ def plan_cell(
         model = _chosen_model(place, models[name], choice, task, catalogue)
         train_names = choice["train"] if model.reads_training_data(task) else []
         names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
-        known = catalogue.corpora.by_name if task == BINARY else catalogue.datasets
+        known: Collection[str] = catalogue.corpora.by_name if task == BINARY else catalogue.datasets
+        if task == GRADED:
+            known = catalogue.texts.by_name
         check_known(place, f"dataset of {task.name}", names, known)
         *train, test = (catalogue.dataset(name, choice) for name in names)
     except KeyError as key:
@@ -77,7 +81,10 @@ def plan_cell(
             absent = missing(f"{absent['labels']['note']} {WITHOUT_TRAINING}")
         return CellPlan(absent)
     vectors = catalogue.vectors_for(test.language) if "vectors" in model.kind["needs"] else None
-    if "answers" in model.kind["needs"]:
+    listings: tuple[Job, ...] = ()
+    if "answers" in model.kind["needs"] and "files" not in model.access:
+        model, listings = with_column(model, names[-1], catalogue)
+    elif "answers" in model.kind["needs"]:
         model = _with_answers(model, names[-1], choice, catalogue)
     if not test.untranslated().has_context:
         model = model.for_minimal_pairs()
@@ -104,7 +111,7 @@ def plan_cell(
     test = test.limited(limit)
     if not model.sweep:
         scorings = [Scoring(run, test, is_kept) for run in _runs(model, train, vectors, task)]
-        return CellPlan(source_of(model), _files(scorings), Request(scorings=(*scorings,)), test)
+        return CellPlan(source_of(model), _files(scorings), Request(listings, (*scorings,)), test)
     points, scorings, held = [], [], [each.held_out() for each in train]
     for label, variant in model.sweep.items():
         runs = _runs(variant, train, vectors, task, is_swept=True)
@@ -127,7 +134,8 @@ def _chosen_model(place: str, model: Model, choice: Choice, task: Task, catalogu
             f"{place}: {model.name} has a list under `{min(model.listed)}`, and needs one value here."
         )
     if model.without_training and not task.has_threshold:
-        train = [catalogue.datasets.get(name.format_map(choice)) for name in choice.get("train", [])]
+        datasets = catalogue.datasets | catalogue.texts.by_name
+        train = [datasets.get(name.format_map(choice)) for name in choice.get("train", [])]
         if all(each and "train" not in each.splits for each in train):
             return model.without_training.rows[row]
     return model.rows[row]
@@ -147,7 +155,7 @@ def absence(
 def _with_answers(model: Model, test: str, choice: Choice, catalogue: Catalogue) -> Model:
     """Give the model its file of answers. One that names no configuration is for the usual one."""
     files, corpus = model.access["files"], catalogue.corpora.by_name.get(test)
-    known = [*catalogue.datasets, *catalogue.corpora.by_name]
+    known = [*catalogue.datasets, *catalogue.corpora.by_name, *catalogue.texts.by_name]
     check_known(f"models.{model.name}.files", "dataset", [key.partition(".")[0] for key in files], known)
     configuration = choice.get("configuration", "")
     is_usual = not corpus or corpus.dataset(configuration) == corpus.dataset(SHARED_CONFIGURATION)
@@ -161,10 +169,14 @@ def _obstacle(
     if vectors and (other := next((d for d in train if not same_language(d.language, test.language)), None)):
         return f"{model.name} cannot go from '{other.language}' to '{test.language}': their vectors differ."
     if "answers" in model.kind["needs"] and (test.derived_from or not model.access["answers"]):
+        if "column" in model.settings and test.task == GRADED:
+            return f"{model.name} reads the column '{model.settings['column']}', which it lacks for {name}."
         return f"{model.name} has no answers to these items of {name}. They go under its `files`."
     needs_context = model.kind.get("compares") or model.kind.get("needs_context")
     if needs_context and not test.untranslated().has_context:
         return f"{model.name} compares a candidate with its context, and {name} has none."
+    if model.settings["kind"] == WORDS and not KINDS.own_files(WORDS) and test.task != GRADED:
+        return f"{model.name} counts the words of rated texts. The audit has length for {name}."
     if not model.repeats(test.task):
         needed = "with" if test.task == BINARY else "without"
         return f"{model.name} needs a template {needed} {{candidate}} for {name}."

@@ -1,4 +1,4 @@
-"""The tables of a user's own stories and corpora, and those that the user lays out under `tables`."""
+"""The tables of a user's own stories, corpora and texts, and those that are laid out under `tables`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,12 +9,15 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.corpora import AS_GIVEN, SHARED_CONFIGURATION
 from ensue.studies.own_models import PAIR_MODEL, STORY_MODEL
 from ensue.studies.scores.table_metrics import checked_metrics
+from ensue.studies.scores.text_tables import usual_metrics
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, TableSpec
-from ensue.tasks import BINARY, RANKED, Task
+from ensue.tasks import BINARY, GRADED, RANKED, Task
 
 PAIR_METRICS = ["precision", "recall", "f1"]
 USUAL_CONTEXT = 4
+TEXT_MODEL = "coherence"
+_HOLDS = {RANKED: "stories", BINARY: "coherence pairs", GRADED: "rated texts"}
 
 
 def own_tables(catalogue: Catalogue) -> Iterator[tuple[str, TableSpec]]:
@@ -26,6 +29,9 @@ def own_tables(catalogue: Catalogue) -> Iterator[tuple[str, TableSpec]]:
     for name, given in config["corpora"].items():
         if "test" in catalogue.corpora.by_name[name].splits:
             yield f"{name}/table", _configurations(name, given, catalogue)
+    for name, given in config["texts"].items():
+        if "test" in given:
+            yield f"{name}/table", _agreement(name, given, catalogue)
     for name, given in config["tables"].items():
         yield f"{name}/table", _transfer(name, given, catalogue)
 
@@ -82,21 +88,31 @@ def _configurations(name: str, given: Settings, catalogue: Catalogue) -> TableSp
     }
 
 
-def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
-    key, corpora = f"tables.{name}", catalogue.corpora.by_name
+def _agreement(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
+    chosen = {key: given[key] for key in ("models", "metrics") if key in given}
+    table = {"test": [name], "metrics": usual_metrics(given), **chosen}
+    return {**_transfer(name, table, catalogue, "texts"), "title": f"Agreement with the ratings of {name}"}
+
+
+def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "tables") -> TableSpec:
+    key, corpora = f"{section}.{name}", catalogue.corpora.by_name
+    datasets = catalogue.datasets | catalogue.texts.by_name
     files, tests = catalogue.files, catalogue.files.expanded(given["test"])
     trains = {label: files.expanded(map(str.strip, label.split("+"))) for label in given.get("train", [])}
     names = [*tests, *(each for joined in trains.values() for each in joined)]
-    check_known(key, "dataset or corpus", names, [*catalogue.datasets, *files.families, *corpora])
-    tasks = {each: BINARY if each in corpora else catalogue.datasets[each].task for each in names}
+    check_known(key, "dataset or corpus", names, [*datasets, *files.families, *corpora])
+    tasks = {each: BINARY if each in corpora else datasets[each].task for each in names}
     task = tasks[names[0]]
     if other := next((each for each in names if tasks[each] != task), None):
-        raise EnsueError(f"{key}: one of {names[0]} and {other} holds stories, and one coherence pairs.")
+        one, another = (words for each, words in _HOLDS.items() if each in (task, tasks[other]))
+        raise EnsueError(f"{key}: one of {names[0]} and {other} holds {one}, and one {another}.")
     metrics = checked_metrics(key, given.get("metrics", [task.default_metric]), task)
     title = f"{name}: {', '.join(metric.title for metric in metrics)}"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
     if task == BINARY and "by" in given:
-        raise EnsueError(f"{key}: only stories keep their columns, so `by` cannot break down a corpus.")
+        raise EnsueError(
+            f"{key}: only stories and texts keep their columns, so `by` cannot break down a corpus."
+        )
     if task == BINARY:
         built = [
             corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
@@ -108,10 +124,10 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
             title += f" at {shared['configuration']}"
     elif "configuration" in given:
         raise EnsueError(f"{key}: only corpora have a `configuration`.")
-    elif untested := [test for test in tests if "test" not in catalogue.datasets[test].splits]:
+    elif untested := [test for test in tests if "test" not in datasets[test].splits]:
         raise EnsueError(f"{key}: {untested[0]} has no test set.")
     rows: dict[str, Choice] = {}
-    for model in _models(key, given, [PAIR_MODEL if task == BINARY else STORY_MODEL], catalogue, task):
+    for model in _models(key, given, _usual_models(task, catalogue), catalogue, task):
         if trains and catalogue.models_by_task[task.name][model].reads_training_data(task):
             rows |= {f"{model} on {label}": {"model": model, "train": each} for label, each in trains.items()}
         else:
@@ -130,15 +146,29 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue) -> TableSpec:
     }
 
 
+def _usual_models(task: Task, catalogue: Catalogue) -> list[str]:
+    if task == GRADED:
+        return [TEXT_MODEL if TEXT_MODEL in catalogue.models_by_task[task.name] else "words"]
+    return [PAIR_MODEL if task == BINARY else STORY_MODEL]
+
+
 def _models(key: str, given: Settings, usual: Sequence[str], catalogue: Catalogue, task: Task) -> list[str]:
     """The models that `given` names, or else the usual ones and each that the user added."""
     unfit = {model for model in catalogue.models if task.has_threshold and _only_compares(model, catalogue)}
     if "models" not in given:
-        return [*usual, *(each for each in catalogue.models if each not in {*catalogue.paper_models, *unfit})]
-    check_known(key, "model", given["models"], catalogue.models)
+        if task != GRADED:
+            unfit |= {model for model in catalogue.models if _only_scores_texts(model, catalogue)}
+        passed_over = {*catalogue.paper_models, *unfit, *usual}
+        return [*usual, *(each for each in catalogue.models if each not in passed_over)]
+    check_known(key, "model", given["models"], catalogue.models_by_task[task.name])
     if refused := sorted(unfit & set(given["models"])):
         raise EnsueError(f"{key}: {refused[0]} only ranks a story's endings, and cannot judge a single pair.")
     return list(given["models"])
+
+
+def _only_scores_texts(name: str, catalogue: Catalogue) -> bool:
+    model = catalogue.models[name]
+    return "answers" in model.kind["needs"] and "files" not in model.access
 
 
 def _only_compares(model: str, catalogue: Catalogue) -> bool:

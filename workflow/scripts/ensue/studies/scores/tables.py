@@ -17,6 +17,7 @@ from ensue.records.specs import (
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
 from ensue.studies.data.neutral import audit_config
+from ensue.studies.data.texts import unrated_file
 from ensue.studies.requests import Request, Scoring, joined, product
 from ensue.studies.scores.breakdowns import breakdown_request
 from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
@@ -24,10 +25,11 @@ from ensue.studies.scores.headings import headings_of
 from ensue.studies.scores.listed import step_lines, with_listed_rows
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.scores.table_metrics import checked_metrics, metric_names, with_metric_files
+from ensue.studies.scores.text_tables import with_baseline
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice, SampleSpec, TableSpec
 from ensue.studies.table_plots import step_plot
-from ensue.tasks import task_named
+from ensue.tasks import GRADED, task_named
 
 SWEEP = "-sweep"
 # A cell's row and column, and the prefix of its metrics.
@@ -49,6 +51,7 @@ class ScoreTables:
         }
         self.samples = {name: plan_sample_table(spec, catalogue) for name, spec in samples.items()}
         specs |= dict(own_tables(catalogue))
+        specs = {name: with_baseline(name, spec, catalogue) for name, spec in specs.items()}
         models = {name: catalogue.models_by_task[spec["task"]] for name, spec in specs.items()}
         specs = {name: with_listed_rows(spec, models[name]) for name, spec in specs.items()}
         self.step_lines = {name: step_lines(spec, models[name]) for name, spec in specs.items()}
@@ -95,6 +98,7 @@ class ScoreTables:
             files = [file for cell in table["cells"] for file in cell["predictions"]]
             designs = [cell["design"] for cell in table["cells"] if "design" in cell]
             files += dict.fromkeys(file for each in designs for file in (each["items"], each["asked"]))
+            files += dict.fromkeys(each["unrated"] for each in designs if "unrated" in each)
             files += [cell["choice"] for cell in table["cells"] if "choice" in cell]
             files += self._kept_columns(table)
             request = product(preset, name, "score_table", files, {"layout": table})
@@ -190,6 +194,8 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
     if means := spec.get("means"):
         check_known(f"{name}.means", "column", [each for own in means.values() for each in own], columns)
         table["means"] = means
+    if "words" in spec:
+        table["words"] = spec["words"]
     return {**table, "chance": True} if spec.get("chance") else table
 
 
@@ -205,12 +211,15 @@ def _design(scorings: Sequence[Scoring]) -> RunDesign:
     if test.is_held_out:
         split = "dev" if "dev" in test.whole().splits else "train"
     templates = {str(model.settings.get("templates")) for model in models}
-    return {
+    design: RunDesign = {
         "items": test.whole().file(split),
         "templates": len(templates),
         "is_random": any(model.kind.get("random") for model in models),
         "asked": test.file("test"),
     }
+    if test.task == GRADED:
+        design["unrated"] = unrated_file(test.whole().folder, split)
+    return design
 
 
 def _sweep_table(

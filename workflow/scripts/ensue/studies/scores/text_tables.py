@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ensue.errors import EnsueError
 from ensue.models.scorers import KINDS
-from ensue.records.jobs import Settings
+from ensue.records.jobs import Job, Settings
 from ensue.records.specs import BaselineLine
 from ensue.studies.catalogue import WORDS, Catalogue
 from ensue.studies.models import Model
@@ -27,7 +27,9 @@ def with_baseline(name: str, spec: TableSpec, catalogue: Catalogue) -> TableSpec
     if spec["task"] != GRADED.name:
         return spec
     if catalogue.models_by_task[GRADED.name][WORDS].settings["kind"] != WORDS or KINDS.own_files(WORDS):
-        raise EnsueError(f"{name}: `{WORDS}` is the baseline of rated texts. Rename your own model or scorer.")
+        raise EnsueError(
+            f"{name}: `{WORDS}` is the baseline of rated texts. Rename your own model or scorer."
+        )
     has_model_columns = any("model" in choice for choice in spec["columns"].values())
     is_column = has_model_columns or any("test" in choice for choice in spec["rows"].values())
     lines = dict(spec["columns"] if is_column else spec["rows"])
@@ -44,10 +46,10 @@ def with_baseline(name: str, spec: TableSpec, catalogue: Catalogue) -> TableSpec
     return {**spec, "rows": lines, "words": baseline}
 
 
-def with_column(model: Model, test: str, catalogue: Catalogue) -> Model:
-    """Give a model that names a `column` and no file the listing of that column, if the test set has it."""
+def with_column(model: Model, test: str, catalogue: Catalogue) -> tuple[Model, tuple[Job, ...]]:
+    """Give a model the listing of its `column`, if the test set has that. Return the listing's job too."""
     source = catalogue.texts.sources.get(test)
     if source is None or source.lacks(model.settings["column"]):
-        return replace(model, access={"answers": None})
+        return replace(model, access={"answers": None}), ()
     listing = catalogue.texts.by_name[test].categories_job("test", [model.settings["column"]])
-    return replace(model, access={"answers": listing.outputs[0], "is_listing": True})
+    return replace(model, access={"answers": listing.outputs[0], "is_listing": True}), (listing,)

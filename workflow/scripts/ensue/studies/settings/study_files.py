@@ -13,7 +13,7 @@ from ensue.studies.settings.types import Config, Study
 
 FOLDERS = ("config/studies", "config/datasets")
 # This is searched for in the raw text, since Ensue may be unable to parse another tool's file.
-_STATES_TASK = re.compile(rb"task\W+(stories|pairs)\b")
+_STATES_TASK = re.compile(rb"task\W+(stories|pairs|texts)\b")
 
 
 class StudyFiles:
@@ -24,7 +24,7 @@ class StudyFiles:
         self.unread: list[str] = []
         self.studies, datasets = (dict(self._read(bundle, folder)) for folder in FOLDERS)
         # A dataset that a later release adds must not take over a name that the user has already.
-        users = {*config["stories"], *config["corpora"], *config["translations"]}
+        users = {*config["stories"], *config["corpora"], *config["translations"], *config["texts"]}
         self.stories: dict[str, Settings] = {}
         self.corpora: dict[str, Settings] = {}
         self.families: dict[str, list[str]] = {}
@@ -43,8 +43,20 @@ class StudyFiles:
                     raise EnsueError(f"Two entries under {' and '.join(FOLDERS)} are called '{repeated[0]}'.")
                 known |= {name: entry for name, entry in entries.items() if name not in shadowed}
         self.benchmarks = {name for file in datasets.values() for name in file["stories"]} - users
+        self.texts = self._texts(datasets.values(), {*users, *self.stories, *self.corpora, *self.studies})
         self.downloads = {name: group for file, _ in files for name, group in file["files"].items()}
         self._disjoint = [group for file, _ in files for group in file["disjoint"]]
+
+    def _texts(self, datasets: Iterable[Study], taken: set[str]) -> dict[str, Settings]:
+        """A dataset file's rated texts give way to anything else of their name, and a study's do not."""
+        texts: dict[str, Settings] = {}
+        entries = [entry for study in self.studies.values() for entry in study["texts"].items()]
+        entries += [entry for file in datasets for entry in file["texts"].items() if entry[0] not in taken]
+        for name, entry in entries:
+            if name in (*texts, *self.stories, *self.corpora):
+                raise EnsueError(f"Two entries under {' and '.join(FOLDERS)} are called '{name}'.")
+            texts[name] = entry
+        return texts
 
     def disjoint_groups(self, dataset: str) -> frozenset[int]:
         return frozenset(at for at, group in enumerate(self._disjoint) if dataset in self.expanded(group))
@@ -77,6 +89,7 @@ def _members(name: str, family: Settings) -> Iterator[tuple[str, Settings]]:
 def _placed(study: Study, place: Bundle) -> Study:
     """Paths start from the folder that holds the file's `config/`."""
     study["stories"] = {name: placed_splits(entry, place) for name, entry in study["stories"].items()}
+    study["texts"] = {name: placed_splits(entry, place) for name, entry in study["texts"].items()}
     for name, entry in study["corpora"].items():
         if "://" not in entry.get("path", "://"):
             study["corpora"][name] = {**entry, "path": place.path(entry["path"])}

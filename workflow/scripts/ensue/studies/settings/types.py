@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, Required, TypedDict
 
 from ensue.records.jobs import Settings
-from ensue.records.specs import ScoreFigure
+from ensue.records.specs import BaselineLine, ScoreFigure
 
 
 class Config(TypedDict):
@@ -18,6 +18,7 @@ class Config(TypedDict):
     tables: dict[str, Settings]
     vectors: dict[str, Settings]
     stories: dict[str, Settings]
+    texts: dict[str, Settings]
     taggers: Settings
     generation: Settings
     translations: dict[str, Settings]
@@ -86,6 +87,7 @@ class TableSpec(TypedDict, total=False):
     means: dict[str, list[str]]
     chance: bool
     by: list[str]
+    words: BaselineLine
 
 
 class SampleSpec(TypedDict):
@@ -98,6 +100,7 @@ class Study(TypedDict):
     task: str
     files: dict[str, Settings]
     stories: dict[str, Settings]
+    texts: dict[str, Settings]
     corpora: dict[str, Settings]
     disjoint: list[list[str]]
     tables: dict[str, TableSpec]
