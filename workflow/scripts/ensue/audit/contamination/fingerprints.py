@@ -16,7 +16,7 @@ from ensue.tasks import BINARY, RANKED
 PIECE = 10
 # A phrase of this length, about four words, seldom occurs by chance.
 PHRASE = 20
-MOST_ANCHORS = 8
+MOST_ANCHORS = 6
 # A phrase in so many unrelated test items is boilerplate.
 BOILERPLATE_ITEMS = 3
 # An item that is not there whole needs this share of its own text, and this much of it: about 13 words.

@@ -44,7 +44,9 @@ def _by_table(text: str) -> bytes:
     entries = _TABLE.take(codes)
     new_codes = np.unique(codes[entries == _NOT_ENTERED]).tolist()
     if not new_codes:
-        return entries.tobytes().translate(None, b"\0")
+        # Most text has one byte for each character, and is quicker without the padding.
+        packed = entries.astype(np.uint8) if entries.max(initial=0) < 256 else entries
+        return packed.tobytes().translate(None, b"\0")
     for code in new_codes:
         letters = _letters(chr(code))
         entry = b"".join(map(_bytes_of, letters))

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick
-
+from ensue.audit.contamination.anchors import Anchors
 from ensue.audit.contamination.fingerprints import Fingerprint, fingerprints
 from ensue.audit.contamination.folding import BOUNDARY, SEPARATOR, folded
 from ensue.corpora.raw_text.pieces import Text
@@ -40,13 +39,11 @@ class Search:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self._prints = fingerprints(items)
-        holders: dict[bytes, list[int]] = defaultdict(list)
+        self._holders: dict[bytes, list[int]] = defaultdict(list)
         for item, fingerprint in enumerate(self._prints):
             for anchor in fingerprint.anchors:
-                holders[anchor].append(item)
-        self._anchors, self._holders = list(holders), list(holders.values())
-        self._automaton = BytesAhoCorasick(self._anchors)
-        self._longest_anchor = max(map(len, self._anchors), default=0)
+                self._holders[anchor].append(item)
+        self._anchors = Anchors(self._holders)
         self._matches: dict[int, Match] = {}
         # Short items that were found without their other candidates, and so may be common phrases.
         self._doubtful: dict[int, Match] = {}
@@ -73,22 +70,18 @@ class Search:
 
     def _scan(self, text: bytes, names: Sequence[str], first: int, last: int) -> None:
         """Look around each anchor that starts from `first` to before `last`. `names` are text's documents."""
-        scanned = text[first : last + self._longest_anchor]
-        for anchor, start, end in self._automaton.find_matches_as_indexes(scanned, overlapping=True):
-            start, end = first + start, first + end
-            if start >= last:
-                continue
+        for start, anchor in self._anchors.within(text, first, last):
             for item in self._holders[anchor]:
                 best = self._matches[item].share if item in self._matches else 0.0
                 if best == 1:
                     continue
                 fingerprint = self._prints[item]
-                window = _window(text, start, end, fingerprint)
+                window = _window(text, start, start + len(anchor), fingerprint)
                 share = fingerprint.share_in(window)
                 if share > best:
                     self._keep(item, Match(names[text.count(BOUNDARY, 0, start)], share), window)
                 elif fingerprint.is_short:
-                    self._times_alone[item, self._anchors[anchor]] += 1
+                    self._times_alone[item, anchor] += 1
 
     def _keep(self, item: int, match: Match, window: bytes) -> None:
         fingerprint = self._prints[item]

@@ -11,7 +11,7 @@ from ensue.corpora.raw_text.pieces import PIECE, RawReading, Text, text_pieces
 # A record up to this size is parsed. A longer or a broken one is read string by string.
 LONGEST_PARSED = 1 << 20
 _DECODER = json.JSONDecoder()
-_PUNCTUATION = re.compile(r'(?:[\s,:\[\]}"\ufeff]|\\(?![\\"/bfnrtu]))*+')
+_PUNCTUATION = re.compile(r'[\s,:\[\]}"\ufeff]+')
 _STRING = re.compile(r'(?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})++')
 
 
@@ -43,14 +43,14 @@ def records(file: InputFile, reading: RawReading) -> Iterator[Text]:
             else:
                 name = numbered if record.get(id_field) in (None, "") else str(record[id_field])
                 yield Text(name, strings_in(record))
-        elif (skipped := _PUNCTUATION.match(text, at)) and skipped.end() > at:
-            at = skipped.end()
-        elif string := _STRING.match(text, at, at + PIECE):
+        elif not _PUNCTUATION.match(text, at) and (string := _STRING.match(text, at, at + PIECE)):
             at = string.end()
             yield Text(name or stem, json.loads(f'"{string[0]}"', strict=False), is_continued=bool(name))
             name = name or stem
         else:
             at += 1
+        if punctuation := _PUNCTUATION.match(text, at):
+            at = punctuation.end()
         line += text.count("\n", start, at)
 
 
