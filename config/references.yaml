@@ -33,6 +33,25 @@
       booktitle = {Findings of the Association for Computational Linguistics: ACL 2023},
       year = {2023}
     }
+- for: [discotex]
+  bibtex: |
+    @inproceedings{brunato-etal-2023-discotex,
+      author = {Brunato, Dominique and Colla, Davide and Dell'Orletta, Felice and Dini, Irene and Radicioni,
+        Daniele Paolo and Ravelli, Andrea Amelio},
+      title = {{DisCoTex} at {EVALITA} 2023: Overview of the Assessing {DIScourse} {COherence} in {I}talian
+        {TEXts} Task},
+      booktitle = {Proceedings of EVALITA},
+      year = {2023}
+    }
+- for: [cohesentia]
+  bibtex: |
+    @inproceedings{maimon-tsarfaty-2023-cohesentia,
+      author = {Maimon, Aviya and Tsarfaty, Reut},
+      title = {{COHESENTIA}: A Novel Benchmark of Incremental versus Holistic Assessment of Coherence in
+        Generated Texts},
+      booktitle = {Proceedings of EMNLP},
+      year = {2023}
+    }
 - for: [xcopa]
   bibtex: |
     @inproceedings{ponti-etal-2020-xcopa,

@@ -33,8 +33,8 @@ def test_summeval_gives_the_published_correlations(samples):
         ]
 
     assert values("bartscore") == pytest.approx([0.434, 0.474, 0.244, 0.885], abs=0.0006)
-    # The published figures count each punctuation mark of the tokenised texts as a word.
-    assert values("words")[:3] == pytest.approx([0.087, -0.005, 0.157], abs=0.03)
+    # The published figures cut at spaces, and so count the punctuation of these tokenised texts too.
+    assert values("words")[:3] == pytest.approx([0.087, -0.005, 0.157], abs=0.01)
     assert values(ONE_RATER)[:3] == pytest.approx([0.72, 0.68, 0.63], abs=0.01)
     assert cells[SYSTEM_MEAN, "summeval", "spearman_by_system"]["status"] == "missing"
 
@@ -50,7 +50,7 @@ def test_summeval_is_divided_by_its_split_column(samples):
 def test_length_on_the_built_in_texts(mirror):
     config = {"tables": {"scores": {"test": ["discotex", "cohesentia"], "models": ["words"]}}}
     cells = in_process.table(config)
-    assert float(cells["words", "discotex", "spearman"]["value"]) == pytest.approx(0.37, abs=0.01)
+    assert float(cells["words", "discotex", "spearman"]["value"]) == pytest.approx(0.37, abs=0.005)
     assert [cells["words", name, "spearman"]["n"] for name in ("discotex", "cohesentia")] == ["200", "49"]
     assert (ONE_RATER, "cohesentia", "spearman") in cells
     assert (ONE_RATER, "discotex", "spearman") not in cells

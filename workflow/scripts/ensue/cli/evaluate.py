@@ -17,16 +17,29 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     command.set_defaults(command=_evaluate)
     add = command.add_argument
     add("data", metavar="DATA", help="a built-in name such as xcopa-id, or a file of items")
-    add("models", nargs="+", metavar="MODEL", help="a name on Hugging Face, a folder, or a built-in name")
+    add(
+        "models",
+        nargs="+",
+        metavar="MODEL",
+        help="a name on Hugging Face, a folder, a built-in name, or column:HEADER",
+    )
     add(
         "--columns",
         type=mapping,
         metavar="YAML",
-        help="other headers: '{context: [A, B], right: C, wrong: D}'",
+        help="other headers: '{context: [A, B], right: C, wrong: D}', or '{text: A, ratings: [B, C]}'",
     )
     add("--language", metavar="L", help="a code such as id or pt-BR")
     add("--limit", type=int, metavar="N", help="score only a seeded sample of this many items")
     add("--by", action="append", default=[], metavar="COLUMN", help="also score each of this column's groups")
+    add(
+        "--metrics",
+        type=lambda text: text.replace(",", " ").split(),
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="in the place of the usual metric, such as spearman,spearman_by_source",
+    )
     add(
         "--set",
         type=_setting,
@@ -65,6 +78,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         columns=args.columns,
         language=args.language,
         by=args.by,
+        metrics=args.metrics,
         limit=args.limit,
         settings=settings,
         save=args.save and args.save.expanduser(),

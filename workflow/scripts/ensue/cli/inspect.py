@@ -4,19 +4,25 @@ import argparse
 import logging
 import re
 import sys
+from dataclasses import asdict
 
 from ensue.cli.common import mapping, option, print_records
 from ensue.corpora import formats
 from ensue.corpora.drops import account_of
+from ensue.corpora.input_files import existing_path
 from ensue.corpora.languages import language_fault
+from ensue.corpora.rated_texts import read_rated_texts
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
+from ensue.corpora.text_columns import holds_rated_texts
 from ensue.datasets.stories.collection import listed_stories
 from ensue.errors import EnsueError
 from ensue.records.categories import with_categories
 from ensue.records.items import Item
 
 logger = logging.getLogger(__name__)
+
+TEXTS = "texts"
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -25,13 +31,13 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     inspect.set_defaults(command=_inspect)
     add = inspect.add_argument
     add("path", metavar="PATH", help="a file, folder or archive")
-    add("--format", choices=formats.FORMATS, help="default: told from the path")
+    add("--format", choices=(*formats.FORMATS, TEXTS), help="default: told from the path")
     add("--language", metavar="L", help="a code such as id or pt (default: from the file's name, or en)")
     add(
         "--columns",
         type=mapping,
         metavar="YAML",
-        help="stories: other headers, such as '{context: [S1, S2, S3, S4], right: Good, wrong: Bad}'",
+        help="tables: other headers, such as '{context: [S1, S2, S3, S4], right: Good, wrong: Bad}'",
     )
     add("--extractor", metavar="NAME", help="wikipedia: clean (the default) or wikiextractor")
     add(
@@ -56,16 +62,25 @@ def _inspect(args: argparse.Namespace) -> None:
     if args.language and (fault := language_fault(args.language)):
         raise EnsueError(f"--language: {fault}")
     format = args.format or (formats.STORIES if args.columns else formats.infer_format(args.path))
+    if (
+        not args.format
+        and format == formats.STORIES
+        and holds_rated_texts(existing_path(args.path), args.columns)
+    ):
+        format = TEXTS
+    is_table = format in (formats.STORIES, TEXTS)
     unused = {
-        "--columns": args.columns and format != formats.STORIES,
+        "--columns": args.columns and not is_table,
         "--extractor": args.extractor and format != "wikipedia",
-        "--abbreviations": args.abbreviations and format == formats.STORIES,
-        "--option": args.option and format == formats.STORIES,
+        "--abbreviations": args.abbreviations and is_table,
+        "--option": args.option and is_table,
     }
     if flags := [flag for flag, given in unused.items() if given]:
         raise EnsueError(f"The format {format} has no use for {' or '.join(flags)}.")
     if format == formats.STORIES:
         _print_stories(args)
+    elif format == TEXTS:
+        _print_texts(args)
     else:
         _print_documents(args, format)
 
@@ -80,6 +95,24 @@ def _story_record(story: Item) -> dict[str, object]:
         record["following"] = story.following
     record["label"] = story.labels.index(1)
     return with_categories(record, story.categories)
+
+
+def _print_texts(args: argparse.Namespace) -> None:
+    path = existing_path(args.path)
+    if path.is_dir():
+        raise EnsueError(f"{path} is a folder. Name one table, with a row for each text.")
+    texts = read_rated_texts(path, args.language or "en", args.columns)
+    print_records(map(_text_record, texts.items))
+    if texts.unrated:
+        logger.warning(
+            "Texts with no rating are left out: %d, such as '%s'.", len(texts.unrated), texts.unrated[0]
+        )
+
+
+def _text_record(text: Item) -> dict[str, object]:
+    assert text.rated
+    record = {"id": text.id, "text": text.candidates[0], "rating": text.rated.rating, **asdict(text.rated)}
+    return with_categories(record, text.categories)
 
 
 def _print_documents(args: argparse.Namespace, format: str) -> None:
@@ -108,9 +141,7 @@ def _print_drops(reading: Reading) -> None:
         lines.append(f"dropped {count}: {reason}" + (f" ({loss})" if loss else ""))
         lines += [f"    {example}" for example in (loss.examples if loss else ())]
     if templates := account.costliest_templates():
-        lines.append(
-            "unknown templates, by the sentences that they cost (see docs/reference/wikipedia.md):"
-        )
+        lines.append("unknown templates, by the sentences that they cost (see docs/reference/wikipedia.md):")
         lines += [f"    {count:,}: {name}" for name, count in templates]
     sys.stderr.writelines(f"{line}\n" for line in lines)
     for warning in account.warnings(reading.segmenter.data.sentence_length):

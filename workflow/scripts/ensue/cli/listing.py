@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ensue.cli.common import add_settings, given_settings
 from ensue.installation import ROOT
+from ensue.tasks import GRADED
 
 if TYPE_CHECKING:
     from ensue.studies.plan import Plan
@@ -65,6 +66,9 @@ def _datasets(plan: "Plan") -> Rows:
     for name, data in catalogue.datasets.items():
         note = catalogue.why_left_out(name) or next(iter(data.lacking.values()), data.deviation)
         yield name, "stories", data.language, " ".join(data.splits), note
+    for name, data in catalogue.texts.by_name.items():
+        note = catalogue.why_left_out(name) or next(iter(data.lacking.values()), data.deviation)
+        yield name, "texts", data.language, " ".join(data.splits), note
     for name, corpus in catalogue.corpora.by_name.items():
         note, count = catalogue.why_left_out(name) or corpus.deviation, len(corpus.configurations)
         size = "1 configuration" if count == 1 else f"{count} configurations"
@@ -72,8 +76,9 @@ def _datasets(plan: "Plan") -> Rows:
 
 
 def _models(plan: "Plan") -> Rows:
-    for name, model in plan.catalogue.models.items():
-        yield name, model.settings["kind"], plan.catalogue.why_left_out(name) or model.describe(None)
+    catalogue = plan.catalogue
+    for name, model in (catalogue.models | catalogue.models_by_task[GRADED.name]).items():
+        yield name, model.settings["kind"], catalogue.why_left_out(name) or model.describe(None)
 
 
 def _runs(plan: "Plan") -> Rows:
@@ -87,9 +92,9 @@ _KINDS: dict[str, tuple[Callable[["Plan"], Rows], str]] = {
     "tables": (
         _tables,
         "Build one with `ensue run TARGET`. A table of scores also has TABLE-plot.png, TABLE-cues.csv and\n"
-        "TABLE-significance.csv, any table its TABLE.bib, and any dataset its results/NAME/audit.csv.",
+        "TABLE-significance.csv, any table its TABLE.bib, and stories or pairs results/NAME/audit.csv.",
     ),
-    "datasets": (_datasets, "Add your own under `stories` or `corpora` in config/config.yaml."),
+    "datasets": (_datasets, "Add your own under `stories`, `corpora` or `texts` in config/config.yaml."),
     "models": (_models, "Add your own under `models` in config/config.yaml."),
     "runs": (_runs, "A run that has its model scores new text with `ensue score RUN FILE`."),
 }

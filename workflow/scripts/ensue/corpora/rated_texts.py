@@ -67,6 +67,23 @@ def read_rated_texts(
     return RatedTexts(rated, [item.id for item in items if item.rated and not item.rated.given])
 
 
+def read_unrated_texts(path: Path, language: str, columns: Mapping[str, Any] | None) -> list[Item]:
+    """Return the texts of a table that need have no ratings, for a trained run to score."""
+    faults: list[str] = []
+    layout, *_ = text_layouts(columns).values()
+    rows, layout = _rows(Path(path), language, {"texts": replace(layout, ratings=())}, faults)
+    texts = _merged(list(_texts(rows, layout, faults)))
+    if faults:
+        raise SheetError(faults)
+    return with_unique_ids([replace(_item(text, language), rated=None) for text in texts])
+
+
+def split_values(path: Path, language: str, columns: Mapping[str, Any]) -> set[str]:
+    """The values in a table's split column, in lower case."""
+    rows, layout = _rows(path, language, text_layouts(columns, has_split=True), [])
+    return {row.cells.get(layout.split, "").casefold() for row in rows}
+
+
 def lacks_column(path: Path, language: str, columns: Mapping[str, Any] | None, header: str) -> bool:
     """Whether a table of texts surely has no such column. Its faults are for `read_rated_texts` to report."""
     layout, *_ = text_layouts(columns).values()

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -18,6 +17,7 @@ from ensue.corpora.label_files import label_file, read_labels
 from ensue.corpora.sheet_files import texts_in, whole_number
 from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet
 from ensue.corpora.story_columns import StoryColumns, layouts_of, workbook_layouts
+from ensue.corpora.text_faults import text_problem
 from ensue.errors import EnsueError
 from ensue.records.items import Item
 
@@ -26,9 +26,6 @@ logger = logging.getLogger(__name__)
 MAX_SENTENCE_CHARACTERS = 5000
 FIRST_STORIES = 200
 HEADER_WORDS = 3
-# What is left of a sentence that starts with "-" or "=" once a spreadsheet has taken it for a formula.
-_FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!|DIV/0!|NUM!|N/A)")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class StoryRow(NamedTuple):
@@ -291,15 +288,9 @@ def sentences_in(
 
 
 def _sentence_problem(sentence: str) -> str | None:
-    if not sentence:
-        return "is empty"
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         return f"is longer than the limit of {MAX_SENTENCE_CHARACTERS} characters"
-    if _FORMULA_ERROR.fullmatch(sentence):
-        return f"holds the spreadsheet error {sentence}. Type the sentence again after an apostrophe"
-    if _HALF_CHARACTER.search(sentence):
-        return "holds half of a character (a lone surrogate)"
-    return None
+    return text_problem(sentence)
 
 
 def _oddities(placed: list[tuple[str, Item]]) -> Iterator[str]:

@@ -1,16 +1,19 @@
 """Which column of a table of rated texts holds what."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ensue.corpora.cell_templates import Rewording, headers_in
-from ensue.corpora.sheets import Columns, header_key
-from ensue.corpora.story_columns import named_columns
+from ensue.corpora.sheets import Columns, header_key, read_sheet
+from ensue.corpora.story_columns import KNOWN_COLUMNS, named_columns
 from ensue.errors import EnsueError
 
 _ONE_HEADER = ("id", "text", "source", "system", "split", "ratings_key")
 _KEYS = (*_ONE_HEADER, "ratings", "keep")
+_KEYS_OF_ANY_TABLE = {"id", "keep"}
 EXAMPLE = "{text: Essay, ratings: [Rater 1, Rater 2]}"
 # A table whose `columns` name no ratings has one of these.
 USUAL_RATINGS = ("ratings", "rating")
@@ -49,7 +52,22 @@ class TextColumns:
 
 def names_rated_texts(setting: Any) -> bool:
     """Whether a `columns` setting is that of rated texts, and not that of stories or pairs."""
-    return isinstance(setting, Mapping) and not setting.keys().isdisjoint({"text", "ratings"})
+    return isinstance(setting, Mapping) and not setting.keys().isdisjoint({*_KEYS} - _KEYS_OF_ANY_TABLE)
+
+
+def holds_rated_texts(path: Path, setting: Any) -> bool:
+    """Whether `columns` says so or, if it names no headers, the table has the usual ones of rated texts."""
+    if setting and not (isinstance(setting, Mapping) and setting.keys() <= _KEYS_OF_ANY_TABLE):
+        return names_rated_texts(setting)
+    of_texts = {header: Columns(("text", header)) for header in USUAL_RATINGS}
+    layouts = {name: each.headers for name, each in KNOWN_COLUMNS.items()} | of_texts
+    if not path.is_file():
+        return False
+    with suppress(EnsueError):
+        # These headers are the same in every code page.
+        first = next(read_sheet(path, layouts, [], "en"), None)
+        return first is not None and first.layout in of_texts
+    return False
 
 
 def text_layouts(setting: Mapping[str, Any] | None, has_split: bool = False) -> dict[str, TextColumns]:

@@ -9,6 +9,8 @@ from typing import Any
 
 from ensue.corpora.languages import same_language
 from ensue.corpora.languages.code_pages import UNDETERMINED
+from ensue.corpora.rated_texts import split_values
+from ensue.corpora.text_columns import holds_rated_texts
 from ensue.direct.names import TABLE, unique_name
 from ensue.errors import EnsueError
 from ensue.records.files import write_text
@@ -17,7 +19,7 @@ from ensue.records.jobs import Settings
 from ensue.studies.plan import PRESETS, RESERVED
 from ensue.studies.settings.schema import suggestion
 from ensue.studies.settings.study_files import StudyFiles
-from ensue.tasks import BINARY, RANKED, Task
+from ensue.tasks import BINARY, GRADED, RANKED, Task
 
 # Rows with these keys need no `columns`. Their context may be one text, or a list of sentences.
 USUAL_COLUMNS = {"context": "context", "endings": "candidates", "answer": "label"}
@@ -46,7 +48,7 @@ def given_data(
     scratch: Path,
 ) -> Data:
     """Rows in memory are written to a file in `scratch`, so that the workflow's reader checks them."""
-    known = {*files.stories, *files.families, *files.corpora}
+    known = {*files.stories, *files.families, *files.corpora, *files.texts}
     if isinstance(data, str) and data in known and not Path(data).is_file():
         return _built_in(data, files, columns, language)
     if columns is not None and not isinstance(columns, Mapping):
@@ -65,6 +67,8 @@ def given_data(
     stem = "data" if paths["test"] in labels else Path(paths["test"]).stem
     name = _dataset_name(stem, {*known, *files.studies})
     task = BINARY if columns and "candidate" in columns else RANKED
+    if holds_rated_texts(Path(paths["test"]), columns):
+        task = GRADED
     return Data(name, task, _own_entry(name, task, paths, columns or {}, language, by), labels)
 
 
@@ -72,9 +76,11 @@ def _built_in(name: str, files: StudyFiles, columns: Settings | None, language: 
     if columns:
         raise EnsueError(f"{name} is a built-in dataset, and has its own `columns`.")
     task = BINARY if name in files.corpora else RANKED
+    if name in files.texts:
+        task = GRADED
     if not language:
         return Data(name, task)
-    entries = files.stories | files.corpora
+    entries = files.stories | files.corpora | files.texts
     members = files.expanded([name])
     for member in members:
         if same_language(entries[member]["language"], language):
@@ -160,7 +166,7 @@ def _own_entry(
 ) -> Settings:
     entry: dict[str, Any] = {**paths, "language": language or UNDETERMINED}
     # A kept column is in the predictions too.
-    if by and task == RANKED:
+    if by and task != BINARY:
         kept = columns.get("keep", [])
         kept = kept if isinstance(kept, list | tuple) else [kept]
         columns = {**columns, "keep": list(dict.fromkeys([*kept, *by]))}
@@ -168,4 +174,20 @@ def _own_entry(
         entry["columns"] = dict(columns)
     if task == BINARY:
         return {"corpora": {name: {"format": "pairs", **entry}}}
+    if task == GRADED:
+        return {"texts": {name: _divided(entry) if "split" in columns else entry}}
     return {"stories": {name: entry}}
+
+
+def _divided(entry: Settings) -> Settings:
+    """The entry of a table with a split column. Where it has no `train` rows, a model learns from `dev`."""
+    if entry.keys() & {"train", "dev"}:
+        raise EnsueError("Give the splits either as a mapping or by `columns.split`, and not in both ways.")
+    values = split_values(Path(entry["test"]), entry["language"], entry["columns"])
+    others = [value for value in ("train", "dev", "validation") if value in values]
+    return {
+        **entry,
+        "path": entry["test"],
+        "test": "test",
+        **dict(zip(("train", "dev"), others, strict=False)),
+    }

@@ -38,6 +38,7 @@ class EvaluationRequest:
     columns: Settings | None = None
     language: str | None = None
     by: Sequence[str] = ()
+    metrics: Sequence[str] = ()
     limit: int | None = None
     settings: Settings = field(default_factory=dict)
     save: Path | None = None
@@ -52,6 +53,7 @@ def evaluate(
     columns: Settings | None = None,
     language: str | None = None,
     by: str | Sequence[str] | None = None,
+    metrics: str | Sequence[str] | None = None,
     limit: int | None = None,
     save: str | Path | None = None,
     **settings: Any,
@@ -70,6 +72,7 @@ def evaluate(
         columns=columns,
         language=language,
         by=[by] if isinstance(by, str) else list(by or ()),
+        metrics=[metrics] if isinstance(metrics, str) else list(metrics or ()),
         limit=limit,
         settings=settings,
         save=None if save is None else Path(save).expanduser(),
@@ -89,6 +92,8 @@ def evaluate_request(request: EvaluationRequest) -> Evaluation:
         table: dict[str, Any] = {"test": [data.name], "models": list(models.entries)}
         if request.limit is not None:
             table["limit"] = request.limit
+        if request.metrics:
+            table["metrics"] = list(dict.fromkeys(request.metrics))
         if request.by:
             table["by"] = list(dict.fromkeys(request.by))
         config = {**data.config, "models": models.entries, "tables": {TABLE: table}}

@@ -27,7 +27,7 @@ def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> 
     scores, tests = [stem_of(PRODUCT)], [_paired_tests(plan, study)]
     tables = [
         scores_grid(f"Scores on {tested}", read_table(scores[0])[1]),
-        replace(read_table(tests[0])[0], title="Paired tests"),
+        replace(read_table(tests[0])[0], title=_tests_title(plan)),
     ]
     if any(_is_as_in_harness(each.run.model) for each in scorings):
         tables[0] = replace(tables[0], notes=[*tables[0].notes, HARNESS_NOTE])
@@ -42,6 +42,13 @@ def gathered(plan: Plan, study: TemporaryStudy, scorings: Sequence[Scoring]) -> 
     first = [study.path(run["predictions"][0]) for run in runs if run["row"] == runs[0]["row"]]
     predictions = pd.concat(map(load_predictions, first), ignore_index=True)
     return Evaluation(_cells(scores), predictions, _cells(tests), [grid for grid in tables if grid.rows])
+
+
+def _tests_title(plan: Plan) -> str:
+    """Of several metrics, only the first is tested."""
+    if len(plan.config["tables"][TABLE].get("metrics", ())) > 1:
+        return f"Paired tests of {plan.audit.of_runs[PRODUCT]['metric']}"
+    return "Paired tests"
 
 
 def _is_as_in_harness(model: Model) -> bool:
@@ -66,5 +73,5 @@ def _paired_tests(plan: Plan, study: TemporaryStudy) -> str:
         if one["column"] == other["column"] and len(own_measures) < 2:
             pairs.append([one, other])
     path = study.folder / "tests.csv"
-    write_comparisons(path, study.placed({"pairs": pairs, "settings": audit["settings"]}))
+    write_comparisons(path, study.placed({"pairs": pairs, "settings": audit["settings"]}), audit["metric"])
     return str(path.with_suffix(""))

@@ -18,11 +18,13 @@ from ensue.models.scorers import KINDS
 from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.settings.schema import suggestion
-from ensue.tasks import Task
+from ensue.tasks import GRADED, Task
 
 # lm-evaluation-harness calls these `acc` and `acc_norm`.
 HARNESS_MEASURES = ["plain", "acc_norm"]
 IN_MEMORY = "_in_memory"
+# A model that is named column:HEADER is the scores in that column of a table of rated texts.
+COLUMN = "column:"
 WRAPPING_LIBRARIES = ("torch", "peft", "deepspeed")
 
 
@@ -40,6 +42,13 @@ def named_models(names: Sequence[str], settings: Settings, catalogue: Catalogue,
         raise EnsueError(f"The model {repeated[0]} is named twice.")
     models, known = Models(), set[str]()
     for name in names:
+        if name.startswith(COLUMN):
+            if task != GRADED:
+                raise EnsueError(f"{name}: only rated texts have their scores in a column.")
+            header = name.removeprefix(COLUMN)
+            label = unique_name(header, {*catalogue.models_by_task[task.name], *models.entries}, "column")
+            models.entries[label] = {"kind": "predictions", "column": header}
+            continue
         is_built_in = name in catalogue.models and not Path(name).is_dir()
         if is_built_in:
             label, entry = name, {}

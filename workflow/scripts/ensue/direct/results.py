@@ -87,9 +87,10 @@ def _notes(cells: Sequence[Cell]) -> Iterator[str]:
     has_several_tests = len({cell.column for cell in cells}) > 1
     remarks: dict[str, dict[str, None]] = defaultdict(dict)
     for cell in cells:
-        if cell.model:
+        if cell.setup:
             remarks[cell.row][cell.setup] = None
-            if cell.note:
-                remarks[cell.row][f"{cell.column}: {cell.note}" if has_several_tests else cell.note] = None
+            # Each metric of a row repeats some of the clauses.
+            for clause in filter(None, cell.note.removesuffix(".").split("; ")):
+                remarks[cell.row][f"{cell.column}: {clause}" if has_several_tests else clause] = None
     for row, own in remarks.items():
         yield f"{row}: {'; '.join(own)}."

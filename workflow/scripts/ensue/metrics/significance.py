@@ -13,6 +13,7 @@ from ensue.metrics.intervals import ROUNDING, Uncertainty, degrees_of, with_runs
 from ensue.metrics.metric import Metric, metric_named
 from ensue.metrics.model_runs import Runs
 from ensue.metrics.scores import SHARE, Array, Score, Units, mean_score
+from ensue.tasks import GRADED
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,16 @@ class Difference:
     p: float
 
 
-def paired_test(first: GivenRuns, second: GivenRuns, metric: str = "accuracy") -> Difference:
+def paired_test(first: GivenRuns, second: GivenRuns, metric: str | None = None) -> Difference:
     """Compare two models on the same items.
 
     Each is a frame from `load_predictions`, a list with a frame for each seed, or a list with such a list
-    for each template.
+    for each template. The `metric` is accuracy by default, or spearman for rated texts.
     """
-    return compare_runs(runs_from(first), runs_from(second), metric_named(metric))
+    one, other = runs_from(first), runs_from(second)
+    if metric is None:
+        metric = GRADED.default_metric if one.task == GRADED else "accuracy"
+    return compare_runs(one, other, metric_named(metric))
 
 
 def compare_runs(first: Runs, second: Runs, metric: Metric) -> Difference:
@@ -41,6 +45,8 @@ def compare_runs(first: Runs, second: Runs, metric: Metric) -> Difference:
 def paired_scores(first: Runs, second: Runs, metric: Metric) -> tuple[Score, Score]:
     if first.questions != second.questions:
         raise EnsueError("A paired test needs predictions on the same items, with the same labels.")
+    # A prompted model may have given some texts no rating.
+    first, second = first.shared_with(second), second.shared_with(first)
     if first.groups != second.groups:
         first, second = first.also_grouped_by(second.groups), second.also_grouped_by(first.groups)
     return first.score(metric), second.score(metric)

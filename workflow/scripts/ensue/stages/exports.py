@@ -27,6 +27,10 @@ def _dataset_exports(plan: "Plan") -> Iterator[JobSpec]:
                 yield JobSpec(wildcards, inputs, {"layout": export_spec(name, catalogue)})
             except EnsueError as error:
                 yield JobSpec(wildcards, refusal=str(error))
+    for name, texts in catalogue.texts.by_name.items():
+        files = " and ".join(texts.files())
+        refusal = f"An export poses multiple-choice questions, and {name} holds rated texts. Ask for {files}."
+        yield from (JobSpec(wildcards, refusal=refusal) for wildcards in _folders(plan, name))
 
 
 @stage(

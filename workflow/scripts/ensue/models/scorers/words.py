@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ensue.corpora.words import whole_words
+from ensue.corpora.words import words
 from ensue.errors import EnsueError
 from ensue.models.scorer import Scorer
 from ensue.models.scorers import Kind
@@ -19,7 +19,7 @@ class WordsScorer(Scorer):
     def score(self, items: Sequence[Item]) -> Scores:
         if any(item.task != GRADED for item in items):
             raise EnsueError("The kind `words` is for rated texts. The audit has length for other data.")
-        return [(float(len(whole_words(item.candidates[0]))),) for item in items]
+        return [(float(len(words(item.candidates[0]))),) for item in items]
 
 
 SCORER = WordsScorer
