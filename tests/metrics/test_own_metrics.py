@@ -20,7 +20,8 @@ from ensue.records.predictions import Prediction
 from toys import ROOT, plan
 
 FILE = "metrics/false_alarms.py"
-EXAMPLE = re.search(rf"# {FILE}\n(.*?)```", (ROOT / "docs/guides/extending.md").read_text(), re.S)[1]
+PAGE = (ROOT / "docs/guides/extending.md").read_text()
+EXAMPLE = re.search(rf'title="{FILE}"\n(.*?)```', PAGE, re.S)[1]
 # It accepts each sentence that belongs, and every nth of the others.
 SCORER = """
 from ensue import Scorer

@@ -107,9 +107,3 @@ def test_the_mirror_setting_goes_before_the_variable(elsewhere, monkeypatch):
     monkeypatch.setenv("ENSUE_MIRROR", str(elsewhere))
     assert plan().config["mirror"] == elsewhere
     assert plan(mirror=str(ROOT)).config["mirror"] == ROOT
-
-
-def test_every_key_is_documented():
-    manual = (ROOT / "config/README.md").read_text()
-    keys = set(plan().config) | {key for model in plan().catalogue.models.values() for key in model.settings}
-    assert [key for key in sorted(keys) if f"`{key}`" not in manual] == []

@@ -16,7 +16,7 @@ from toys import ROOT, plan
 pytestmark = pytest.mark.slow
 
 PAGE = (ROOT / "docs/guides/extending.md").read_text()
-EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.S))
+EXAMPLES = dict(re.findall(r'```\w+ title="(\S+)"\n(.*?)```', PAGE, re.S))
 STUDY, SCORER, SAMPLER = "config/studies/fables.yaml", "scorers/length.py", "samplers/neighbour.py"
 TABLE = "results/fables/transfer.csv"
 DEMO = {"preset": "demo"}
