@@ -36,9 +36,10 @@ SETTINGS = (
     Setting(5, 8, 1.0),
     Setting(20, 5, 0.3),
     Setting(20, 5, 2.0),
-    Setting(25, 16, 1.0),
-    Setting(15, 4, 1.0, seeds=3),
+    Setting(12, 16, 1.0),
+    Setting(12, 4, 1.0, seeds=3),
     Setting(40, 1, 1.0),
+    Setting(60, 3, 1.0),
 )
 
 

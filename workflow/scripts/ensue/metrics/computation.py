@@ -8,7 +8,7 @@ A metric's file has one of these functions:
 - `confusion_score(matrices)` measures many confusion matrices at once, and each class counts the same.
 - `texts_score(texts)` measures the arrays of rated texts, and raises the cause where it has no value.
   Its file may add `text_weights(texts)` if some texts count more than others, `text_counts(texts)` for a
-  table's notes, and `score_without(texts, is_kept, blocks)` if a plain jackknife does not suit it.
+  table's notes, and `score_without(texts, is_kept, blocks)` if it moves in steps, which a jackknife misses.
 """
 
 import math

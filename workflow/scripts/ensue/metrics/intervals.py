@@ -70,6 +70,10 @@ def interval_of(score: Score) -> tuple[float, float]:
         with_runs(Uncertainty((scale.span * margin / Z) ** 2), [score]).margin
         for margin in (share - least, most - share)
     )
+    if score.moves_in_steps:
+        # Clopper and Pearson's bounds lean away from the nearer end of the scale, and never reach it.
+        even = with_runs(Uncertainty(score.groups.variance, degrees_of(score.groups)), [score]).margin
+        below, above = max(below, even), max(above, even)
     low, high = max(scale.lowest, score.value - below), min(scale.highest, score.value + above)
     return float(min(low, score.value)), float(max(high, score.value))
 

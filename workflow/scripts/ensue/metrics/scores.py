@@ -62,7 +62,10 @@ class Factor(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
-    """`runs[template, seed]` is each run's score, and `names` are those of the `groups`, in order."""
+    """`runs[template, seed]` is each run's score, and `names` are those of the `groups`, in order.
+
+    A score that `moves_in_steps` has few possible values, and its true one may well be an end of the scale.
+    """
 
     value: float
     scale: Scale
@@ -71,6 +74,7 @@ class Score:
     groups: Units
     names: NDArray[Any]
     factors: Sequence[Factor]
+    moves_in_steps: bool = False
 
 
 def mean_score(values: ArrayLike, groups: ArrayLike, scale: Scale) -> Score:
@@ -179,4 +183,5 @@ def mean_of_scores(scores: Sequence[Score]) -> Score:
         ),
         names=names,
         factors=factors,
+        moves_in_steps=any(score.moves_in_steps for score in scores),
     )

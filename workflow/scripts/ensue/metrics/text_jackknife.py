@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from types import ModuleType
 
 import numpy as np
@@ -41,7 +42,8 @@ def score_of_texts(
         return shared
 
     weights = module.text_weights(tables[0]) if hasattr(module, "text_weights") else None
-    return jackknifed_score(whole, without_each, groups, metric.scale, weights)
+    score = jackknifed_score(whole, without_each, groups, metric.scale, weights)
+    return replace(score, moves_in_steps=hasattr(module, "score_without"))
 
 
 def _blocks(units: Numbers, lots: Sequence[str]) -> Numbers:
