@@ -2,7 +2,7 @@
 
 from ensue.records.jobs import Job
 from ensue.records.stages import FIGURE, TABLE, Version, stage
-from ensue.stages.reasons import CODE_PAGE, GATED
+from ensue.stages.reasons import CODE_PAGE, GATED, LATEX
 
 
 @stage(
@@ -60,7 +60,7 @@ def tag(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, GATED),
+    version=Version(5, f"{GATED}, and {LATEX}"),
     inputs=["files"],
     outputs=lambda plan: {"describe_table": TABLE, "describe_figure": FIGURE},
 )

@@ -2,7 +2,7 @@
 
 from ensue.records.jobs import Job
 from ensue.records.stages import TABLE, Version, stage
-from ensue.stages.reasons import CODE_PAGE, INTERVALS
+from ensue.stages.reasons import CODE_PAGE, INTERVALS, LATEX
 
 
 @stage(version=Version(1), inputs=["files"], outputs=["results/{page}.md"])
@@ -21,7 +21,7 @@ def collect_answers(job: Job) -> None:
     collect_answers(job.output, job.settings["settings"], strict=False)
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files"], outputs=TABLE)
+@stage(version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files"], outputs=TABLE)
 def rating_table(job: Job) -> None:
     """Measure a table from the raters' answers and the texts frozen in their key."""
     from ensue.reporting.ratings.tables import write_rating_table

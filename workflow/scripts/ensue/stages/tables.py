@@ -4,12 +4,12 @@ from pathlib import Path
 
 from ensue.records.jobs import Job
 from ensue.records.stages import BY_CONTENT, FIGURE, FIGURE_FILES, TABLE, TABLE_FILES, Stage, Version, stage
-from ensue.stages.reasons import GATED, INTERVALS
+from ensue.stages.reasons import GATED, INTERVALS, LATEX
 
 _AUDIT_LOG = "logs/audit/<preset>/{product}.log"
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=TABLE)
+@stage(version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE)
 def score_table(job: Job) -> None:
     """Measure a table's cells from saved predictions."""
     from ensue.reporting.score_tables import write_score_table
@@ -18,7 +18,7 @@ def score_table(job: Job) -> None:
 
 
 @stage(
-    version=Version(1),
+    version=Version(2, LATEX),
     inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-groups" + ending for ending in TABLE_FILES),
@@ -33,7 +33,7 @@ def break_down(job: Job) -> None:
     write_breakdown(scores, tests, job.settings["layout"])
 
 
-@stage(version=Version(3, GATED), inputs=["files"], outputs=TABLE)
+@stage(version=Version(4, f"{GATED}, and {LATEX}"), inputs=["files"], outputs=TABLE)
 def sample_table(job: Job) -> None:
     """Show a few pairs."""
     from ensue.reporting.pair_samples import write_pair_samples
@@ -87,7 +87,9 @@ def audit_runs(job: Job) -> None:
     write_run_audits(cues, significance, job.settings["layout"])
 
 
-@stage(version=Version(3, INTERVALS), inputs=["files", "code"], outputs=TABLE, log=_AUDIT_LOG)
+@stage(
+    version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE, log=_AUDIT_LOG
+)
 def compare_runs(job: Job) -> None:
     """Test the differences between the runs that `audit.compare` names."""
     from ensue.reporting.run_audits import write_comparisons
