@@ -2,6 +2,7 @@ import logging
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from tqdm import tqdm
@@ -117,3 +118,17 @@ def test_a_job_that_succeeds_at_its_second_attempt_has_not_failed(start, capsys)
     send(display, event="job_finished", job_id=1)
     display.close()
     assert capsys.readouterr().err == ""
+
+
+def test_a_pipe_is_told_of_progress_soon_and_again_during_one_long_job(start, monkeypatch, capsys):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("ensue.cli.display.time", clock)
+    monkeypatch.setattr("ensue.cli.display.REFRESH_SECONDS", 1000)
+    display, told = start(), []
+    for clock.now in [*range(60), *range(60, 86400, 30)]:
+        display._refresh()
+        if capsys.readouterr().err.endswith("Now: train [b]/x\n"):
+            told.append(clock.now)
+    display.close()
+    assert told[:4] == [2, 12, 22, 32]
+    assert len(told) < 100 and told[-1] > 84000

@@ -21,8 +21,9 @@ from ensue.execution import terminal
 
 SHOWN_JOBS, SHOWN_FAILURES = 4, 3
 REFRESH_SECONDS = 0.3
-# Without a terminal, a line of progress is printed at most this often, and at most ten times.
-LINE_SECONDS = 60
+# Without a terminal, the first line of progress comes soon. The wait then grows with the time gone by,
+# within these bounds, so that the log of a long call stays short.
+FIRST_LINE_SECONDS, SHORTEST_WAIT, LONGEST_WAIT = 2, 10, 1800
 # Snakemake's messages about a failed job are hidden, since the job's own error is shown instead.
 _AROUND_A_FAILURE = re.compile(
     "(WorkflowError:\n)?At least one job|Exiting because a job|Shutting down|Will exit after|Job failed,"
@@ -43,8 +44,9 @@ class Display:
         self._held: list[str] = []
         self._errors: list[str] = []
         self._has_started, self._log = False, ""
-        self._done = self._total = self._tenths = 0
-        self._start = self._last_line = time.monotonic()
+        self._done = self._total = 0
+        self._start = time.monotonic()
+        self._next_line: float = FIRST_LINE_SECONDS
 
     def take(self, record: logging.LogRecord) -> None:
         fields, text = vars(record), record.getMessage()
@@ -128,17 +130,24 @@ class Display:
     def _refresh(self) -> None:
         for job in self._running.values():
             self._pass_on(job)
-        now, tenths = time.monotonic(), 1 + 10 * self._done // self._total
-        count = f"{self._done:,} of {self._total:,} jobs done in {timedelta(seconds=int(now - self._start))}"
+        seconds = time.monotonic() - self._start
+        count = f"{self._done:,} of {self._total:,} jobs done in {timedelta(seconds=int(seconds))}"
         if self._failures:
             count += f", {len(self._failures):,} failed"
         jobs = sorted(self._running.values(), key=lambda job: not job.bar)
         if self._console.is_interactive:
             self._live.start()
             self._live.update(self._picture(count, jobs), refresh=True)
-        elif now - self._last_line >= LINE_SECONDS and tenths > self._tenths:
-            self._last_line, self._tenths = now, tenths
-            self._say(" ".join([f"{count}.", *(f"Now: {job.name} {job.bar}".strip() for job in jobs[:1])]))
+        elif seconds >= self._next_line:
+            self._next_line = seconds + min(max(SHORTEST_WAIT, seconds / 4), LONGEST_WAIT)
+            self._say(
+                " ".join(
+                    [
+                        f"{count}.",
+                        *(f"Now: {job.name} {_without_drawing(job.bar)}".strip() for job in jobs[:1]),
+                    ]
+                )
+            )
 
     def _picture(self, count: str, jobs: list[RunningJob]) -> Group:
         whole, rows = Table.grid(padding=(0, 1)), Table.grid(padding=(0, 2))
@@ -164,6 +173,11 @@ class Display:
 
     def _say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)
+
+
+def _without_drawing(bar: str) -> str:
+    """A bar's own blocks only clutter a log."""
+    return " ".join(re.sub(r"\|[^|]*\|", "", bar).split())
 
 
 def _ending(account: str) -> str:
