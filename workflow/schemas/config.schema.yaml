@@ -352,6 +352,39 @@ properties:
           type: object
           additionalProperties: false
           properties: {ids: *split_ids}
+        battery:
+          description: >-
+            The corpus's [battery of order tests](../guides/battery.md). Any corpus of documents has one, and this key
+            makes it a default target.
+          type: object
+          additionalProperties: false
+          properties:
+            models:
+              description: >-
+                The models to test beside the two baselines. If you name none, they are the corpus's `models`, or else
+                `coherence` and your own models.
+              type: array
+              items: {type: string}
+              uniqueItems: true
+            tests:
+              description: The columns. Each names a sampler that damages documents, and may add a size, as in blocks_3.
+              type: array
+              items: {type: string}
+              minItems: 1
+              uniqueItems: true
+              default: [shuffled, blocks_2, blocks_3, blocks_4, blocks_5, swapped, intruder, moved]
+            sentences:
+              description: The length of the excerpt that is taken from a longer document.
+              type: integer
+              minimum: 2
+              default: 20
+            limit:
+              description: Test only a seeded sample of this many documents. If you give none, the study's `limit` applies.
+              type: integer
+              minimum: 1
+            configuration:
+              description: The forward pairs of the corpus that a trained model learns from. If you name none, it is FW+10.
+              type: string
         licence:
           description: The corpus's licence, for its data card.
           type: string

@@ -153,6 +153,13 @@ properties:
         default: 9
       precision: {<<: *precision, default: fp32}
 
+  judge:
+    description: >-
+      The model that [judges the written endings](measures.md#judging-written-endings): `coherence`, or any
+      other that the study has.
+    <<: *name
+    default: coherence
+
   stemmed_languages:
     description: Where ROUGE and METEOR use the English stemmer. The authors' ROUGE used it on id too.
     type: array

@@ -39,7 +39,9 @@ pretrained:
   type: boolean
   default: true
 strengths:
-  description: The L2 penalties of the head, among which cross-validation chooses.
+  description: >-
+    The L2 penalties of the head, among which cross-validation chooses. A head that learns ratings has its
+    [own range](measures.md#learning-from-ratings).
   type: array
   items: {type: number, exclusiveMinimum: 0}
   minItems: 1
@@ -172,12 +174,13 @@ shots:
 lora: {type: integer, minimum: 1, description: Train only LoRA adapters of this rank.}
 templates:
   description: >-
-    [Your own wording](prompting.md#your-own-wording) of the question, or a list of wordings.
+    [Your own wording](prompting.md#your-own-wording) of the question, or a list of wordings. One with
+    {text} asks for the rating of a whole text.
   type: [string, array, "null"]
   default: null
   <<: &template
-    pattern: ^(?![\s\S]*\{(?!(context|following|options|candidate|side)\})\w+\})[\s\S]*\{options\}
-    x-message: "a template needs {options}, and its other fields are {context}, {following}, {candidate} and {side}"
+    pattern: ^(?![\s\S]*\{(?!(context|following|options|candidate|side|text)\})\w+\})[\s\S]*\{options\}
+    x-message: "a template needs {options}, and its other fields are {context}, {following}, {candidate}, {side} and {text}"
   items: {type: string, <<: *template}
 system: {type: [string, "null"], default: null, description: A system message.}
 reply_tokens:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ensue.corpora.languages import same_language
+from ensue.corpora.text_sentences import sentences_of
 from ensue.datasets.copies import MANY
 from ensue.datasets.groups import kin_by_text
 from ensue.datasets.wording import Wording, wording
@@ -60,6 +61,8 @@ def check_leaks(
         # Unrelated corpora may well name their documents alike.
         if train[0].parent == test.parent:
             found["are from a training document"] = shared_documents(trained, tested)
+    elif tested[0].task == GRADED and trained[0].task != GRADED:
+        found["share passages with the training items"] = shared_passages(trained, tested)
     elif tested[0].task == GRADED:
         is_one_dataset = train[0].parent == test.parent
         found[_SAME_SOURCE] = shared_sources(trained, tested, is_one_dataset)
@@ -179,6 +182,8 @@ def _with_their_documents(positions: set[int], tested: Sequence[Item]) -> set[in
 def _telling_sentences(pair: Item) -> set[Wording]:
     """Return a pair's long sentences. A negative's target is left out, as it may be from another document."""
     texts = [*pair.context, *pair.candidates] if any(pair.labels) else pair.context
+    if pair.task == GRADED:
+        texts = sentences_of(pair)
     return {words for words in map(wording, texts) if len(words) >= TELLING_WORDS}
 
 

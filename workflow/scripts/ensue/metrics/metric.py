@@ -33,6 +33,8 @@ class Traits(TypedDict, total=False):
     chance: float | Literal["dataset"]
     # It reads only the labels and `correct` of predictions, so the score of a fair guess can be worked out.
     reads_only_correct: bool
+    # It gives a tie the credit of a guess. Otherwise a table says that ties count as wrong.
+    guesses_ties: bool
     # It only explains another metric, and is neither tested nor plotted in a table that has a better one.
     secondary: bool
 
@@ -53,6 +55,7 @@ _TRAITS_SCHEMA = {
         "unit": {"type": "string"},
         "chance": {"type": "number"},
         "reads_only_correct": {"type": "boolean"},
+        "guesses_ties": {"type": "boolean"},
         "secondary": {"type": "boolean"},
     },
 }
@@ -85,6 +88,7 @@ class Metric:
     unit: str
     chance: float | Literal["dataset"] | None
     reads_only_correct: bool
+    guesses_ties: bool
     is_secondary: bool
     own_files: tuple[str, ...]
 
@@ -143,6 +147,7 @@ def find_metric(name: str) -> Metric | None:
         unit=traits.get("unit", ""),
         chance=traits.get("chance"),
         reads_only_correct=traits.get("reads_only_correct", False),
+        guesses_ties=traits.get("guesses_ties", False),
         is_secondary=traits.get("secondary", False),
         own_files=tuple(own_files),
     )

@@ -65,6 +65,7 @@ class ScoredCell(TypedDict):
     """`choice` is the file that says which settings of a sweep dev chose.
 
     `unpinned` names, by its record, each pretrained model whose revision is known only once it is fetched.
+    A cell of the battery has a file of `counts` for each of its runs.
     """
 
     cell: PlannedCell
@@ -72,6 +73,17 @@ class ScoredCell(TypedDict):
     design: NotRequired[RunDesign]
     choice: NotRequired[str]
     unpinned: NotRequired[dict[str, str]]
+    counts: NotRequired[list[str]]
+
+
+class BatterySettings(TypedDict):
+    """`sentences` is the length of an excerpt, and `limit` the most documents."""
+
+    language: str
+    tests: list[str]
+    sentences: int
+    seed: int
+    limit: int | None
 
 
 class SweepOption(TypedDict):
@@ -210,6 +222,23 @@ class EndingsTable(Comparison):
     rocstories: NotRequired[int]
 
 
+class JudgedTest(TypedDict):
+    """`scores` has the predictions of each of the judge's runs, and `checks` its records of leaks."""
+
+    stories: CellSource
+    systems: dict[str, CellSource]
+    judge: Labels
+    scores: list[str]
+    checks: list[str]
+    templates: int
+
+
+class JudgedEndings(TypedDict):
+    module: str
+    title: str
+    tests: dict[str, JudgedTest]
+
+
 class EndingsFigure(TypedDict):
     module: str
     stories: CellSource
@@ -327,6 +356,10 @@ def run_label(row: str, column: str, is_baseline: bool) -> str:
 
 
 class RunComparisons(TypedDict):
+    """Without a `metric`, each pair is compared by the default one of its task."""
+
+    title: NotRequired[str]
+    metric: NotRequired[str]
     pairs: list[list[ComparedRun]]
     settings: AuditSettings
 

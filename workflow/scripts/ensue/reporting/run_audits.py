@@ -67,12 +67,12 @@ def write_run_audits(cues: Path, significance: Path, spec: RunAudit) -> None:
 
 
 def write_comparisons(path: Path, spec: RunComparisons) -> None:
-    """Test the pairs of runs that a user named."""
+    """Test the pairs of runs that a user named, or those of a battery."""
     reader = RunReader(any_order=True)
     pairs = [
-        _comparison(one, other, reader)
+        _comparison(one, other, reader, spec.get("metric"))
         for one, other in spec["pairs"]
-        if one["predictions"] and other["predictions"]
+        if _has_items(one, reader) and _has_items(other, reader)
     ]
     runs = {run["label"]: run for pair in spec["pairs"] for run in pair}
     # A measure that gives every text the same score has no correlation to test.
@@ -81,7 +81,13 @@ def write_comparisons(path: Path, spec: RunComparisons) -> None:
     ]
     tests = compare(pairs, spec["settings"]["alpha"])
     chosen = list(runs.values())
-    _write_tests(path, tests, chosen, _readable_tests("Paired tests of the chosen runs", tests, chosen))
+    title = spec.get("title", "Paired tests of the chosen runs")
+    _write_tests(path, tests, chosen, _readable_tests(title, tests, chosen))
+
+
+def _has_items(run: ComparedRun, reader: RunReader) -> bool:
+    """A test of the battery has none if every document is too short for it."""
+    return bool(run["predictions"]) and ("design" not in run or reader.size(run["design"]["items"]) > 0)
 
 
 def one_seed_runs(runs: Iterable[ComparedRun]) -> list[str]:
@@ -110,11 +116,13 @@ def seed_notes(runs: Sequence[ComparedRun]) -> list[str]:
     return [one_seed_note("" if is_every_run else ", ".join(single))]
 
 
-def _comparison(one: ComparedRun, other: ComparedRun, reader: RunReader) -> Comparison:
+def _comparison(
+    one: ComparedRun, other: ComparedRun, reader: RunReader, metric_name: str | None
+) -> Comparison:
     first, second = (reader.runs(run["predictions"], run.get("design")) for run in (one, other))
     # Ensue leaves items out for a reason. What a user's file lacks may have been lost.
     metric, has_answers = (
-        metric_named(first.task.default_metric),
+        metric_named(metric_name or first.task.default_metric),
         bool(first.scored.groups and second.scored.groups),
     )
     if "design" in other:

@@ -18,6 +18,7 @@ from ensue.records.cells import BASELINE, Cell
 from ensue.records.files import read_json
 from ensue.records.predictions import Failure
 from ensue.records.specs import ScoredCell, ScoreTable
+from ensue.reporting.battery_cells import battery_counts
 from ensue.reporting.derived_cells import CHANCE, derived_cells, is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.headings import printed, printed_cells
@@ -26,6 +27,7 @@ from ensue.reporting.table_files import BRACKETS, Shown, shown, warn_of_missing,
 from ensue.reporting.table_notes import (
     CHOSEN,
     CUT,
+    GUESSED_TIES,
     LEAKED,
     ONE_SEED,
     TIES,
@@ -108,7 +110,11 @@ def _measured(planned: ScoredCell, reader: RunReader, metrics: Metrics) -> Cell:
     if not files:
         return cell
     runs = reader.runs(files, design)
-    notes = _counts(runs)
+    if "counts" in planned and not runs.groups:
+        return replace(cell, status="missing", n=0, note="Every document is too short for this test.")
+    notes = _counts(runs, metrics[cell.metric_name])
+    if "counts" in planned:
+        notes += battery_counts(planned)
     if design and "asked" in design:
         leaked = reader.size(design["asked"]) - len(runs.groups)
         if leaked > 0:
@@ -140,11 +146,11 @@ def with_revisions(planned: ScoredCell) -> str:
     return " + ".join(names)
 
 
-def _counts(runs: Runs) -> list[str]:
+def _counts(runs: Runs, metric: Metric) -> list[str]:
     notes = []
     # A model that always takes the first letter ties in the mean, but in no rotation.
     if ties := fmean(sum(each.is_tie for each in run if not each.rotations) for run in runs.predictions):
-        notes.append(f"{TIES}: {round(ties, 2):g}")
+        notes.append(f"{GUESSED_TIES if metric.guesses_ties else TIES}: {round(ties, 2):g}")
     if cut := fmean(sum(each.is_cut for each in run) for run in runs.predictions):
         notes.append(f"{CUT}: {round(cut, 2):g}")
     if (groups := len(set(runs.groups))) < FEW_GROUPS:
@@ -154,7 +160,7 @@ def _counts(runs: Runs) -> list[str]:
 
 
 def _rotation_cells(cell: Cell, runs: Runs, main: str) -> Iterator[Cell]:
-    if cell.metric == main and runs.task != GRADED and runs.predictions[0][0].rotations:
+    if cell.metric == main and runs.groups and runs.task != GRADED and runs.predictions[0][0].rotations:
         found = list(map(rotation_measures, runs.predictions))
         for name in ROTATION_METRICS:
             value = fmean(each[name] for each in found)

@@ -16,9 +16,10 @@ CHOSEN = "chosen on dev: "
 MOST_NAMES = 12
 # A cell's note may count items of these kinds, as in "ties, counted wrong: 3".
 TIES = "ties, counted wrong"
+GUESSED_TIES = "ties, counted as half"
 CUT = "items cut to fit the model"
 LEAKED = "items left out of the test set, as they leak from the training data"
-COUNTED = (TIES, CUT, LEAKED)
+COUNTED = (TIES, GUESSED_TIES, CUT, LEAKED)
 # A cell of rated texts may count anything in a clause of its note that starts with this.
 COUNT = "number of "
 ONE_SEED = "one seed of a random method"
@@ -108,7 +109,14 @@ def count_notes(cells: Sequence[Cell]) -> list[str]:
         # Leaked items are not among those that a cell was measured on.
         form = "{count}" if kind == LEAKED else "{count} of {n:,}"
         counts = {_place(c): form.format(count=count_of(c, kind), n=c.n) for c in cells if count_of(c, kind)}
-        told = [" in ".join(filter(None, [count, _where([at], among)])) for at, count in counts.items()]
+        listed = [(count, [at]) for at, count in counts.items()]
+        if kind == GUESSED_TIES:
+            # A baseline that cannot see order ties on every item of a whole row, which is said once.
+            listed = [
+                (count, [at for at in counts if counts[at] == count])
+                for count in dict.fromkeys(counts.values())
+            ]
+        told = [" in ".join(filter(None, [count, _where(own, among)])) for count, own in listed]
         if told:
             notes.append(f"{kind.capitalize()}: {'; '.join(told)}.")
     counted = remarks([cell for cell in cells if cell.value is not None], _counts_in)

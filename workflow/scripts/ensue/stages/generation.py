@@ -66,6 +66,14 @@ def measure_endings(job: Job) -> None:
     measure_endings(job.settings["comparison"], scores, metrics)
 
 
+@stage(version=Version(1), inputs=["stories", "endings"], outputs=["results/datasets/{dataset}/test.jsonl"])
+def continue_stories(job: Job) -> None:
+    """Join each test story's premise with each written ending, for a judge to score."""
+    from ensue.datasets.stories.continued import write_continued
+
+    write_continued(job.path("stories"), job.settings["endings"], job.output)
+
+
 @stage(
     version=Version(4, f"{GATED}, and {INTERVALS}"),
     inputs=["files"],

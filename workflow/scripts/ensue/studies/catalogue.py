@@ -47,6 +47,7 @@ class Catalogue(StudySettings):
         self.corpora.by_name |= self.neutral.corpora
         languages = [each.language for each in self.datasets.values()]
         languages += [each.language for each in self.corpora.by_name.values()]
+        languages += [each.language for each in self.texts.by_name.values()]
         sources = sources.with_hub_files(self.stories.hub_files)
         self.sources = sources.with_files("fasttext", map(published_name, languages))
         self._vectors = cache(lambda code: resolve_vectors(code, self.preset, config, self.sources, bundle))
@@ -79,7 +80,7 @@ class Catalogue(StudySettings):
         config = self.config
         languages = {
             code
-            for data in self.datasets.values()
+            for data in (*self.datasets.values(), *self.texts.by_name.values())
             for code in (data.language, primary_language(data.language))
         }
         idle = [f"vectors.{language}" for language in config["vectors"] if language not in languages]

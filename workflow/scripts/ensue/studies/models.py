@@ -16,7 +16,7 @@ from ensue.records.digests import digest
 from ensue.records.jobs import Job, Settings
 from ensue.studies.settings.configuration import Bundle
 from ensue.studies.settings.schema import Schema, check_known, conform, defaults_of, suggestion
-from ensue.tasks import BINARY, Task
+from ensue.tasks import BINARY, GRADED, RANKED, Task
 
 # These settings do not change the method: the number format, a safety check and a pinned revision.
 NEUTRAL = ("precision", "check_tokenizer", "revision")
@@ -116,11 +116,11 @@ class Model:
         return value
 
     def repeats(self, task: Task) -> list[tuple["Model", int]]:
-        """The models and seeds that one cell is the mean of. A template is for stories or for pairs."""
+        """The models and seeds that one cell is the mean of. A template is for one task."""
         seeds = self.seeds if self.kind.get("random") else self.seeds[:1]
         if not (given := self.settings.get("templates")):
             return [(self, seed) for seed in seeds]
-        fitting = [each for each in _as_list(given) if ("{candidate}" in each) == (task == BINARY)]
+        fitting = [each for each in _as_list(given) if _task_of(each) == task]
         return [(self._with({"templates": each}), seed) for each in fitting for seed in seeds]
 
     def for_minimal_pairs(self) -> "Model":
@@ -331,6 +331,12 @@ def layered(
     except EnsueError as error:
         name = key.partition(".")[2]
         raise EnsueError(f"{error}\n  Under this preset, {name} is of the kind {merged['kind']}.") from error
+
+
+def _task_of(template: str) -> Task:
+    if "{text}" in template:
+        return GRADED
+    return BINARY if "{candidate}" in template else RANKED
 
 
 def _as_list(value: Any) -> list[Any]:

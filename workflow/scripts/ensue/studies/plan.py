@@ -17,6 +17,7 @@ from ensue.studies.ratings import Ratings
 from ensue.studies.requests import joined
 from ensue.studies.rules import declared_request
 from ensue.studies.scores.audit import Audit
+from ensue.studies.scores.battery import Batteries
 from ensue.studies.scores.jobs import scoring_jobs
 from ensue.studies.scores.tables import ScoreTables
 from ensue.studies.settings.configuration import Bundle, check_configuration
@@ -46,12 +47,13 @@ class Plan:
         self.catalogue = catalogue = Catalogue(self.config, files, self.bundle)
         self.translations = catalogue.translations
         self.scores = ScoreTables(catalogue)
-        self.score_tables = self.scores.planned
+        self.battery = Batteries(catalogue)
+        self.score_tables = self.scores.planned | self.battery.planned
         self.description = Description(catalogue)
         self.generation = Generation(catalogue)
         self.ratings = Ratings(catalogue, self.generation, self.translations, self.score_tables)
         self.audit = Audit(catalogue, self.scores)
-        planners = (self.scores, self.description, self.generation, self.ratings, self.audit)
+        planners = (self.scores, self.battery, self.description, self.generation, self.ratings, self.audit)
         plots = plot_requests(self.preset, self.score_tables | self.scores.sweeps, STUDIES)
         self.request = joined([*(planner.request for planner in planners), *plots])
         # A stage that plans its own jobs may build on what the planners ask for.

@@ -1,12 +1,13 @@
-"""The shuffle test: a negative is the passage's own sentences in another order."""
+"""The shuffle test: a negative is a passage's or a document's own sentences in another order."""
 
 from collections.abc import Sequence
 
+from ensue.datasets.battery.excerpts import Draw, Sentences
 from ensue.datasets.passages.configurations import Configuration
 from ensue.datasets.passages.prompts import Passage
 from ensue.datasets.passages.settings import PassageSettings
 
-SAMPLES = ["pairs"]
+SAMPLES = ["pairs", "documents"]
 
 
 def wrong_targets(
@@ -26,3 +27,7 @@ def wrong_targets(
         shuffled = tuple(sentences[at] for at in order)
         wrong[passage.id] = (shuffled[:-1], shuffled[-1]) if is_forward else (shuffled[1:], shuffled[0])
     return wrong
+
+
+def damaged(sentences: Sentences, draw: Draw) -> list[str]:
+    return draw.random.sample(sentences, len(sentences))

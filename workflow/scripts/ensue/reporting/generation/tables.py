@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -66,14 +67,23 @@ def _corpus_bleu(sums: Array) -> Array:
 
 
 def write_rows(
-    path: Path, title: str, names: Mapping[str, str], cells: Sequence[Cell], notes: Sequence[str]
+    path: Path,
+    title: str,
+    names: Mapping[str, str],
+    cells: Sequence[Cell],
+    notes: Sequence[str],
+    digits: Mapping[str, int] = MappingProxyType({}),
 ) -> None:
-    """`cells` come row by row, and `names` has each metric's heading."""
+    """`cells` come row by row. `names` has each metric's heading, and `digits` its decimals if not one."""
     warn_of_missing(path, cells)
     groups = [list(own) for _, own in groupby(as_shown(cells), lambda cell: cell.row)]
     header = [Shown(f"{c.column}_{c.metric}", f"{c.column} {names[c.metric]}") for c in groups[0]]
     rows: list[Row] = [
-        [own[0].row, *(shown(cell, 1) for cell in own), clauses(cell.setup or "missing" for cell in own)]
+        [
+            own[0].row,
+            *(shown(cell, digits.get(cell.metric, 1)) for cell in own),
+            clauses(cell.setup or "missing" for cell in own),
+        ]
         for own in groups
     ]
     notes = [*notes, *_sizes(cells), *one_seed_notes(cells), *_setups(as_shown(cells))]

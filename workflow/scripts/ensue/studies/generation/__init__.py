@@ -8,6 +8,7 @@ from ensue.records.specs import CellSource, Comparison, EndingsFigure, EndingsTa
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source, files_of
 from ensue.studies.data.datasets import Dataset, LeakCheck, leak_checks
+from ensue.studies.generation.judging import judging_request
 from ensue.studies.generation.settings import GenerationSettings
 from ensue.studies.generation.specs import (
     bertscore_source,
@@ -23,10 +24,11 @@ from ensue.studies.requests import Request, joined, product
 # The scores, the faults and the examples.
 PAPERS_PRODUCTS = ("table6", "ending_faults", "figure4")
 OWN_PRODUCTS = ("generation", "ending_faults", "endings")
+JUDGED = "ending_coherence"
 
 
 class Generation:
-    """A comparison is some systems on some test sets. It has one file of scores and three products."""
+    """A comparison is some systems on some test sets. It has one file of scores and four products."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
@@ -112,7 +114,10 @@ class Generation:
             )
             for each in names
         )
-        return joined([Request((measuring,)), *products])
+        if settings["judge"] == "coherence" and "coherence" not in self._catalogue.models_by_task["texts"]:
+            return joined([Request((measuring,)), *products])
+        judged = judging_request(f"{name}/{JUDGED}", comparison, tests, settings["judge"], self._catalogue)
+        return joined([Request((measuring,)), *products, judged])
 
     def _test(self, name: str, systems: Mapping[str, Sequence[str]]) -> GenerationTest:
         catalogue, test = self._catalogue, self._catalogue.datasets[name]

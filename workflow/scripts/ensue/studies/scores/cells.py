@@ -1,6 +1,6 @@
 """The runs behind one cell of a table of scores."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ensue.corpora.languages import same_language
@@ -17,6 +17,7 @@ from ensue.studies.data.vectors import Vectors
 from ensue.studies.models import Model
 from ensue.studies.planned_runs import Run
 from ensue.studies.requests import Request, Scoring
+from ensue.studies.scores.measures import check_forward, is_measure, method_on_texts, training_obstacle
 from ensue.studies.scores.text_tables import with_column
 from ensue.studies.settings.schema import check_known
 from ensue.studies.settings.types import Choice
@@ -24,6 +25,8 @@ from ensue.tasks import BINARY, GRADED, Task
 
 CHOICE = ".choice.json"
 WITHOUT_TRAINING = "The kinds `embedding`, `likelihood` and `pseudo_likelihood` need none."
+# A group of disjoint datasets that no study file has, as those are numbered from 0.
+_KEPT_APART = frozenset([-1])
 
 
 @dataclass(frozen=True)
@@ -60,20 +63,64 @@ def plan_cell(
     place: str, choice: Choice, task: Task, catalogue: Catalogue, papers: Sequence[PapersSetup]
 ) -> CellPlan:
     """`place` names it in errors. It is faithful if it keeps to the setup of one of the `papers`."""
-    models = catalogue.models_by_task[task.name]
+    corpora = catalogue.corpora.by_name
     try:
-        name = choice["model"].format_map(choice)
+        name, models = choice["model"].format_map(choice), _models_for(choice, task, catalogue)
         check_known(place, "model", [name], models)
         model = _chosen_model(place, models[name], choice, task, catalogue)
         train_names = choice["train"] if model.reads_training_data(task) else []
         names = [name.format_map(choice) for name in [*train_names, choice["test"]]]
-        known: Collection[str] = catalogue.corpora.by_name if task == BINARY else catalogue.datasets
+        known: Collection[str] = corpora if task == BINARY else catalogue.datasets
         if task == GRADED:
-            known = catalogue.texts.by_name
+            # A model may learn from data of any task before it scores texts.
+            check_known(place, "dataset of texts", names[-1:], catalogue.texts.by_name)
+            known = [*catalogue.texts.by_name, *catalogue.datasets, *corpora]
+            for corpus in filter(None, map(corpora.get, names)):
+                check_forward(place, corpus, choice["configuration"])
         check_known(place, f"dataset of {task.name}", names, known)
         *train, test = (catalogue.dataset(name, choice) for name in names)
     except KeyError as key:
         raise EnsueError(f"{place}: give its {key}, under `all`, its row or its column.") from None
+    return _plan_runs(model, train, test, names, choice, catalogue, papers)
+
+
+def plan_measure(
+    model: Model, train: Mapping[str, Dataset], name: str, texts: Dataset, catalogue: Catalogue
+) -> CellPlan:
+    """Plan the scoring of all the `texts` that Ensue makes from the data called `name`.
+
+    The caller sees to it that they hold nothing of `train`, which has the model's training sets by name.
+    """
+    if not is_measure(model):
+        return CellPlan(missing(f"{model.name} has answers from a file, and cannot score new texts."))
+    apart = [replace(each, disjoint_groups=_KEPT_APART) for each in train.values()]
+    texts = replace(texts, disjoint_groups=_KEPT_APART)
+    return _plan_runs(
+        model, apart, texts, [*train, name], {"limit": None, "keep_model": False}, catalogue, []
+    )
+
+
+def _models_for(choice: Choice, task: Task, catalogue: Catalogue) -> Mapping[str, Model]:
+    """A model that learns from pairs is the same one whether it is then tested on pairs or on texts."""
+    models = catalogue.models_by_task[task.name]
+    if task != GRADED:
+        return models
+    if any(name.format_map(choice) in catalogue.corpora.by_name for name in choice.get("train", [])):
+        return models | catalogue.models_by_task[BINARY.name]
+    return models
+
+
+def _plan_runs(
+    model: Model,
+    train: Sequence[Dataset],
+    test: Dataset,
+    names: Sequence[str],
+    choice: Choice,
+    catalogue: Catalogue,
+    papers: Sequence[PapersSetup],
+) -> CellPlan:
+    """`names` are those of the training sets, and last that of the test set."""
+    task = test.task
     needed = [(dataset, split) for dataset in train for split in ("train", *dataset.splits_of("fit"))]
     parts = [*names, model.name, choice.get("configuration", "")]
     if absent := absence(parts, [*needed, (test, "test")], catalogue):
@@ -104,6 +151,8 @@ def plan_cell(
 
     def source_of(own: Model, *more: str) -> CellSource:
         method = own.describe(paper, "train and dev" if has_dev else "train")
+        if task == GRADED:
+            method = method_on_texts(method, own, train)
         is_papers = any(each.has(own, names, catalogue) for each in papers)
         real_name = own.real_name(catalogue.sources.manifest)
         return cell_source({}, method, [*more, *deviations], is_papers, real_name)
@@ -177,6 +226,10 @@ def _obstacle(
         return f"{model.name} compares a candidate with its context, and {name} has none."
     if model.settings["kind"] == WORDS and not KINDS.own_files(WORDS) and test.task != GRADED:
         return f"{model.name} counts the words of rated texts. The audit has length for {name}."
+    if test.task == GRADED and (obstacle := training_obstacle(model, train)):
+        return obstacle
+    if test.task == GRADED and not model.repeats(test.task):
+        return f"{model.name} needs a template with {{text}} for {name}."
     if not model.repeats(test.task):
         needed = "with" if test.task == BINARY else "without"
         return f"{model.name} needs a template {needed} {{candidate}} for {name}."

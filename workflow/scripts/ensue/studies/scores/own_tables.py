@@ -1,6 +1,6 @@
 """The tables of a user's own stories, corpora and texts, and those that are laid out under `tables`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
@@ -103,9 +103,9 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "
     check_known(key, "dataset or corpus", names, [*datasets, *files.families, *corpora])
     tasks = {each: BINARY if each in corpora else datasets[each].task for each in names}
     task = tasks[names[0]]
-    if other := next((each for each in names if tasks[each] != task), None):
-        one, another = (words for each, words in _HOLDS.items() if each in (task, tasks[other]))
-        raise EnsueError(f"{key}: one of {names[0]} and {other} holds {one}, and one {another}.")
+    # A model may learn from stories or pairs before it scores texts, but from one kind of data at a time.
+    for together in [tests, *trains.values()] if task == GRADED else [names]:
+        _check_one_task(key, {each: tasks[each] for each in together})
     metrics = checked_metrics(key, given.get("metrics", [task.default_metric]), task)
     title = f"{name}: {', '.join(metric.title for metric in metrics)}"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
@@ -113,10 +113,8 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "
         raise EnsueError(
             f"{key}: only stories and texts keep their columns, so `by` cannot break down a corpus."
         )
-    if task == BINARY:
-        built = [
-            corpora[each].configurations for each in names if AS_GIVEN not in corpora[each].configurations
-        ]
+    if used := [corpora[each] for each in names if each in corpora]:
+        built = [corpus.configurations for corpus in used if AS_GIVEN not in corpus.configurations]
         has_usual = not built or SHARED_CONFIGURATION in built[0]
         shared["configuration"] = given.get("configuration", SHARED_CONFIGURATION if has_usual else "FW_OUT")
         if built:
@@ -124,7 +122,7 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "
             title += f" at {shared['configuration']}"
     elif "configuration" in given:
         raise EnsueError(f"{key}: only corpora have a `configuration`.")
-    elif untested := [test for test in tests if "test" not in datasets[test].splits]:
+    if untested := [test for test in tests if task != BINARY and "test" not in datasets[test].splits]:
         raise EnsueError(f"{key}: {untested[0]} has no test set.")
     rows: dict[str, Choice] = {}
     for model in _models(key, given, _usual_models(task, catalogue), catalogue, task):
@@ -144,6 +142,13 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "
         "by": list(dict.fromkeys(map(str, given.get("by", [])))),
         "chance": given.get("chance", not files.benchmarks.isdisjoint(tests)),
     }
+
+
+def _check_one_task(key: str, tasks: Mapping[str, Task]) -> None:
+    first, *others = tasks
+    if other := next((each for each in others if tasks[each] != tasks[first]), None):
+        one, another = (words for each, words in _HOLDS.items() if each in (tasks[first], tasks[other]))
+        raise EnsueError(f"{key}: one of {first} and {other} holds {one}, and one {another}.")
 
 
 def _usual_models(task: Task, catalogue: Catalogue) -> list[str]:

@@ -176,8 +176,8 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
             scored: ScoredCell = {"cell": cell, "predictions": list(plan.predictions)}
             if plan.predictions:
                 on_test = [each for each in plan.request.scorings if not each.test.is_held_out]
-                scored["design"] = _design(on_test)
-                scored["unpinned"] = _unpinned(plan, catalogue)
+                scored["design"] = design_of(on_test)
+                scored["unpinned"] = unpinned_of(plan, catalogue)
             if plan.sweep:
                 scored["choice"] = plan.predictions[0].removesuffix(".jsonl") + CHOICE
             cells.append(scored)
@@ -199,12 +199,12 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
     return {**table, "chance": True} if spec.get("chance") else table
 
 
-def _unpinned(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:
+def unpinned_of(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:
     checkpoints = plan.request.scorings[0].run.model.checkpoints
     return {each.file: each.name for each in checkpoints if not each.pin(catalogue.sources.manifest)}
 
 
-def _design(scorings: Sequence[Scoring]) -> RunDesign:
+def design_of(scorings: Sequence[Scoring]) -> RunDesign:
     """The `scorings` are those of one cell, and so have one test set."""
     test, models = scorings[0].test, [each.run.model for each in scorings]
     split = "test"
@@ -248,8 +248,8 @@ def _sweep_table(
                     "paper": None,
                     **point.source["labels"],
                 }
-                design = _design([scorings[file] for file in own])
-                unpinned = _unpinned(plan, catalogue)
+                design = design_of([scorings[file] for file in own])
+                unpinned = unpinned_of(plan, catalogue)
                 cells.append({"cell": cell, "predictions": own, "design": design, "unpinned": unpinned})
                 headings[cell["row"]] = f"{of_table.get(row, row)}, {label}"
                 headings[heading] = of_table.get(column, column) + heading.removeprefix(column)

@@ -1,0 +1,1 @@
+"""The battery of order tests: each document of a corpus against damaged copies of it."""
