@@ -73,5 +73,6 @@ def _paired_tests(plan: Plan, study: TemporaryStudy) -> str:
         if one["column"] == other["column"] and len(own_measures) < 2:
             pairs.append([one, other])
     path = study.folder / "tests.csv"
-    write_comparisons(path, study.placed({"pairs": pairs, "settings": audit["settings"]}))
+    compared = {"pairs": pairs, "settings": audit["settings"], "metric": audit["metric"]}
+    write_comparisons(path, study.placed(compared))
     return str(path.with_suffix(""))

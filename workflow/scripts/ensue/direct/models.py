@@ -18,7 +18,7 @@ from ensue.models.scorers import KINDS
 from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.settings.schema import suggestion
-from ensue.tasks import GRADED, Task
+from ensue.tasks import GRADED, RANKED, Task
 
 # lm-evaluation-harness calls these `acc` and `acc_norm`.
 HARNESS_MEASURES = ["plain", "acc_norm"]
@@ -119,7 +119,8 @@ def _entry(name: str, settings: Settings, catalogue: Catalogue, task: Task) -> d
     check_kind(name, family, kind)
     entry = {"kind": kind, "checkpoint": name}
     # A pair has no rival, and its threshold suits the workflow's usual measure better.
-    if "measure" in own and not task.has_threshold:
+    # That measure is per token, so it also keeps a text's score from following its sentences' length.
+    if "measure" in own and task == RANKED:
         entry["measure"] = HARNESS_MEASURES
     return entry
 

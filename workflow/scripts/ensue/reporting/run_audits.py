@@ -120,11 +120,9 @@ def _comparison(
     one: ComparedRun, other: ComparedRun, reader: RunReader, metric_name: str | None
 ) -> Comparison:
     first, second = (reader.runs(run["predictions"], run.get("design")) for run in (one, other))
+    metric = metric_named(metric_name or first.task.default_metric)
+    has_answers = bool(first.scored.groups and second.scored.groups)
     # Ensue leaves items out for a reason. What a user's file lacks may have been lost.
-    metric, has_answers = (
-        metric_named(metric_name or first.task.default_metric),
-        bool(first.scored.groups and second.scored.groups),
-    )
     if "design" in other:
         first = first.shared_with(second)
     if "design" in one:
