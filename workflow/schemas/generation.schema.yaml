@@ -160,6 +160,14 @@ properties:
     <<: *name
     default: coherence
 
+  judge_items:
+    description: The judge scores a seeded sample of this many test stories, or all of them with `max`.
+    type: [integer, string]
+    minimum: 1
+    pattern: ^max$
+    x-message: give a number of stories, or max
+    default: max
+
   stemmed_languages:
     description: Where ROUGE and METEOR use the English stemmer. The authors' ROUGE used it on id too.
     type: array

@@ -16,10 +16,13 @@ presets:
       dev_items: 32
     decoding: &greedy {beams: 1}
     rocstories: {size: 1000}
+    judge_items: 300
     bertscore: {precision: auto}
     gpus: 0
   best: {<<: *laptop, decoding: {<<: *greedy, no_repeat_ngram: 3}}
   demo:
+    # The built-in measure would take longer than the rest of the demo.
+    judge: ngram
     generator: {<<: *small, batch_size: 8}
     decoding: {<<: *greedy, max_tokens: 32}
     bertscore: {precision: auto}

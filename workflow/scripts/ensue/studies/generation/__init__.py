@@ -116,7 +116,7 @@ class Generation:
         )
         if settings["judge"] == "coherence" and "coherence" not in self._catalogue.models_by_task["texts"]:
             return joined([Request((measuring,)), *products])
-        judged = judging_request(f"{name}/{JUDGED}", comparison, tests, settings["judge"], self._catalogue)
+        judged = judging_request(f"{name}/{JUDGED}", comparison, tests, settings, self._catalogue)
         return joined([Request((measuring,)), *products, judged])
 
     def _test(self, name: str, systems: Mapping[str, Sequence[str]]) -> GenerationTest:

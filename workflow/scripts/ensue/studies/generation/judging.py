@@ -10,6 +10,7 @@ from ensue.records.specs import Comparison, GenerationTest, JudgedEndings, Judge
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import files_of
 from ensue.studies.data.datasets import Dataset, leak_checks
+from ensue.studies.generation.settings import GenerationSettings
 from ensue.studies.generation.specs import REPORTING
 from ensue.studies.models import Model
 from ensue.studies.requests import Request, joined, product
@@ -22,10 +23,16 @@ _KEY = "generation.judge"
 
 
 def judging_request(
-    name: str, comparison: Comparison, datasets: Mapping[str, str], judge: str, catalogue: Catalogue
+    name: str,
+    comparison: Comparison,
+    datasets: Mapping[str, str],
+    settings: GenerationSettings,
+    catalogue: Catalogue,
 ) -> Request:
     """`datasets` names the stories of each of the comparison's tests."""
+    judge, size = settings["judge"], settings["judge_items"]
     model, requests = _judge(judge, catalogue), []
+    limits = [each for each in (size, catalogue.config["limit"]) if each not in ("max", None)]
     spec: JudgedEndings = {
         "module": f"{REPORTING}.judged",
         "title": f"Written endings, as {judge} judges them",
@@ -33,11 +40,11 @@ def judging_request(
     }
     files = []
     for label, test in comparison["tests"].items():
-        judged, request = _judged(test, datasets[label], model, catalogue)
+        judged, request = _judged(test, datasets[label], model, min(limits, default=None), catalogue)
         spec["tests"][label] = judged
         requests.append(request)
         if judged["scores"]:
-            files += [*judged["scores"], *judged["checks"], *files_of([test["stories"]])]
+            files += [*judged["scores"], *judged["checks"], *files_of([judged["stories"]])]
     table = product(catalogue.config["preset"], name, "show_endings", files, {"layout": spec})
     return joined([*requests, table])
 
@@ -53,7 +60,7 @@ def _judge(name: str, catalogue: Catalogue) -> Model:
 
 
 def _judged(
-    test: GenerationTest, name: str, model: Model, catalogue: Catalogue
+    test: GenerationTest, name: str, model: Model, limit: int | None, catalogue: Catalogue
 ) -> tuple[JudgedTest, Request]:
     judged: JudgedTest = {
         "stories": test["stories"],
@@ -67,7 +74,9 @@ def _judged(
         return judged, Request()
     stories = catalogue.datasets[name]
     train = {name: stories} if model.reads_training_data(GRADED) else {}
-    plan = plan_measure(model, train, name, _texts(test, stories), catalogue)
+    sample = stories.limited(limit)
+    judged["stories"] = {**test["stories"], "files": {"test": sample.file("test")}}
+    plan = plan_measure(model, train, name, _texts(test, sample, limit), catalogue)
     judged["judge"] = plan.source["labels"]
     if not plan.predictions:
         return judged, Request()
@@ -78,13 +87,14 @@ def _judged(
     return judged, joined([plan.request, Request(checks=tuple(checks))])
 
 
-def _texts(test: GenerationTest, stories: Dataset) -> Dataset:
-    """Leaks are looked for in the stories, which the texts only repeat."""
+def _texts(test: GenerationTest, stories: Dataset, limit: int | None) -> Dataset:
+    """Each story with each ending. Leaks are looked for in the stories, which these texts only repeat."""
     endings = {
         system: source["files"]["endings"] for system, source in test["systems"].items() if source["files"]
     }
     folder = f"{stories.folder}.continued-{digest(endings)}"
-    texts = Dataset(folder, folder, stories.language, ("test",), task=GRADED)
+    deviation = f"a seeded sample of up to {limit:,} test stories" if limit else ""
+    texts = Dataset(folder, folder, stories.language, ("test",), deviation, task=GRADED)
     inputs = {"stories": [stories.file("test")], "endings": list(endings.values())}
     job = Job("continue_stories", {"dataset": folder}, inputs, [texts.file("test")], {"endings": endings})
-    return replace(texts, derivation=(job,))
+    return replace(texts, derivation=(*stories.derivation_jobs(), job))
