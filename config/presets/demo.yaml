@@ -1,4 +1,7 @@
 description: a small model-written sample; the scores mean nothing
+greeting: |-
+  Welcome. The demo shows the tables, plots and report that Ensue makes, in a few minutes once its models are downloaded.
+  Its sample is in English, Indonesian and Spanish, so the tables mark the papers' other cells as missing.
 # Starting PyTorch takes longer than encoding the sample, so jobs run side by side.
 encoding_threads: 1
 models:
@@ -15,7 +18,9 @@ corpora:
   ted-es: {path: resources/demo/corpora/talks-es, format: text, size: max, departure: *corpus}
 left_out:
   names: [wiki-es, wiki-fr, wiki-it, wiki-pt, ted-fr, ted-it, ted-pt, mono-en, mono-es]
-  note: The demo has only English Wikipedia, English and Spanish talks, and no monolingual model. Use another preset.
+  note: >-
+    The demo has only English Wikipedia, English and Spanish talks, and no monolingual model. The preset laptop
+    has all the corpora, and the preset paper has the monolingual models too.
 vectors:
   id: {text: resources/demo/stories/id/train.csv, dimensions: 32, epochs: 50, min_count: 1}
 stories:

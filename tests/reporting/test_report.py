@@ -8,17 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import planted
-from audited import STORIES, build
+from audited import STORIES, build, by_length, perfect
 from ensue.errors import EnsueError
 from ensue.execution import provenance
 from ensue.records.cells import Cell
 from ensue.records.items import read_items, write_items
 from ensue.records.jobs import Job
+from ensue.records.predictions import write_predictions
+from ensue.reporting.generation.scores import METRICS
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.beside_paper import describe_table
 from ensue.reporting.report.error_lists import as_script, list_errors
 from ensue.reporting.report.page import write_report
-from ensue.reporting.report.pictures import Audited, picture_of
+from ensue.reporting.report.pictures import AXIS, Audited, picture_of
 from ensue.reporting.table_files import read_table, write_table
 from ensue.studies.report import ReportPlan
 from toys import plan
@@ -95,19 +97,55 @@ def test_a_run_is_read_against_the_cue_that_its_test_set_has(elsewhere):
     )
 
 
+def test_the_best_baseline_has_one_score_in_the_summary_the_plot_and_the_audit(elsewhere):
+    text = page(build(TABLE, STORIES))
+    summary, _, rest = text.partition('<h2 id="tables">')
+    (value,) = set(re.findall(r"best context-free baseline: ([\d.]+)</title>", rest))
+    assert f"uses the stack of cues. Its accuracy is {value}." in rest
+    for part in (summary, rest.partition('<h2 id="audit">')[2]):
+        assert f"A stack of the context-free baselines scores {value} " in part
+    assert re.search(
+        r"ID / ID</b> scores 100.0 on all 300 items, and 100.0 on the \d+ that are cue-neutral", rest
+    )
+    assert re.search(r"So about \d+% of the lead over chance \(50.0\) rests on the cues", summary)
+
+
+def test_the_errors_open_where_there_is_a_story_to_read(elsewhere):
+    def run(name, sentences, scorer):
+        items = [replace(item, context=("A sentence.",) * sentences) for item in planted.items(20, 0)]
+        write_items(Path(f"{name}.items"), items)
+        write_predictions(Path(f"{name}.jsonl"), items, list(map(scorer, items)))
+        return "table", {"label": name, "test": f"{name}.items", "predictions": [f"{name}.jsonl"]}
+
+    runs = [
+        run("none", 0, by_length),
+        run("right", 5, perfect),
+        run("one", 1, by_length),
+        run("all", 4, by_length),
+    ]
+    assert list_errors(runs, limit=5)["opening"] == 3
+    assert list_errors(runs[1::-1], limit=5)["opening"] == 1
+
+
+def test_the_headings_of_written_endings_are_those_of_their_note():
+    cells = [Cell(row="a", column="EN", metric=name, value=1.5, paper=2.5, status="faithful") for name in METRICS]
+    table = describe_table(Grid("T", ["train"], []), cells, is_scores=False)
+    assert [panel["name"] for panel in table["panels"]] == list(METRICS.values())
+
+
 def test_the_picture_sets_the_cue_neutral_score_and_the_baseline_beside_each_run():
     cell = Cell(
         row="a", column="b", metric="accuracy", value=80, ci_low=78, ci_high=82, paper=75, status="faithful"
     )
     neutral = {"value": 59, "ci_low": 54, "ci_high": 63, "n": 448}
     picture = picture_of([cell], {("a", "b"): Audited(neutral, 73)})
-    assert list(map(picture.told, picture.panels["a"]["b"])) == [
+    assert list(map(picture.told, picture.panels[0].lines[0].marks)) == [
         "all items: 80.0 (78.0 to 82.0)",
         "cue-neutral items: 59.0 (54.0 to 63.0)",
         "the paper: 75.0",
         "best context-free baseline: 73.0",
     ]
-    assert [picture.percent(value) for value in (50, 80, 90)] == ["0.0%", "75.0%", "100.0%"]
+    assert [(picture.x(value) - picture.left) / AXIS for value in (50, 80, 90)] == [0, 0.75, 1]
 
 
 def test_many_datasets_without_a_cue_are_folded_away(elsewhere):

@@ -3,6 +3,7 @@ import shutil
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -39,6 +40,10 @@ def report(tmp_path_factory):
             row=MARKUP, column=MARKUP, metric="words", value=3, paper=5, status="faithful", note=MARKUP
         )
         write_table(Path("results/demo/cloze/table2.csv"), grid, grid, [cell])
+        wide = Grid(
+            "Wide", ["name", *(f"column {at}" for at in range(30))], [["a row", *["1,234,567 (8,888)"] * 30]]
+        )
+        write_table(Path("results/demo/cloze/table3.csv"), wide, wide, [replace(cell, row="a", column="b")])
         write_missing_figure(Path("results/demo/cloze/figure1.png"), "A figure", "No data.")
         write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).spec())
     return folder / "report.html"
@@ -66,12 +71,19 @@ def page(browser, report):
 def test_a_score_stands_beside_the_papers_with_its_meaning(page):
     table = page.locator("[id='cloze/table5']")
     row = table.locator("table").first.locator("tbody tr").nth(1).inner_text()
-    assert " ".join(row.split()) == "ID missing paper 68.1 100.0† 98.8 to 100.0 paper 78.2 (+21.8)"
+    shown = "ID missing paper 68.1 100.0† 98.8 to 100.0 cue-neutral 100.0 paper 78.2 (+21.8)"
+    assert " ".join(row.split()) == shown
+    assert "Each column is the language of the test set, and each row says" in table.inner_text()
+    assert "The paper used fine-tuned mBERT" in table.inner_text()
+    assert page.inner_text(".verdict").startswith("Are the paper's results reproduced? Cannot tell")
     assert "Missing (ID', ID+ID'): Skipped: take en-to-id out of `skip`" in table.inner_text()
-    assert "ensue run results/table5.csv --config preset=demo 'skip=[]'" in table.inner_text()
+    assert (
+        "run results/demo/table5.csv results/report.html --config preset=demo skip=en,en-to-id"
+        in table.inner_text()
+    )
     assert "EN'\nthe Indonesian stories, machine-translated" in table.inner_text()
     assert table.locator(".warning").inner_text().startswith("Stale: results/datasets/demo-id/test.jsonl")
-    assert "Runs that significantly beat the best context-free baseline: 1 of 2." in table.inner_text()
+    assert "Scores that significantly beat the best context-free baseline: 1 of 2." in table.inner_text()
     assert "Picking the longer ending scores" in page.locator("main > ul").first.inner_text()
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0
     assert page.evaluate(
@@ -81,6 +93,8 @@ def test_a_score_stands_beside_the_papers_with_its_meaning(page):
 
 def test_errors_can_be_chosen_searched_and_paged(page):
     entries = page.locator("#list li")
+    assert page.inner_text("#count").startswith("Stories, Table 5: EN' / ID is wrong")
+    page.select_option("#run", label="ID / ID")
     assert page.inner_text("#count").startswith("Stories, Table 5: ID / ID is wrong on 0 of 300")
     assert entries.count() == 0
     page.select_option("#run", label="EN' / ID")
@@ -125,6 +139,8 @@ def test_the_address_keeps_the_selection_through_back_and_reload(page):
     for go in (page.go_back, page.reload):
         go()
         assert state() == ("EN' / ID", "planted", 1)
+    page.click("nav >> text=Errors")
+    page.wait_for_url(re.compile("search=planted"))
     page.click("nav >> text=Tables")
     page.select_option("#run", label="ID / ID")
     page.go_back()
@@ -132,23 +148,59 @@ def test_the_address_keeps_the_selection_through_back_and_reload(page):
     assert state() == ("EN' / ID", "planted", 1)
 
 
-def test_a_reader_picks_two_runs(page):
-    page.click("text=Compare two runs")
+def test_a_link_to_an_unknown_score_says_so_and_shows_no_other(page, report):
+    page.goto(f"{report.as_uri()}#errors?run=gone&search=a")
+    page.locator("#count.warning").wait_for()
+    assert "no errors of “gone”" in page.inner_text("#count")
+    assert page.locator("#list li").count() == 0
+    page.select_option("#run", label="EN' / ID")
+    assert page.locator("#list li").count() > 0
+
+
+def test_a_reader_compares_two_scores_in_either_order(page):
+    page.click("text=Compare two scores")
     one, other = page.locator(".pairs select").all()
+    answer = page.locator(".pairs [role=status]")
     one.select_option("EN' / ID")
-    assert "baseline (stack) is -3.0" in page.inner_text(".pairs [role=status]")
+    assert "EN' / ID is behind Context-free baseline (stack) by 3.0" in answer.inner_text()
     other.select_option("ID / ID")
-    assert re.match(
-        r"ID / ID minus EN' / ID is \+\d.*That is significant", page.inner_text(".pairs [role=status]")
+    assert re.match(r"EN' / ID is behind ID / ID by .* is -\d.*That is significant", answer.inner_text())
+    one.select_option("ID / ID")
+    other.select_option("EN' / ID")
+    assert re.match(r"ID / ID is ahead of EN' / ID by .* is \+\d", answer.inner_text())
+
+
+def saved(page, product, label):
+    with page.expect_download() as download:
+        page.locator(f"[id='{product}']").get_by_role("link", name=label, exact=True).click()
+    return download.value.path().read_bytes()
+
+
+def test_tables_and_figures_download_as_they_lie_on_disk(page, report):
+    for label, file in {
+        "CSV": "table5.csv",
+        "CSV with intervals": "table5.cells.csv",
+        "LaTeX": "table5.tex",
+        "this figure as PDF": "figure1.pdf",
+    }.items():
+        stored = report.parent / f"results/demo/cloze/{file}"
+        assert saved(page, f"cloze/{file.partition('.')[0]}", label) == stored.read_bytes()
+    plot = ElementTree.fromstring(saved(page, "cloze/table5", "plot as SVG"))
+    assert "ID, all items: 100.0 (98.8 to 100.0)" in "".join(plot.itertext())
+
+
+def test_plots_and_wide_tables_print_whole(page):
+    # This is the width of A4 paper within its margins.
+    page.set_viewport_size({"width": 688, "height": 1000})
+    page.emulate_media(media="print")
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    edges = (
+        "[...document.querySelectorAll('table, svg, img')].map(each => each.getBoundingClientRect().right)"
     )
-
-
-def test_a_table_downloads_as_it_lies_on_disk(page, report):
-    for name, ending in (("CSV", "csv"), ("LaTeX", "tex")):
-        with page.expect_download() as download:
-            page.locator("[id='cloze/table5']").get_by_role("link", name=name).click()
-        stored = report.parent / f"results/demo/cloze/table5.{ending}"
-        assert download.value.path().read_bytes() == stored.read_bytes()
+    assert max(page.evaluate(edges)) <= 688
+    assert page.locator("[id='cloze/table3'] td", has_text="1,234,567").count() == 30
+    # Printing leaves out backgrounds, so the marks must be shapes.
+    assert page.locator("[id='cloze/table5'] .panels .all circle").count() == 2
 
 
 def test_faithful_cells_with_several_seeds_give_a_verdict_unless_they_are_stale(browser, elsewhere):

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from ensue.metrics.metric import metric_named
 from ensue.records.cells import Cell
-from ensue.reporting.report.explanations import explained, filling_commands, paired_test_in_words
+from ensue.reporting.report.explanations import explained, paired_test_in_words, reversed_test
 from ensue.reporting.report.verdicts import verdict
 
 
@@ -36,16 +38,21 @@ def test_labels_are_explained_part_by_part():
 
 
 @pytest.mark.parametrize(
-    ("note", "commands"),
+    ("value", "forward", "backward"),
     [
-        ("Skipped: take lstm out of `skip`", ["T --config preset=demo skip=en"]),
-        ("It skips them. Use preset=paper, or more", ["T --config preset=paper"]),
-        ("Export sheets with the target S, and so on", ["S --config preset=demo", "T --config preset=demo"]),
-        ("Not defined, because the answers do not vary", []),
+        (3, "A is ahead of B by 3.0.", "B is behind A by 3.0."),
+        (-0.01, "A is level with B.", "B is level with A."),
     ],
 )
-def test_a_missing_cell_gives_the_commands_that_fill_it(note, commands):
-    assert filling_commands(note, [note], "T", "demo", ["en", "lstm"]) == [f"ensue run {c}" for c in commands]
+def test_a_comparison_says_which_is_ahead_in_the_order_of_the_question(value, forward, backward):
+    test = {"first": "A", "second": "B", "n": 900, "value": value, "low": -1, "high": 5}
+    test |= {"p": 0.2, "p_holm": 0.9, "significant": False}
+    higher = metric_named("accuracy")
+    assert paired_test_in_words(test, higher, 1, 0.05).startswith(forward)
+    text = paired_test_in_words(reversed_test(test), higher, 1, 0.05)
+    assert text.startswith(backward) and "interval -5.0 to +1.0" in text
+    lower = replace(higher, is_higher_better=False)
+    assert paired_test_in_words(test, lower, 1, 0.05).startswith(forward.replace("ahead of", "behind"))
 
 
 def test_an_interval_that_leaves_out_zero_is_squared_with_the_corrected_test():

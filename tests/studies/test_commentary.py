@@ -57,6 +57,14 @@ def test_a_call_names_only_what_its_own_tables_will_miss(elsewhere, capsys):
     assert missing[0] == "7 of 14 scores will be missing."
 
 
+def test_the_demo_greets_and_counts_only_what_the_user_left_out(elsewhere, capsys):
+    through(commentary("results/coherence/table7.csv", preset="demo"), "", event="run_info")
+    said = capsys.readouterr().err
+    assert "Welcome" in said and "will be missing" not in said
+    through(commentary("results/coherence/table7.csv", preset="demo", skip=["ted-es"]), "", event="run_info")
+    assert "60 of 120 scores will be missing.\n  Skipped: take ted-es" in capsys.readouterr().err
+
+
 def test_a_study_is_the_users_own_tables_alone(elsewhere):
     assert own_products(plan()) == []
     planned = plan(**MINE)

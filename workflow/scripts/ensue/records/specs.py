@@ -115,6 +115,7 @@ class ScoreTable(TypedDict):
 
     title: str
     corner: str
+    column_note: NotRequired[str]
     rows: list[str]
     columns: list[str]
     cells: list[ScoredCell]
@@ -379,8 +380,20 @@ class Export(TypedDict):
     categories: NotRequired[dict[str, str]]
 
 
+class Filling(TypedDict):
+    """Under this `preset` and `skip`, so many of a table's `missing` cells are `filled`."""
+
+    preset: str
+    skip: list[str]
+    filled: int
+    missing: int
+
+
 class ReportSpec(TypedDict):
-    """`told` tables go in words. `found` is a digest of the files that it reads but does not wait for."""
+    """`told` tables go in words. `found` is a digest of the files that it reads but does not wait for.
+
+    `fillings` and `paper_setups` are keyed by table. The files of `stale_plots` are not offered.
+    """
 
     preset: str
     description: str
@@ -396,4 +409,7 @@ class ReportSpec(TypedDict):
     listed_errors: int
     stale: dict[str, str]
     stale_data: dict[str, str]
+    stale_plots: list[str]
+    fillings: dict[str, list[Filling]]
+    paper_setups: dict[str, str]
     found: str

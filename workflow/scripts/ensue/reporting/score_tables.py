@@ -101,8 +101,10 @@ def _for_readers(
         "columns": [printed(column, headings) for column in spec["columns"]],
     }
     latex = typeset(spec["title"], spec["corner"], cells, ranks, metrics)
-    latex = latex._replace(notes=[*latex.notes, *rotation_notes(rotations)])
-    return _readable(spec, cells, rotations, metrics), latex
+    readable = _readable(spec, cells, rotations, metrics)
+    first = [spec["column_note"]] if "column_note" in spec else []
+    latex = latex._replace(notes=[*first, *latex.notes, *rotation_notes(rotations)])
+    return replace(readable, notes=[*first, *readable.notes]), latex
 
 
 def _measured(planned: ScoredCell, reader: RunReader, metrics: Metrics) -> Cell:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ensue.records.jobs import Job
 from ensue.records.stages import FIGURE, TABLE, Version, stage
-from ensue.stages.reasons import GATED, INTERVALS, WORDS
+from ensue.stages.reasons import GATED, INTERVALS, LATEX, WORDS
 
 if TYPE_CHECKING:
     from ensue.studies.plan import Plan
@@ -75,7 +75,7 @@ def continue_stories(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, f"{GATED}, and {INTERVALS}"),
+    version=Version(5, f"{GATED}, {INTERVALS}, and {LATEX}"),
     inputs=["files"],
     outputs=lambda plan: {"generation_table": TABLE, "generation_figure": FIGURE},
 )

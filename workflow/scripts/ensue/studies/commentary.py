@@ -5,13 +5,13 @@ import logging
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from ensue.records.jobs import Jobs
+from ensue.studies.missing_cells import missing_notes
 from ensue.studies.plan import Plan
 from ensue.studies.targets import BUNDLE, REPORT, products_among, short_name
 
@@ -75,13 +75,20 @@ class Commentary(logging.Filter):
             more = f", and {len(files) - NAMED:,} more" if len(files) > NAMED else ""
             yield f"To build: {', '.join(files[:NAMED])}{more}."
         jobs = (self._jobs().making(self._plan.files(product)[0]) for product in self._asked)
-        notes = list(dict.fromkeys(note for job in jobs if job for note in _missing_notes(job.settings)))
+        notes = list(dict.fromkeys(note for job in jobs if job for note in missing_notes(job.settings)))
+        preset = self._plan.catalogue.preset
+        # A greeting tells what its preset leaves out, so those cells are no news.
+        told = preset["left_out"]["note"] if "greeting" in preset else None
+        if told in notes:
+            yield preset["greeting"]
+            notes.remove(told)
         # A cell that needs two files has both their notes.
         notes = [note for note in notes if sum(other in note for other in notes) < 3]
         tables = (self._plan.score_tables.get(product) for product in self._asked)
-        states = [each["cell"]["status"] for table in tables if table for each in table["cells"]]
-        if count := states.count("missing"):
-            yield f"{count:,} of {len(states):,} scores will be missing."
+        cells = [each["cell"] for table in tables if table for each in table["cells"]]
+        cells = [cell for cell in cells if not told or cell.get("note") != told]
+        if count := sum(cell["status"] == "missing" for cell in cells):
+            yield f"{count:,} of {len(cells):,} scores will be missing."
         elif notes:
             yield "Some cells will be missing."
         yield from (f"  {note}" for note in notes[:NAMED])
@@ -124,16 +131,6 @@ class Commentary(logging.Filter):
 
 def _bare(target: str) -> str:
     return target.lower().rpartition("results/")[2].partition(".")[0].strip("/")
-
-
-def _missing_notes(settings: Any) -> Iterator[str]:
-    if isinstance(settings, Mapping):
-        if settings.get("status") == "missing":
-            yield settings["note"]
-        settings = list(settings.values())
-    if isinstance(settings, Sequence) and not isinstance(settings, str):
-        for part in settings:
-            yield from _missing_notes(part)
 
 
 def _say(lines: Iterable[str]) -> None:

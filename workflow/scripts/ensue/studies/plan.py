@@ -39,7 +39,7 @@ class Plan:
     """A product is a table or a figure, named `STUDY/NAME` and built under `results/PRESET/`."""
 
     def __init__(self, config: Settings, root: Path) -> None:
-        self.bundle = Bundle(root)
+        self.given, self.bundle = config, Bundle(root)
         self.config = check_configuration(config, self.bundle)
         self.preset = self.config["preset"]
         files = StudyFiles(self.bundle, self.config)

@@ -14,6 +14,7 @@ from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.records.specs import AuditedDataset, ReportSpec
 from ensue.studies.bundle import bundle_job, supplied_files
+from ensue.studies.missing_cells import Fillings
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
 from ensue.studies.scores.audit import RUN_TABLES
@@ -31,6 +32,7 @@ class ReportPlan:
         self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
         targets = list(map(os.path.relpath, targets))
         self._jobs = plan.jobs_for(targets)
+        self._fillings = Fillings(plan)
         self._is_bundled = BUNDLE in targets
         named = products_among(plan, [*targets, *(study_files(plan) if self._is_bundled else [])])
         self.asked = {each for product in named for each in (product, *self._behind(product))}
@@ -77,6 +79,9 @@ class ReportPlan:
         read = [file for name in found for file in plan.files(name)]
         read += [f"{self._folder}/{name}{PROVENANCE}" for name in sorted(shown)]
         datasets = self._datasets(shown)
+        tables = in_order(shown & set(plan.tables) - told)
+        plots = sorted(told & shown & set(plan.figures))
+        setups = plan.bundle.read("config/paper_setups.yaml")
         return {
             "preset": plan.preset,
             "description": plan.catalogue.preset["description"],
@@ -96,6 +101,9 @@ class ReportPlan:
             "listed_errors": audit.config["listed_errors"],
             "stale": self._stale({name: plan.files(name) for name in sorted(shown - told)}),
             "stale_data": self._stale({each["name"]: each["files"].values() for each in datasets}),
+            "stale_plots": list(self._stale({name: plan.files(name) for name in plots})),
+            "fillings": {name: own for name in tables if (own := self._fillings.of(name))},
+            "paper_setups": {name: setups[name] for name in tables if name in setups},
             # These files are not inputs, so this digest is what makes the page stale when they change.
             "found": digest([(file, content_of(file)) for file in read], 16),
         }

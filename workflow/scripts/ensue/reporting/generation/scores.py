@@ -18,11 +18,17 @@ from ensue.reporting.generation.tables import (
 )
 from ensue.reporting.table_files import BRACKETS
 
-METRICS = {"rouge_l": "R-L", "bleu": "B", "meteor": "M", "bertscore": "BS", "corpus_bleu": "CB"}
+METRICS = {
+    "rouge_l": "ROUGE-L",
+    "bleu": "BLEU",
+    "meteor": "METEOR",
+    "bertscore": "BERTScore",
+    "corpus_bleu": "corpus BLEU",
+}
 KEY = (
-    "R-L, B, M and BS are ROUGE-L, BLEU-4, METEOR and BERTScore. B is the mean of smoothed sentence scores, "
-    "which the paper is inferred to use, and CB is corpus BLEU-4. The last three rows use no model: they "
-    "give the premise's last sentence, another story's right ending, or the dataset's wrong ending."
+    "BLEU is the mean of smoothed BLEU-4 scores of single sentences, which the paper is inferred to use. "
+    "Corpus BLEU is BLEU-4 of all endings together. The last three rows use no model: they give the story's "
+    "last sentence before the ending, another story's right ending, or the dataset's wrong ending."
 )
 
 
@@ -68,7 +74,7 @@ def _signature(measured: Mapping[str, str], metric: str) -> str:
 
 def _deviations(metric: str, spec: EndingsTable) -> list[str]:
     if metric == "corpus_bleu":
-        return ["CB is not in the paper"]
+        return ["corpus BLEU is not in the paper"]
     if metric == "meteor":
         return ["METEOR without synonyms"]
     if metric == "bertscore" and spec["bertscore"]["labels"]["status"] != "faithful":

@@ -18,6 +18,9 @@ from ensue.records.files import read_json_lines
 from ensue.records.specs import CellSource, EndingsTable, GenerationTest, Labels
 from ensue.reporting.table_files import Row, Shown, shown, warn_of_missing, write_grid
 from ensue.reporting.table_notes import ONE_SEED, STATUS_LABELS, as_shown, one_seed_notes
+from ensue.studies.scores.headings import COLUMN_NOTE
+
+COLUMNS = f"{COLUMN_NOTE} a measure on one test set. A model's row says what it was trained on."
 
 Line = Mapping[str, Any]
 
@@ -86,7 +89,7 @@ def write_rows(
         ]
         for own in groups
     ]
-    notes = [*notes, *_sizes(cells), *one_seed_notes(cells), *_setups(as_shown(cells))]
+    notes = [COLUMNS, *notes, *_sizes(cells), *one_seed_notes(cells), *_setups(as_shown(cells))]
     write_grid(path, title, ["train", *header], rows, notes, cells)
 
 

@@ -1,23 +1,29 @@
 """A table's cells beside the paper's, with differences and intervals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ensue.metrics.metric import Metric, find_metric, main_metrics
 from ensue.records.cells import BASELINE, Cell
+from ensue.reporting.generation.scores import METRICS as ENDING_METRICS
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.verdicts import comparable, comparison, is_outside, published
 from ensue.reporting.table_notes import main_metric, setups, ties_of
+from ensue.studies.scores.headings import COLUMN_NOTE
 
-# These explain the Markdown table's brackets and marks, or say what the page's own legend and cells say.
-_REPLACED_NOTES = re.compile(
-    r"The paper's figure is in brackets|± is|†|Test items|Ties, counted|(Setup|Missing|Substitute[^:]*):"
-)
+# The page says what these notes do in its own legend, cells and list of setups.
+_SETUP_NOTES = re.compile(r"(Setup|Missing|Substitute[^:]*|† Not the paper's setup)[:.]")
+_LEGEND_NOTES = re.compile(r"The paper's figure is in brackets|± is|Test items|Ties, counted")
 
 
-def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[str, Any]:
-    """A table of scores is drawn from its cells. Any other keeps its own layout, above the comparison."""
+def describe_table(
+    grid: Grid, cells: Sequence[Cell], is_scores: bool, neutral: Mapping[Cell, float] | None = None
+) -> dict[str, Any]:
+    """A table of scores is drawn from its cells. Any other keeps its own layout, above the comparison.
+
+    `neutral` has the cells' scores on cue-neutral items.
+    """
     has_paper = any(cell.paper is not None for cell in cells)
     lacks_intervals = "95% interval" not in grid.header
     compared = [
@@ -27,11 +33,13 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
         re.search(r"[^\W\d]", str(text).replace("missing", "")) for row in grid.rows for text in row[1:]
     )
     is_replaced = is_scores or (is_numbers and len(compared) == len(cells) > 0)
+    notes = [note for note in grid.notes if not _is_told_anew(note, is_replaced)]
     return {
         "title": grid.title,
         "grid": None if is_replaced else grid,
-        "notes": [note for note in grid.notes if not _is_told_anew(note, is_replaced)],
-        "panels": _panels(compared, str(grid.header[0]) if is_replaced else ""),
+        "layout_notes": [note for note in notes if note.startswith(COLUMN_NOTE)],
+        "notes": [note for note in notes if not note.startswith(COLUMN_NOTE)],
+        "panels": _panels(compared, str(grid.header[0]) if is_replaced else "", neutral or {}),
         "has_paper": has_paper,
         "is_missing": {cell.status for cell in cells} == {"missing"},
         "setups": {
@@ -43,7 +51,9 @@ def describe_table(grid: Grid, cells: Sequence[Cell], is_scores: bool) -> dict[s
 
 
 def _is_told_anew(note: str, is_replaced: bool) -> bool:
-    return bool(_REPLACED_NOTES.match(note)) if is_replaced else note.startswith("Missing")
+    if is_replaced:
+        return bool(_SETUP_NOTES.match(note) or _LEGEND_NOTES.match(note))
+    return note.startswith("Missing")
 
 
 def _legend(cells: Sequence[Cell]) -> list[str]:
@@ -52,12 +62,12 @@ def _legend(cells: Sequence[Cell]) -> list[str]:
     sizes = sorted({cell.n for cell in measured if cell.n and cell.ci_low is not None})
     items = " to ".join(dict.fromkeys(f"{size:,}" for size in sizes[:1] + sizes[-1:]))
     entries = {
-        f"The range with a value is its 95% interval, on {items} items.": sizes,
+        f"The range beside or below a value is its 95% interval, on {items} items.": sizes,
         "± is the standard deviation over seeds.": [cell for cell in cells if cell.std is not None],
         "The difference from the paper is in brackets.": [
             cell for cell in measured if cell.paper is not None
         ],
-        "It is marked where the paper's figure lies outside the interval.": [
+        "It is highlighted where the paper's figure lies outside the interval.": [
             cell for cell in measured if is_outside(cell, _digits([cell]))
         ],
         "A tie counts as wrong.": list(filter(ties_of, cells)),
@@ -65,12 +75,12 @@ def _legend(cells: Sequence[Cell]) -> list[str]:
     return [text for text, applies in entries.items() if applies]
 
 
-def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
+def _panels(cells: Sequence[Cell], corner: str, neutral: Mapping[Cell, float]) -> list[dict[str, Any]]:
     """One grid if a row and a column name a cell, and otherwise one for each metric."""
     if not cells:
         return []
     if len({(cell.row, cell.column) for cell in cells}) == len(cells):
-        return [_panel("", cells, corner)]
+        return [_panel("", cells, corner, neutral)]
     names = list(dict.fromkeys(cell.metric for cell in cells))
     metrics = {name: find_metric(name.removeprefix(BASELINE)) for name in names}
     # Secondary metrics make for many panels, so then only the main ones are open.
@@ -80,18 +90,20 @@ def _panels(cells: Sequence[Cell], corner: str) -> list[dict[str, Any]]:
     for name in dict.fromkeys([*opened, *names]):
         own = [cell for cell in cells if cell.metric == name]
         metric = metrics[name]
-        heading = metric.label if metric else name.replace("_", " ")
+        heading = metric.label if metric else ENDING_METRICS.get(name, name.replace("_", " "))
         if metric and own[0].is_baseline:
             heading = f"baseline {heading}"
-        panels.append(_panel(heading, own, corner, is_folded=name not in opened))
+        panels.append(_panel(heading, own, corner, neutral, is_folded=name not in opened))
     return panels
 
 
-def _panel(name: str, cells: Sequence[Cell], corner: str, is_folded: bool = False) -> dict[str, Any]:
+def _panel(
+    name: str, cells: Sequence[Cell], corner: str, neutral: Mapping[Cell, float], is_folded: bool = False
+) -> dict[str, Any]:
     digits = {
         metric: _digits([c for c in cells if c.metric == metric]) for metric in {c.metric for c in cells}
     }
-    shown = {(cell.row, cell.column): _shown(cell, digits[cell.metric]) for cell in cells}
+    shown = {(cell.row, cell.column): _shown(cell, digits[cell.metric], neutral.get(cell)) for cell in cells}
     rows, columns = (list(dict.fromkeys(place[axis] for place in shown)) for axis in (0, 1))
     # A column may start below the first row, which would move it to the end.
     widest = max(([column for at, column in shown if at == row] for row in rows), key=len)
@@ -110,7 +122,7 @@ def _digits(cells: Sequence[Cell]) -> int:
     return 2 if is_fine or max(map(abs, numbers), default=0) <= 1 else 1
 
 
-def _shown(cell: Cell, digits: int) -> dict[str, str | bool]:
+def _shown(cell: Cell, digits: int, neutral: float | None) -> dict[str, str | bool]:
     def text(number: float | None, sign: str = "") -> str:
         return "" if number is None else f"{number:{sign}z,.{digits}f}".replace("-", "−")
 
@@ -120,6 +132,7 @@ def _shown(cell: Cell, digits: int) -> dict[str, str | bool]:
         "value": text(cell.value),
         "std": text(cell.std),
         "interval": f"{text(cell.ci_low)} to {text(cell.ci_high)}" if cell.ci_low is not None else "",
+        "neutral": text(neutral),
         "paper": text(cell.paper),
         "difference": text(difference, "+"),
         "differs": is_outside(cell, digits),

@@ -40,7 +40,7 @@ def list_errors(
         sizes.append(len(predictions[0]))
     listed: list[dict[str, Any]] = [
         {"table": table, "label": run["label"], "seeds": len(run["predictions"]), "wrong": len(own)}
-        | {"tested": size, "errors": []}
+        | {"tested": size, "errors": [], "has_context": any(item.context for item in items_in(run["test"]))}
         for (table, run), own, size in zip(runs, errors, sizes, strict=True)
     ]
     places: dict[tuple[str, int], int] = {}
@@ -56,7 +56,16 @@ def list_errors(
                 budget -= len(as_script(texts[-1]).encode())
             entry["errors"].append([places[run["test"], at], seeds, int(tied), chosen])
             budget -= len(as_script(entry["errors"][-1])) + 1
-    return {"items": texts, "runs": listed}
+    contexts = [max((len(item.context) for item in items_in(run["test"])), default=0) for _, run in runs]
+    return {"items": texts, "runs": listed, "opening": _opening(listed, contexts)}
+
+
+def _opening(listed: Sequence[dict[str, Any]], contexts: Sequence[int]) -> int:
+    """The list to show first: in the first table that has errors with a context, that with the longest."""
+    with_errors = [at for at, each in enumerate(listed) if each["errors"]]
+    readable = [at for at in with_errors if contexts[at]] or with_errors
+    in_first_table = [at for at in readable if listed[at]["table"] == listed[readable[0]]["table"]]
+    return max(in_first_table, key=lambda at: contexts[at], default=0)
 
 
 def as_script(value: object) -> str:

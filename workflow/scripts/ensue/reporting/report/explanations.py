@@ -1,8 +1,7 @@
-"""A table's labels, paired tests and missing cells, in words that need no other page."""
+"""A table's labels and paired tests, in words that need no other page."""
 
 import re
-import shlex
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 
 from ensue.audit.findings import p_value
 from ensue.audit.store import PairedTest
@@ -12,6 +11,7 @@ from ensue.reporting.table_notes import one_seed_note
 CUE = "cue: "
 _LANGUAGES = {"EN": "English", "ES": "Spanish", "FR": "French", "IT": "Italian", "PT": "Portuguese"}
 _LANGUAGES["ID"] = "Indonesian"
+_DOMAINS = {"WIKI": "Wikipedia articles", "TED": "transcripts of TED talks"}
 _SIDES = {"FW": "after", "BW": "before"}
 # A pattern of the papers' labels, and its meaning. The first that fits a label counts.
 _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
@@ -28,8 +28,8 @@ _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"EN'": lambda m: "the Indonesian stories, machine-translated into English",
     r"ID'": lambda m: "the English stories, machine-translated into Indonesian",
     "|".join(_LANGUAGES): lambda m: _LANGUAGES[m[0]],
-    r"WIKI": lambda m: "Wikipedia articles",
-    r"TED": lambda m: "transcripts of TED talks",
+    "|".join(_DOMAINS): lambda m: _DOMAINS[m[0]],
+    r"(WIKI|TED)-(WIKI|TED)": lambda m: f"trained on {_DOMAINS[m[1]]}, and tested on {_DOMAINS[m[2]]}",
     r"ALL": lambda m: "one model, trained on all five languages",
     r"MONO": lambda m: "a monolingual model, trained and tested on the column's language",
     r"Gold": lambda m: "the story's own ending",
@@ -58,7 +58,12 @@ def paired_test_in_words(
     """`one_seed` has the labels of the random methods that were run with one seed."""
     first, second = (run_name(label) for label in (test["first"], test["second"]))
     value, low, high = (metric.printed(test[key], "+z") for key in ("value", "low", "high"))
-    text = f"{first} minus {second} is {value} (95% interval {low} to {high}), on {test['n']:,} items. "
+    gap = metric.printed(abs(test["value"]))
+    if not float(gap):
+        text = f"{first} is level with {second}. "
+    else:
+        text = f"{first} is {'ahead of' if metric.merit(test['value']) > 0 else 'behind'} {second} by {gap}. "
+    text += f"The first minus the second is {value} (95% interval {low} to {high}), on {test['n']:,} items. "
     if single := [label for label in (test["first"], test["second"]) if label in one_seed]:
         text += f"{one_seed_note(' and '.join(single))} "
     alone, corrected = _p_in_words(test["p"]), _p_in_words(test["p_holm"])
@@ -73,27 +78,22 @@ def paired_test_in_words(
     return f"{text}That is not significant: it could be luck ({alone} before any correction)."
 
 
+def reversed_test(test: PairedTest) -> PairedTest:
+    """The same test, for a reader who names the second score first."""
+    return {
+        **test,
+        "first": test["second"],
+        "second": test["first"],
+        "value": -test["value"],
+        "low": -test["high"],
+        "high": -test["low"],
+    }
+
+
 def _p_in_words(p: float) -> str:
     text = p_value(p)
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def run_name(label: str) -> str:
-    return f"the context-free baseline ({label.removeprefix(CUE)})" if label.startswith(CUE) else label
-
-
-def filling_commands(
-    note: str, notes: Sequence[str], target: str, preset: str, skip: Sequence[str]
-) -> list[str]:
-    """What to run for the cells with this `note`, once its words are followed. `notes` are the table's."""
-    if note.startswith(("Not defined", "The sample holds")) or "cannot go from" in note:
-        return []
-    if other := re.search(r"preset=(\w+)|another preset", note):
-        preset = other[1] or "laptop"
-    settings = [f"preset={preset}"]
-    # A cell names just one of the things that it is skipped for.
-    if "out of `skip`" in note:
-        wanted = re.findall(r"take (\S+) out of `skip`", " ".join(notes))
-        settings.append(f"skip={','.join(name for name in skip if name not in wanted) or '[]'}")
-    targets = [*re.findall(r"with the target (\S+),", note), target]
-    return [shlex.join(["ensue", "run", each, "--config", *settings]) for each in targets]
+    return f"Context-free baseline ({label.removeprefix(CUE)})" if label.startswith(CUE) else label

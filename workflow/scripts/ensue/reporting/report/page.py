@@ -16,20 +16,26 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ensue.datasets.gated.recognition import WITHHELD
 from ensue.metrics.metric import metric_named
+from ensue.records.cells import Cell
 from ensue.records.files import read_json, write_text
 from ensue.records.items import Item
 from ensue.records.specs import ReportSpec
 from ensue.reporting import sections as further
 from ensue.reporting.headings import printed_audit, printed_cells
 from ensue.reporting.quoting import Quoting
-from ensue.reporting.report.audit_sections import describe_datasets, describe_runs, matched_runs, on_disk
+from ensue.reporting.report.audit_sections import describe_datasets, matched_runs, on_disk
 from ensue.reporting.report.beside_paper import describe_table
+from ensue.reporting.report.commands import filling_steps, rebuilding
+from ensue.reporting.report.downloads import download, downloads_of
 from ensue.reporting.report.error_lists import as_script, list_errors
-from ensue.reporting.report.explanations import explained, filling_commands
-from ensue.reporting.report.pictures import picture_of
+from ensue.reporting.report.explanations import explained
+from ensue.reporting.report.pictures import Audited, picture_of, sheet_of
+from ensue.reporting.report.table_audits import describe_runs
 from ensue.reporting.report.verdicts import PAPERS, Paper, ingredients, task_in_words, verdict
+from ensue.reporting.report.wide_tables import grid_parts, panel_parts
 from ensue.reporting.table_files import read_table
-from ensue.tasks import task_named
+from ensue.studies.table_plots import PLOT
+from ensue.tasks import GRADED, task_named
 
 logger = logging.getLogger(__name__)
 
@@ -48,11 +54,19 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    tables = [_table(name, spec) for name in spec["tables"] if _may_show(name, spec, quoting)]
+    templates.globals.update(
+        grid_parts=grid_parts,
+        panel_parts=panel_parts,
+        download=download,
+        rebuilding=partial(rebuilding, spec),
+    )
+    tables = [_table(name, spec, templates) for name in spec["tables"] if _may_show(name, spec, quoting)]
     figures = [_figure(name, spec) for name in spec["figures"]]
     if not tables and not figures:
         logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
-    runs = [(table["heading"], run) for table in tables for run in table["runs"]]
+    # A rated text has no right answer, so there is no error to list.
+    answered = [table for table in tables if table["runs"] and table["matched"]["task"] != GRADED.name]
+    runs = [(table["heading"], run) for table in answered for run in table["runs"]]
     matched = {table["name"]: table["matched"] for table in tables if table["matched"]}
     headings = {table["name"]: table["heading"] for table in tables}
     sections = further.sections_of(further.Page(spec, quoting, matched, headings))
@@ -123,37 +137,63 @@ def _datasets(spec: ReportSpec, quoting: Quoting) -> dict[str, Any]:
     return described
 
 
-def _table(name: str, spec: ReportSpec) -> dict[str, Any]:
+def _table(name: str, spec: ReportSpec, templates: Environment) -> dict[str, Any]:
     product, planned = _product(name, ".cells.csv", spec), spec["runs"].get(name)
     grid, cells = read_table(product["stem"])
-    record = Path(f"{product['stem']}.provenance.json")
     matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
     audit = describe_runs(matched) if matched and matched["runs"] else None
+    audited = audit["audited"] if audit else {}
     cells = printed_cells(cells, planned.get("headings", {}) if planned else {})
-    target, notes = f"results/{name.removeprefix('cloze/')}.csv", [cell.note for cell in cells]
+    picture = picture_of(cells, audited) if planned else None
+    has_intervals = any(cell.ci_low is not None for cell in cells)
+    labels = {
+        ".csv": "CSV",
+        ".cells.csv": "CSV with intervals" if has_intervals else "CSV by cell",
+        ".tex": "LaTeX",
+    }
+    downloads = downloads_of(name, product["stem"], labels)
+    if picture:
+        drawing = templates.get_template("picture.svg").render(
+            picture=picture, sheet=sheet_of(picture, grid.title)
+        )
+        downloads.append(download("plot as SVG", f"{name}.svg", drawing.encode()))
+        if name + PLOT in spec["told"] and name + PLOT not in spec["stale_plots"]:
+            downloads += downloads_of(name + PLOT, product["stem"] + PLOT, {".pdf": "plain plot as PDF"})
+    neutral = _neutral_scores(cells, audited, planned["metric"]) if planned else {}
+    is_substitute = any(cell.status == "substitute" for cell in cells)
     return {
         **product,
-        **describe_table(grid, cells, is_scores=planned is not None),
+        **describe_table(grid, cells, planned is not None, neutral),
         "scores": cells if planned else [],
-        "picture": picture_of(cells, audit["audited"] if audit else {}) if planned else None,
+        "picture": picture,
         "labels": explained(label for cell in cells for label in (cell.row, cell.column)),
-        "commands": lambda note: filling_commands(note, notes, target, spec["preset"], spec["skip"]),
-        "downloads": {end: _encoded(f"{product['stem']}.{end}") for end in ("csv", "tex")},
+        "papers_setup": spec["paper_setups"].get(name, "") if is_substitute else "",
+        "steps": filling_steps(name, [cell.note for cell in cells if cell.status == "missing"], spec),
+        "downloads": downloads,
         "runs": printed_audit(matched)["runs"] if matched else [],
         "matched": printed_audit(matched) if matched else None,
         "unmatched": unmatched,
         "audit": audit,
-        "provenance": describe_origin(record),
+        "provenance": describe_origin(Path(f"{product['stem']}.provenance.json")),
     }
 
 
-def _figure(name: str, spec: ReportSpec) -> dict[str, str]:
+def _neutral_scores(
+    cells: Sequence[Cell], audited: Mapping[tuple[str, str], Audited], metric: str
+) -> dict[Cell, float]:
+    found = {}
+    for cell in cells:
+        neutral = audited.get((cell.row, cell.column), Audited()).neutral
+        if cell.metric == metric and neutral and neutral["n"]:
+            found[cell] = neutral["value"]
+    return found
+
+
+def _figure(name: str, spec: ReportSpec) -> dict[str, Any]:
     product = _product(name, ".png", spec)
-    return {**product, "image": _encoded(f"{product['stem']}.png")}
-
-
-def _encoded(file: str) -> str:
-    return base64.b64encode(Path(file).read_bytes()).decode()
+    image, pdf = downloads_of(name, product["stem"], {".png": "PNG", ".pdf": "this figure as PDF"})
+    # A browser can save the image that it shows, so the page does not hold it twice.
+    return {**product, "image": image.address, "downloads": [pdf]}
 
 
 def _studies(

@@ -1,14 +1,27 @@
-"""The printed names of stand-ins. A preset keeps a name such as `mbert` for whatever model it uses."""
+"""What a table's rows and columns stand for. A preset keeps a name such as `mbert` for any model it uses."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from ensue.records.specs import Headings
 from ensue.studies.catalogue import Catalogue
+from ensue.studies.data.datasets import Dataset
 from ensue.studies.models import Model
 from ensue.studies.settings.types import Choice, TableSpec
 
 _METHODS = {"frozen": "frozen", "cues": "cues from", "finetune": "fine-tuned", "prompt": "prompted"}
+COLUMN_NOTE = "Each column is"
+
+
+def column_note(spec: TableSpec, tests: Mapping[str, Dataset]) -> str:
+    """`tests` has a test set of each column. Nothing is said of columns that share one."""
+    if len(tests) < 2 or len({test.origin for test in tests.values()}) < len(tests):
+        return ""
+    are_languages = all(column.lower() == test.language for column, test in tests.items())
+    note = f"{COLUMN_NOTE} {'the language of the test set' if are_languages else 'a test set'}"
+    if spec["corner"] == "train":
+        return f"{note}, and each row says what the model was trained on."
+    return f"{note}."
 
 
 def headings_of(spec: TableSpec, measured: Sequence[Model], catalogue: Catalogue) -> Headings:

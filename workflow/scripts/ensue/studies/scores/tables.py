@@ -16,12 +16,13 @@ from ensue.records.specs import (
 )
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
+from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.neutral import audit_config
 from ensue.studies.data.texts import unrated_file
 from ensue.studies.requests import Request, Scoring, joined, product
 from ensue.studies.scores.breakdowns import breakdown_request
 from ensue.studies.scores.cells import CHOICE, CellPlan, PapersSetup, absence, plan_cell
-from ensue.studies.scores.headings import headings_of
+from ensue.studies.scores.headings import column_note, headings_of
 from ensue.studies.scores.listed import step_lines, with_listed_rows
 from ensue.studies.scores.own_tables import own_tables
 from ensue.studies.scores.table_metrics import checked_metrics, metric_names, with_metric_files
@@ -191,12 +192,23 @@ def _table(name: str, spec: TableSpec, plans: Mapping[Place, CellPlan], catalogu
     scorings = [each for (*_, prefix), plan in plans.items() if not prefix for each in plan.request.scorings]
     if headings := headings_of(spec, [each.run.model for each in scorings], catalogue):
         table["headings"] = headings
+    if note := column_note(spec, _test_sets(spec, catalogue)):
+        table["column_note"] = note
     if means := spec.get("means"):
         check_known(f"{name}.means", "column", [each for own in means.values() for each in own], columns)
         table["means"] = means
     if "words" in spec:
         table["words"] = spec["words"]
     return {**table, "chance": True} if spec.get("chance") else table
+
+
+def _test_sets(spec: TableSpec, catalogue: Catalogue) -> dict[str, Dataset]:
+    """By column, the test set of its first cell, whether or not that is missing."""
+    tests: dict[str, Dataset] = {}
+    for (_, column, _), choice in _choices(spec):
+        if column not in tests:
+            tests[column] = catalogue.dataset(choice["test"].format_map(choice), choice)
+    return tests
 
 
 def unpinned_of(plan: CellPlan, catalogue: Catalogue) -> dict[str, str]:

@@ -43,6 +43,7 @@ class Preset(TypedDict, total=False):
     stories: dict[str, Settings]
     corpora: dict[str, Settings]
     vectors: dict[str, Settings]
+    greeting: str
     audit: Settings
     left_out: Settings
     extractor: str

@@ -1,16 +1,18 @@
-// The list of errors. The address holds its run and its search, as in #errors?run=NAME&search=WORDS.
+// The list of errors. The address holds the chosen score and the search, as in #errors?run=NAME&search=WORDS.
 const PAGE = 20;
 const ADDRESS = "#errors?";
 const [data, chooser, search, count, list, more] = ["data", "run", "search", "count", "list", "more"].map((id) =>
   document.getElementById(id),
 );
-const { items, runs } = data ? JSON.parse(data.textContent) : {};
+const { items, runs, opening } = data ? JSON.parse(data.textContent) : {};
 // Letter by letter, so that a match can be found again in the text. A final sigma is a sigma.
 const plain = (letter) => letter.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace("ς", "σ");
 const folded = (text) => Array.from(text, plain).join("");
 const nameOf = (run) => `${run.table}: ${run.label}`;
 const searchable = [];
 let shown = PAGE;
+// The address of the reader's choice, once there is one, and the name in it if the page has no such score.
+let [address, unknown] = ["", ""];
 
 // Text only ever enters the page as text.
 function add(parent, tag, text, properties = {}) {
@@ -62,6 +64,13 @@ function show([at, seeds, tied, chosen], run) {
 
 function draw() {
   const run = runs[chooser.selectedIndex];
+  list.replaceChildren();
+  count.className = run ? "note" : "warning";
+  if (!run) {
+    count.textContent = `This page has no errors of “${unknown}”. It may have been rebuilt since the link was made. Choose a score above.`;
+    more.hidden = true;
+    return;
+  }
   const words = folded(search.value).split(/\s+/).filter(Boolean);
   const found = run.errors.filter(([at]) => {
     searchable[at] ??= folded(items[at].slice(0, 3).flat().join(" "));
@@ -73,29 +82,35 @@ function draw() {
     run.errors.length < run.wrong
       ? `This page holds the ${number(run.errors.length)} most confident errors.`
       : "The most confident errors come first.",
+    run.errors.length && !run.has_context ? "The model saw no context." : "",
     words.length ? `Matches: ${number(found.length)}.` : "",
   ].join(" ");
-  list.replaceChildren();
   found.slice(0, shown).forEach((error) => show(error, run));
   if (words.length) list.querySelectorAll("bdi, span").forEach((element) => highlight(element, words));
   more.hidden = found.length <= shown;
 }
 
 function followAddress() {
-  if (location.hash.startsWith(ADDRESS)) {
-    const asked = new URLSearchParams(location.hash.slice(ADDRESS.length));
-    chooser.selectedIndex = Math.max(0, runs.map(nameOf).indexOf(asked.get("run")));
+  // The link to this section keeps the choice that the reader has made.
+  if (location.hash === "#errors" && address) history.replaceState(null, "", address);
+  const isChoice = location.hash.startsWith(ADDRESS);
+  if (isChoice) {
+    address = location.hash;
+    const asked = new URLSearchParams(address.slice(ADDRESS.length));
+    chooser.selectedIndex = asked.has("run") ? runs.map(nameOf).indexOf(asked.get("run")) : opening;
+    unknown = asked.get("run");
     search.value = asked.get("search") ?? "";
   }
   draw();
-  if (location.hash.startsWith(ADDRESS)) document.getElementById("errors").scrollIntoView();
+  if (isChoice) document.getElementById("errors").scrollIntoView();
 }
 
 function select() {
-  const asked = new URLSearchParams({ run: chooser.value, ...(search.value && { search: search.value }) });
+  const run = chooser.value || unknown;
+  address = ADDRESS + new URLSearchParams({ run, ...(search.value && { search: search.value }) });
   shown = PAGE;
   draw();
-  history.replaceState(null, "", ADDRESS + asked);
+  history.replaceState(null, "", address);
 }
 
 if (data) {
@@ -104,6 +119,7 @@ if (data) {
     if (group?.label !== run.table) group = add(chooser, "optgroup", "", { label: run.table });
     add(group, "option", run.label, { value: nameOf(run) });
   }
+  chooser.selectedIndex = opening;
   chooser.addEventListener("input", select);
   search.addEventListener("input", select);
   more.addEventListener("click", () => {

@@ -1,5 +1,5 @@
 "use strict";
-// Each table's choice of two runs. A pair is [first, second, sentence], and can be chosen either way round.
+// Each table's choice of two scores. A pair has both names, and then an answer for each order of asking.
 for (const chooser of document.querySelectorAll(".pairs")) {
   const pairs = JSON.parse(chooser.dataset.pairs);
   const [one, other] = chooser.querySelectorAll("select");
@@ -8,7 +8,8 @@ for (const chooser of document.querySelectorAll(".pairs")) {
   const offer = (select, names) => select.replaceChildren(...names.map((name) => new Option(name, name)));
 
   const tell = () => {
-    chooser.querySelector("[role=status]").textContent = rivals().find((pair) => rival(pair) === other.value)[2];
+    const [first, , forward, backward] = rivals().find((pair) => rival(pair) === other.value);
+    chooser.querySelector("[role=status]").textContent = first === one.value ? forward : backward;
   };
   const choose = () => {
     const [before, names] = [other.value, rivals().map(rival)];
@@ -16,7 +17,7 @@ for (const chooser of document.querySelectorAll(".pairs")) {
     if (names.includes(before)) other.value = before;
     tell();
   };
-  offer(one, [...new Set(pairs.map(([first]) => first))]);
+  offer(one, [...new Set([...pairs.map(([first]) => first), ...pairs.map(([, second]) => second)])]);
   one.addEventListener("input", choose);
   other.addEventListener("input", tell);
   choose();
