@@ -73,9 +73,11 @@ def scores(setting: Setting, gap: float, rng: Generator) -> tuple[Score, Score]:
     is_clustered = (rng.random(count) < 0.5)[groups, None]
 
     def luck(columns: int = 1) -> np.ndarray:
-        return np.where(is_clustered, rng.random((count, columns))[groups], rng.random((len(groups), columns)))
+        of_groups, of_items = rng.random((count, columns)), rng.random((len(groups), columns))
+        return np.where(is_clustered, of_groups[groups], of_items)
 
-    is_contested, is_easy, shared, has_own_luck = luck() < setting.contested, luck() < 0.7, luck(), luck() < 0.5
+    is_contested, is_easy = luck() < setting.contested, luck() < 0.7
+    shared, has_own_luck = luck(), luck() < 0.5
     truths = rng.integers(2, size=setting.items)
     pair = []
     for lead, common in ((gap / 2, shared), (-gap / 2, 1 - shared)):

@@ -14,6 +14,21 @@ properties:
     minimum: 0
     maximum: 50
     default: 5
+  difference:
+    description: >-
+      The difference between two models, in points, for which Ensue [counts the items that a test set
+      needs](../guides/power.md). For F1 and correlations, a point is 0.01.
+    type: number
+    exclusiveMinimum: 0
+    maximum: 100
+    default: 2
+  disagreement:
+    description: >-
+      The percentage of items that just one of two models gets right. It is assumed where no two models have run.
+    type: number
+    exclusiveMinimum: 0
+    maximum: 100
+    default: 25
   encoder:
     description: The model that encodes a candidate without its context. A Hugging Face name or a folder.
     type: string

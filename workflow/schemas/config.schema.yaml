@@ -25,6 +25,13 @@ $defs:
   table_models: &table_models
     description: The models of the table, in the place of the usual ones.
     <<: *names
+  compare_with: &compare_with
+    description: >-
+      Where to [look for its test items](../guides/contamination.md): the names of corpora or other datasets,
+      or the paths of files or folders. For a built-in dataset, give this setting alone.
+    type: array
+    items: *path
+    uniqueItems: true
 
 properties:
   preset:
@@ -98,6 +105,7 @@ properties:
         by:
           description: >-
             Columns of the test sets' files. Each of their values gets a score, in `TABLE-groups.csv`.
+            `contamination` stands for the clean and the seen items of a dataset that has `compare_with`.
           type: array
           items: {type: [string, integer]}
         configuration:
@@ -146,7 +154,7 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      if: {not: {anyOf: [{required: [from]}, {required: [keep]}]}}
+      if: {not: {anyOf: [{required: [from]}, {required: [keep]}, {required: [compare_with], maxProperties: 1}]}}
       then: {required: [language]}
       properties:
         from: &from
@@ -180,6 +188,7 @@ properties:
         test:
           <<: *path
           description: The file of test stories.
+        compare_with: *compare_with
         models: *table_models
         negatives:
           description: >-
@@ -232,7 +241,8 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [language]
+      if: {not: {required: [compare_with], maxProperties: 1}}
+      then: {required: [language]}
       properties:
         language: *language
         path: {<<: *path, description: One table that has a column for the split of each row.}
@@ -245,6 +255,7 @@ properties:
           description: >-
             The file's own headers, under the keys `text`, `ratings`, `id`, `source`, `system`, `split` and `keep`.
           type: object
+        compare_with: *compare_with
         models: *table_models
         metrics:
           description: >-
@@ -346,6 +357,7 @@ properties:
         negatives: &negatives
           description: A [sampler](shortcuts.md#harder-data) that chooses the negatives. The default is `exact`.
           type: string
+        compare_with: *compare_with
         models: *table_models
         split:
           description: How the documents are split.

@@ -118,7 +118,7 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFin
         answered = {each.item for each in own.predictions[0]}
         guessed = [_guessing(each) for each in baseline if each.item in answered]
         comparisons.append(Comparison(label, f"cue: {cue}", own, Runs([guessed], own.groups), metric))
-    for one, other in _neighbours(runs):
+    for one, other in neighbours(runs):
         first = predictions[one].shared_with(predictions[other])
         second = predictions[other].shared_with(predictions[one])
         comparisons.append(Comparison(one, other, first, second, metric))
@@ -160,7 +160,7 @@ def _guessing(baseline: Prediction) -> Prediction:
     return replace(baseline, scores=picked, rotations=answers)
 
 
-def _neighbours(runs: Sequence[AuditedRun]) -> Iterator[tuple[str, str]]:
+def neighbours(runs: Sequence[AuditedRun]) -> Iterator[tuple[str, str]]:
     """Runs in one row or one column that have the same test set."""
     for one, other in combinations(runs, 2):
         in_line = one["row"] == other["row"] or one["column"] == other["column"]

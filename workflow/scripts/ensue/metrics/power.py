@@ -79,6 +79,11 @@ class Design:
         """The fewest seeds or templates of a model that has several, or else 1."""
         return min((each.levels for each in self.spreads if each.name == name), default=1)
 
+    @property
+    def variance(self) -> float:
+        """The variance of the measured difference, if the models are equally good."""
+        return self.variance_of_items(0) * self.design_effect + sum(map(_of_runs, self.spreads))
+
     def variance_of_items(self, difference: float) -> float:
         """The variance of the measured difference if all items were independent."""
         if self.win is None:

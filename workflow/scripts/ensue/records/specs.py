@@ -135,6 +135,8 @@ class Breakdown(TypedDict):
     alpha: float
     # By file of predictions, the measure of a row whose model lists several.
     measures: NotRequired[dict[str, str]]
+    # By test set, the records of the search for contamination, if `by` asks for that.
+    searches: NotRequired[dict[str, list[str]]]
 
 
 class SampleRow(TypedDict):
@@ -320,8 +322,17 @@ class AuditedDataset(CellSource):
     encoder_note: NotRequired[str]
 
 
+class PowerSettings(TypedDict):
+    """`difference` is in points. `disagreement` is a percentage, assumed where no models have run."""
+
+    alpha: float
+    difference: float
+    disagreement: float
+
+
 class DatasetAudit(TypedDict):
     title: str
+    power: PowerSettings
     datasets: list[AuditedDataset]
     settings: AuditSettings
 
@@ -350,6 +361,12 @@ class RunAudit(TypedDict):
     store: str
     settings: AuditSettings
     headings: NotRequired[Headings]
+
+
+class PowerTable(TypedDict):
+    title: str
+    audit: RunAudit
+    settings: PowerSettings
 
 
 def run_label(row: str, column: str, is_baseline: bool) -> str:
@@ -406,6 +423,7 @@ class ReportSpec(TypedDict):
     runs: dict[str, RunAudit]
     datasets: list[AuditedDataset]
     settings: AuditSettings
+    power: PowerSettings
     listed_errors: int
     stale: dict[str, str]
     stale_data: dict[str, str]

@@ -18,6 +18,7 @@ from ensue.metrics.metric import metric_named
 from ensue.metrics.model_runs import Runs
 from ensue.records.categories import read_categories
 from ensue.records.cells import Cell
+from ensue.records.contamination import CONTAMINATION, ids_by_status, read_searches
 from ensue.records.specs import Breakdown, ScoredCell, run_label
 from ensue.reporting.grids import Grid, Value
 from ensue.reporting.headings import printed_cells
@@ -50,7 +51,7 @@ class Part(NamedTuple):
 
 def write_breakdown(scores: Path, tests: Path, spec: Breakdown) -> None:
     reader = RunReader()
-    ids = {column: _ids_by_category(Path(file), spec["by"]) for column, file in spec["categories"].items()}
+    ids = _categories(spec)
     parts: list[Part] = []
     cells: list[Cell] = []
     for planned in spec["table"]["cells"]:
@@ -73,6 +74,23 @@ def _references(spec: Breakdown, parts: Sequence[Part]) -> Iterator[Cell]:
         if words and is_on(words, part.cell):
             metric = metric_named(part.cell.metric_name)
             yield from (cell for cell, _ in references_of(part.cell, part.runs, words, metric))
+
+
+def _categories(spec: Breakdown) -> dict[str, dict[str, set[str]]]:
+    """For each column of the table, the ids in each category."""
+    searches = spec.get("searches", {})
+    headers = [header for header in spec["by"] if header != CONTAMINATION or not searches]
+    tests = {
+        each["cell"]["column"]: each["design"]["items"] for each in spec["table"]["cells"] if "design" in each
+    }
+    categories = {}
+    for column, test in tests.items():
+        ids = _ids_by_category(Path(spec["categories"][column]), headers) if headers else {}
+        if searches:
+            by_status = ids_by_status(read_searches(searches[test]), test)
+            ids |= {f"{CONTAMINATION}={status}": own for status, own in by_status.items() if own}
+        categories[column] = ids
+    return categories
 
 
 def _ids_by_category(file: Path, by: Sequence[str]) -> dict[str, set[str]]:

@@ -8,17 +8,22 @@ from pathlib import Path
 
 from ensue.audit.datasets import audit_dataset
 from ensue.audit.findings import NOT_ENCODED, basis, cues_with, headline, ties_matter
+from ensue.audit.power import SetPower, assumed_power, points
 from ensue.audit.store import OPPOSITE, Audit, Cue
+from ensue.metrics.power import POWER
 from ensue.records.cells import Cell
 from ensue.records.cues import CUES, ENCODED
 from ensue.records.specs import DatasetAudit, Labels
 from ensue.reporting.grids import Grid, Value
+from ensue.reporting.power import power_cells, rounded_up
 from ensue.reporting.table_files import write_table
 
 logger = logging.getLogger(__name__)
 
 FLAWS = ("repeated", "overlap", "damaged")
 COLUMNS = (*CUES, *FLAWS)
+# These follow the setup in the CSV file.
+LATER_COLUMNS = (*(f"{name} guessing ties" for name in CUES), "detectable", "needed")
 NOTES = [
     "The first five columns give the accuracy (%) of baselines that never see the context.",
     "The stack combines the other four.",
@@ -36,12 +41,13 @@ def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
     data: list[list[Value]] = []
     readable: list[list[Value]] = []
     named: dict[str, list[str]] = defaultdict(list)
+    of_power: dict[str, list[str]] = defaultdict(list)
     for dataset in spec["datasets"]:
         name, labels = dataset["name"], dataset["labels"]
         if not dataset["files"]:
             cells += [Cell(row=name, column=column, metric="accuracy", **labels) for column in CUES]
             cells += [Cell(row=name, column=column, metric="count", **labels) for column in FLAWS]
-            data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(CUES)])
+            data.append([name, *[None] * len(COLUMNS), "missing", *[None] * len(LATER_COLUMNS)])
             named[f"Missing. {labels['note']}"].append(name)
             continue
         audit = audit_dataset(dataset, spec["settings"])
@@ -54,7 +60,13 @@ def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
                 Cell(row=name, column=ENCODED, metric="accuracy", status="missing", note=NOT_ENCODED)
             )
             named[NOT_ENCODED].append(name)
-        data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed])
+        sizes: list[Value] = [None, None]
+        if "test" in dataset["files"]:
+            power = assumed_power(name, Path(dataset["files"]["test"]), spec["power"])
+            sizes = [rounded_up(power.detectable), power.needed]
+            cells += power_cells(power, labels)
+            of_power[_power_sentence(power)].append(name)
+        data.append([name, *values, *flaw_counts(audit).values(), labels["setup"], *guessed, *sizes])
         readable.append(audit_row(name, audit))
         named[headline(audit)].append(name)
         if "encoder_note" in dataset:
@@ -67,8 +79,8 @@ def write_dataset_audits(path: Path, spec: DatasetAudit) -> None:
         level = logging.WARNING if cues_with(audit, "found") else logging.INFO
         logger.log(level, "Audit of %s: %s", name, headline(audit))
     title, header = spec["title"], ["dataset", *COLUMNS]
-    notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in named.items())]
-    columns = [*header, "setup", *(f"{name} guessing ties" for name in CUES)]
+    notes = [*NOTES, *(f"{_some(names)}: {text}" for text, names in (named | of_power).items())]
+    columns = [*header, "setup", *LATER_COLUMNS]
     write_table(path, Grid(title, columns, data), Grid(title, header, readable, notes), cells)
 
 
@@ -89,6 +101,15 @@ def shown_cue(cue: Cue) -> str:
     if ties_matter(cue):
         text += f" ({cue['guessing_ties'][0]:.1f})"
     return text + _MARKS[cue["verdict"]]
+
+
+def _power_sentence(power: SetPower) -> str:
+    if (difference := rounded_up(power.detectable, 1)) is None:
+        return power.advice
+    return (
+        f"Its test set detects a difference of {points(difference)}, with {POWER:.0%} power. "
+        f"{power.advice} This rests on {power.basis}."
+    )
 
 
 def _some(names: list[str]) -> str:

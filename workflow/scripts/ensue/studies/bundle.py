@@ -46,7 +46,9 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         return Job("write_bundle", {}, {}, [BUNDLE], refusal=NO_STUDY)
     behind = jobs.behind(products)
     usual = dict(check_configuration({}, plan.bundle))
-    chosen = (entry for entry in plan.config.items() if entry[0] == "preset" or entry not in usual.items())
+    chosen = (
+        entry for entry in plan.whole_config.items() if entry[0] == "preset" or entry not in usual.items()
+    )
     config = {key: value for key, value in chosen if key not in PRIVATE_KEYS}
     files = [file for folder in FOLDERS for file in sorted(Path(folder).glob("[!.]*.y*ml"))]
     studies = [

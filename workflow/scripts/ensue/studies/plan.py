@@ -9,6 +9,7 @@ from ensue.errors import EnsueError
 from ensue.records.jobs import Job, Jobs, Settings
 from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.catalogue import Catalogue
+from ensue.studies.contamination import Contamination, without_comparisons
 from ensue.studies.data.leaks import encoders_for, leak_job
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
@@ -40,13 +41,15 @@ class Plan:
 
     def __init__(self, config: Settings, root: Path) -> None:
         self.given, self.bundle = config, Bundle(root)
-        self.config = check_configuration(config, self.bundle)
+        self.whole_config = check_configuration(config, self.bundle)
+        self.config, comparisons = without_comparisons(self.whole_config)
         self.preset = self.config["preset"]
         files = StudyFiles(self.bundle, self.config)
         self._check_names(files)
         self.catalogue = catalogue = Catalogue(self.config, files, self.bundle)
         self.translations = catalogue.translations
-        self.scores = ScoreTables(catalogue)
+        self.contamination = Contamination(catalogue, comparisons)
+        self.scores = ScoreTables(catalogue, self.contamination.searches)
         self.battery = Batteries(catalogue)
         self.score_tables = self.scores.planned | self.battery.planned
         self.description = Description(catalogue)
@@ -55,7 +58,9 @@ class Plan:
         self.audit = Audit(catalogue, self.scores)
         planners = (self.scores, self.battery, self.description, self.generation, self.ratings, self.audit)
         plots = plot_requests(self.preset, self.score_tables | self.scores.sweeps, STUDIES)
-        self.request = joined([*(planner.request for planner in planners), *plots])
+        self.request = joined(
+            [*(planner.request for planner in planners), self.contamination.request, *plots]
+        )
         # A stage that plans its own jobs may build on what the planners ask for.
         self.request = joined([self.request, declared_request(self)])
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)

@@ -17,7 +17,7 @@ from ensue.studies.bundle import bundle_job, supplied_files
 from ensue.studies.missing_cells import Fillings
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
-from ensue.studies.scores.audit import RUN_TABLES
+from ensue.studies.scores.audit import POWER, RUN_TABLES
 from ensue.studies.table_plots import PLOT
 from ensue.studies.targets import BUNDLE, REPORT, in_order, products_among, study_files
 
@@ -98,6 +98,7 @@ class ReportPlan:
             "runs": of_runs,
             "datasets": datasets,
             "settings": audit.settings,
+            "power": audit.power,
             "listed_errors": audit.config["listed_errors"],
             "stale": self._stale({name: plan.files(name) for name in sorted(shown - told)}),
             "stale_data": self._stale({each["name"]: each["files"].values() for each in datasets}),
@@ -118,7 +119,7 @@ class ReportPlan:
         """The tables that come with a product at no further cost."""
         if product in self._plan.scores.figures:
             return list(self._plan.scores.figures[product]["tables"].values())
-        tables = (product.removesuffix(end) for end in (*RUN_TABLES, PLOT))
+        tables = (product.removesuffix(end) for end in (*RUN_TABLES, POWER, PLOT))
         return [table for table in tables if table in self._plan.score_tables]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ensue.records.jobs import PROVENANCE, Job
 from ensue.studies.plan import STUDIES, Plan
-from ensue.studies.scores.audit import COMPARISONS, RUN_TABLES
+from ensue.studies.scores.audit import COMPARISONS, POWER, RUN_TABLES
 from ensue.studies.table_plots import PLOT
 
 REPORT, BUNDLE = "results/report.html", "results/study.zip"
@@ -61,7 +61,7 @@ def demo_files(plan: Plan) -> list[str]:
 
 def companions(plan: Plan) -> set[str]:
     """The products that every table of scores, or every dataset, has."""
-    of_tables = {table + end for table in plan.score_tables for end in (*RUN_TABLES, PLOT)}
+    of_tables = {table + end for table in plan.score_tables for end in (*RUN_TABLES, POWER, PLOT)}
     return of_tables | (plan.audit.of_datasets.keys() & plan.on_request)
 
 

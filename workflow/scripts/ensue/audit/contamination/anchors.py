@@ -24,7 +24,7 @@ class Anchors:
 
 class _Automaton:
     def __init__(self, anchors: Sequence[bytes], stride: int) -> None:
-        # By the letters that it would see of them, the anchors, each with the offset of the first such letter.
+        # The anchors by the letters that it would see of them, each with the offset of the first.
         seen_as: dict[bytes, list[tuple[bytes, int]]] = defaultdict(list)
         for anchor in anchors:
             for offset in range(stride):

@@ -19,8 +19,8 @@ PHRASE = 20
 MOST_ANCHORS = 6
 # A phrase in so many unrelated test items is boilerplate.
 BOILERPLATE_ITEMS = 3
-# An item that is not there whole needs this share of its own text, and this much of it: about 13 words.
-LEAST_SHARE, LEAST_LETTERS = 0.6, 60
+# An item that is not there whole needs this share of its own text, and this much of it: about 17 words.
+LEAST_SHARE, LEAST_LETTERS = 0.6, 80
 # Below these lengths an item may be a common phrase: if it has several sentences, and if it has one.
 SHORT, SHORT_SENTENCE = 40, 30
 # A shorter sentence of a short item is taken to be common, without counting it.
@@ -72,15 +72,17 @@ class Fingerprint:
 def fingerprints(items: Sequence[Item]) -> list[Fingerprint]:
     """An item that is too short to be looked for has no anchors."""
     contexts = [_each_folded(item.whole_context) for item in items]
-    texts, others = [], []
+    texts, others, reaches = [], [], []
     for item, context, bare in zip(items, contexts, without_template(contexts), strict=True):
         wanted = _wanted_candidates(item)
         candidates = _each_folded(wanted)
         is_enough = sum(map(len, bare + candidates)) >= FEWEST_LETTERS
         texts.append((bare if is_enough else context) + candidates)
         others.append(_each_folded([text for text in item.candidates if text not in wanted]))
+        # A copy may have labels or markup between its sentences.
+        reaches.append(3 * sum(map(len, context + candidates + others[-1])) // 2 + 2 * PHRASE)
     boilerplate = _boilerplate(items, texts)
-    return [_fingerprint(*each, boilerplate) for each in zip(texts, others, strict=True)]
+    return [_fingerprint(*each, boilerplate) for each in zip(texts, others, reaches, strict=True)]
 
 
 def _wanted_candidates(item: Item) -> list[str]:
@@ -101,7 +103,7 @@ def _each_folded(texts: Sequence[str]) -> tuple[bytes, ...]:
 
 
 def _fingerprint(
-    sentences: tuple[bytes, ...], others: tuple[bytes, ...], boilerplate: set[bytes]
+    sentences: tuple[bytes, ...], others: tuple[bytes, ...], reach: int, boilerplate: set[bytes]
 ) -> Fingerprint:
     pieces, own_phrases = [], []
     for sentence in sentences:
@@ -111,8 +113,6 @@ def _fingerprint(
             pieces.append(Piece(sentence[start:end], is_boilerplate))
             if not is_boilerplate:
                 own_phrases.append(phrases[0])
-    # A copy may have labels or markup between its sentences.
-    reach = 3 * sum(map(len, (*sentences, *others))) // 2 + 2 * PHRASE
     return Fingerprint(sentences, others, tuple(pieces), _anchors(sentences, own_phrases), reach)
 
 

@@ -31,12 +31,16 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class RawReading:
-    """A corpus's settings. `unread` counts the files that are not text, by the ends of their names."""
+    """A corpus's settings. `unread` counts the files that are not text, by the ends of their names.
+
+    `in_code_page` counts the files of which some part was read in a code page, by that page.
+    """
 
     language: str = ""
     format: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
     unread: Counter[str] = field(default_factory=Counter)
+    in_code_page: Counter[str] = field(default_factory=Counter)
 
     def skip(self, file: InputFile) -> None:
         self.unread[file.name.suffix.lower() or "no suffix"] += 1
@@ -66,12 +70,15 @@ def text_pieces(file: InputFile, reading: RawReading) -> Iterator[str]:
             decoder = codecs.getincrementaldecoder(stated or "utf-8-sig")("replace")
         except LookupError as error:
             raise EnsueError(f"Unknown encoding '{stated}'. Give one such as cp1251 or gb18030.") from error
+        has_code_page = False
         while raw:
             text = decoder.decode(raw)
             if page and not stated and _is_mostly_lost(text, raw):
-                text = raw.decode(f"cp{page}", "replace")
+                text, has_code_page = raw.decode(f"cp{page}", "replace"), True
             yield text
             raw = _piece(stream)
+        if has_code_page:
+            reading.in_code_page[f"Windows-{page}"] += 1
 
 
 def _piece(stream: IO[bytes]) -> bytes:

@@ -12,6 +12,7 @@ from ensue.records.specs import (
     AuditSettings,
     ComparedRun,
     DatasetAudit,
+    PowerSettings,
     RunAudit,
     RunComparisons,
     ScoredCell,
@@ -35,6 +36,7 @@ STORE = "results/audits"
 COMPARISONS = "audits/comparisons"
 STAGES = ("audit_datasets", "audit_runs")
 RUN_TABLES = ("-cues", "-significance")
+POWER = "-power"
 
 
 class Audit:
@@ -53,6 +55,11 @@ class Audit:
             "alpha": self.config["alpha"],
             "margin": self.config["margin"],
             "code": code,
+        }
+        self.power: PowerSettings = {
+            "alpha": self.config["alpha"],
+            "difference": self.config["difference"],
+            "disagreement": self.config["disagreement"],
         }
         by_name = {
             name: {data.folder: self._dataset(name, data)} for name, data in catalogue.datasets.items()
@@ -78,6 +85,7 @@ class Audit:
                 "title": f"Audit of the {group} data",
                 "datasets": [each for name in names for each in by_name[name].values()],
                 "settings": self.settings,
+                "power": self.power,
             }
             for group, names in groups.items()
         }
@@ -105,6 +113,10 @@ class Audit:
         encoders = self.encoders_of(spec["datasets"].values())
         files = [*_predictions(spec["runs"]), *files_of(spec["datasets"].values())]
         return list(dict.fromkeys([*files, *_items(spec["runs"]), *encoders]))
+
+    def prediction_inputs(self, table: str) -> list[str]:
+        runs = self.of_runs[table]["runs"]
+        return [*_predictions(runs), *_items(runs)]
 
     def comparison_inputs(self, product: str) -> list[str]:
         runs = [run for pair in self.comparisons[product]["pairs"] for run in pair]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ensue.corpora.languages import primary_language
 from ensue.errors import EnsueError
+from ensue.records.contamination import CONTAMINATION
 from ensue.records.jobs import Settings
 from ensue.studies.catalogue import Catalogue
 from ensue.studies.data.corpora import AS_GIVEN, SHARED_CONFIGURATION
@@ -109,7 +110,7 @@ def _transfer(name: str, given: Settings, catalogue: Catalogue, section: str = "
     metrics = checked_metrics(key, given.get("metrics", [task.default_metric]), task)
     title = f"{name}: {', '.join(metric.title for metric in metrics)}"
     shared: Choice = {"limit": given["limit"]} if "limit" in given else {}
-    if task == BINARY and "by" in given:
+    if task == BINARY and set(given.get("by", [])) - {CONTAMINATION}:
         raise EnsueError(
             f"{key}: only stories and texts keep their columns, so `by` cannot break down a corpus."
         )

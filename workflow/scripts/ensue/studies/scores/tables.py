@@ -41,9 +41,10 @@ class ScoreTables:
     """The tables of scores and of samples, and the figures drawn from them.
 
     `planned` has the tables of scores, and `tasks` the task of each. `models` are those that they name.
+    `searches` has the records of the search for contamination, by test set.
     """
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, searches: Mapping[str, list[str]]) -> None:
         studies = catalogue.files.studies.items()
         specs = {f"{name}/{key}": spec for name, study in studies for key, spec in study["tables"].items()}
         samples = {f"{name}/{key}": spec for name, study in studies for key, spec in study["samples"].items()}
@@ -84,7 +85,14 @@ class ScoreTables:
         preset, alpha = catalogue.config["preset"], audit_config(catalogue)["alpha"]
         breakdowns = [
             breakdown_request(
-                preset, name, self.planned[name], spec["by"], self.tests, self.listed_measures, alpha
+                preset,
+                name,
+                self.planned[name],
+                spec["by"],
+                self.tests,
+                self.listed_measures,
+                searches,
+                alpha,
             )
             for name, spec in specs.items()
             if spec.get("by")
