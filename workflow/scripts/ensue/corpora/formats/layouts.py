@@ -57,17 +57,49 @@ def document_from_text(id: str, title: str, text: str, reading: Reading, usual: 
         lines = markdown_paragraphs(text, drops)
     if not has_sentences("\n".join(lines), drops, data.full_stops):
         return Document(id, title, (), ())
-    prose = []
-    for paragraph in _blocks(lines, data) if layout == "paragraphs" else filter(None, lines):
-        if _HEADING_OR_ITEM.match(paragraph) or is_chapter_heading(paragraph, data.vocabulary):
-            remove(drops, _FRAGMENT, paragraph)
-        else:
-            prose.append(paragraph.split(BREAK))
-    split = iter(reading.segmenter.split([part for parts in prose for part in parts]))
-    paragraphs = [[sentence for part in islice(split, len(parts)) for sentence in part] for parts in prose]
+    paragraphs = _split_paragraphs(lines, layout, reading)
     return Document.from_paragraphs(
         id, title, [_whole(*pair, reading) for pair in pairwise([[], *paragraphs])]
     )
+
+
+def running_text(text: str, reading: Reading, usual: str = "auto") -> list[str]:
+    """The sentences of a text that is judged as a whole, and not cut up for a dataset.
+
+    Headings and markup go, but unfinished, overlong and unpunctuated sentences stay.
+    """
+    text = without_notices(text, reading.drops)
+    lines = plain_lines(text)
+    if not any(lines):
+        return []
+    layout = _likely_layout(text, lines, reading.segmenter.data) if usual == "auto" else usual
+    if layout == "markdown":
+        lines = markdown_paragraphs(text, reading.drops)
+    paragraphs = _split_paragraphs(lines, "paragraphs" if layout == "talk" else layout, reading)
+    # Without full stops, a heading cannot be told from a sentence.
+    if any(is_finished(sentence) for paragraph in paragraphs for sentence in paragraph):
+        paragraphs = [paragraph for paragraph in paragraphs if not _is_fragment(paragraph, reading)]
+    return [sentence for paragraph in paragraphs for sentence in paragraph]
+
+
+def _split_paragraphs(lines: list[str], layout: str, reading: Reading) -> list[list[str]]:
+    data = reading.segmenter.data
+    prose = []
+    for paragraph in _blocks(lines, data) if layout == "paragraphs" else filter(None, lines):
+        if _HEADING_OR_ITEM.match(paragraph) or is_chapter_heading(paragraph, data.vocabulary):
+            remove(reading.drops, _FRAGMENT, paragraph)
+        else:
+            prose.append(paragraph.split(BREAK))
+    split = iter(reading.segmenter.split([part for parts in prose for part in parts]))
+    return [[sentence for part in islice(split, len(parts)) for sentence in part] for parts in prose]
+
+
+def _is_fragment(sentences: list[str], reading: Reading) -> bool:
+    """Whether a paragraph is only a few words without a full stop, as a heading is."""
+    data = reading.segmenter.data
+    if len(sentences) != 1 or is_finished(sentences[0]) or not data.full_stops:
+        return False
+    return len(sentences[0]) < data.sentence_length / 2
 
 
 def _likely_layout(text: str, lines: list[str], data: LanguageData) -> str:
@@ -138,7 +170,7 @@ def _whole(previous: list[str], sentences: list[str], reading: Reading) -> list[
 def _finished(sentences: list[str], reading: Reading) -> list[str | None]:
     if not sentences or is_finished(sentences[-1]) or not reading.segmenter.data.full_stops:
         return usable_sentences(sentences, reading.drops)
-    if len(sentences) == 1 and len(sentences[0]) < reading.segmenter.data.sentence_length / 2:
+    if _is_fragment(sentences, reading):
         remove(reading.drops, _FRAGMENT, sentences[0])
     else:
         drop(reading.drops, _UNFINISHED, sentences[-1], 1)

@@ -1,0 +1,1 @@
+"""Ensue's own measure of coherence, which is learnt from damaged and undamaged text."""
