@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 import transformers
+from scipy.linalg import hadamard
 
 from ensue.models import hardware
-from ensue.models.encoders import states
+from ensue.models.encoders import frozen, states
 from ensue.models.encoders.deberta import is_plain_deberta
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.kernels import int8
 from ensue.models.pairs import pairs_of
+from thread_counts import on_threads
 from tiny_models import lively_encoder, tiny_encoder
 from toys import settings, stories
 
@@ -61,8 +65,9 @@ def test_a_token_does_not_depend_on_its_batch_and_marks_stay_exact(layer):
     inputs, multiply = torch.randn(9, 768), int8.Int8Products()
     inputs[0] *= 1000
     together = multiply(torch.tensor([0, 8]), layer, inputs)
-    torch.testing.assert_close(together[1:8], multiply(NO_ROWS, layer, inputs[1:8]))
-    torch.testing.assert_close(together[[0, 8]], layer(inputs[[0, 8]]))
+    assert torch.equal(together[1:8], multiply(NO_ROWS, layer, inputs[1:8]))
+    assert torch.equal(together[:1], multiply(torch.tensor([0]), layer, inputs[:1]))
+    assert all(error(together[row], layer(inputs[row])) < 1e-5 for row in (0, 8))
 
 
 @pytest.mark.parametrize("architecture", sorted(states.KNOWN))
@@ -102,8 +107,19 @@ def test_other_processors_compute_in_32_bits(tiny_bert, monkeypatch, caplog):
     assert "needs an x86 CPU" in caplog.text
 
 
-@pytest.mark.parametrize(("precision", "error"), [("fp32", 2e-3), ("int8", 0.15)])
-def test_packed_deberta_gives_the_states_of_its_own_forward_pass(tmp_path, precision, error):
+def test_the_convolution_is_the_product_of_the_integers_that_stored_features_came_from(layer):
+    inputs = torch.randn(9, 768)
+    rounded, scales = int8.round_inputs(inputs)
+    mixing = torch.block_diag(*[torch.tensor(hadamard(32) / 32**0.5)] * 24)
+    weight, mixed = layer.weight.double() @ mixing, inputs.double() @ mixing
+    weight_scales = weight.abs().amax(1, keepdim=True) / 63
+    torch.testing.assert_close(scales, (mixed.abs().amax(1, keepdim=True) / 127).float())
+    assert (rounded.double() - 128 - mixed / scales).abs().max() < 0.501
+    expected = (rounded.double() - 128) @ ((weight / weight_scales).round() * weight_scales).T
+    assert error(int8.multiply(rounded, int8.round_weight(layer.weight)), expected) < 1e-3
+
+
+def tiny_deberta(tmp_path):
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder(tmp_path))
     sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 128}
     positions = {"relative_attention": True, "pos_att_type": ["c2p", "p2c"], "share_att_key": True}
@@ -113,7 +129,35 @@ def test_packed_deberta_gives_the_states_of_its_own_forward_pass(tmp_path, preci
     )
     torch.manual_seed(0)
     (network := transformers.DebertaV2Model(config).eval()).save_pretrained(tmp_path)
+    return network
+
+
+@pytest.mark.parametrize(("architecture", "share"), [("bert", False), ("bert", True), ("deberta", False)])
+def test_features_have_the_same_bits_in_any_batch_and_on_any_threads(
+    tmp_path, monkeypatch, architecture, share
+):
+    if architecture == "deberta":
+        tiny_deberta(tmp_path)
+    else:
+        lively_encoder(tmp_path, architecture)
+    # Stored features have 16 bits, which would hide a difference in a model of two layers.
+    monkeypatch.setattr(torch.Tensor, "half", torch.Tensor.float)
+    encode = encoder(tmp_path, "int8", share_context=share)
+    items = [replace(story, context=story.context[: 1 + at % 3]) for at, story in enumerate(stories(9))]
+    alone = np.concatenate([encode(pairs_of([item])) for item in items])
+    np.testing.assert_array_equal(encode(pairs_of(items)), alone)
+    monkeypatch.setattr(frozen, "THREAD_TOKENS", 50)
+    with on_threads(3):
+        np.testing.assert_array_equal(encode(pairs_of(items)), alone)
+
+
+@pytest.mark.parametrize(
+    ("precision", "by_row", "error"), [("fp32", True, 2e-3), ("fp32", False, 2e-3), ("int8", True, 0.15)]
+)
+def test_packed_deberta_gives_the_states_of_its_own_forward_pass(tmp_path, precision, by_row, error):
+    network = tiny_deberta(tmp_path)
     encode = FrozenEncoder([tmp_path], settings("frozen", checkpoint="toy", precision=precision, layers=2))
+    encode._is_threaded = by_row
     assert is_plain_deberta(encode.encoder.config)
     many, expected = (
         [pair._replace(context=pair.context[: 1 + at % 3]) for at, pair in enumerate(pairs_of(stories(5)))],

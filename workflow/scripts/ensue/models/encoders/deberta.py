@@ -7,6 +7,8 @@ from weakref import WeakKeyDictionary
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
+from ensue.models.kernels.packing import Layout, layout
+
 Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
 
 # By attention block, the keys and queries of all relative positions.
@@ -27,30 +29,23 @@ def deberta_states(
     wanted: torch.Tensor,
     layers: int,
     products: Callable[[torch.Tensor], Product],
+    by_row: bool,
 ) -> torch.Tensor:
-    """As `states_of`. Rows should be of like length, as attention works on the padded batch."""
+    """As `states_of`."""
     device, ids, real = encoder.device, inputs["input_ids"], inputs["attention_mask"].bool()
     types = inputs.get("token_type_ids", torch.zeros_like(ids))
     padded = encoder.embeddings(ids.to(device), types.to(device))
-    distances = encoder.encoder.get_rel_pos(padded)[0]
+    # For each distance from a key forward to its query, from the most negative up, its relative position.
+    by_pair = encoder.encoder.get_rel_pos(padded)[0]
+    distances = torch.cat([by_pair[0, 1:].flip(0), by_pair[:, 0]])
+    everyone = layout(real.long() - 1, real, device, by_row)
     product, top, chosen = products(ids[real]), [], wanted[real].nonzero()[:, 0].to(device)
-    # Padding repeats the token before it, and no token attends to it.
-    places = (real.flatten().cumsum(0) - 1).view_as(real).to(device)
-    states, real = padded[real], real.to(device)
+    states = padded[real]
     for depth, layer in enumerate(encoder.encoder.layer, 1):
-        top.append(states[chosen])
+        if len(encoder.encoder.layer) + 1 - depth < layers or depth == len(encoder.encoder.layer):
+            top.append(states.index_select(0, chosen))
         block = layer.attention.self
-        parts = (
-            product(part, states)[places] for part in (block.query_proj, block.key_proj, block.value_proj)
-        )
-        query, key, value = (
-            part.unflatten(2, (block.num_attention_heads, -1)).transpose(1, 2) for part in parts
-        )
-        scale = (3 * query.shape[-1]) ** -0.5
-        bias = _position_bias(encoder, block, query, key, distances).mul_(scale)
-        bias.masked_fill_(~real[:, None, None], -torch.inf)
-        gathered = scaled_dot_product_attention(query, key, value, bias, scale=scale)
-        gathered = gathered.transpose(1, 2).flatten(2)[real]
+        gathered = _attend(block, states, everyone, product, *_positions(encoder, block, distances))
         if depth == len(encoder.encoder.layer):
             gathered, states, product = gathered[chosen], top[-1], products(ids[wanted])
         output = layer.attention.output
@@ -60,19 +55,51 @@ def deberta_states(
     return torch.cat([*top, states][-layers:], dim=1)
 
 
-def _position_bias(
-    encoder: Any, block: Any, query: torch.Tensor, key: torch.Tensor, distances: torch.Tensor
+def _attend(
+    block: Any,
+    states: torch.Tensor,
+    layout: Layout,
+    product: Product,
+    position_keys: torch.Tensor,
+    position_queries: torch.Tensor,
 ) -> torch.Tensor:
-    """Each query meets the key of its distance to each token, and each key the query of that distance."""
+    """A query also meets the key of its distance to each token, and a key the query of that distance."""
+    queries, keys, values = (
+        layout.key_bands(product(part, states), block.num_attention_heads)
+        for part in (block.query_proj, block.key_proj, block.value_proj)
+    )
+    bands = []
+    for query, key, value, mask in zip(queries, keys, values, layout.masks, strict=True):
+        bias = _by_distance(query, position_keys) + _by_distance(key, position_queries).mT
+        if layout.are_padded:
+            bias.masked_fill_(~mask, -torch.inf)
+        bands.append(scaled_dot_product_attention(query, key, value, bias, scale=_scale(query)))
+    return layout.joined(bands)
+
+
+def _positions(encoder: Any, block: Any, distances: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The scaled keys and queries of the `distances`, each in the order that `_by_distance` needs."""
     if block not in _POSITIONS:
         table = encoder.encoder.get_rel_embedding()[: 2 * block.pos_ebd_size]
         keys, queries = (
-            part(table).unflatten(1, (block.num_attention_heads, -1)).permute(1, 2, 0)
+            part(table).unflatten(1, (block.num_attention_heads, -1))
             for part in (block.key_proj, block.query_proj)
         )
-        _POSITIONS[block] = keys.contiguous(), queries.contiguous()
+        _POSITIONS[block] = keys * _scale(keys), queries * _scale(queries)
+    keys, queries = _POSITIONS[block]
     index = (distances + block.pos_ebd_size).clamp(0, 2 * block.pos_ebd_size - 1)
-    low, high = int(index.min()), int(index.max())
-    keys, queries = (each[..., low : high + 1] for each in _POSITIONS[block])
-    index = (index - low).expand(*query.shape[:2], -1, -1)
-    return (query @ keys).gather(-1, index).add_((key @ queries).gather(-1, index.mT).mT)
+    return keys.index_select(0, index.flip(0)), queries.index_select(0, index)
+
+
+def _by_distance(tokens: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    """At [i, j], the product of token i with the line of `positions` that lies j - i after their middle."""
+    length, middle = tokens.shape[2], len(positions) // 2
+    products = tokens @ positions[middle - length + 1 : middle + length].permute(1, 2, 0)
+    # Each token's stretch of its line starts one column before that of the token above it.
+    strides = (*products.stride()[:2], products.stride(2) - 1, 1)
+    return products.as_strided((*products.shape[:3], length), strides, length - 1)
+
+
+def _scale(heads: torch.Tensor) -> float:
+    """A score is the sum of three products."""
+    return float((3 * heads.shape[-1]) ** -0.5)

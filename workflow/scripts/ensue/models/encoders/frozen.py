@@ -13,16 +13,19 @@ from ensue.models.encoders.architectures import first_position
 from ensue.models.encoders.deberta import Product, is_plain_deberta
 from ensue.models.encoders.pretrained import load_config, load_encoder
 from ensue.models.encoders.settings import FrozenEncoderSettings
-from ensue.models.encoders.states import KNOWN, has_berts_layers, states_of
+from ensue.models.encoders.states import KNOWN, has_berts_layers, is_packed, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 from ensue.models.features import Matrix
 from ensue.models.kernels import int8
 from ensue.models.kernels.cpu import linear
+from ensue.models.kernels.threads import even_batches, side_by_side
 from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair
 from ensue.sources.checkpoints import base_folder
 
 CANDIDATES_PER_ROW = 4
+# The tokens of one thread's batch. Each layer makes several passes, which are quicker within the cache.
+THREAD_TOKENS = 1024
 # These take positions and a full attention mask as arguments, which sharing a context needs.
 SHARING_ARCHITECTURES = {*KNOWN, "electra"}
 
@@ -51,6 +54,10 @@ class FrozenEncoder:
         self.pools_context: bool = settings.get("pool_context", False)
         can_share = encoder.config.model_type in SHARING_ARCHITECTURES and not self.pools_context
         self.shares = settings["share_context"] and can_share
+        # In bf16 the products are so quick that threads which attend row by row would wait for Python.
+        self._is_threaded = (
+            hardware.device().type == "cpu" and self.precision != "bf16" and is_packed(encoder)
+        )
 
     def __call__(self, pairs: Sequence[Pair]) -> Matrix:
         tokens = self.tokenize(pairs)
@@ -58,8 +65,15 @@ class FrozenEncoder:
         rows = self._rows(distinct)
         lengths = [len(row[0].first) + sum(len(pair.second) for pair in row) for row in rows]
         vectors: dict[Tokens, Matrix] = {}
-        batches = length_sorted_batches(lengths, int8.BATCH_TOKENS if self.int8 else BATCH_TOKENS)
-        for _, encoded in within_memory(lambda batch: self._encode([rows[at] for at in batch]), batches):
+
+        def encode(batch: list[int]) -> dict[Tokens, Matrix]:
+            return self._encode([rows[at] for at in batch])
+
+        if self._is_threaded:
+            results = side_by_side(encode, even_batches(lengths, THREAD_TOKENS))
+        else:
+            results = within_memory(encode, length_sorted_batches(lengths, BATCH_TOKENS))
+        for _, encoded in results:
             vectors.update(encoded)
         return np.stack([vectors[pair] for pair in tokens])
 
@@ -86,7 +100,13 @@ class FrozenEncoder:
             inputs = self.tokenize.batch([row[0] for row in rows])
         wanted = owners >= (0 if self.pools_context else 1)
         states = states_of(
-            self.encoder, inputs, wanted, self.layers, owners if self.shares else None, self._product
+            self.encoder,
+            inputs,
+            wanted,
+            self.layers,
+            owners if self.shares else None,
+            self._product,
+            by_row=self._is_threaded,
         )
         pairs = [pair for row in rows for pair in row]
         parts = (

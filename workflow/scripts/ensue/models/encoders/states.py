@@ -28,6 +28,11 @@ def is_known(encoder: Any) -> bool:
     return has_berts_layers(encoder.config) and _is_plain(encoder)
 
 
+def is_packed(encoder: Any) -> bool:
+    """Whether it scores without padding, and by the `products` that it is given."""
+    return is_known(encoder) or (is_plain_deberta(encoder.config) and _is_plain(encoder))
+
+
 def _is_plain(encoder: Any) -> bool:
     """Adapters, and the moves between several cards, work only through the layers' own code."""
     return not hasattr(encoder, "peft_config") and not is_spread(encoder)
@@ -54,19 +59,20 @@ def states_of(
     layers: int = 1,
     owners: torch.Tensor | None = None,
     products: Products = lambda _: linear,
+    by_row: bool = False,
 ) -> torch.Tensor:
     """Return a line for each `wanted` token, with its states in the top `layers` side by side.
 
     Arguments are on the CPU, and padded on the right. Each row wants a token or more. `owners` replaces
     the attention mask: it is -1 on padding, and a token sees those of owner 0 and of its own. Only a known
-    architecture and DeBERTa use `products`.
+    architecture and DeBERTa use `products`, and attend `by_row` as `layout` describes it.
     """
     if is_known(encoder):
         owners = inputs["attention_mask"] - 1 if owners is None else owners
-        return _packed(encoder, inputs, wanted, layers, owners, products)
+        return _packed(encoder, inputs, wanted, layers, owners, products, by_row)
     only_scores = torch.is_inference_mode_enabled() and not encoder.training
-    if is_plain_deberta(encoder.config) and _is_plain(encoder) and only_scores:
-        return deberta_states(encoder, inputs, wanted, layers, products)
+    if is_packed(encoder) and only_scores:
+        return deberta_states(encoder, inputs, wanted, layers, products, by_row)
     inputs = dict(inputs)
     if owners is not None:
         visible = (owners[:, None, :] == 0) | (owners[:, None, :] == owners[:, :, None])
@@ -81,7 +87,13 @@ def states_of(
 
 
 def _packed(
-    encoder: Any, inputs: Inputs, wanted: torch.Tensor, layers: int, owners: torch.Tensor, products: Products
+    encoder: Any,
+    inputs: Inputs,
+    wanted: torch.Tensor,
+    layers: int,
+    owners: torch.Tensor,
+    products: Products,
+    by_row: bool,
 ) -> torch.Tensor:
     device, real, ids = encoder.device, owners >= 0, inputs["input_ids"]
     given = {
@@ -93,14 +105,15 @@ def _packed(
     states = encoder.embeddings(**{name: send(given[name][real], device)[None] for name in names})[0]
     chosen = send(wanted[real].nonzero()[:, 0], device)
     *lower, last = encoder.encoder.layer
-    everyone, product, top = layout(owners, real, device), products(ids[real]), []
+    everyone, product, top = layout(owners, real, device, by_row), products(ids[real]), []
     for depth, layer in enumerate(lower):
         if len(lower) + 1 - depth < layers:
             top.append(states.index_select(0, chosen))
         states = _layer(layer, states, states, everyone, product, product)
     # In the last layer, the other tokens serve only as keys and values.
     top.append(states.index_select(0, chosen))
-    top.append(_layer(last, top[-1], states, layout(owners, wanted, device), products(ids[wanted]), product))
+    only_wanted = layout(owners, wanted, device, by_row)
+    top.append(_layer(last, top[-1], states, only_wanted, products(ids[wanted]), product))
     return torch.cat(top[-layers:], dim=1)
 
 
@@ -137,22 +150,13 @@ def _attend(
 ) -> torch.Tensor:
     if asking is states and has_one_band(states.device):
         return _attend_at_once(block, states, layout)
-
-    def in_bands(lines: torch.Tensor, places: torch.Tensor, axis: int) -> list[torch.Tensor]:
-        shapes = [(len(mask), mask.shape[axis]) for mask in layout.masks]
-        bands = lines.index_select(0, places).split([rows * width for rows, width in shapes])
-        return [
-            band.view(*shape, block.num_attention_heads, -1).transpose(1, 2)
-            for band, shape in zip(bands, shapes, strict=True)
-        ]
-
-    queries = in_bands(product(block.query, asking), layout.queries, 2)
-    keys, values = (in_bands(for_keys(part, states), layout.keys, 3) for part in (block.key, block.value))
+    heads = block.num_attention_heads
+    queries = layout.query_bands(product(block.query, asking), heads)
+    keys, values = (layout.key_bands(for_keys(part, states), heads) for part in (block.key, block.value))
     bands = [
         _attention(*band, _rate(block)) for band in zip(queries, keys, values, layout.masks, strict=True)
     ]
-    lines = [band.transpose(1, 2).reshape(-1, block.all_head_size) for band in bands]
-    return torch.cat(lines).index_select(0, layout.back)
+    return layout.joined(bands)
 
 
 def _attend_at_once(block: Any, states: torch.Tensor, layout: Layout) -> torch.Tensor:

@@ -6,8 +6,11 @@ import numpy as np
 import torch
 from torch import nn
 
+from ensue.models.kernels.threads import is_worker
+
 LEVELS = 2**16
 ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+OPENBLAS = torch.backends.cpu.get_cpu_capability() == "AVX2"
 
 
 def dropout(states: torch.Tensor, rate: float) -> torch.Tensor:
@@ -25,6 +28,8 @@ def dropout(states: torch.Tensor, rate: float) -> torch.Tensor:
 
 def linear(layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
     """`layer(inputs)` for a matrix of inputs."""
+    if is_worker():
+        return product(inputs, layer.weight, layer.bias)
     if not inputs.is_cpu or not layer.weight.requires_grad:
         return nn.functional.linear(inputs, layer.weight, layer.bias)
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else layer.weight.dtype
@@ -33,11 +38,24 @@ def linear(layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
 
 
 def product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
-    """In 32 bits PyTorch calls MKL, which is slower than oneDNN on AMD's processors with AVX-512."""
+    """In 32 bits PyTorch calls MKL. On AMD's processors oneDNN is quicker with AVX-512, and NumPy without."""
     if inputs.dtype == torch.float32 and ONEDNN:
         outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
         return outputs
+    # Anywhere but in a worker, NumPy's threads would compete with PyTorch's.
+    if inputs.dtype == torch.float32 and OPENBLAS and is_worker():
+        return _numpy_product(inputs, weight, bias)
     return nn.functional.linear(inputs, weight, bias)
+
+
+def _numpy_product(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
+    rows = inputs.reshape(-1, inputs.shape[-1]).numpy()
+    # As in PyTorch, an overflow shows in the result, where the caller looks for it.
+    with np.errstate(all="ignore"):
+        outputs = torch.from_numpy(rows @ weight.detach().numpy().T)
+    if bias is not None:
+        outputs += bias
+    return outputs.view(*inputs.shape[:-1], len(weight))
 
 
 class _Linear(torch.autograd.Function):

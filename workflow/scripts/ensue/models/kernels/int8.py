@@ -1,21 +1,25 @@
-"""A frozen encoder's linear layers in 8-bit integers, for x86 processors without bf16."""
+"""A frozen encoder's linear layers in 8-bit integers, for x86 processors without bf16.
+
+Rounding to 8 bits can turn a difference in a number's last bit into a whole step, and the layers above spread
+it. So every operation here gives a token the very same bits, whatever else is in its batch.
+"""
 
 import math
+import threading
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import nn
-
-from ensue.models.kernels.cpu import linear
 
 # AVX2 adds two products in 16 bits, which weights of more than 7 bits would overflow.
 LARGEST_WEIGHT = 63
 LARGEST_INPUT = 127
 ZERO = 128
 MIXED_UNITS = 32
-# Each layer makes several passes over its inputs, which are quicker while those fit in the cache.
-BATCH_TOKENS = 1024
+# The stride, padding, dilation and groups with which a convolution is a matrix product.
+POINTWISE = ([1, 1], [0, 0], [1, 1], 1)
 
 
 class _Weight(NamedTuple):
@@ -25,47 +29,65 @@ class _Weight(NamedTuple):
 
 
 class Int8Products:
-    """Each token has its own scale, so its result does not depend on what else is in the batch."""
+    """Each token has its own scale. Several threads may call this at once."""
 
     def __init__(self) -> None:
-        self.weights: dict[nn.Linear, _Weight] = {}
-        self.latest: tuple[torch.Tensor, torch.Tensor, torch.Tensor] | None = None
+        self._weights: dict[nn.Linear, tuple[_Weight, torch.Tensor]] = {}
+        self._lock = threading.Lock()
+        self._latest = threading.local()
 
     def __call__(self, exact_rows: torch.Tensor, layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
         """`layer(inputs)` for a matrix of inputs, with `exact_rows` in 32 bits.
 
         Those are for marks such as [SEP], whose huge constant part would drown what they say of the text.
         """
-        if layer not in self.weights:
-            self.weights[layer] = round_weight(layer.weight.detach())
+        rounded_weight, exact_weight = self._weights_of(layer)
+        latest = self._latest
         # Queries, keys and values come from the same inputs.
-        if self.latest is None or self.latest[0] is not inputs:
-            self.latest = inputs, *round_inputs(inputs)
-        _, rounded, scales = self.latest
-        outputs = multiply(rounded, self.weights[layer])
-        torch.addcmul(layer.bias, outputs, scales, out=outputs)
-        outputs[exact_rows] = linear(layer, inputs[exact_rows])
+        if getattr(latest, "inputs", None) is not inputs:
+            latest.inputs = inputs
+            latest.rounded, latest.scales = round_inputs(inputs)
+        outputs = multiply(latest.rounded, rounded_weight)
+        torch.addcmul(layer.bias, outputs, latest.scales, out=outputs)
+        if len(exact_rows):
+            marks = inputs.index_select(0, exact_rows)
+            exact = torch.ops.mkldnn._linear_pointwise(marks, exact_weight, layer.bias, "none", [], "")
+            outputs.index_copy_(0, exact_rows, exact)
         return outputs
+
+    def _weights_of(self, layer: nn.Linear) -> tuple[_Weight, torch.Tensor]:
+        with self._lock:
+            if layer not in self._weights:
+                weight = layer.weight.detach()
+                # With plain weights, the order of a sum would depend on the number of rows.
+                self._weights[layer] = round_weight(weight), torch.ops.mkldnn._reorder_linear_weight(weight)
+            return self._weights[layer]
 
 
 def multiply(rounded: torch.Tensor, weight: _Weight) -> torch.Tensor:
-    outputs: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
-        rounded, 1.0, ZERO, *weight, None, 1.0, 0, torch.float32, "none", [], ""
+    """The tokens pass as a column of pixels, since oneDNN's convolution is quicker than its product."""
+    pixels = rounded.view(1, len(rounded), 1, -1).permute(0, 3, 1, 2)
+    outputs: torch.Tensor = torch.ops.onednn.qconv_pointwise(
+        pixels, 1.0, ZERO, *weight, None, *POINTWISE, 1.0, 0, torch.float32, "none", [], ""
     )
-    return outputs
+    return outputs.permute(0, 2, 3, 1).reshape(len(rounded), -1)
 
 
 def round_weight(weight: torch.Tensor) -> _Weight:
     mixed = _mix(weight)
     scales = _scales(mixed, LARGEST_WEIGHT)
-    packed = torch.ops.onednn.qlinear_prepack((mixed / scales).round().to(torch.int8), None)
+    rounded = mixed.div_(scales).round_().to(torch.int8)
+    packed = torch.ops.onednn.qconv_prepack(rounded[:, :, None, None], scales[:, 0], 1.0, ZERO, *POINTWISE)
     return _Weight(packed, scales[:, 0], torch.zeros(len(scales), dtype=torch.long))
 
 
 def round_inputs(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     mixed = _mix(inputs)
     scales = _scales(mixed, LARGEST_INPUT)
-    return mixed.mul_(1 / scales).add_(ZERO + 0.5).to(torch.uint8), scales
+    # The half makes cutting off the fraction a rounding to the nearest.
+    torch.addcmul(torch.full(mixed.shape[1:], ZERO + 0.5), mixed, 1 / scales, out=mixed)
+    # NumPy converts four times as fast as PyTorch.
+    return torch.from_numpy(mixed.numpy().astype(np.uint8)), scales
 
 
 def _scales(rows: torch.Tensor, largest: int) -> torch.Tensor:

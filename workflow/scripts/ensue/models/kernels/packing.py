@@ -12,21 +12,53 @@ BAND, BANDED_ON = 0.8, ("cpu",)
 class Layout:
     """How to arrange lists of queries and keys in padded bands of rows, and back.
 
-    `masks` has for each band which keys a query sees, shaped (rows, 1, queries, keys).
+    `masks` has for each band which keys a query sees, shaped (rows, 1, queries, keys). Unless the bands
+    `are_padded`, the lists are in their order already.
     """
 
     queries: torch.Tensor
     keys: torch.Tensor
     masks: list[torch.Tensor]
     back: torch.Tensor
+    are_padded: bool
+
+    def query_bands(self, lines: torch.Tensor, heads: int) -> list[torch.Tensor]:
+        """Each band is shaped (rows, heads, tokens, units of a head)."""
+        return self._in_bands(lines, self.queries, [mask.shape[2] for mask in self.masks], heads)
+
+    def key_bands(self, lines: torch.Tensor, heads: int) -> list[torch.Tensor]:
+        return self._in_bands(lines, self.keys, [mask.shape[3] for mask in self.masks], heads)
+
+    def joined(self, bands: list[torch.Tensor]) -> torch.Tensor:
+        """The reverse of `query_bands`."""
+        lines = torch.cat([band.transpose(1, 2).flatten(2).flatten(0, 1) for band in bands])
+        return lines.index_select(0, self.back) if self.are_padded else lines
+
+    def _in_bands(
+        self, lines: torch.Tensor, places: torch.Tensor, widths: list[int], heads: int
+    ) -> list[torch.Tensor]:
+        if self.are_padded:
+            lines = lines.index_select(0, places)
+        shapes = [(len(mask), width) for mask, width in zip(self.masks, widths, strict=True)]
+        bands = lines.split([rows * width for rows, width in shapes])
+        return [
+            band.view(*shape, heads, -1).transpose(1, 2) for band, shape in zip(bands, shapes, strict=True)
+        ]
 
 
-def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> Layout:
-    """`owners` is -1 on padding. A token sees those of owner 0 and of its own. `asking` marks the queries."""
+def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device, by_row: bool = False) -> Layout:
+    """`owners` is -1 on padding. A token sees those of owner 0 and of its own. `asking` marks the queries.
+
+    `by_row` makes each row a band, so that not even its rounding depends on the other rows.
+    """
     real = owners >= 0
     query_owners, key_owners = owners[asking], owners[real]
     queries, keys, masks, filled = [], [], [], []
-    for rows in _bands(real.sum(1).tolist(), 0 if has_one_band(device) else BAND):
+    if by_row:
+        bands = [slice(row, row + 1) for row in range(len(owners))]
+    else:
+        bands = _bands(real.sum(1).tolist(), 0 if has_one_band(device) else BAND)
+    for rows in bands:
         (query, is_query), (key, is_key) = _places(asking, rows), _places(real, rows)
         seen = key_owners[key].where(is_key, -1)[:, None, :]
         masks.append(((seen == 0) | (seen == query_owners[query][:, :, None]))[:, None])
@@ -39,6 +71,7 @@ def layout(owners: torch.Tensor, asking: torch.Tensor, device: torch.device) -> 
         send(torch.cat(keys), device),
         [send(mask, device) for mask in masks],
         send(back, device),
+        are_padded=not by_row,
     )
 
 
