@@ -1,7 +1,7 @@
 """What a causal language model expects at the ends of many rows, with shared starts computed once."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ from ensue.models.encoders.marks import Ids
 from ensue.models.encoders.pretrained import load_config, load_pretrained, loading
 from ensue.models.encoders.tokens import length_sorted_batches, padded
 from ensue.models.kernels.cpu import product
+from ensue.models.kernels.threads import even_share, side_by_side
+from ensue.models.kernels.tree_attention import blocks_of, use_blocks
 from ensue.models.memory import no_room_for_one_text, within_memory
 
 # In these, a token knows others only by attention, and its place only by its position id. So many rows can
@@ -25,8 +27,10 @@ PACKABLE = {
     *("cohere", "gemma", "gemma2", "gemma3_text", "gpt2", "gpt_neox", "granite", "llama", "mistral"),
     *("mixtral", "olmo2", "opt", "phi3", "qwen2", "qwen3", "qwen3_moe", "smollm3", "xglm"),
 }
-# Attention costs the square of a pack's length, and matrix products are slow on a short one.
-CPU_PACK_TOKENS, GPU_PACK_TOKENS = 256, 2048
+# Matrix products are slow on a short pack, and attention costs the square of its length unless it has blocks.
+CPU_PACK_TOKENS, BLOCKED_PACK_TOKENS, GPU_PACK_TOKENS = 256, 512, 2048
+# Each thread gets packs of its own if they have this many tokens, and all at once fit in this many bytes.
+FEWEST_THREAD_TOKENS, MOST_THREADS_BYTES = 96, 2 * 10**9
 # Each token of a plain batch has a logit for the whole vocabulary.
 PLAIN_TOKENS = 1024
 OTHER_KINDS = "A masked model needs `kind: pseudo_likelihood`, and a sentence embedder `kind: embedding`."
@@ -90,7 +94,13 @@ class CausalModel:
             getattr(config, name, None) for name in ("sliding_window", "original_max_position_embeddings")
         )
         self.longest_packed = min(filter(None, [*limits, self.room])) if is_packable else 0
+        # A caller's own model may have hooks that expect one thread, or lie on another kind of device.
+        is_own_on_cpu = hardware.device().type == "cpu" and not is_lent(folder)
+        self._takes_threads = is_packable and is_own_on_cpu and precision == "fp32"
+        self._takes_blocks = self._takes_threads and use_blocks(network)
         self.pack_tokens = GPU_PACK_TOKENS if hardware.device().type == "cuda" else CPU_PACK_TOKENS
+        if self._takes_blocks:
+            self.pack_tokens = BLOCKED_PACK_TOKENS
         is_renamed = "cache" in inspect.signature(network.forward).parameters
         self._cache_argument = "cache" if is_renamed else "past_key_values"
         # The start that all rows of the last call had, such as their shots, and its keys and values.
@@ -127,10 +137,32 @@ class CausalModel:
         except torch.OutOfMemoryError as error:
             raise no_room_for_one_text() from error
         branches = {number: Row(rows[number].tokens[start:], rows[number].scored) for number in order}
-        for numbers, lines in within_memory(
-            partial(self._in_one_pack, branches, start), self._packs(branches)
-        ):
+        work = partial(self._in_one_pack, branches, start)
+        if packs := self._packs_for_threads(branches, start):
+            results = side_by_side(work, packs)
+        else:
+            results = within_memory(work, _packs(branches, self.pack_tokens))
+        for numbers, lines in results:
             yield from zip(numbers, lines, strict=True)
+
+    def _packs_for_threads(self, rows: dict[int, Row], start: int) -> list[list[int]] | None:
+        """Packs that keep each thread busy, or None if all threads should work on one pack at a time."""
+        if not self._takes_threads:
+            return None
+        share = even_share(_tree_size(rows.values()), self.pack_tokens)
+        packs, threads = list(_packs(rows, share)), torch.get_num_threads()
+        if share < FEWEST_THREAD_TOKENS or len(packs) < threads:
+            return None
+        largest = max(self._pack_bytes([rows[number] for number in pack], start) for pack in packs)
+        return packs if threads * largest <= MOST_THREADS_BYTES else None
+
+    def _pack_bytes(self, rows: Sequence[Row], start: int) -> int:
+        """Roughly: two copies of its logits, a layer's states, and the keys and values of all layers."""
+        config, tokens = self.network.config.get_text_config(), _tree_size(rows)
+        logits = 2 * sum(row.scored for row in rows) * config.vocab_size
+        states = 20 * tokens * config.hidden_size
+        cached = sum(keys[:, :, 0].numel() + values[:, :, 0].numel() for keys, values in self._states)
+        return int(self.network.dtype.itemsize * (logits + states + (start + tokens) * cached))
 
     def _in_one_pack(self, rows: dict[int, Row], start: int, numbers: list[int]) -> list[torch.Tensor]:
         """The `rows` follow the first `start` tokens of the trunk."""
@@ -144,6 +176,9 @@ class CausalModel:
         visible = torch.nn.functional.pad(pack.visible(), (start, 0), value=True).to(device)
         # An additive mask means the same to every attention implementation; a boolean one does not.
         mask = torch.zeros_like(visible, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
+        options = {self._cache_argument: self._cache(start) if start else None}
+        if self._takes_blocks:
+            options["attention_blocks"] = blocks_of(visible, mask)
         logits = self.network(
             torch.tensor([pack.tokens], device=device),
             attention_mask=mask[None, None],
@@ -151,26 +186,11 @@ class CausalModel:
             # A tensor would stay on the first card, and the last layer may lie on another.
             logits_to_keep=list(lines),
             use_cache=bool(start),
-            **{self._cache_argument: self._cache(start) if start else None},
+            **options,
         ).logits[0]
         found = logits.float().log_softmax(-1)
+        del logits
         return [found[[lines[place] for place in places]] for places in wanted]
-
-    def _packs(self, rows: dict[int, Row]) -> Iterator[list[int]]:
-        """Yield the numbers of the rows that go into each pack."""
-        numbers: list[int] = []
-        size, previous = 0, Ids()
-        for number, (tokens, _) in rows.items():
-            shared = shared_length(previous, tokens)
-            # Rivals share most of their tokens, so a pack rather grows than parts them.
-            limit = self.pack_tokens * (4 if 3 * shared > len(tokens) else 1)
-            if size >= limit:
-                yield numbers
-                numbers, size, shared = [], 0, 0
-            numbers.append(number)
-            size += len(tokens) - shared
-            previous = tokens
-        yield numbers
 
     def _grow_trunk(self, trunk: Ids) -> None:
         known = shared_length(self._trunk, trunk)
@@ -184,6 +204,32 @@ class CausalModel:
         for layer, (keys, values) in enumerate(self._states if tokens else []):
             cache.update(keys[:, :, :tokens], values[:, :, :tokens], layer)
         return cache
+
+
+def _packs(rows: dict[int, Row], pack_tokens: int) -> Iterator[list[int]]:
+    """Yield the numbers of the rows that go into each pack."""
+    numbers: list[int] = []
+    size, previous = 0, Ids()
+    for number, (tokens, _) in rows.items():
+        shared = shared_length(previous, tokens)
+        # Rivals share most of their tokens, so a pack rather grows than parts them.
+        limit = pack_tokens * (4 if 3 * shared > len(tokens) else 1)
+        if size >= limit:
+            yield numbers
+            numbers, size, shared = [], 0, 0
+        numbers.append(number)
+        size += len(tokens) - shared
+        previous = tokens
+    yield numbers
+
+
+def _tree_size(rows: Iterable[Row]) -> int:
+    """The tokens of sorted rows, with each shared start counted once."""
+    size, previous = 0, Ids()
+    for tokens, _ in rows:
+        size += len(tokens) - shared_length(previous, tokens)
+        previous = tokens
+    return size
 
 
 def shared_length(one: Ids, other: Ids) -> int:
