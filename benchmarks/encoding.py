@@ -1,9 +1,10 @@
-"""Encoding stories by a plain forward pass over padded batches in file order, and by Ensue."""
+"""Encoding stories by a plain forward pass over padded batches in file order, by its peers, and by Ensue."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
 
+import onnx_peer
 from inputs import Model, operations
 from turns import EndRound, Way
 
@@ -13,13 +14,29 @@ from ensue.sources.checkpoints import checkpoint_folder
 
 BATCH = 40
 ROUND_STORIES = 60
+# ONNX Runtime is judged at the best of these.
+ONNX_SETTINGS = (onnx_peer.Setting(8, False), onnx_peer.Setting(4, True), onnx_peer.Setting(1, True))
 
 Rounds = Sequence[Sequence[Pair]]
 
 
-def ways(model: Model, stories: Sequence[Item], rounds: int) -> dict[str, Way]:
+def _rounds(stories: Sequence[Item], rounds: int) -> Rounds:
     starts = range(0, rounds * ROUND_STORIES, ROUND_STORIES)
-    work = [pairs_of(stories[-2:]), *(pairs_of(stories[start:][:ROUND_STORIES]) for start in starts)]
+    return [pairs_of(stories[-2:]), *(pairs_of(stories[start:][:ROUND_STORIES]) for start in starts)]
+
+
+def peers(model: Model, stories: Sequence[Item], rounds: int) -> dict[str, Way]:
+    work, found = _rounds(stories, rounds), dict[str, Way]()
+    for precision, file in onnx_peer.write_graphs(model).items():
+        for setting in ONNX_SETTINGS:
+            threads = "side_by_side" if setting.side_by_side else "shared_threads"
+            name = f"onnxruntime_{precision}:batch_{setting.batch}_{threads}"
+            found[name] = partial(onnx_peer.encode, model, file, setting, work)
+    return found
+
+
+def ways(model: Model, stories: Sequence[Item], rounds: int) -> dict[str, Way]:
+    work = _rounds(stories, rounds)
     return {
         "baseline": partial(plain, model, work, False),
         "baseline_bf16": partial(plain, model, work, True),
@@ -63,5 +80,4 @@ def ensue(model: Model, work: Rounds, changes: dict[str, Any], end_round: EndRou
         tokens = endings + sum(map(len, set(contexts) if encode.shares else contexts))
         counts.append(operations(encode.encoder.config, tokens, tokens if encode.pools_context else endings))
     for pairs, count in zip(work, counts, strict=True):
-        encode(pairs)
-        end_round(count)
+        end_round(count, encode(pairs))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+import numpy as np
 from inputs import Model
 from turns import EndRound, Way
 
@@ -26,7 +27,10 @@ def ways(model: Model, stories: Sequence[Item], shots: int, rounds: int) -> dict
     size, examples = ROUND_STORIES[shots], right_texts(stories[-100:], shots, 0)
     work = [pairs_of(stories[-102:-100]), *(pairs_of(stories[at * size :][:size]) for at in range(rounds))]
     return {
-        **{f"baseline_{batch}": partial(harness, model, examples, work, batch) for batch in BATCHES[shots]},
+        **{
+            f"baseline:batch_{batch}": partial(harness, model, examples, work, batch)
+            for batch in BATCHES[shots]
+        },
         "default": partial(ensue, model, examples, work, "fp32"),
         "mixed": partial(ensue, model, examples, work, "auto"),
     }
@@ -45,8 +49,9 @@ def harness(model: Model, examples: Sequence[Item], work: Rounds, batch: int, en
     prefix = "".join(" ".join(in_reading_order(pair)) + "\n\n" for pair in solved)
     for pairs in work:
         texts = [(prefix + earlier, f" {later}") for earlier, later in map(in_reading_order, pairs)]
-        scorer.loglikelihood([Instance("loglikelihood", {}, each, 0) for each in texts], disable_tqdm=True)
-        end_round(0)
+        requests = [Instance("loglikelihood", {}, each, 0) for each in texts]
+        answers = scorer.loglikelihood(requests, disable_tqdm=True)
+        end_round(0, np.array([likelihood for likelihood, _ in answers]))
 
 
 def ensue(model: Model, examples: Sequence[Item], work: Rounds, precision: str, end_round: EndRound) -> None:
@@ -71,5 +76,5 @@ def ensue(model: Model, examples: Sequence[Item], work: Rounds, precision: str, 
             layer.register_forward_hook(count)
     for pairs in work:
         counts.clear()
-        encode(pairs)
-        end_round(sum(counts))
+        features = encode(pairs)
+        end_round(sum(counts), features[:, 0])

@@ -1,24 +1,44 @@
 """The best matrix product that Ensue's kernels reach at a precision: the limit of every path."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from turns import EndRound
 
-SECONDS = 0.5
+# For each thread, in one trial.
+TRIAL_OPERATIONS = 3e10
 # Tokens, inputs and outputs of BERT's and SmolLM2's layers.
 SHAPES = ((2048, 768, 3072), (1024, 3072, 768), (512, 768, 768), (256, 576, 1536))
 
 
 def best_product(setting: str, or_int8: bool, end_round: EndRound) -> None:
-    kernels = list(_kernels(setting, or_int8))
-    kernel, operations = max(kernels, key=lambda each: each[1] * _calls_per_second(each[0]))
-    calls = round(_calls_per_second(kernel))
-    while True:
+    import torch
+
+    from ensue.models import hardware
+    from ensue.models.kernels.threads import side_by_side
+
+    def on_shared_threads(kernel: Callable[[], object], calls: int) -> None:
         for _ in range(calls):
             kernel()
-        end_round(calls * operations)
+
+    def on_own_threads(kernel: Callable[[], object], calls: int) -> None:
+        threads = torch.get_num_threads()
+        list(side_by_side(partial(on_shared_threads, kernel), [calls // threads] * threads))
+
+    methods = [on_shared_threads]
+    if hardware.device().type == "cpu":
+        methods.append(on_own_threads)
+    trials = []
+    for kernel, operations in _kernels(setting, or_int8):
+        # Every thread makes the same number of calls.
+        calls = torch.get_num_threads() * math.ceil(TRIAL_OPERATIONS / operations)
+        trials += [(partial(method, kernel, calls), calls * operations) for method in methods]
+    trial, operations = max(trials, key=lambda each: each[1] / _seconds(each[0]))
+    while True:
+        trial()
+        end_round(operations)
 
 
 def _kernels(setting: str, or_int8: bool) -> Iterator[tuple[Callable[[], object], int]]:
@@ -41,10 +61,7 @@ def _kernels(setting: str, or_int8: bool) -> Iterator[tuple[Callable[[], object]
         yield from ((kernel, 2 * tokens * inputs * outputs) for kernel in kernels)
 
 
-def _calls_per_second(kernel: Callable[[], object]) -> float:
-    kernel()
-    start, calls = time.perf_counter(), 0
-    while time.perf_counter() - start < SECONDS:
-        kernel()
-        calls += 1
-    return calls / (time.perf_counter() - start)
+def _seconds(trial: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    trial()
+    return time.perf_counter() - start

@@ -8,10 +8,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from statistics import median
-from typing import Any
+from typing import Any, Protocol
 
-# A way calls this after each round, with the floating-point operations that the round took.
-EndRound = Callable[[float], None]
+import numpy as np
+
+
+class EndRound(Protocol):
+    """A way calls this after each round, with its floating-point operations and the numbers that it gave."""
+
+    def __call__(self, operations: float, results: np.ndarray | None = None, /) -> None: ...
+
+
 Way = Callable[[EndRound], None]
 
 
@@ -20,6 +27,7 @@ class Timing:
     seconds: float
     gflops: float
     peak_megabytes: float
+    results: np.ndarray | None = None
 
 
 def take_turns(ways: Mapping[str, Way], rounds: int, cpu_time: bool = False) -> dict[str, Timing]:
@@ -44,9 +52,15 @@ def take_turns(ways: Mapping[str, Way], rounds: int, cpu_time: bool = False) -> 
             process.join()
     timings = {}
     for name, (_, *counted) in reports.items():
-        seconds, operations, peaks = zip(*counted, strict=True)
-        timings[name] = Timing(median(seconds), sum(operations) / sum(seconds) / 1e9, max(peaks))
+        seconds, operations, peaks, results = zip(*counted, strict=True)
+        joined = None if results[0] is None else np.concatenate(results)
+        timings[name] = Timing(median(seconds), sum(operations) / sum(seconds) / 1e9, max(peaks), joined)
     return timings
+
+
+def megabytes(usage: resource.struct_rusage) -> float:
+    """A process's peak memory, which macOS counts in bytes and Linux in KiB."""
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def _work(way: Way, pipe: Connection, cpu_time: bool) -> None:
@@ -61,12 +75,12 @@ def _work(way: Way, pipe: Connection, cpu_time: bool) -> None:
 
     start = wait()
 
-    def end_round(operations: float) -> None:
+    def end_round(operations: float, results: np.ndarray | None = None) -> None:
         nonlocal start
         if (torch := sys.modules.get("torch")) and torch.cuda.is_available():
             torch.cuda.synchronize()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        pipe.send((clock() - start, operations, peak / 1e6))
+        peak = megabytes(resource.getrusage(resource.RUSAGE_SELF))
+        pipe.send((clock() - start, operations, peak, results))
         start = wait()
 
     way(end_round)
