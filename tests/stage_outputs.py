@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pyarrow.parquet
 from matplotlib.image import imread
+from openpyxl import load_workbook
 from safetensors.numpy import load_file
 
 import stage_study
@@ -91,6 +92,8 @@ def _read(file):
     if file.suffix == ".vec":
         words, vectors = zip(*(line.split(" ", 1) for line in file.read_text().splitlines()[1:]), strict=True)
         return " ".join(words), [np.loadtxt(vectors)]
+    if file.suffix == ".xlsx":
+        return json.dumps([list(sheet.values) for sheet in load_workbook(file).worksheets]), []
     if file.suffix == ".parquet":
         return json.dumps(pyarrow.parquet.read_table(file).to_pylist()), []
     return INCIDENTAL.sub("", file.read_text("utf-8")), []

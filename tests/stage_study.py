@@ -60,7 +60,13 @@ CONFIG = {
     },
     "stories": {
         "writers": {"path": "writers", "language": "id", "models": ["ngram"]},
-        "listed": {"test": "listed.csv", "language": "id", "models": ["ngram"]},
+        "listed": {
+            "test": "listed.csv",
+            "language": "id",
+            "models": ["ngram"],
+            "compare_with": ["writers", "rocstories.csv", "listed.csv"],
+        },
+        "sound": {"from": "writers", "keep": ["distinct", "answerable", "undamaged"], "models": ["ngram"]},
         "hard": {"from": "id", "keep": "cue_neutral", "cues": ["length"], "models": ["ngram"]},
     },
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
@@ -97,7 +103,7 @@ DESCRIPTIONS = [
     "ending_faults",
 ]
 PRODUCTS = [
-    "grouped/table-groups.csv",
+    *("grouped/table-groups.csv", "listed/contamination.csv", "kinds/table-power.csv"),
     *(f"cloze/{name}.csv" for name in [*DESCRIPTIONS, "human_accuracy"]),
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
     *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),
@@ -120,6 +126,8 @@ def build():
     targets += ["results/datasets/french/test.jsonl", "results/datasets/wiki-it.BW+5/test.jsonl"]
     targets += [
         "results/datasets/hard/test.jsonl",
+        "results/datasets/sound/test.jsonl",
+        "results/writers/items.xlsx",
         *(job.outputs[0] for job in jobs if job.stage == "read_pairs"),
     ]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]

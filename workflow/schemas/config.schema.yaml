@@ -160,7 +160,17 @@ properties:
         from: &from
           description: Another dataset, of whose items this one keeps a part.
           type: string
-        keep: &keep {enum: [cue_neutral]}
+        keep: &keep
+          description: >-
+            A [filter](flags.md#filters) for the items of `from`, or a list of them: `distinct`, `answerable`,
+            `undamaged` and `cue_neutral`.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+        writer:
+          description: >-
+            The header of the column that names each story's writer. By default it is `writer` or `author`.
+          type: [string, integer]
         cues: &cues
           description: >-
             The cues that `keep: cue_neutral` brings to chance.

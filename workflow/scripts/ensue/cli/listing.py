@@ -91,8 +91,9 @@ def _runs(plan: "Plan") -> Rows:
 _KINDS: dict[str, tuple[Callable[["Plan"], Rows], str]] = {
     "tables": (
         _tables,
-        "Build one with `ensue run TARGET`. A table of scores also has TABLE-plot.png, TABLE-cues.csv and\n"
-        "TABLE-significance.csv, any table its TABLE.bib, and stories or pairs results/NAME/audit.csv.",
+        "Build one with `ensue run TARGET`. A table of scores also has TABLE-plot.png, TABLE-cues.csv,\n"
+        "TABLE-significance.csv and TABLE-power.csv, and any table its TABLE.bib. Stories or pairs have\n"
+        "results/NAME/audit.csv, and results/NAME/items.csv says what is wrong with each item.",
     ),
     "datasets": (_datasets, "Add your own under `stories`, `corpora` or `texts` in config/config.yaml."),
     "models": (_models, "Add your own under `models` in config/config.yaml."),

@@ -26,10 +26,14 @@ LISTED_VALUES = 10
 
 
 class RatedTexts(NamedTuple):
-    """`unrated` has the ids of the texts that are left out, as all their ratings are blank."""
+    """`unrated` has the ids of the texts that are left out, as all their ratings are blank.
+
+    `places` has each text's file and first row, by its id.
+    """
 
     items: list[Item]
     unrated: list[str]
+    places: dict[str, str]
 
 
 @dataclass
@@ -64,7 +68,8 @@ def read_rated_texts(
     rated = [item for item in items if item.rated and item.rated.given]
     if not rated:
         raise EnsueError(f"{path}: no text has a rating under {', '.join(layout.ratings)}.")
-    return RatedTexts(rated, [item.id for item in items if item.rated and not item.rated.given])
+    unrated = [item.id for item in items if item.rated and not item.rated.given]
+    return RatedTexts(rated, unrated, {item.id: text.place for item, text in zip(items, texts, strict=True)})
 
 
 def read_unrated_texts(path: Path, language: str, columns: Mapping[str, Any] | None) -> list[Item]:

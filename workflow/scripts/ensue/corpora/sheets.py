@@ -116,6 +116,12 @@ def has_header(path: Path, layouts: Mapping[str, Columns]) -> bool:
     return bool(_find_header(keys, layouts))
 
 
+def file_and_row(place: str) -> tuple[str, int]:
+    """The file, with its sheet if it has several, and the row as a spreadsheet numbers it, or the line."""
+    file, _, row = place.rpartition(", ")
+    return file, int(row.rpartition(" ")[2])
+
+
 def tidy(text: str) -> str:
     """Undo what cannot be seen in a cell: line breaks, odd spaces, padding and accents stored apart."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip("\u200b").split())

@@ -35,16 +35,6 @@ class StoryRow(NamedTuple):
     row: Row
     columns: StoryColumns
 
-    @property
-    def file(self) -> str:
-        """With its sheet, if the workbook has several."""
-        return self.row.place.rpartition(", ")[0]
-
-    @property
-    def number(self) -> int:
-        """As a spreadsheet shows it. In JSON Lines it is the line, and in XML the element."""
-        return int(self.row.place.rpartition(" ")[2])
-
     def workbook_cell(self, header: str) -> str:
         """A cell of the item audit's workbook. Another file's column of that name means something else."""
         return self.row.cells.get(header, "") if self.columns.is_workbook else ""

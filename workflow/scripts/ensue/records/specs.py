@@ -406,6 +406,16 @@ class Filling(TypedDict):
     missing: int
 
 
+class ItemAuditFiles(TypedDict):
+    """What the report is told of an item audit. `splits` are the files of the audited items."""
+
+    name: str
+    items: str
+    summary: str
+    splits: list[str]
+    stale: str
+
+
 class ReportSpec(TypedDict):
     """`told` tables go in words. `found` is a digest of the files that it reads but does not wait for.
 
@@ -424,6 +434,7 @@ class ReportSpec(TypedDict):
     datasets: list[AuditedDataset]
     settings: AuditSettings
     power: PowerSettings
+    item_audits: list[ItemAuditFiles]
     listed_errors: int
     stale: dict[str, str]
     stale_data: dict[str, str]

@@ -14,6 +14,7 @@ from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.records.specs import AuditedDataset, ReportSpec
 from ensue.studies.bundle import bundle_job, supplied_files
+from ensue.studies.item_audits import ItemAudits
 from ensue.studies.missing_cells import Fillings
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
@@ -31,7 +32,8 @@ class ReportPlan:
     def __init__(self, plan: Plan, targets: Iterable[str]) -> None:
         self._plan, self._folder, self._ends = plan, f"results/{plan.preset}", plan.endings
         targets = list(map(os.path.relpath, targets))
-        self._jobs = plan.jobs_for(targets)
+        self._item_audits = ItemAudits(plan, targets)
+        self._jobs = Jobs([*plan.jobs_for(targets), *self._item_audits.jobs()])
         self._fillings = Fillings(plan)
         self._is_bundled = BUNDLE in targets
         named = products_among(plan, [*targets, *(study_files(plan) if self._is_bundled else [])])
@@ -56,6 +58,7 @@ class ReportPlan:
     def inputs(self) -> list[str]:
         """The audits' encoders are among them, so that no cue is left out for want of a download."""
         files = [file for name in self._ends if name in self.asked for file in self._plan.files(name)]
+        files += self._item_audits.report_inputs()
         return [*files, *self._plan.audit.encoders_of(self._datasets({*self.asked, *self._found()}))]
 
     def _found(self) -> list[str]:
@@ -78,6 +81,8 @@ class ReportPlan:
         told = {*audit.of_datasets, *(name + end for name in of_runs for end in (*RUN_TABLES, PLOT))}
         read = [file for name in found for file in plan.files(name)]
         read += [f"{self._folder}/{name}{PROVENANCE}" for name in sorted(shown)]
+        item_audits = self._item_audits.for_report(Staleness(self._jobs))
+        read += [file for each in item_audits for file in (each["items"], each["summary"])]
         datasets = self._datasets(shown)
         tables = in_order(shown & set(plan.tables) - told)
         plots = sorted(told & shown & set(plan.figures))
@@ -99,6 +104,7 @@ class ReportPlan:
             "datasets": datasets,
             "settings": audit.settings,
             "power": audit.power,
+            "item_audits": item_audits,
             "listed_errors": audit.config["listed_errors"],
             "stale": self._stale({name: plan.files(name) for name in sorted(shown - told)}),
             "stale_data": self._stale({each["name"]: each["files"].values() for each in datasets}),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ensue.corpora import workbook_columns
 from ensue.corpora.sheet_files import whole_number
-from ensue.corpora.sheets import SheetError
+from ensue.corpora.sheets import SheetError, file_and_row
 from ensue.corpora.stories import StoryRow
 from ensue.datasets.split_files import UNUSED
 from ensue.datasets.stories.duplicates import duplicate_key
@@ -48,7 +48,8 @@ def rows_of_split(rows: Sequence[StoryRow], split: str) -> list[StoryRow]:
         )
     if own := [row for row in placed if stated_split(row) == split]:
         return own
-    raise SheetError([f"{rows[0].file}: no row has {split} under '{workbook_columns.SPLIT}'."])
+    file, _ = file_and_row(rows[0].row.place)
+    raise SheetError([f"{file}: no row has {split} under '{workbook_columns.SPLIT}'."])
 
 
 def without_added_copies(rows: Sequence[StoryRow]) -> list[StoryRow]:

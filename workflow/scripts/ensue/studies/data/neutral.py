@@ -1,10 +1,12 @@
-"""Datasets that keep only the cue-neutral items of another, and the audit's settings that they share."""
+"""Datasets that keep only some items of another, and the audit's settings that they share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ensue.errors import EnsueError
 from ensue.records.cues import CHOICES, CONTEXT_FREE, ENCODED, ENCODER_NAME
+from ensue.records.item_audits import CUE_NEUTRAL, FILTERS
 from ensue.records.jobs import Job, Settings
 from ensue.studies.data.corpora import Corpus
 from ensue.studies.data.datasets import Dataset
@@ -38,6 +40,21 @@ def card_of(dataset: Dataset, split: str) -> str:
     return dataset.file(split).replace(".jsonl", ".kept.md")
 
 
+class Keeping(NamedTuple):
+    """`filters` drop flagged items first. The rest are then made neutral to `cues`, if there are any."""
+
+    filters: list[str]
+    cues: list[str]
+
+    def description(self, source: str) -> str:
+        qualities = [*self.filters, *([f"neutral to {', '.join(self.cues)}"] if self.cues else [])]
+        return f"the items of {source} that are {' and '.join(qualities)}"
+
+    def filtered(self, kept: Dataset) -> Dataset:
+        """Where the filters put their items."""
+        return replace(kept, folder=f"{kept.folder}.filtered") if self.cues else kept
+
+
 class NeutralData:
     """`stories` and `corpora` are those that the configuration makes `from` another."""
 
@@ -47,19 +64,19 @@ class NeutralData:
         self._study = study
         self.stories: dict[str, Dataset] = {}
         self.corpora: dict[str, Corpus] = {}
-        self._derived: list[tuple[Dataset, Dataset, list[str]]] = []
-        for name, source, cues, text in self._entries("stories", study.config["stories"], datasets):
+        self._derived: list[tuple[Dataset, Dataset, Keeping]] = []
+        for name, source, keeping in self._entries("stories", study.config["stories"], datasets):
             data = datasets[source]
             self.stories[name] = replace(
                 data,
                 folder=name,
                 origin=name,
                 group="",
-                deviation=_joined(data.deviation, text),
+                deviation=_joined(data.deviation, keeping.description(source)),
                 listed=data.listed or data.file("test"),
             )
-            self._derived.append((data, self.stories[name], cues))
-        for name, source, cues, text in self._entries("corpora", study.config["corpora"], corpora):
+            self._derived.append((data, self.stories[name], keeping))
+        for name, source, keeping in self._entries("corpora", study.config["corpora"], corpora):
             corpus = corpora[source]
             own = replace(
                 corpus,
@@ -67,14 +84,14 @@ class NeutralData:
                 released="",
                 raw=None,
                 given={},
-                deviation=_joined(corpus.deviation, text),
+                deviation=_joined(corpus.deviation, keeping.description(source)),
             )
             self.corpora[name] = own
-            self._derived += [(corpus.dataset(each), own.dataset(each), cues) for each in own.configurations]
+            self._derived += [
+                (corpus.dataset(each), own.dataset(each), keeping) for each in own.configurations
+            ]
 
-    def _entries(
-        self, section: str, given: Settings, known: Settings
-    ) -> Iterator[tuple[str, str, list[str], str]]:
+    def _entries(self, section: str, given: Settings, known: Settings) -> Iterator[tuple[str, str, Keeping]]:
         for name, spec in given.items():
             key = f"{section}.{name}"
             if spec.keys() & {"from", "keep", "cues"}:
@@ -85,21 +102,35 @@ class NeutralData:
                 if name in known:
                     raise EnsueError(f"{key}: a built-in dataset has this name. Choose another.")
                 check_known(f"{key}.from", "dataset", [spec["from"]], known)
-                cues = chosen_cues(f"{key}.cues", spec.get("cues", []), self._study)
-                yield (
-                    name,
-                    spec["from"],
-                    cues,
-                    f"the items of {spec['from']} that are neutral to {', '.join(cues)}",
-                )
+                yield name, spec["from"], self._keeping(key, spec)
+
+    def _keeping(self, key: str, spec: Settings) -> Keeping:
+        given = [spec["keep"]] if isinstance(spec["keep"], str) else spec["keep"]
+        check_known(f"{key}.keep", "filter", given, FILTERS)
+        filters = [name for name in FILTERS if name in given and name != CUE_NEUTRAL]
+        if CUE_NEUTRAL in given:
+            return Keeping(filters, chosen_cues(f"{key}.cues", spec.get("cues", []), self._study))
+        if "cues" in spec:
+            raise EnsueError(f"{key}: `cues` needs {CUE_NEUTRAL} under `keep`.")
+        return Keeping(filters, [])
 
     def cards(self, datasets: Sequence[Dataset]) -> list[str]:
-        own = [kept for _, kept, _ in self._derived if kept in datasets]
-        return [card_of(kept, split) for kept in own for split in kept.splits]
+        cards = []
+        for _, kept, keeping in self._derived:
+            if kept in datasets:
+                steps = [keeping.filtered(kept), kept] if keeping.filters and keeping.cues else [kept]
+                cards += [card_of(step, split) for split in kept.splits for step in steps]
+        return cards
 
     def jobs(self) -> Iterator[Job]:
         encoder = audit_encoder(self._study) if self._derived else None
-        for source, kept, cues in self._derived:
+        for source, kept, keeping in self._derived:
+            cues = keeping.cues
+            if keeping.filters:
+                yield from _filter_jobs(source, keeping.filtered(kept), keeping.filters)
+                source = keeping.filtered(kept)
+            if not cues:
+                continue
             for split in kept.splits:
                 # As in the audit, the cues learn from the first split that there is.
                 inputs = {
@@ -115,6 +146,16 @@ class NeutralData:
                     {"cues": cues},
                     resources={"threads": self._study.threads},
                 )
+
+
+def _filter_jobs(source: Dataset, filtered: Dataset, filters: list[str]) -> Iterator[Job]:
+    for split in filtered.splits:
+        # An item's twin may lie in any split.
+        inputs = {"splits": list(dict.fromkeys([*source.files(), source.file(split)]))}
+        outputs = [filtered.file(split), card_of(filtered, split)]
+        yield Job(
+            "keep_items", {"dataset": filtered.folder, "split": split}, inputs, outputs, {"filters": filters}
+        )
 
 
 def _joined(*deviations: str) -> str:
