@@ -6,6 +6,7 @@ It needs `samples/` beside the mirror. It fails if a figure misses its target.
 """
 
 import argparse
+import csv
 import gzip
 import json
 import os
@@ -124,6 +125,14 @@ def _corpora(mirror: Path) -> Iterator[tuple[str, list[Item], str, str]]:
         stories,
         "corpus.txt",
         (samples / "rocstories_45000.csv").read_text(),
+    )
+    rows = list(csv.reader((samples / "rocstories_45000.csv").read_text().splitlines()))[1:]
+    large = [Item(row[0], tuple(row[-5:-1]), (row[-1], "No."), (1, 0), row[0], "en") for row in rows[:10_000]]
+    yield (
+        "10,000 ROCStories, the others",
+        large,
+        "corpus.txt",
+        "\n".join(" ".join(row[-5:]) for row in rows[10_000:]),
     )
     yield "Story Cloze, Russian text", stories, "corpus.txt", (samples / "sentences/ru.txt").read_text()
 

@@ -1,42 +1,67 @@
-"""Finding many phrases in a text at once."""
+"""Finding many phrases in a text at once, with Aho and Corasick's automaton.
 
-from collections import defaultdict
+A large automaton does not fit in a processor's cache, and is slow. So the one for the long phrases reads the
+text only where a table of hashes says that one of them may start.
+"""
+
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from ahocorasick_rs import BytesAhoCorasick
+from numpy.typing import NDArray
 
-# To save time, an automaton reads only every second or third letter, as long as it still sees so many of
-# each of its anchors. Few of its matches are then false.
-FEWEST_SEEN, LONGEST_STRIDE = 6, 3
+# So many letters are hashed, at every `STEP`th letter of the text. A long anchor always has such a stretch.
+HASHED, STEP = 16, 4
+LONG = HASHED + STEP - 1
+# The table has at least this many slots for each that is taken.
+SLOTS_PER_HASH = 64
+# Any large odd numbers mix the letters well enough.
+_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)
 
 
 class Anchors:
     def __init__(self, anchors: Iterable[bytes]) -> None:
-        by_stride = defaultdict(list)
-        for anchor in anchors:
-            by_stride[max(1, min(LONGEST_STRIDE, len(anchor) // FEWEST_SEEN))].append(anchor)
-        self._automata = [_Automaton(own, stride) for stride, own in by_stride.items()]
+        distinct = set(anchors)
+        self._short = sorted(each for each in distinct if len(each) < LONG)
+        self._long = sorted(each for each in distinct if len(each) >= LONG)
+        self._of_short, self._of_long = BytesAhoCorasick(self._short), BytesAhoCorasick(self._long)
+        self._longest = max(map(len, distinct), default=0)
+        self._bits = (SLOTS_PER_HASH * STEP * (len(self._long) + 1)).bit_length()
+        self._is_taken = np.zeros(1 << self._bits, dtype=bool)
+        self._is_taken[self._slots(_stretches(self._long), HASHED)] = True
 
     def within(self, text: bytes, first: int, last: int) -> list[tuple[int, bytes]]:
-        """Each anchor that starts from `first` to before `last`, after its start, in the text's order."""
-        return sorted(found for each in self._automata for found in each.within(text, first, last))
+        """The start of each anchor that starts from `first` to before `last`, and the anchor, in order."""
+        part = text[first : last + self._longest]
+        found = sorted([*self._short_ones(part), *self._long_ones(part)])
+        return [(first + start, anchor) for start, anchor in found if first + start < last]
+
+    def _short_ones(self, text: bytes) -> Iterator[tuple[int, bytes]]:
+        if self._short:
+            for number, start, _ in self._of_short.find_matches_as_indexes(text, overlapping=True):
+                yield start, self._short[number]
+
+    def _long_ones(self, text: bytes) -> Iterator[tuple[int, bytes]]:
+        places = STEP * np.flatnonzero(self._is_taken[self._slots(text, STEP)])
+        for place in places.tolist():
+            earliest = max(0, place - STEP + 1)
+            nearby = text[earliest : place + self._longest]
+            for number, start, _ in self._of_long.find_matches_as_indexes(nearby, overlapping=True):
+                # One that starts later is found from a later place.
+                if earliest + start <= place:
+                    yield earliest + start, self._long[number]
+
+    def _slots(self, text: bytes, step: int) -> NDArray[np.int64]:
+        """The slot of the stretch that starts at every `step`th letter."""
+        count = (len(text) - HASHED) // step + 1
+        if count < 1:
+            return np.zeros(0, dtype=np.int64)
+        # Each row reads the 16 letters of a stretch as two numbers, without copying them.
+        halves: NDArray[np.uint64] = np.ndarray((count, 2), np.uint64, text, strides=(step, HASHED // 2))
+        hashes = halves[:, 0] * _MULTIPLIERS[0] + halves[:, 1] * _MULTIPLIERS[1]
+        return (hashes >> np.uint64(64 - self._bits)).astype(np.int64)
 
 
-class _Automaton:
-    def __init__(self, anchors: Sequence[bytes], stride: int) -> None:
-        # The anchors by the letters that it would see of them, each with the offset of the first.
-        seen_as: dict[bytes, list[tuple[bytes, int]]] = defaultdict(list)
-        for anchor in anchors:
-            for offset in range(stride):
-                seen_as[anchor[offset::stride]].append((anchor, offset))
-        self._patterns = BytesAhoCorasick(list(seen_as))
-        self._candidates = list(seen_as.values())
-        self._stride, self._longest = stride, max(map(len, anchors))
-
-    def within(self, text: bytes, first: int, last: int) -> Iterator[tuple[int, bytes]]:
-        letters = text[first : last + self._longest : self._stride]
-        for pattern, position, _ in self._patterns.find_matches_as_indexes(letters, overlapping=True):
-            for anchor, offset in self._candidates[pattern]:
-                start = first + self._stride * position - offset
-                if first <= start < last and text.startswith(anchor, start):
-                    yield start, anchor
+def _stretches(anchors: Sequence[bytes]) -> bytes:
+    """Every stretch by which the anchors may be met, one after another."""
+    return b"".join(anchor[offset : offset + HASHED] for anchor in anchors for offset in range(STEP))

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from ensue.audit.contamination.folding import SEPARATOR, folded
 from ensue.audit.contamination.templates import without_template
@@ -29,35 +28,30 @@ COUNTED_SENTENCE = 8
 FEWEST_LETTERS = 12
 
 
-class Piece(NamedTuple):
-    letters: bytes
-    is_boilerplate: bool
-
-
 @dataclass(frozen=True)
 class Fingerprint:
-    """The corpus is searched for the `anchors`, and for the `pieces` only within `reach` of one.
+    """The corpus is searched for the `anchors`, and for the rest only within `reach` of one.
 
-    `sentences` are the text that is looked for, and `others` the item's remaining candidates.
+    `sentences` are the text that is looked for, and `others` the item's remaining candidates. The sentences
+    are cut into pieces, each of which is the item's `own` or is `boilerplate`.
     """
 
     sentences: tuple[bytes, ...]
     others: tuple[bytes, ...]
-    pieces: tuple[Piece, ...]
+    own: tuple[bytes, ...]
+    boilerplate: tuple[bytes, ...]
     anchors: tuple[bytes, ...]
     reach: int
 
     def share_in(self, window: bytes) -> float:
         """The share of the item's own text that stands in `window`, or 0 if that is too little to count."""
-        missing = [piece for piece in self.pieces if piece.letters not in window]
-        if not missing:
-            return 1.0
-        own = _own_letters(self.pieces)
-        found = own - _own_letters(missing)
-        if found >= LEAST_LETTERS and found >= LEAST_SHARE * own:
-            return found / own
-        # A short item may have been copied without an instruction that all items have.
-        if found == own >= SHORT_SENTENCE:
+        missing = [piece for piece in self.own if piece not in window]
+        if missing:
+            own = sum(map(len, self.own))
+            found = own - sum(map(len, missing))
+            return found / own if found >= max(LEAST_LETTERS, LEAST_SHARE * own) else 0.0
+        # A copy may lack an instruction that all items have. But a few letters alone show nothing.
+        if sum(map(len, self.own)) >= SHORT_SENTENCE or all(piece in window for piece in self.boilerplate):
             return 1.0
         return 0.0
 
@@ -105,15 +99,16 @@ def _each_folded(texts: Sequence[str]) -> tuple[bytes, ...]:
 def _fingerprint(
     sentences: tuple[bytes, ...], others: tuple[bytes, ...], reach: int, boilerplate: set[bytes]
 ) -> Fingerprint:
-    pieces, own_phrases = [], []
+    own, shared, own_phrases = [], [], []
     for sentence in sentences:
         for start, end in _cuts(sentence):
             phrases = _phrases_around(sentence, start, end)
-            is_boilerplate = not boilerplate.isdisjoint(phrases)
-            pieces.append(Piece(sentence[start:end], is_boilerplate))
-            if not is_boilerplate:
+            if boilerplate.isdisjoint(phrases):
+                own.append(sentence[start:end])
                 own_phrases.append(phrases[0])
-    return Fingerprint(sentences, others, tuple(pieces), _anchors(sentences, own_phrases), reach)
+            else:
+                shared.append(sentence[start:end])
+    return Fingerprint(sentences, others, tuple(own), tuple(shared), _anchors(sentences, own_phrases), reach)
 
 
 def _anchors(sentences: Sequence[bytes], own_phrases: Sequence[bytes]) -> tuple[bytes, ...]:
@@ -133,10 +128,6 @@ def _anchors(sentences: Sequence[bytes], own_phrases: Sequence[bytes]) -> tuple[
 
 def _is_short(sentences: Sequence[bytes]) -> bool:
     return sum(map(len, sentences)) < (SHORT if len(sentences) > 1 else SHORT_SENTENCE)
-
-
-def _own_letters(pieces: Sequence[Piece]) -> int:
-    return sum(len(piece.letters) for piece in pieces if not piece.is_boilerplate)
 
 
 def _cuts(sentence: bytes) -> Iterator[tuple[int, int]]:
