@@ -70,6 +70,11 @@ CONFIG = {
         "hard": {"from": "id", "keep": "cue_neutral", "cues": ["length"], "models": ["ngram"]},
     },
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
+    | {
+        "ted-en": {
+            "battery": {"models": ["xlmr"], "tests": ["shuffled", "blocks_2", "swapped", "intruder", "moved"]}
+        }
+    }
     | {"ready": {"format": "pairs", "language": "en", "train": "pairs-train.tsv", "test": "pairs.tsv"}},
     "vectors": {"id": {"text": "writers", "dimensions": 8, "epochs": 2, "min_count": 1}},
     "taggers": {
@@ -101,8 +106,10 @@ DESCRIPTIONS = [
     "taggers",
     "table6",
     "ending_faults",
+    "ending_coherence",
 ]
 PRODUCTS = [
+    "ted-en/battery.csv",
     *("grouped/table-groups.csv", "listed/contamination.csv", "kinds/table-power.csv"),
     *(f"cloze/{name}.csv" for name in [*DESCRIPTIONS, "human_accuracy"]),
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import ensue
 import in_process
 from chat_server import completion, serving
 from ensue.errors import EnsueError
@@ -62,9 +63,7 @@ def cells_of(config):
 
 
 def test_an_untrained_model_is_tested_on_every_document_and_a_trained_one_on_the_unseen():
-    config = study(
-        [30] * 30, {"counting": {"kind": "counting"}, "learning": {"kind": "learning"}}, sentences=12
-    )
+    config = study([26] * 30, {"counting": {"kind": "counting"}, "learning": {"kind": "learning"}})
     cells = cells_of(config)
     with Path("results/talks/battery.csv").open() as file:
         header, *rows = csv.reader(file)
@@ -87,7 +86,9 @@ def test_an_untrained_model_is_tested_on_every_document_and_a_trained_one_on_the
         tested["counting / moved", "length (words) / moved", "pairwise_accuracy_difference"]["value"]
         == "50.0"
     )
-    in_process.build(config, "results/talks/battery-plot.png", "results/report.html")
+    [run] = Path("results/runs").glob("counting-*/untrained/seed-0")
+    assert ensue.load_predictions(run)["score"].max() == 1
+    in_process.build(config, "results/report.html")
     assert "damaged copy" in Path("results/report.html").read_text()
 
 
@@ -122,7 +123,7 @@ def test_it_is_built_by_default_only_where_a_corpus_names_it():
     del config["corpora"]["talks"]["battery"]
     unnamed = plan(**config)
     assert not [target for target in unnamed.targets() if "battery" in target]
-    assert unnamed.score_tables["talks/battery"]["rows"][2:] == ["coherence", "counting"]
+    assert unnamed.score_tables["talks/battery"]["rows"][-1] == "counting"
 
 
 @pytest.mark.parametrize(

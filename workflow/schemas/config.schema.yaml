@@ -399,7 +399,7 @@ properties:
               description: The length of the excerpt that is taken from a longer document.
               type: integer
               minimum: 2
-              default: 20
+              default: 12
             limit:
               description: Test only a seeded sample of this many documents. If you give none, the study's `limit` applies.
               type: integer

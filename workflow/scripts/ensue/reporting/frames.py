@@ -16,6 +16,7 @@ from ensue.records.items import SPLITS, Item, read_items
 from ensue.records.jobs import CELLS
 from ensue.records.predictions import Prediction, PredictionLine, given_lines, predictions_from
 from ensue.reporting.table_files import read_cells
+from ensue.tasks import GRADED
 
 RESULTS = Path("results")
 LISTED = 20
@@ -77,7 +78,7 @@ def _predictions(file: Path) -> pd.DataFrame:
     frame.insert(0, "test", file.stem)
     frame.insert(3, "group", [groups[key] for key in keys])
     own = [predictions[key] for key in keys]
-    if own[0].rated:
+    if own[0].task == GRADED:
         frame = _as_rated(frame, own)
     else:
         frame.insert(4, "context", [contexts.get((line["item"], line["candidate"] or "")) for line in lines])
@@ -94,7 +95,7 @@ def _predictions(file: Path) -> pd.DataFrame:
 
 
 def _as_rated(frame: pd.DataFrame, predictions: Sequence[Prediction]) -> pd.DataFrame:
-    """A rated text has no label, and one that the model did not rate has no score."""
+    """A whole text has no label, and one that the model did not rate has no score."""
     scores = [math.nan if each.is_unscored else each.scores[0] for each in predictions]
     return frame.drop(columns="label").assign(score=scores)
 
