@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
+from ensue.audit.findings import cues_with
 from ensue.audit.items.entries import Entry
 from ensue.audit.store import Audit
 from ensue.corpora import workbook_columns
@@ -20,12 +21,16 @@ from ensue.tasks import RANKED
 
 
 class Snapshot(TypedDict):
-    """`data` is a digest of the items. Each has its `rows` entry of a split file, and its `kinds` of flag."""
+    """`data` is a digest of the items. Each has its `rows` entry of a split file, and its `kinds` of flag.
+
+    `shortcuts` are the cues that beat chance, and `has_judges` says whether models checked the labels.
+    """
 
     data: str
     rows: list[Sequence[str]]
     kinds: list[list[str]]
     accuracies: dict[str, float]
+    shortcuts: list[str]
     has_judges: bool
 
 
@@ -42,6 +47,7 @@ def snapshot(
         rows=[_row(entry, entry.split) for entry in entries],
         kinds=[sorted({flag["kind"] for flag in each["flags"]}) for each in records],
         accuracies={name: cue["guessing_ties"][0] for name, cue in audit["cues"].items()} if audit else {},
+        shortcuts=[*cues_with(audit, "found"), *cues_with(audit, "weak")] if audit else [],
         has_judges=has_judges,
     )
 
@@ -71,7 +77,10 @@ def _from_workbook(entries: Sequence[Entry]) -> Snapshot | None:
             lines = entry.source.row.untidied.get(workbook_columns.PROBLEMS, "").splitlines()
             rows.append(_row(entry, split))
             kinds.append([kind for kind in KINDS if any(line.startswith(kind) for line in lines)])
-    return Snapshot(data="", rows=rows, kinds=kinds, accuracies={}, has_judges=True) if rows else None
+    if not rows:
+        return None
+    has_judges = any(WRONG_LABEL in own for own in kinds)
+    return Snapshot(data="", rows=rows, kinds=kinds, accuracies={}, shortcuts=[], has_judges=has_judges)
 
 
 def changes(before: Snapshot, now: Snapshot, entries: Sequence[Entry]) -> Iterator[str]:
@@ -91,7 +100,7 @@ def changes(before: Snapshot, now: Snapshot, entries: Sequence[Entry]) -> Iterat
         if counts[0][kind] != counts[1][kind]:
             yield f"{kind.capitalize()}: {counts[0][kind]:,} before, {counts[1][kind]:,} now."
     for cue, accuracy in now["accuracies"].items():
-        if abs(accuracy - before["accuracies"].get(cue, accuracy)) >= 0.1:
+        if cue in before["accuracies"] and cue in (*before["shortcuts"], *now["shortcuts"]):
             yield f"The cue '{cue}' scored {before['accuracies'][cue]:.1f}, and now scores {accuracy:.1f}."
     moves = ((rows[then].split, entries[at].split) for at, then in earlier.items())
     moved = sum(old != new and old in SPLITS and new in SPLITS for old, new in moves)
