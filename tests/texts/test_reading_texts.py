@@ -109,6 +109,17 @@ def test_a_source_is_read_unasked_only_under_the_usual_headers():
     assert read(content, {"ratings": "rating"}).items[0].rated.source == ""
 
 
+def test_the_spellings_of_a_name_are_one_name(caplog):
+    items = read("id,text,rating,source\n1.0,A.,1,bus\n1.10,B.,2,Bus.\n3,C.,3,bus\n4,D.,4,NA\n").items
+    assert [(item.id, item.document) for item in items] == [
+        ("1", "bus"),
+        ("1.10", "bus"),
+        ("3", "bus"),
+        ("4", "4"),
+    ]
+    assert "'Bus.' is read as 'bus'" in caplog.text
+
+
 def test_a_split_column_picks_rows():
     content = "text,rating,split\nOne.,1,Dev \nTwo.,2,test\n"
     assert ratings(content, split="dev") == [(1,)]

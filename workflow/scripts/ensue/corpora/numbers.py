@@ -18,6 +18,11 @@ def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(_plain(cell)))
 
 
+def as_name(cell: str) -> str:
+    """Return an id as it was typed. A column that has a blank is often saved with 7.0 for 7."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+
+
 class NumberReader:
     """It is given all the cells that are on one scale, as they show what a comma or a point means."""
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ensue.corpora.numbers import NumberReader, is_blank
+from ensue.corpora.numbers import NumberReader, as_name, is_blank
 from ensue.corpora.rated_items import rated_item
 from ensue.corpora.sheet_files import as_text, is_json_name
 from ensue.corpora.sheets import Columns, NoHeaderError, Row, SheetError, read_sheet
@@ -23,6 +24,8 @@ from ensue.records.items import Item
 logger = logging.getLogger(__name__)
 
 LISTED_VALUES = 10
+# What R and pandas write for a missing text. Other words for a blank, such as "none", may be a system's name.
+_NO_TEXT = ("NA", "NaN", "nan")
 
 
 class RatedTexts(NamedTuple):
@@ -128,7 +131,7 @@ def _rows(
 
 
 def _rows_of_split(path: Path, rows: Sequence[Row], header: str, split: str, faults: list[str]) -> list[Row]:
-    values = [row.cells.get(header, "") for row in rows]
+    values = [as_name(row.cells.get(header, "")) for row in rows]
     faults += [f"{row.place}: '{header}' is empty." for row in rows if not row.cells.get(header)]
     own = [row for row, value in zip(rows, values, strict=True) if value.casefold() == split.casefold()]
     if not own:
@@ -141,6 +144,7 @@ def _texts(rows: Sequence[Row], layout: TextColumns, faults: list[str]) -> Itera
     problems_of_rows: list[list[str]] = [[] for _ in rows]
     cells_of_rows = [_rating_cells(row, layout, own) for row, own in zip(rows, problems_of_rows, strict=True)]
     numbers = NumberReader(cell for cells in cells_of_rows for _, cell in cells)
+    sources, systems = _names(rows, layout.source), _names(rows, layout.system)
     for row, cells, problems in zip(rows, cells_of_rows, problems_of_rows, strict=True):
         ratings = []
         for header, cell in cells:
@@ -150,14 +154,27 @@ def _texts(rows: Sequence[Row], layout: TextColumns, faults: list[str]) -> Itera
                 problems.append(f"'{header}' {error}")
         text = _text_in(row, layout, problems)
         faults += (f"{row.place}: {problem}" for problem in problems)
-        id, source, system = (id_in(row, [name]) for name in (layout.id, layout.source, layout.system))
+        id = as_name(id_in(row, [layout.id]))
+        source, system = sources[id_in(row, [layout.source])], systems[id_in(row, [layout.system])]
         kept = {header: [row.cells.get(header, "")] for header in layout.kept}
-        yield _Text(row.place, id, text, _name(source), _name(system), ratings, kept)
+        yield _Text(row.place, id, text, source, system, ratings, kept)
 
 
-def _name(cell: str) -> str:
-    """R writes NA for a missing name. Other words for a blank, such as "none", may be a system's name."""
-    return "" if cell == "NA" else cell
+def name_key(name: str) -> str:
+    """Sources or systems whose names have the same key are one."""
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+
+
+def _names(rows: Sequence[Row], column: str) -> dict[str, str]:
+    """Map each cell of the column of sources or of systems to its name, in the commonest spelling."""
+    names: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for cell, _ in Counter(id_in(row, [column]) for row in rows).most_common():
+        name = "" if cell in _NO_TEXT else as_name(cell)
+        names[cell] = spellings.setdefault(name_key(name), name) if name else ""
+        if names[cell] != name:
+            logger.warning("Under '%s', '%s' is read as '%s'.", column, name, names[cell])
+    return names
 
 
 def _text_in(row: Row, layout: TextColumns, problems: list[str]) -> str:
@@ -167,7 +184,7 @@ def _text_in(row: Row, layout: TextColumns, problems: list[str]) -> str:
     except ValueError as error:
         problems.append(str(error))
         return ""
-    if problem := text_problem(text.strip(), "text"):
+    if problem := text_problem("" if text in _NO_TEXT else text.strip(), "text"):
         problems.append(f"'{layout.text}' {problem}.")
     return text
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ensue.corpora.numbers import NumberReader
+from ensue.corpora.numbers import NumberReader, as_name
 from ensue.corpora.sheets import Columns, NoHeaderError, SheetError, read_sheet, tidy
 from ensue.errors import EnsueError
 from ensue.records.categories import read_categories
@@ -34,8 +34,10 @@ def scores_in_file(path: Path, column: str, items: Sequence[Item]) -> list[float
         raise SheetError(faults)
     by_id, by_text = defaultdict(list), defaultdict(list)
     for row in rows:
-        found = by_text if row.layout == "text" else by_id
-        found[row.cells[row.layout]].append(row.cells[column])
+        if row.layout == "text":
+            by_text[row.cells["text"]].append(row.cells[column])
+        else:
+            by_id[as_name(row.cells[row.layout])].append(row.cells[column])
     cells = {item.id: by_id[item.id] or by_text[tidy(item.candidates[0])] for item in items}
     return _numbers(cells, f"{path}: '{column}'")
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ensue.corpora.languages import same_language
+from ensue.corpora.rated_texts import name_key
 from ensue.corpora.text_sentences import sentences_of
 from ensue.datasets.copies import MANY
 from ensue.datasets.groups import kin_by_text
@@ -130,10 +131,10 @@ def shared_documents(trained: Sequence[Item], tested: Sequence[Item]) -> set[int
 
 def shared_sources(trained: Sequence[Item], tested: Sequence[Item], is_one_dataset: bool) -> set[int]:
     """Unrelated datasets may number their sources alike, so between two a row number does not count."""
-    sources = {item.rated.source for item in trained if item.rated} - {""}
+    sources = {name_key(item.rated.source) for item in trained if item.rated} - {""}
     if not is_one_dataset:
         sources = {source for source in sources if not _ROW_NUMBER.fullmatch(source)}
-    return {at for at, item in enumerate(tested) if item.rated and item.rated.source in sources}
+    return {at for at, item in enumerate(tested) if item.rated and name_key(item.rated.source) in sources}
 
 
 def shared_ids(

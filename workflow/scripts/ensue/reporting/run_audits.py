@@ -214,7 +214,9 @@ def _readable_tests(title: str, tests: Sequence[PairedTest], runs: Sequence[Comp
 
 def paired_tests_grid(title: str, tests: Sequence[PairedTest], notes: Sequence[str]) -> Grid:
     metrics = {name: metric_named(name) for name in dict.fromkeys(test["metric"] for test in tests)}
-    notes = [*notes, *direction_notes(metrics.values())]
+    # Tables of rated texts often have several metrics, of which only the first is tested.
+    tested = [f"The score is {each.full_label}." for each in metrics.values() if GRADED.name in each.tasks]
+    notes = [*tested, *notes, *direction_notes(metrics.values())]
     rows = []
     for test in tests:
         value, low, high = (
