@@ -63,6 +63,10 @@ def blank_counts(runs: Runs, design: RunDesign | None) -> list[str]:
     return [f"{COUNT}{what}: {count}" for what, count in counts.items() if count]
 
 
+def is_reference(cell: Cell) -> bool:
+    return cell.setup in REFERENCES.values()
+
+
 def is_on(line: BaselineLine, cell: Cell) -> bool:
     return not cell.is_baseline and line["label"] == (cell.column if line["is_column"] else cell.row)
 
