@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -8,7 +9,7 @@ import in_process
 import planted
 from ensue.audit import findings
 from ensue.audit.datasets import audit_items
-from ensue.audit.neutral import keep_neutral
+from ensue.audit.neutral import cue_neutral, keep_neutral
 from ensue.records.items import read_items, write_items
 from ensue.studies.report import ReportPlan
 from small_study import write_study
@@ -56,6 +57,21 @@ def test_a_planted_cue_is_left_at_chance(tmp_path, candidates):
 def test_a_clean_dataset_keeps_nearly_all(tmp_path, pairs):
     splits = {name: planted.items(800, seed, pairs=pairs) for seed, name in enumerate(["train", "test"])}
     assert len(kept_of(tmp_path, splits)) > 0.9 * 800
+
+
+@pytest.mark.parametrize("pairs", [False, True])
+def test_a_cue_that_the_stack_misses_is_taken_out_too(pairs):
+    items, rng = planted.items(400, 0, pairs=pairs), random.Random(0)
+    stack = [tuple(rng.gauss(0, 1) for _ in item.labels) for item in items]
+    cue = [tuple(rng.gauss(label - 0.5, 0.6) for label in item.labels) for item in items]
+
+    def accuracy(scores, kept):
+        return fmean(items[at].task.is_right(items[at].labels, scores[at]) for at in kept)
+
+    assert accuracy(cue, cue_neutral(items, stack)) > 0.75
+    kept = cue_neutral(items, stack, [cue])
+    assert len(kept) > 50 and accuracy(cue, kept) == pytest.approx(0.5, abs=0.03)
+    assert cue_neutral(items, cue, [cue, stack]) == cue_neutral(items, cue)
 
 
 def test_word_overlap_is_a_cue_of_its_own():

@@ -35,6 +35,7 @@ def test_labels_are_explained_part_by_part():
     found = explained(["EN+EN'", "s1-s4", "BW-7", "FW+10", "WIKI ALL", "my model"])
     assert list(found) == ["EN", "EN'", "+", "s1-s4", "BW-7", "FW+10", "WIKI", "ALL"]
     assert found["BW-7"].endswith("just before the passage, and the false one 7 sentences before it")
+    assert list(explained(["ALL", "Gold", "a+b", "s4"], is_papers=False)) == ["s4"]
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,7 @@ def test_tests_groups_frames_plot_report_and_bundle():
 
     in_process.build(config, "results/report.html")
     page = Path("results/report.html").read_text()
+    assert "are gone" not in page
     assert page.count("against the mean ratings") == 3
     assert re.search(r'<p dir="auto">[^<]+<mark>W\d+ [w\d ]+\.</mark>', page)
 

@@ -1,8 +1,8 @@
-"""Cue-neutral items: those on which the stack of cues is at chance, and not below it."""
+"""Cue-neutral items: those on which the stack of cues is at chance, and no one of them still works."""
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -28,23 +28,47 @@ ITEMS_PER_BAND = 25
 ALPHA = 0.01
 
 
-def cue_neutral(items: Sequence[Item], scores: Scores) -> list[int]:
-    """Return the positions of the items to keep. `scores` are the stack's.
+def cue_neutral(items: Sequence[Item], stack: Scores, cues: Iterable[Scores] = ()) -> list[int]:
+    """Return the positions of the items to keep. `cues` are the scores that the `stack` combines.
 
-    Items are sorted into bands by how sure the stack is. In each band, items are dropped until the stack
-    scores at chance. Dropping just the items that it gets right would leave a cue that points the other way.
+    A stack that learnt from few items may miss a cue that works on these. So while such a cue still beats
+    chance on the kept items, they are balanced for it too.
+    """
+    kept = _balanced(items, stack)
+    working = [scores for scores in cues if _has_cue(items, scores)]
+    while working and kept:
+        remaining = [items[at] for at in kept]
+        on_remaining = ([scores[at] for at in kept] for scores in [*working, stack])
+        left = next((scores for scores in on_remaining if _has_cue(remaining, scores)), None)
+        if left is None or len(fewer := _balanced(remaining, left)) == len(kept):
+            break
+        kept = [kept[at] for at in fewer]
+    return kept
+
+
+def _balanced(items: Sequence[Item], scores: Scores) -> list[int]:
+    """Sort the items into bands by how sure a baseline is, and drop items until it is at chance in each.
+
+    Dropping just the items that it gets right would leave a cue that points the other way.
     """
     if items[0].task == BINARY:
         return sorted(_neutral_pairs(items, scores))
     return sorted(_neutral_stories(items, scores))
 
 
+def _has_cue(items: Sequence[Item], scores: Scores) -> bool:
+    if items[0].task == BINARY:
+        # A baseline has found a cue if what it accepts goes together with the labels.
+        accepted, labels = np.ravel(scores) > 0, np.ravel([item.labels for item in items])
+        gains = (accepted - accepted.mean()) * (labels - labels.mean())
+    else:
+        gains = np.array(list(map(credit_guessing_ties, predictions_of(items, scores)))) - chance_of(items)
+    return p_above_zero(gains, groups_of(items)) < ALPHA
+
+
 def _neutral_pairs(items: Sequence[Item], scores: Scores) -> list[int]:
     """Each band keeps both labels in the proportion that the whole set has."""
-    confidence, labels = np.ravel(scores), np.ravel([item.labels for item in items])
-    accepted = confidence > 0
-    # The stack has found a cue if what it accepts goes together with the labels.
-    has_cue = _is_above_zero((accepted - accepted.mean()) * (labels - labels.mean()), items)
+    confidence, has_cue = np.ravel(scores), _has_cue(items, scores)
     # No band may hold both accepted and rejected pairs.
     bands = np.searchsorted(np.sort([*_band_edges(confidence, has_cue), 0]), confidence)
     by_band: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -56,8 +80,7 @@ def _neutral_pairs(items: Sequence[Item], scores: Scores) -> list[int]:
 
 def _neutral_stories(items: Sequence[Item], scores: Scores) -> list[int]:
     """With a cue, the right ending is left equally often in each rank. Without, only first place counts."""
-    credits = np.array(list(map(credit_guessing_ties, predictions_of(items, scores))))
-    has_cue = _is_above_zero(credits - chance_of(items), items)
+    has_cue = _has_cue(items, scores)
     lead_of_first = np.array([np.diff(sorted(each))[-1] for each in scores])
     bands = np.searchsorted(_band_edges(lead_of_first, has_cue), lead_of_first)
     # By band and number of endings, and then by the rank of the right ending.
@@ -78,10 +101,6 @@ def _neutral_stories(items: Sequence[Item], scores: Scores) -> list[int]:
 def in_drawing_order(items: Sequence[Item]) -> list[int]:
     """Their positions, shuffled by their ids alone, so that every model is scored on the same items."""
     return sorted(range(len(items)), key=lambda at: digest(items[at].id, 16))
-
-
-def _is_above_zero(gains: Array, items: Sequence[Item]) -> bool:
-    return p_above_zero(gains, groups_of(items)) < ALPHA
 
 
 def _band_edges(confidence: Array, has_cue: bool) -> Array:
@@ -114,7 +133,7 @@ def keep_neutral(
         for name, baseline in baselines.items()
     }
     stack = stacked(scores, items, held_out(baselines, known) if known else None)
-    kept = cue_neutral(items, stack)
+    kept = cue_neutral(items, stack, scores.values())
     credits = 100 * np.array(list(map(credit_guessing_ties, predictions_of(items, stack))))
     if len(kept) < 2:
         raise EnsueError(

@@ -97,7 +97,8 @@ def _audit(runs: Sequence[AuditedRun], spec: RunAudit, metric: Metric) -> RunFin
         chosen = {name: scores[name] for name in settings.get("cues", CONTEXT_FREE) if name in scores}
         neutralised.update(dict.fromkeys(chosen))
         baselines = {name: predictions_of(items, each) for name, each in scores.items()}
-        neutral = cue_neutral(items, stacked(chosen, items, audit["held_out"]) if chosen else scores[STACK])
+        stack = stacked(chosen, items, audit["held_out"]) if chosen else scores[STACK]
+        neutral = cue_neutral(items, stack, chosen.values())
         best = best_baseline(audit)
         places = {**subsets(items, baselines), NEUTRAL: neutral}
         return {name: {items[at].id for at in kept} for name, kept in places.items()}, best, baselines[best]

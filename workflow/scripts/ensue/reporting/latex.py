@@ -93,7 +93,7 @@ def latex_table(table: Typeset, label: str = "") -> str:
             lines += [rf"\label{{{label}}}"] if label else []
         else:
             name = rf"\tablename~\ref{{{label}}}" if label else breakable(title)
-            lines.append(rf"{{\normalsize {name}, continued.\par}}")
+            lines.append(rf"\smallskip{{\normalsize {name}, continued.\par}}")
         lines.append(rf"\end{{{environment}}}")
     if _BEYOND_LATIN.search("".join(lines)):
         lines.insert(1, "% pdfLaTeX may lack some of its letters. Then use XeLaTeX, with a font for them.")

@@ -10,6 +10,7 @@ from ensue.reporting.quoting import Quoting
 from ensue.reporting.table_files import Row, warn_of_missing, write_grid
 
 HEADER = ["id", "source", "prompt", "target", "position", "class"]
+KEY = "The class is 1 if the target stands next to the passage under prompt, and 0 if it does not."
 
 
 def write_pair_samples(path: Path, spec: SampleTable) -> None:
@@ -28,4 +29,4 @@ def write_pair_samples(path: Path, spec: SampleTable) -> None:
         rows.append([id, row["source"], prompt, target, cell.row, cell.value, cell.setup or "missing"])
     warn_of_missing(path, cells)
     notes = list(dict.fromkeys(cell.note or f"From {cell.setup}." for cell in cells))
-    write_grid(path, spec["title"], HEADER, rows, notes, cells)
+    write_grid(path, spec["title"], HEADER, rows, [KEY, *notes], cells)

@@ -97,7 +97,7 @@ def one_seed_runs(runs: Iterable[ComparedRun]) -> list[str]:
 
 def neutral_notes(spec: RunAudit, audit: RunFindings) -> list[str]:
     """Which cues the cue-neutral items are neutral to, and which encoder had a part in that."""
-    notes = [f"The cues in that stack are: {', '.join(audit['cues'])}."]
+    notes = [f"The cue-neutral items are neutral to these cues: {', '.join(audit['cues'])}."]
     if ENCODED not in audit["cues"]:
         return [*notes, "The encoded candidate is not among them, because of `skip` or `audit.cues`."]
     names: dict[str, dict[str, None]] = defaultdict(dict)

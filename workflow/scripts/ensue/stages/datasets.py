@@ -51,7 +51,7 @@ def select_items(job: Job) -> None:
 
 
 @stage(
-    version=Version(2, "its folds keep groups together"),
+    version=Version(3, "its folds keep groups together, and a cue that the stack misses is balanced out too"),
     inputs=["train", "split", "checkpoint"],
     outputs=["results/datasets/{dataset}/{split}.jsonl", "results/datasets/{dataset}/{split}.kept.md"],
     node="compute",

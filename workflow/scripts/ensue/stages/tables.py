@@ -33,7 +33,7 @@ def break_down(job: Job) -> None:
     write_breakdown(scores, tests, job.settings["layout"])
 
 
-@stage(version=Version(4, f"{GATED}, and {LATEX}"), inputs=["files"], outputs=TABLE)
+@stage(version=Version(5, f"{GATED}, and {LATEX}"), inputs=["files"], outputs=TABLE)
 def sample_table(job: Job) -> None:
     """Show a few pairs."""
     from ensue.reporting.pair_samples import write_pair_samples
@@ -69,7 +69,7 @@ def audit_datasets(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, "the encoded candidate counts as a cue even where its usual encoder is under test"),
+    version=Version(5, "every cue that the audit finds counts, the encoded candidate among them"),
     inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-cues" + ending for ending in TABLE_FILES),

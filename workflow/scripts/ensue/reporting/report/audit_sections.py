@@ -23,6 +23,7 @@ from ensue.reporting.dataset_audits import COLUMNS, NOTES, audit_row, flaw_count
 from ensue.reporting.derived_cells import is_derived
 from ensue.reporting.grids import Grid
 from ensue.reporting.table_notes import LEAKED
+from ensue.reporting.text_cells import is_reference
 
 
 def on_disk(dataset: AuditedDataset) -> AuditedDataset:
@@ -37,7 +38,9 @@ def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
     measured = {
         (cell.row, cell.column, cell.is_baseline): cell
         for cell in cells
-        if cell.value is not None and not is_derived(cell) and cell.metric_name == metric.name
+        if cell.value is not None
+        and cell.metric_name == metric.name
+        and not (is_derived(cell) or is_reference(cell))
     }
 
     def is_behind(run: AuditedRun, cell: Cell | None) -> bool:
@@ -56,7 +59,7 @@ def matched_runs(spec: RunAudit, cells: Sequence[Cell]) -> tuple[RunAudit, int]:
             return False
         try:
             value = fmean(
-                value_of(metric, each) for each in reader.runs(run["predictions"], design).predictions
+                value_of(metric, each) for each in reader.runs(run["predictions"], design).scored.predictions
             )
         except UndefinedScoreError:
             return False

@@ -9,7 +9,9 @@ from ensue.records.cells import BASELINE, Cell
 from ensue.reporting.generation.scores import METRICS as ENDING_METRICS
 from ensue.reporting.grids import Grid
 from ensue.reporting.report.verdicts import comparable, comparison, is_outside, published
+from ensue.reporting.table_files import BRACKETS
 from ensue.reporting.table_notes import main_metric, setups, ties_of
+from ensue.reporting.text_cells import is_reference
 from ensue.studies.scores.headings import COLUMN_NOTE
 
 # The page says what these notes do in its own legend, cells and list of setups.
@@ -33,7 +35,13 @@ def describe_table(
         re.search(r"[^\W\d]", str(text).replace("missing", "")) for row in grid.rows for text in row[1:]
     )
     is_replaced = is_scores or (is_numbers and len(compared) == len(cells) > 0)
-    notes = [note for note in grid.notes if not _is_told_anew(note, is_replaced)]
+    # A † beside a value is explained in the list of setups.
+    lists_setups = is_replaced or has_paper
+    notes = [note for note in grid.notes if not _is_told_anew(note, is_replaced, lists_setups)]
+    if not is_replaced and compared:
+        notes = [
+            note.replace(BRACKETS, "In the first table, the paper's figure is in brackets.") for note in notes
+        ]
     return {
         "title": grid.title,
         "grid": None if is_replaced else grid,
@@ -43,17 +51,17 @@ def describe_table(
         "has_paper": has_paper,
         "is_missing": {cell.status for cell in cells} == {"missing"},
         "setups": {
-            status: own for status, own in setups(cells).items() if is_replaced or status == "missing"
+            status: own for status, own in setups(cells).items() if lists_setups or status == "missing"
         },
         "legend": _legend(compared),
         "summary": _summary(cells),
     }
 
 
-def _is_told_anew(note: str, is_replaced: bool) -> bool:
-    if is_replaced:
-        return bool(_SETUP_NOTES.match(note) or _LEGEND_NOTES.match(note))
-    return note.startswith("Missing")
+def _is_told_anew(note: str, is_replaced: bool, lists_setups: bool) -> bool:
+    if is_replaced and _LEGEND_NOTES.match(note):
+        return True
+    return bool(_SETUP_NOTES.match(note)) if lists_setups else note.startswith("Missing")
 
 
 def _legend(cells: Sequence[Cell]) -> list[str]:
@@ -64,10 +72,10 @@ def _legend(cells: Sequence[Cell]) -> list[str]:
     entries = {
         f"The range beside or below a value is its 95% interval, on {items} items.": sizes,
         "± is the standard deviation over seeds.": [cell for cell in cells if cell.std is not None],
-        "The difference from the paper is in brackets.": [
+        "After the paper's figure, in brackets, is how far the value lies above or below it.": [
             cell for cell in measured if cell.paper is not None
         ],
-        "It is highlighted where the paper's figure lies outside the interval.": [
+        "That is highlighted where the paper's figure lies outside the interval.": [
             cell for cell in measured if is_outside(cell, _digits([cell]))
         ],
         "A tie counts as wrong.": list(filter(ties_of, cells)),
@@ -119,7 +127,9 @@ def _digits(cells: Sequence[Cell]) -> int:
     if all(number.is_integer() for number in numbers) and all(cell.ci_low is None for cell in cells):
         return 0
     is_fine = any(cell.paper is not None and round(cell.paper, 1) != cell.paper for cell in cells)
-    return 2 if is_fine or max(map(abs, numbers), default=0) <= 1 else 1
+    # The interval shows that a value of 0 is a percentage.
+    largest = max(map(abs, [*numbers, *(cell.ci_high or 0 for cell in cells)]))
+    return 2 if is_fine or largest <= 1 else 1
 
 
 def _shown(cell: Cell, digits: int, neutral: float | None) -> dict[str, str | bool]:
@@ -149,6 +159,7 @@ def _summary(cells: Sequence[Cell]) -> str:
     sentences = [f"{absent:,} of {len(cells):,} cells are missing."] if absent else []
     if metric := find_metric(main_metric(cells)):
         scores = [cell for cell in cells if cell.metric == metric.name and cell.ci_low is not None]
+        scores = [cell for cell in scores if not is_reference(cell)]
         if usable := comparable(published(scores)):
             sentences.append(comparison(usable))
         elif scores:

@@ -13,7 +13,7 @@ _LANGUAGES = {"EN": "English", "ES": "Spanish", "FR": "French", "IT": "Italian",
 _LANGUAGES["ID"] = "Indonesian"
 _DOMAINS = {"WIKI": "Wikipedia articles", "TED": "transcripts of TED talks"}
 _SIDES = {"FW": "after", "BW": "before"}
-# A pattern of the papers' labels, and its meaning. The first that fits a label counts.
+# A pattern of labels, and its meaning. The first that fits a label counts.
 _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"s(\d+)-s(\d+)": lambda m: f"the model sees sentences {m[1]} to {m[2]} of the story",
     r"s(\d+)": lambda m: f"the model sees only sentence {m[1]} of the story",
@@ -25,6 +25,9 @@ _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"([FB]W)_OUT": lambda m: (
         f"the true sentence comes just {_SIDES[m[1]]} the passage, and the false one from another document"
     ),
+}
+# These would mean something else in a user's own table.
+_PAPERS_MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"EN'": lambda m: "the Indonesian stories, machine-translated into English",
     r"ID'": lambda m: "the English stories, machine-translated into Indonesian",
     "|".join(_LANGUAGES): lambda m: _LANGUAGES[m[0]],
@@ -32,22 +35,26 @@ _MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"(WIKI|TED)-(WIKI|TED)": lambda m: f"trained on {_DOMAINS[m[1]]}, and tested on {_DOMAINS[m[2]]}",
     r"ALL": lambda m: "one model, trained on all five languages",
     r"MONO": lambda m: "a monolingual model, trained and tested on the column's language",
+    r"contiguous": lambda m: "the target is the sentence that really comes next",
     r"Gold": lambda m: "the story's own ending",
 }
 
 
-def explained(labels: Iterable[str]) -> dict[str, str]:
+def explained(labels: Iterable[str], is_papers: bool = True) -> dict[str, str]:
     """The meaning of each word of these labels that has one."""
+    meanings = _MEANINGS | _PAPERS_MEANINGS if is_papers else _MEANINGS
     found: dict[str, str] = {}
-    for word in (word for label in labels for word in label.split()):
+    words = [(word, label) for label in labels for word in label.split()]
+    for word, label in words:
         # The plus of FW+10 joins nothing.
         parts = re.split(r"\+(?=\D)", word)
         for part in parts:
-            for pattern, meaning in _MEANINGS.items():
+            for pattern, meaning in meanings.items():
                 if match := re.fullmatch(pattern, part):
                     found[part] = meaning(match)
                     break
-        if len(parts) > 1:
+        # In a user's table, the training sets follow "on".
+        if len(parts) > 1 and (is_papers or " on " in label):
             found["+"] = "the training sets are joined"
     return found
 

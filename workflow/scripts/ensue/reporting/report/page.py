@@ -72,7 +72,8 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
     sections = further.sections_of(further.Page(spec, quoting, matched, headings))
     hidden = {*spec["told"], *(name for each in sections.values() for name in each.replaces)}
     limit, shown = spec["listed_errors"], [table for table in tables if table["name"] not in hidden]
-    script = _joined([TEMPLATES / "pairs.js", TEMPLATES / "errors.js", *further.files_of(sections, ".js")])
+    scripts = [TEMPLATES / name for name in ("pairs.js", "errors.js", "printing.js")]
+    script = _joined([*scripts, *further.files_of(sections, ".js")])
     page = templates.get_template("page.html").render(
         spec=spec,
         studies=_studies(shown, figures, spec),
@@ -146,12 +147,12 @@ def _table(name: str, spec: ReportSpec, templates: Environment) -> dict[str, Any
     cells = printed_cells(cells, planned.get("headings", {}) if planned else {})
     picture = picture_of(cells, audited) if planned else None
     has_intervals = any(cell.ci_low is not None for cell in cells)
-    labels = {
+    files = {
         ".csv": "CSV",
         ".cells.csv": "CSV with intervals" if has_intervals else "CSV by cell",
         ".tex": "LaTeX",
     }
-    downloads = downloads_of(name, product["stem"], labels)
+    downloads = downloads_of(name, product["stem"], files)
     if picture:
         drawing = templates.get_template("picture.svg").render(
             picture=picture, sheet=sheet_of(picture, grid.title)
@@ -160,13 +161,14 @@ def _table(name: str, spec: ReportSpec, templates: Environment) -> dict[str, Any
         if name + PLOT in spec["told"] and name + PLOT not in spec["stale_plots"]:
             downloads += downloads_of(name + PLOT, product["stem"] + PLOT, {".pdf": "plain plot as PDF"})
     neutral = _neutral_scores(cells, audited, planned["metric"]) if planned else {}
+    labels = [label for cell in cells for label in (cell.row, cell.column)]
     is_substitute = any(cell.status == "substitute" for cell in cells)
     return {
         **product,
         **describe_table(grid, cells, planned is not None, neutral),
         "scores": cells if planned else [],
         "picture": picture,
-        "labels": explained(label for cell in cells for label in (cell.row, cell.column)),
+        "labels": explained(labels, is_papers=name.partition("/")[0] in PAPERS),
         "papers_setup": spec["paper_setups"].get(name, "") if is_substitute else "",
         "steps": filling_steps(name, [cell.note for cell in cells if cell.status == "missing"], spec),
         "downloads": downloads,
@@ -228,11 +230,12 @@ def _tested(table: Mapping[str, Any], spec: ReportSpec) -> Iterator[tuple[str, i
 def _product(name: str, suffix: str, spec: ReportSpec) -> dict[str, str]:
     study, _, short = name.partition("/")
     stem, spaced = f"{spec['folder']}/{name}", re.sub(r"(?<=[a-z])(?=\d)|[_-]", " ", short)
+    is_numbered = re.fullmatch(r"(table|figure) \d+|appendix \w", spaced)
     built = datetime.fromtimestamp(Path(stem + suffix).stat().st_mtime, UTC)
     return {
         "name": name,
         "stem": stem,
-        "heading": f"{_STUDIES.get(study, study)}, {spaced.capitalize() if spaced[-1].isdigit() else spaced}",
+        "heading": f"{_STUDIES.get(study, study)}, {spaced.title() if is_numbered else spaced}",
         "stale": spec["stale"].get(name, ""),
         "built": f"{built:%Y-%m-%d %H:%M} UTC",
     }

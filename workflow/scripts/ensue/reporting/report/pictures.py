@@ -24,7 +24,7 @@ KINDS = {
 # These kinds have an interval, so each gets its own lane within a line.
 LANES = ("all", "neutral", "second")
 # In pixels: a letter's width, the height of a line of text and of a lane, and the width of a panel's axis.
-LETTER, TEXT_LINE, LANE, AXIS = 7.4, 14, 9, 220
+LETTER, TEXT_LINE, LANE, AXIS = 7.4, 14, 9, 260
 # In pixels: the space between two lines, beside the axis, and below the last line.
 SPACING, MARGIN, FOOT = 13, 16, 38
 LABEL_LETTERS, PANELS_ACROSS = 22, 3

@@ -87,7 +87,7 @@ class Cues:
             paragraphs = {f"On the {len(by_dataset):,} test sets": overall}
         else:
             paragraphs = {
-                f"On {self._spec['datasets'][folder]['name']}": self._paragraph(folder, own)
+                f"On the test set {self._spec['datasets'][folder]['name']}": self._paragraph(folder, own)
                 for folder, own in by_dataset.items()
             }
         sizes = [self._scores[run["label"]][NEUTRAL]["n"] for run in self._runs]

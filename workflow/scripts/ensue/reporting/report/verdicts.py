@@ -10,6 +10,7 @@ from ensue.audit.cues import FEW_ITEMS
 from ensue.metrics.metric import Metric, find_metric
 from ensue.records.cells import Cell
 from ensue.reporting.table_notes import ONE_SEED, direction_notes, main_metric
+from ensue.reporting.text_cells import is_reference
 from ensue.tasks import Task
 
 # The share of true figures that a 95% interval misses, and the level at which more misses count.
@@ -126,6 +127,8 @@ def ingredients(
     found["Task"] = dict.fromkeys(tasks)
     found["Tested on"] = dict.fromkeys(f"{name} ({size:,} items)" for name, size in tested.items())
     for cell in (cell for cells in tables.values() for cell in cells if cell.value is not None):
+        if is_reference(cell):
+            continue
         method, *data = cell.setup.split("; ")
         if not data and cell.paper is not None:
             data = ["the released data"]
