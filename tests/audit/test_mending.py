@@ -190,6 +190,14 @@ def test_any_layout_comes_back_from_its_workbook(columns):
     assert read_stories(Path(WORKBOOK), "en", columns) == read_stories(Path(WORKBOOK), "en") == original
 
 
+def test_stories_without_wrong_endings_come_back_without_the_borrowed_ones():
+    write("stories.csv", [HEADER, *rows(12, 0)])
+    columns = {"context": ["First", "Second"], "right": "Good"}
+    entry = {"negatives": "length_matched", "split": {"train": 4, "dev": 3, "test": 4}, "columns": columns}
+    build(study(path="stories.csv", **entry), WORKBOOK)
+    assert read_stories(Path(WORKBOOK), "en") == read_stories(Path("stories.csv"), "en", columns)
+
+
 def test_edits_in_results_survive_and_that_file_is_refused_as_input(writers):
     edit(list.pop)
     shutil.copy("mended.xlsx", WORKBOOK)

@@ -1,4 +1,5 @@
 import random
+import string
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +13,7 @@ from ensue.datasets.derived import select
 from ensue.datasets.folds import folds_of
 from ensue.datasets.groups import groups_of
 from ensue.datasets.samplers.length_matched import wrong_endings
+from ensue.datasets.wording import wording
 from ensue.records.items import Item
 
 STORIES = planted.items(100, 0)
@@ -210,3 +212,9 @@ def test_a_copy_is_found_in_a_template_whose_slots_seldom_agree():
     slots.append(["Mira", *slots[0][1:]])
     items = [story(str(at), frame.format(*own), f"It was {own[1]}.") for at, own in enumerate(slots)]
     assert sizes(items) == {2: 1, 1: 99}
+
+
+def test_ascii_text_has_the_words_that_it_has_beside_other_letters():
+    for mark in string.punctuation + " 7":
+        text = f"One{mark}two {mark}{mark} 3{mark}"
+        assert (*wording(text), "é") == wording(f"{text} é")

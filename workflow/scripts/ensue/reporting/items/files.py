@@ -17,7 +17,7 @@ from ensue.records.files import write_json, write_json_lines, write_text
 from ensue.records.item_audits import KINDS, AuditedItem, ItemAuditSpec
 from ensue.records.items import Item, read_items
 from ensue.reporting.grids import to_csv, to_markdown
-from ensue.reporting.items.tables import item_rows, kind_counts, without_empty_columns, writer_grid
+from ensue.reporting.items.tables import for_readers, item_rows, kind_counts, writer_grid
 from ensue.tasks import GRADED, task_named
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def write_item_audit(outputs: Sequence[Path], spec: ItemAuditSpec) -> None:
     progress = list(changes(before, now, entries)) if before else []
     findings = list(_findings(spec, records, audit, found.judges))
     by_writer = writer_grid(records, found.habits)
-    shown = without_empty_columns(by_writer) if any(each["writer"] for each in records) else None
+    shown = for_readers(by_writer) if any(each["writer"] for each in records) else None
 
     write_text(table, to_csv(item_rows(records, task)))
     write_text(writers, to_csv([by_writer.header, *by_writer.rows]))

@@ -9,7 +9,7 @@ from ensue.records.item_audits import KINDS, AuditedItem
 from ensue.reporting.grids import Grid
 from ensue.tasks import BINARY, RANKED, Task
 
-NAMED_WORDS = 5
+NAMED_WORDS, SHOWN_WRITERS = 5, 20
 
 
 def item_rows(records: Sequence[AuditedItem], task: Task) -> list[list[Value]]:
@@ -85,6 +85,10 @@ def _accuracy(records: Sequence[AuditedItem], cue: str) -> float | None:
     return round(100 * fmean(hits), 1) if hits else None
 
 
-def without_empty_columns(grid: Grid) -> Grid:
-    kept = [at for at in range(len(grid.header)) if any(row[at] for row in grid.rows)]
-    return Grid(grid.title, [grid.header[at] for at in kept], [[row[at] for at in kept] for row in grid.rows])
+def for_readers(grid: Grid) -> Grid:
+    """Only its first writers, and the columns in which they have something."""
+    rows = grid.rows[:SHOWN_WRITERS]
+    kept = [at for at in range(len(grid.header)) if any(row[at] for row in rows)]
+    notes = [f"writers.csv has all {len(grid.rows):,} writers."] if len(rows) < len(grid.rows) else []
+    header = [grid.header[at] for at in kept]
+    return Grid(grid.title, header, [[row[at] for at in kept] for row in rows], notes)
