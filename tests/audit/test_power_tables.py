@@ -95,3 +95,33 @@ def test_the_table_the_audit_and_the_report_give_it(elsewhere):
     assert list(row)[:4] == ["test", "n", "detectable", "needed"]
     assert (row["test"], row["n"]) == ("mine", "20")
     assert row["basis"].startswith("the median of")
+
+
+def test_rated_texts_get_their_power_and_their_contamination(elsewhere):
+    rng = random.Random(0)
+    texts = [" ".join(f"w{rng.randrange(9999)}" for _ in range(rng.randint(20, 40))) for _ in range(60)]
+    lines = [f"{text},{n % 5},{n % 5 + rng.gauss(0, 2)}" for n, text in enumerate(texts)]
+    Path("rated.csv").write_text("\n".join(["text,rating,guess", *lines]))
+    Path("crawl.txt").write_text("\n".join(texts[:20]))
+    entry = {"test": "rated.csv", "language": "en", "columns": {"text": "text", "ratings": ["rating"]}}
+    config = {
+        "texts": {"mine": entry | {"models": ["theirs"], "compare_with": ["crawl.txt"]}},
+        "models": {"theirs": {"kind": "predictions", "column": "guess"}},
+        "tables": {"t": {"test": ["mine"], "models": ["theirs"], "by": ["contamination"]}},
+    }
+    targets = ["t/table-power.csv", "t/table-groups.csv", "t/table-significance.csv"]
+    targets += ["mine/contamination.csv", "report.html"]
+    build(config, *(f"results/{each}" for each in targets))
+    [row] = csv.DictReader(Path("results/t/table-power.csv").read_text().splitlines())
+    [test] = csv.DictReader(Path("results/t/table-significance.csv").read_text().splitlines())
+    # The interval is about 4 standard errors wide, and 80% power takes 2.8 of them.
+    error = 100 * (float(test["ci_high"]) - float(test["ci_low"])) / 4
+    assert float(row["detectable"]) == pytest.approx(2.8 * error, rel=0.05)
+    groups = csv.DictReader(Path("results/t/table-groups.csv").read_text().splitlines())
+    assert {(each["group"], each["n"]) for each in groups if each["model"] == "theirs"} == {
+        ("contamination=clean", "40"),
+        ("contamination=seen", "20"),
+    }
+    page = Path("results/report.html").read_text()
+    assert "A point of Spearman is 0.01." in page
+    assert "20 (33.3%)" in page

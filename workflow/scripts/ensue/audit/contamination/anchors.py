@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 # So many letters are hashed, at every `STEP`th letter of the text. A long anchor always has such a stretch.
 HASHED, STEP = 16, 4
 LONG = HASHED + STEP - 1
-# The table has at least this many slots for each that is taken.
-SLOTS_PER_HASH = 64
+# The table has at least this many slots for each that is taken, until it reaches 64 MB.
+SLOTS_PER_HASH, MOST_BITS = 256, 26
 # Any large odd numbers mix the letters well enough.
 _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)
 
@@ -26,7 +26,7 @@ class Anchors:
         self._long = sorted(each for each in distinct if len(each) >= LONG)
         self._of_short, self._of_long = BytesAhoCorasick(self._short), BytesAhoCorasick(self._long)
         self._longest = max(map(len, distinct), default=0)
-        self._bits = (SLOTS_PER_HASH * STEP * (len(self._long) + 1)).bit_length()
+        self._bits = min(MOST_BITS, (SLOTS_PER_HASH * STEP * (len(self._long) + 1)).bit_length())
         self._is_taken = np.zeros(1 << self._bits, dtype=bool)
         self._is_taken[self._slots(_stretches(self._long), HASHED)] = True
 
