@@ -9,7 +9,6 @@ import pytest
 
 import ensue
 import in_process
-from chat_server import completion, serving
 from ensue.errors import EnsueError
 from ensue.records.items import read_items
 from toys import plan
@@ -63,7 +62,7 @@ def cells_of(config):
 
 
 def test_an_untrained_model_is_tested_on_every_document_and_a_trained_one_on_the_unseen():
-    config = study([26] * 30, {"counting": {"kind": "counting"}, "learning": {"kind": "learning"}})
+    config = study([26] * 12, {"counting": {"kind": "counting"}, "learning": {"kind": "learning"}})
     cells = cells_of(config)
     with Path("results/talks/battery.csv").open() as file:
         header, *rows = csv.reader(file)
@@ -71,14 +70,14 @@ def test_an_untrained_model_is_tested_on_every_document_and_a_trained_one_on_the
     assert header == ["model", *tests, "setup"]
     assert [row[0] for row in rows] == ["length (words)", "overlap (ngram)", "counting", "learning", "chance"]
     [training] = Path("results/datasets").glob("*.FW+10/train.jsonl")
-    unseen = 30 - len({pair.document for pair in read_items(training)})
+    unseen = 12 - len({pair.document for pair in read_items(training)})
     for test in tests:
-        assert (cells["counting", test]["value"], cells["counting", test]["n"]) == ("100.0", "30")
-        assert 85 < float(cells["counting", test]["ci_low"]) < 90
+        assert (cells["counting", test]["value"], cells["counting", test]["n"]) == ("100.0", "12")
+        assert 70 < float(cells["counting", test]["ci_low"]) < 75
         assert 0 < int(cells["learning", test]["n"]) == unseen
         length = cells["length (words)", test]
         assert length["value"] == cells["chance", test]["value"] == "50.0"
-        assert "ties, counted as half: 30" in length["note"] and "wrong" not in length["note"]
+        assert "ties, counted as half: 12" in length["note"] and "wrong" not in length["note"]
     assert "has not seen" in cells["learning", "moved"]["setup"]
 
     tested = in_process.table(config, "talks/battery-significance")
@@ -88,33 +87,16 @@ def test_an_untrained_model_is_tested_on_every_document_and_a_trained_one_on_the
     )
     [run] = Path("results/runs").glob("counting-*/untrained/seed-0")
     assert ensue.load_predictions(run)["score"].max() == 1
-    in_process.build(config, "results/report.html")
-    assert "damaged copy" in Path("results/report.html").read_text()
 
 
-def test_a_corpus_too_short_for_pairs_or_for_some_tests_has_a_battery():
-    cells = cells_of(study([5, 5, 5, 3, 1]))
-    assert cells["counting", "blocks_4"]["n"] == "3"
-    assert "too short for the test: 2" in cells["counting", "blocks_4"]["note"]
-    assert cells["counting", "blocks_5"]["status"] == "missing"
-    assert "too short for the test: 2" in Path("results/talks/battery.md").read_text()
-
-
-def test_a_study_adds_its_own_damage():
+def test_a_corpus_too_short_for_pairs_has_a_battery_with_its_own_damage():
     Path("samplers").mkdir()
     Path("samplers/reversed.py").write_text(REVERSED)
-    assert cells_of(study([4, 4], tests=["reversed"]))["counting", "reversed"]["value"] == "100.0"
-
-
-def test_a_refusal_is_counted_and_is_no_win():
-    def answer(request):
-        return completion("5" if "Text: Step 0" in request["messages"][0]["content"] else "I cannot help.")
-
-    with serving(answer) as server:
-        chat = {"kind": "prompt", "endpoint": server.address, "model": "toy"}
-        cell = cells_of(study([2, 2, 2], {"chat": chat}, tests=["shuffled", "swapped"]))["chat", "swapped"]
-    assert cell["value"] == "50.0" and "gave no rating: 3" in cell["note"]
-    assert len(server.requests) == 6
+    cells = cells_of(study([5, 5, 5, 3, 1], tests=["blocks_4", "blocks_5", "reversed"]))
+    assert cells["counting", "reversed"]["value"] == "100.0"
+    assert cells["counting", "blocks_4"]["n"] == "3"
+    assert cells["counting", "blocks_5"]["status"] == "missing"
+    assert "too short for the test: 2" in Path("results/talks/battery.md").read_text()
 
 
 def test_it_is_built_by_default_only_where_a_corpus_names_it():

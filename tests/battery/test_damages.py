@@ -1,6 +1,7 @@
 """The excerpts of the battery, and the damaged copies that its samplers make."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,12 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ensue.datasets.battery.building import write_battery
+from ensue.datasets.battery.comparing import compare_copies
 from ensue.datasets.battery.excerpts import excerpt_of
 from ensue.datasets.battery.settings import COUNTS, file_of
 from ensue.errors import EnsueError
 from ensue.records.documents import Document
 from ensue.records.files import read_json
 from ensue.records.items import Item, read_items
+from ensue.records.predictions import predictions_of, read_predictions, save_predictions
 
 TESTS = ["shuffled", "blocks_2", "blocks_3", "blocks_4", "blocks_5", "swapped", "intruder", "moved"]
 SETTINGS = {"language": "en", "tests": TESTS, "sentences": 20, "seed": 0, "limit": None}
@@ -112,3 +115,22 @@ def test_what_training_has_seen_is_neither_tested_nor_lends_an_intruder(tmp_path
     found = battery(tmp_path, [twin, seen, edited, document("a", 8), document("b", 8)], [pair])
     assert all(own.keys() == {"a", "b"} for own in found.values())
     assert "seen" not in str(found)
+
+
+def test_a_refusal_and_a_rounding_error_are_ties_and_no_wins(tmp_path):
+    battery(tmp_path, [document(name, 2) for name in ("refused", "rounded", "won")], tests=["swapped"])
+    texts = read_items(tmp_path / "test.jsonl")
+    of_originals = {"refused": 5.0, "rounded": 0.1 + 0.2, "won": 0.31}
+    scores = [(of_originals[text.document] if "Part 0" in text.sentences[0] else 0.3,) for text in texts]
+    found = [
+        replace(each, rotations=("refused",)) if (each.document, each.scores) == ("refused", (0.3,)) else each
+        for each in predictions_of(texts, scores)
+    ]
+    save_predictions(tmp_path / "scores.jsonl", texts, found)
+    compare_copies(tmp_path / "scores.jsonl", tmp_path, ["swapped"], tmp_path / "run")
+    assert [each.is_tie for each in read_predictions(tmp_path / "run" / file_of("swapped"))] == [
+        True,
+        True,
+        False,
+    ]
+    assert read_json(tmp_path / "run" / COUNTS)["swapped"]["unanswered"] == 1

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from ensue.errors import EnsueError
+from ensue.models.along_text import as_steps
 from ensue.models.calibration import Calibration, store_threshold
 from ensue.models.progress import delete_backup, job_progress, keep_backup, restore_backup
 from ensue.models.scorer import Assets, Chosen, Scorer
@@ -94,7 +95,7 @@ def _task(train: Sequence[Item]) -> Task:
     return {
         "side": train[0].side if train else "after",
         "threshold": bool(train) and train[0].task.has_threshold,
-        "context": max((len(item.context) for item in train), default=None),
+        "context": max((len(item.context) for item in as_steps(train)), default=None),
     }
 
 
