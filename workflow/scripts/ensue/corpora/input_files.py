@@ -11,10 +11,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from io import BufferedReader
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
+from ensue.corpora.limits import limited
 from ensue.corpora.reading import Reading
 from ensue.errors import EnsueError
 
@@ -34,6 +36,8 @@ class InputFile:
     opener: Callable[[], IO[bytes]]
     compression: str
     alone: bool
+    # Its size on the disk, or within its archive.
+    packed_bytes: int
 
     @property
     def id(self) -> str:
@@ -41,11 +45,12 @@ class InputFile:
         return unicodedata.normalize("NFC", str(self.name.with_suffix("")))
 
     @contextmanager
-    def open(self, may_be_web_page: bool = False) -> Iterator[IO[bytes]]:
+    def open(self, may_be_web_page: bool = False) -> Iterator[BufferedReader]:
         with explaining_damage(self.place), self.opener() as stream:
             if not may_be_web_page:
                 refuse_web_page(stream, self.place)
-            yield DECOMPRESSORS[self.compression](stream) if self.compression else stream
+            unpacked = DECOMPRESSORS[self.compression](stream) if self.compression else stream
+            yield limited(unpacked, self.packed_bytes, self.place)
 
     def read(self) -> bytes:
         with self.open() as stream:
@@ -123,7 +128,9 @@ def all_files(source: Path) -> Iterator[InputFile]:
         if path.suffix.lower() == ".zip":
             yield from _zip_members(path, name.with_suffix("") if in_folder else PurePosixPath())
         else:
-            yield input_file(name, str(path), partial(_open_path, path), alone=not in_folder)
+            with explaining_damage(str(path)):
+                size = path.stat().st_size if path.exists() else 0
+            yield input_file(name, str(path), partial(_open_path, path), size, alone=not in_folder)
 
 
 def _zip_members(path: Path, prefix: PurePosixPath) -> Iterator[InputFile]:
@@ -136,7 +143,9 @@ def _zip_members(path: Path, prefix: PurePosixPath) -> Iterator[InputFile]:
         for name in sorted(members, key=lambda name: name.parts):
             if not members[name].is_dir() and not any(map(is_clutter, name.parts)):
                 opener = partial(_open_member, archive, members[name].filename)
-                yield input_file(prefix / name, f"{path}: {name}", opener, alone=False)
+                yield input_file(
+                    prefix / name, f"{path}: {name}", opener, members[name].compress_size, alone=False
+                )
 
 
 def _open_path(path: Path) -> IO[bytes]:
@@ -150,6 +159,8 @@ def _open_member(archive: ZipFile, name: str) -> IO[bytes]:
         raise EnsueError(f"{archive.filename}: {error}. Unpack it and give the folder.") from error
 
 
-def input_file(name: PurePosixPath, place: str, opener: Callable[[], IO[bytes]], alone: bool) -> InputFile:
+def input_file(
+    name: PurePosixPath, place: str, opener: Callable[[], IO[bytes]], size: int, alone: bool
+) -> InputFile:
     compression = name.suffix.lower() if name.suffix.lower() in DECOMPRESSORS else ""
-    return InputFile(name.with_suffix("") if compression else name, place, opener, compression, alone)
+    return InputFile(name.with_suffix("") if compression else name, place, opener, compression, alone, size)

@@ -14,9 +14,9 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ensue.corpora.input_files import DECOMPRESSORS, explaining_damage
+from ensue.corpora.limits import MAX_MEGABYTES, parquet_batches, row_group_bytes
 from ensue.errors import EnsueError
 
-MAX_MEGABYTES = 64
 MAX_UNPACKED_MEGABYTES = 256
 MAX_COLUMNS = 256  # A worksheet may be formatted all the way to its 16,384th.
 DELIMITERS = (",", "\t", ";", "|")
@@ -71,11 +71,7 @@ def workbook_rows(raw: bytes, path: Path) -> dict[str, list[Cells]]:
     from openpyxl import load_workbook  # Slow to import, and most files are not workbooks.
 
     try:
-        if (
-            sum(part.file_size for part in ZipFile(io.BytesIO(raw)).infolist())
-            > MAX_UNPACKED_MEGABYTES * 2**20
-        ):
-            raise EnsueError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB.")
+        _check_unpacked(sum(part.file_size for part in ZipFile(io.BytesIO(raw)).infolist()), path)
         sheets: dict[str, list[Cells]] = {}
         with warnings.catch_warnings(action="ignore"):  # About styles and drawings, which are not read.
             for sheet in load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets:
@@ -89,15 +85,21 @@ def workbook_rows(raw: bytes, path: Path) -> dict[str, list[Cells]]:
         raise EnsueError(f"{path}: not a readable Excel workbook. Save it as .xlsx or CSV.") from error
 
 
+def _check_unpacked(size: int, path: Path) -> None:
+    if size > MAX_UNPACKED_MEGABYTES * 2**20:
+        raise EnsueError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB.")
+
+
 def parquet_objects(raw: bytes, path: Path) -> Objects:
     from pyarrow import ArrowException, parquet
 
     try:
         file, size = parquet.ParquetFile(io.BytesIO(raw)), 0
+        _check_unpacked(sum(row_group_bytes(file)), path)
         rows: list[dict[str, Any]] = []
-        for batch in file.iter_batches(1024):
-            if (size := size + batch.nbytes) > MAX_UNPACKED_MEGABYTES * 2**20:
-                raise EnsueError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB.")
+        for batch in parquet_batches(file):
+            size += batch.nbytes
+            _check_unpacked(size, path)
             rows += batch.to_pylist()
     except (ArrowException, OSError) as error:
         raise EnsueError(f"{path}: not a readable Parquet file. It may be cut short.") from error

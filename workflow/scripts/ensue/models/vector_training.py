@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ensue.corpora.limits import limited, text_lines
 from ensue.corpora.words import words_and_marks
 from ensue.errors import EnsueError
 from ensue.models.features import Matrix
@@ -61,7 +62,7 @@ def _with_gensim(corpus: str, width: int, epochs: int, min_count: int) -> dict[s
 
 def _lines(path: Path) -> Iterator[str]:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            yield from file
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            yield from text_lines(limited(file, path.stat().st_size, str(path)), str(path))
     except (UnicodeDecodeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise EnsueError(f"{path} is not UTF-8 text, plain or gzipped: {error}") from error

@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from io import TextIOWrapper
 from pathlib import Path
 
 from ensue.corpora.distinct import distinct
 from ensue.corpora.formats.originals import is_wanted
 from ensue.corpora.formats.xml_elements import xml_elements
 from ensue.corpora.input_files import InputFile, input_files
+from ensue.corpora.limits import text_lines
 from ensue.corpora.reading import Reading
 from ensue.corpora.speech.talk import talk_from_segments
 from ensue.errors import EnsueError
@@ -71,7 +71,7 @@ def tagged_talks(file: InputFile) -> Iterator[_Talk]:
     """Training files only look like XML: they have no root, and their text is not escaped."""
     talk = _Talk()
     with file.open() as stream:
-        for line in map(str.strip, TextIOWrapper(stream, encoding="utf-8-sig")):
+        for line in map(str.strip, text_lines(stream, file.place)):
             tag = _TAG_LINE.match(line)
             if tag and talk.segments:
                 yield talk

@@ -1,6 +1,7 @@
 """JSON Lines, one document a line, or one JSON array of documents."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from io import TextIOWrapper
@@ -10,6 +11,7 @@ from typing import Any
 from ensue.corpora.distinct import distinct
 from ensue.corpora.formats.layouts import document_from_text
 from ensue.corpora.input_files import InputFile, input_files
+from ensue.corpora.limits import text_lines
 from ensue.corpora.plain_text import LOST, plain_lines, unwrap
 from ensue.corpora.reading import Reading
 from ensue.corpora.usable import usable_sentences
@@ -55,18 +57,14 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
 def _records(file: InputFile) -> Iterator[tuple[str, int, dict[str, Any]]]:
     """Yield each record with its place, which is a line or an entry of the array."""
     with file.open() as stream:
-        text, is_first = TextIOWrapper(stream, encoding="utf-8-sig"), True
-        for number, line in enumerate(text, start=1):
-            if not line.strip():
-                continue
-            if is_first and line.lstrip().startswith("["):
-                entries = _parsed("\n" * (number - 1) + line + text.read(), file, 0)
-                yield from (_record(each, "entry", at, file) for at, each in enumerate(entries, start=1))
-            else:
-                yield _record(
-                    _parsed(line.removeprefix("\ufeff").rstrip(), file, number), "line", number, file
-                )
-            is_first = False
+        if stream.peek().removeprefix(BOM_UTF8).lstrip().startswith(b"["):
+            entries = _parsed(TextIOWrapper(stream, encoding="utf-8-sig").read(), file, 0)
+            yield from (_record(each, "entry", at, file) for at, each in enumerate(entries, start=1))
+            return
+        for number, line in enumerate(text_lines(stream, file.place), start=1):
+            if line.strip():
+                record = _parsed(line.removeprefix("\ufeff").rstrip(), file, number)
+                yield _record(record, "line", number, file)
 
 
 def _parsed(text: str, file: InputFile, line: int) -> Any:

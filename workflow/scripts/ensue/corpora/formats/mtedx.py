@@ -14,6 +14,7 @@ import yaml
 from ensue.corpora.distinct import distinct
 from ensue.corpora.input_files import existing_path, explaining_damage, folder_files, refuse_web_page
 from ensue.corpora.languages import same_language
+from ensue.corpora.limits import MAX_MEGABYTES
 from ensue.corpora.reading import Reading
 from ensue.corpora.speech.talk import talk_from_segments
 from ensue.errors import EnsueError
@@ -83,6 +84,11 @@ def _archive_text_files(stream: IO[bytes], place: str, reading: Reading) -> Iter
         with tarfile.open(fileobj=unpacked, mode="r|", bufsize=_BLOCK) as archive:
             for member in archive:
                 if member.isfile() and _is_original(member.name, reading):
+                    if member.size > MAX_MEGABYTES * 2**20:
+                        raise EnsueError(
+                            f"{place}: {member.name} is larger than the limit of {MAX_MEGABYTES} MB. "
+                            "If it really is a transcript, unpack the archive and give the folder."
+                        )
                     content = archive.extractfile(member)
                     yield member.name, content.read() if content else b""
         # tarfile does not notice an archive that is cut off between two files. The checksum at the end of the

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from io import TextIOWrapper
 from itertools import groupby
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ensue.corpora.formats.originals import is_wanted
 from ensue.corpora.formats.xml_elements import xml_elements
 from ensue.corpora.input_files import InputFile, input_files
 from ensue.corpora.languages import same_language
+from ensue.corpora.limits import text_lines
 from ensue.corpora.plain_text import LOST
 from ensue.corpora.reading import Reading
 from ensue.corpora.speech.talk import talk_from_segments
@@ -51,7 +51,7 @@ def _opus_talk(file: InputFile, reading: Reading) -> Iterator[Document]:
 def _table_talks(file: InputFile, reading: Reading) -> Iterator[Document]:
     with file.open() as stream:
         # The table has no quoting: a quotation mark is part of the text.
-        lines = filter(str.strip, TextIOWrapper(stream, encoding="utf-8-sig"))
+        lines = filter(str.strip, text_lines(stream, file.place))
         rows = (list(map(_cell, line.split("\t"))) for line in lines)
         header = next(rows, [""])
         id_column, column = _columns(header, reading.language, file.place)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from ensue.corpora.limits import check_unpacked
 from ensue.corpora.wikipedia.pages import Batch, PageParser
 from ensue.corpora.wikipedia.ranges import Ranges, is_url
 from ensue.errors import EnsueError
@@ -51,6 +52,13 @@ class Streams:
         return Batch(pages, parser.namespaces)
 
     def unpack(self) -> Iterator[bytes]:
+        size = 0
+        for chunk in self._chunks():
+            size += len(chunk)
+            check_unpacked(size, len(self.data), f"{self.name}, from byte {self.offset}")
+            yield chunk
+
+    def _chunks(self) -> Iterator[bytes]:
         # Not bz2.decompress, which passes over a damaged stream unless it is the first.
         data = self.data
         while data:

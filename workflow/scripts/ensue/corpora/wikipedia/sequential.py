@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ensue.corpora.limits import limited
 from ensue.corpora.wikipedia.pages import Batch, PageParser
 from ensue.errors import EnsueError
 
@@ -27,7 +28,8 @@ def batches(path: Path) -> Iterator[Batch]:
 def _chunks(path: Path) -> Iterator[bytes]:
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            while chunk := file.read(_BATCH_BYTES):
+            unpacked = limited(file, path.stat().st_size, str(path))
+            while chunk := unpacked.read(_BATCH_BYTES):
                 yield chunk
     except EOFError as error:
         raise EnsueError(f"{path} is truncated: the archive ends too early. Download it again.") from error

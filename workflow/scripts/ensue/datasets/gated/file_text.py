@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from ensue.corpora.input_files import DECOMPRESSORS
+from ensue.corpora.limits import parquet_batches
 
 _BLOCK_BYTES = 16 << 20
 # No table of stories may be larger, and a dump of Wikipedia would take hours.
@@ -47,7 +48,7 @@ def _texts(file: IO[bytes], name: str) -> Iterator[str]:
     elif start == b"PAR1":
         from pyarrow import parquet  # Slow to import, and few files need it.
 
-        for batch in parquet.ParquetFile(file).iter_batches():
+        for batch in parquet_batches(parquet.ParquetFile(file)):
             yield "\n".join(str(list(row.values())) for row in batch.to_pylist())
     else:
         while block := file.read(_BLOCK_BYTES):

@@ -1,0 +1,66 @@
+"""Limits that refuse a file before it fills the memory, however small it is on the disk."""
+
+import io
+from collections.abc import Iterator
+from typing import IO, Any
+
+from ensue.errors import EnsueError
+
+MAX_MEGABYTES = 64
+# Text packs to a third or a tenth of its size. Only endless repetition gets near this.
+MAX_UNPACKING_RATIO = 50
+
+
+def check_unpacked(unpacked_bytes: int, packed_bytes: int, place: str) -> None:
+    """Up to `MAX_MEGABYTES`, any ratio is allowed."""
+    limit = max(MAX_MEGABYTES * 2**20, MAX_UNPACKING_RATIO * packed_bytes)
+    if unpacked_bytes > limit:
+        raise EnsueError(
+            f"{place}: unpacks to more than the limit of {limit >> 20:,} MB for a file of its size. "
+            "If it really holds that much text, unpack it and give that."
+        )
+
+
+class _Limited(io.RawIOBase):
+    def __init__(self, unpacked: IO[bytes], packed_bytes: int, place: str) -> None:
+        self._unpacked, self._packed_bytes, self._place = unpacked, packed_bytes, place
+        self._read_bytes = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._unpacked.read(len(buffer))
+        self._read_bytes += len(block)
+        check_unpacked(self._read_bytes, self._packed_bytes, self._place)
+        buffer[: len(block)] = block
+        return len(block)
+
+
+def limited(unpacked: IO[bytes], packed_bytes: int, place: str) -> io.BufferedReader:
+    """The same stream, which is refused as soon as it has given more than `packed_bytes` can hold as text."""
+    return io.BufferedReader(_Limited(unpacked, packed_bytes, place), 1 << 16)
+
+
+def text_lines(stream: IO[bytes], place: str) -> Iterator[str]:
+    """Yield the lines of UTF-8 text. One that is too long is refused before the rest of it is read."""
+    text, longest = io.TextIOWrapper(stream, encoding="utf-8-sig"), MAX_MEGABYTES * 2**20
+    for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
+        if len(line) > longest:
+            raise EnsueError(
+                f"{place}, line {number} is longer than the limit of {MAX_MEGABYTES} MB. "
+                "Check that the file has its line breaks."
+            )
+        yield line
+
+
+def parquet_batches(file: Any) -> Iterator[Any]:
+    """Yield a `ParquetFile` in small batches. A long text may be stored once, and stand in every row."""
+    largest = max(row_group_bytes(file), default=0)
+    rows = min(1024, MAX_MEGABYTES * 2**20 // max(largest, 1))
+    yield from file.iter_batches(max(rows, 1))
+
+
+def row_group_bytes(file: Any) -> list[int]:
+    """What each part of a `ParquetFile` unpacks to."""
+    return [file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)]
