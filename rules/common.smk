@@ -8,6 +8,7 @@ from functools import cache
 from snakemake.exceptions import WorkflowError
 
 from ensue.errors import EnsueError
+from ensue.execution.batches import Batches
 from ensue.execution.invocation import Invocation
 from ensue.records.jobs import Context
 from ensue.records.stages import FIGURE_FILES, TABLE_FILES, declared
@@ -100,6 +101,13 @@ def invocation():
     return Invocation(planned_jobs(), is_main_process=IS_MAIN_PROCESS)
 
 
+@cache
+def batches():
+    """This can be called only once the results of earlier releases and of renamed models are taken over."""
+    needed = planned_jobs().behind(target_files()) if PROFILE != "slurm" and may_batch() else []
+    return Batches(planned_jobs(), needed, invocation().is_unbuilt, None if keeps_going() else CORES)
+
+
 commentary = Commentary(plan, lambda: [] if is_survey() else target_files(), planned_jobs)
 if IS_COMMENTED:
     logger.addFilter(commentary)
@@ -119,17 +127,21 @@ def job_named(stage, wildcards):
 
 
 def planned_inputs(stage):
-    return lambda wildcards: job_named(stage, wildcards).input_files
+    return lambda wildcards: batches().input_files(job_named(stage, wildcards))
 
 
 def planned_job(wildcards, output):
     """All that run_stage.py needs to know of a job."""
-    return with_context(planned_jobs().making(output[0]).resolved())
+    return with_context(planned_jobs().making(output[0]))
 
 
 def with_context(job):
-    context = Context(mirror=plan.config["mirror"], awaited_predictions=predictions_submitted_with(job))
-    return replace(job, context=context)
+    context = Context(
+        mirror=plan.config["mirror"],
+        awaited_predictions=predictions_submitted_with(job),
+        earlier_steps=[step.resolved() for step in batches().earlier_steps(job)],
+    )
+    return replace(job.resolved(), context=context)
 
 
 def predictions_submitted_with(job):

@@ -4,9 +4,10 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import snakemake
-from snakemake.exceptions import WorkflowError
+from snakemake.exceptions import MissingRuleException, WorkflowError
 
 TESTED_WITH = "9.27"
 if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
@@ -57,6 +58,20 @@ def target_files():
 def is_forced(job):
     forced = workflow.dag_settings.forcerun
     return workflow.dag_settings.forceall or workflow.modifier.modify_rulename(job.stage) in forced
+
+
+@cache
+def may_batch():
+    """Whether this call builds its targets, or would, on this machine and with no rule singled out."""
+    chosen = workflow.dag_settings
+    is_partial = chosen.until or chosen.omit_from or chosen.batch or chosen.allowed_rules
+    is_survey = not SURVEYS.isdisjoint(chosen.targets)
+    is_building = IS_MAIN_PROCESS and workflow.executor_plugin and not workflow.touch
+    return bool(is_building and workflow.local_exec and not is_partial and not is_survey)
+
+
+def keeps_going():
+    return workflow.execution_settings.keep_going
 
 
 def submitted_wildcards():
@@ -221,15 +236,17 @@ class RecordedReason(Reason):
         lambda self: False, lambda self, value: None
     )
 
-    def __init__(self, cause):
+    def __init__(self, cause, earlier_steps):
         super().__init__()
-        self.cause = cause
+        self.cause, self.earlier_steps = cause, earlier_steps
 
     def __bool__(self):
         return super().__bool__() or bool(self.cause and not self.finished)
 
     def __str__(self):
-        return "; ".join(filter(None, [self.cause and self.cause.text, super().__str__()]))
+        others = ", ".join(step.outputs[0] for step in self.earlier_steps)
+        parts = [self.cause and self.cause.text, others and f"It also makes: {others}", super().__str__()]
+        return "; ".join(filter(None, parts))
 
 
 def count_as_present(files):
@@ -264,9 +281,24 @@ class RecordedDAG(snakemake_workflow.DAG):
         for processor in self.dag_processors:
             processor.processed_jobs.update(filter(in_plan, self.jobs))
 
+    async def file2jobs(self, file, wildcards_dict=None):
+        """A rule cannot say that its job is left out, or that another job makes its file as a step."""
+        planned = planned_jobs().making(file)
+        if planned is None or not (planned.batch or planned.is_trivial):
+            return await super().file2jobs(file, wildcards_dict)
+        if file not in self.targetfiles and self.is_settled(planned):
+            raise MissingRuleException(file)
+        return await super().file2jobs(batches().last_of(planned).outputs[0])
+
+    def is_settled(self, planned):
+        """Snakemake takes such a job's file as given, and so spends no time on all that lies behind it."""
+        if not may_batch() or self.forcerules or self.forcefiles:
+            return False
+        return invocation().is_settled(planned, self.output_index.match_producers)
+
     def reason(self, job):
         if job not in self._reason and (planned := in_plan(job)):
-            self._reason[job] = RecordedReason(invocation().cause(planned))
+            self._reason[job] = RecordedReason(invocation().cause(planned), batches().earlier_steps(planned))
         return super().reason(job)
 
     async def incomplete_files(self):
@@ -292,7 +324,8 @@ class RecordedDAG(snakemake_workflow.DAG):
             forced = [
                 ours[job] for job in ours if self.reason(job).forced or others & self.dependencies[job].keys()
             ]
-            schedules[self] = invocation().schedule(ours.values(), wanted, forced)
+            steps = [step for planned in ours.values() for step in batches().steps(planned)]
+            schedules[self] = invocation().schedule(steps, wanted, forced)
 
     @property
     def ready_jobs(self):
@@ -315,7 +348,8 @@ class RecordedDAG(snakemake_workflow.DAG):
             if workflow.touch:
                 invocation().accept(planned)
             elif self in schedules:
-                schedules[self].finish(planned)
+                for step in batches().steps(planned):
+                    schedules[self].finish(step)
         has_more = await super().finish(job, **options)
         while skipped := self.next_to_skip():
             super().register_running({skipped})

@@ -9,7 +9,6 @@ from unittest import mock
 
 from ensue.execution.staleness import Staleness
 from ensue.jobs import run_job
-from ensue.records.jobs import Context
 from ensue.sources.download import copy_file
 from ensue.studies.report import all_jobs
 from toys import plan
@@ -44,7 +43,8 @@ def run(job, config):
         mirror = plan(**config).config["mirror"]
     logger = logging.getLogger("ensue")
     with mock.patch.dict(os.environ), mock.patch.multiple(logger, handlers=[], propagate=True, level=0):
-        run_job(replace(job, context=Context(mirror=mirror)), job.stage, os.devnull, threads=1, resources={})
+        job = replace(job, context=replace(job.context, mirror=mirror))
+        run_job(job, job.stage, os.devnull, threads=1, resources={})
 
 
 def table(config, name="scores/table"):

@@ -218,7 +218,8 @@ def test_a_table_is_always_what_a_build_from_nothing_gives(elsewhere, monkeypatc
             assert has_run == bool(is_stale) or (accident and TABLE not in said), f"{step}\n{said}\n{output}"
             assert is_stale or was_right or TABLE not in said, f"{step}\n{said}"
             assert accident or bool(is_stale) == bool(change), f"{step}\n{said}"
-        trained = set(re.findall(r"rule train:.*?wildcards: run=(\S+)", output, re.S))
+        made = " ".join(re.findall(r"(?:output|It also makes): ([^;\n]*)", output))
+        trained = set(re.findall(r"results/runs/(\S+)/model", made))
         assert not trained & unaffected, f"{step}\n{output}"
         assert all(before[run] == at_first[run] for run in runs if study.trained.get(run) == runs[run]), step
         study.trained |= runs

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ensue.execution import provenance
@@ -24,6 +24,7 @@ class Invocation:
         self._jobs, self._is_main_process = jobs, is_main_process
         self._staleness = Staleness(jobs)
         self._copied_files = {file for job in jobs.of_stage("copy") for file in job.input_files}
+        self._settled: dict[Job, bool] = {}
         # The files that a dry run counts as present, because a real run would take them over first.
         self.assumed_files: set[str] = set()
 
@@ -46,6 +47,23 @@ class Invocation:
 
     def cause(self, job: Job) -> Cause | None:
         return self._staleness.own_cause(job) if self._is_main_process else None
+
+    def is_unbuilt(self, job: Job) -> bool:
+        """Whether a job has left neither a record nor a file."""
+        cause = self.cause(job)
+        return cause is not None and cause.kind == "unbuilt" and not any(map(self._exists, job.outputs))
+
+    def is_settled(self, job: Job, is_made_elsewhere: Callable[[str], bool]) -> bool:
+        """Whether a job and all behind it are current and present, so that nothing can make it run."""
+        if job not in self._settled:
+            given = (file for file in job.input_files if not self._jobs.making(file))
+            self._settled[job] = (
+                all(self.is_settled(each, is_made_elsewhere) for each in self._jobs.producers(job))
+                and not (job.is_temporary or job.refusal or any(map(is_made_elsewhere, given)))
+                and all(map(self._exists, job.outputs))
+                and self.cause(job) is None
+            )
+        return self._settled[job]
 
     def announce(self, jobs: Iterable[Job]) -> None:
         """Name every corrected stage, and the first few other reasons to do finished work again."""

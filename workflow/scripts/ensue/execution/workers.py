@@ -71,6 +71,7 @@ def _needed_modules(job: Job) -> list[str]:
     modules = ["ensue.jobs", *imports_of(job.stage)]
     if "module" in job.settings:
         modules.append(job.settings["module"])
+    modules += [module for step in job.context.earlier_steps for module in imports_of(step.stage)]
     if job.stage in ("train", "predict"):
         modules.append(f"{KINDS.package}.{job.kind}")
     return modules

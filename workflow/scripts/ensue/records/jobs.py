@@ -36,6 +36,10 @@ class Context:
     mirror: Path | None = None
     # The predictions of the same run that were submitted to the cluster together with this job.
     awaited_predictions: Sequence[str] = ()
+    # The jobs of its batch that the same process does first.
+    earlier_steps: Sequence["Job"] = ()
+    # What an earlier step has loaded, and left for the later ones.
+    loaded: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,11 @@ class Job:
     is_temporary: bool = False
     # How a model or a file is reached. This changes no result, and is in no record.
     access: Settings = field(default_factory=dict)
-    context: Context = Context()
+    # The jobs of a stage that have the same name here may be done one after another by one process.
+    batch: str = ""
+    # It takes no time, so the jobs that read its output may do it themselves.
+    is_trivial: bool = False
+    context: Context = field(default_factory=Context)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "resources", {**declared(self.stage).resources, **self.resources})

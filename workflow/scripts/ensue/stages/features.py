@@ -32,6 +32,7 @@ def encode(job: Job) -> None:
         job.code,
         job.paths("shots"),
         job.settings.get("seed", 0),
+        job.context.loaded,
     )
 
 

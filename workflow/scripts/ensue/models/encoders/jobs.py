@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -16,6 +17,7 @@ from ensue.models.pairs import Pair, distinct_pairs
 from ensue.models.progress import job_progress
 from ensue.models.training.checkpoints import resumable_map
 from ensue.models.truncation import counting_cuts
+from ensue.records.digests import digest
 from ensue.records.items import read_items
 from ensue.records.jobs import Settings
 from ensue.sources.checkpoints import checkpoint_folder
@@ -34,14 +36,22 @@ def encode_items(
     code: str | None = None,
     train: Sequence[Path] = (),
     seed: int = 0,
+    loaded: dict[str, Any] | None = None,
 ) -> None:
     """`module` names its encoder `ENCODER`: made from folders and settings, and called with pairs.
 
     One that has `shots` is given them too, drawn from `train` by the `seed`. One that may read a pair only
     in part has a method `cut_pairs`. Only one that `reads_texts` is given a whole text as a pair.
+    The encoder is left in `loaded`, for the next call with the same model.
     """
     shots = [right_texts(read_items(*train), settings["shots"], seed)] if train else []
-    encoder = import_module(module).ENCODER(list(map(checkpoint_folder, checkpoints)), settings, *shots)
+    loaded = {} if loaded is None else loaded
+    key = digest([module, list(map(str, checkpoints)), settings, list(map(str, train)), seed], 32)
+    if key not in loaded:
+        loaded.clear()
+        folders = list(map(checkpoint_folder, checkpoints))
+        loaded[key] = import_module(module).ENCODER(folders, settings, *shots)
+    encoder = loaded[key]
     read = read_items(*items)
     chunks = _chunks(distinct_pairs(read if getattr(encoder, "reads_texts", False) else as_steps(read)))
     pairs = [pair for chunk in chunks for pair in chunk]

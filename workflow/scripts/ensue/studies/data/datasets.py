@@ -131,6 +131,7 @@ class Dataset:
                 {"dataset": self.folder, **wildcards, "split": split},
                 {"items": self.file(split)},
                 [dataset_file(f"{self.folder}.{step}", split)],
+                batch=script,
             )
             for split in self.splits
         ]
@@ -150,7 +151,7 @@ class Dataset:
         if frozen and frozen.files:
             inputs["ids"], jobs = frozen.files, frozen.jobs
             settings = {**settings, "ids": frozen.files[0]}
-        job = Job("select_items", wildcards, inputs, [output], settings)
+        job = Job("select_items", wildcards, inputs, [output], settings, batch="select_items")
         return self._derived(step, (split,), [*jobs, job])
 
     def _derived(self, step: str, splits: tuple[str, ...], jobs: Iterable[Job]) -> "Dataset":

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 from ensue.records.precision import STORED
 from ensue.studies.catalogue import Catalogue
@@ -46,6 +47,8 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             resources=job_size(run, sizes),
             is_temporary=name in deleted,
             access=run.model.access,
+            batch=_batch_of(run.model),
+            is_trivial=not run.train,
         )
     for each in request.scorings:
         model = each.run.model
@@ -62,7 +65,18 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
             kind=model.settings["kind"],
             resources=resources,
             access={**model.access, "replies": model.replies} if is_prompted else model.access,
+            batch=_batch_of(model),
         )
+
+
+def _batch_of(model: Model) -> str:
+    """Only light models of Ensue's own share a process. A study's scorer may keep state between runs."""
+    is_light = "job" not in model.kind and not model.kind.get("network")
+    return model.folder if is_light and not _is_own(model) else ""
+
+
+def _is_own(model: Model) -> bool:
+    return bool(KINDS.own_files(model.settings["kind"]))
 
 
 def _vector_jobs(run: Run[Dataset], vectors: Vectors, dataset: Dataset, part: str) -> Iterator[Job]:
@@ -113,6 +127,7 @@ def _encoding_job(
         {"settings": model.defaults},
         resources={"threads": catalogue.threads, "gpu": 1 if catalogue.config["preset"] == "paper" else 0},
         access={"precision": STORED} if _is_fp32_by_default(model, catalogue) else {},
+        batch="" if _is_own(model) else run.encoder_folder(),
     )
 
 
