@@ -3,7 +3,7 @@ CORES ?= all
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: setup lock demo test test-quick lint bench bench-scaling bench-overhead gpu-check
+.PHONY: setup bytecode lock demo test test-quick lint bench bench-scaling bench-overhead gpu-check
 
 setup: .venv/installed
 
@@ -25,14 +25,18 @@ lock:
 	{ sed '/- pip:/q' envs/planning.yaml; grep -E ' ($(PLANNING))==' envs/ensue.yaml; } > envs/new
 	mv envs/new envs/planning.yaml
 
-demo: setup
+# Every job and test imports the package. Where Python may not write bytecode, each would compile it anew.
+bytecode: setup
+	$(BIN)/python -m compileall -q workflow/scripts
+
+demo: bytecode
 	$(BIN)/ensue run demo --cores $(CORES) --config preset=demo
 	@echo; cat results/demo/table5.md
 
-test: setup
+test: bytecode
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-test-quick: setup
+test-quick: bytecode
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not slow'
 
 lint: setup

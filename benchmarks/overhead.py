@@ -1,4 +1,4 @@
-"""What Ensue spends around the models, beside the last release: planning, the demo, paired tests, refusals."""
+"""What Ensue spends around the models, beside the last release: planning, the demo, tests, refusals."""
 
 import compileall
 import csv
@@ -17,12 +17,13 @@ from statistics import median
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
+from inputs import ROOT
+from turns import Timing
+
 from ensue.jobs import run_job
 from ensue.records.items import read_items
 from ensue.records.predictions import write_predictions
 from ensue.studies.plan import Plan
-from inputs import ROOT
-from turns import Timing
 
 RELEASED = "8f5cd8f"
 STORIES = ROOT / "resources/demo/stories/en/train.csv"

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+# With PyTorch and transformers loaded, each full search for garbage takes a third of a second.
+gc.set_threshold(100_000)
 
 
 def pytest_make_parametrize_id(val):

@@ -37,6 +37,9 @@ class Project:
         return {**inherited, "HF_HUB_OFFLINE": "1", **variables}
 
     def run(self, *arguments, fails=False, program=SNAKEMAKE, variables=(), **options):
+        # A job of one thread is forked, and one of more would import PyTorch anew for its tiny model.
+        if program is SNAKEMAKE and {"-n", "--dry-run"}.isdisjoint(arguments):
+            program = [*SNAKEMAKE, "--max-threads=1"]
         done = subprocess.run(
             [*program, *arguments],
             env=self.environment(**dict(variables)),

@@ -22,7 +22,8 @@ TABLES = [f"results/{name}.csv" for name in ("scores/table", "talks/table", "min
 
 
 def snakemake(checkout):
-    return [sys.executable, "-m", "snakemake", "--snakefile", checkout / "Snakefile", "--cores", "2"]
+    options = ["--snakefile", checkout / "Snakefile", "--cores=2", "--max-threads=1"]
+    return [sys.executable, "-m", "snakemake", *options]
 
 
 def contents(study):

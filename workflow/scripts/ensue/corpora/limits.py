@@ -24,15 +24,25 @@ def check_unpacked(unpacked_bytes: int, packed_bytes: int, place: str) -> None:
 class _Limited(io.RawIOBase):
     def __init__(self, unpacked: IO[bytes], packed_bytes: int, place: str) -> None:
         self._unpacked, self._packed_bytes, self._place = unpacked, packed_bytes, place
-        self._read_bytes = 0
+        self._position = 0
 
     def readable(self) -> bool:
         return True
 
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = self._unpacked.seek(offset, whence)
+        return self._position
+
     def readinto(self, buffer: Any) -> int:
         block = self._unpacked.read(len(buffer))
-        self._read_bytes += len(block)
-        check_unpacked(self._read_bytes, self._packed_bytes, self._place)
+        self._position += len(block)
+        check_unpacked(self._position, self._packed_bytes, self._place)
         buffer[: len(block)] = block
         return len(block)
 
@@ -42,9 +52,9 @@ def limited(unpacked: IO[bytes], packed_bytes: int, place: str) -> io.BufferedRe
     return io.BufferedReader(_Limited(unpacked, packed_bytes, place), 1 << 16)
 
 
-def text_lines(stream: IO[bytes], place: str) -> Iterator[str]:
+def text_lines(stream: IO[bytes], place: str, errors: str = "strict") -> Iterator[str]:
     """Yield the lines of UTF-8 text. One that is too long is refused before the rest of it is read."""
-    text, longest = io.TextIOWrapper(stream, encoding="utf-8-sig"), MAX_MEGABYTES * 2**20
+    text, longest = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors), MAX_MEGABYTES * 2**20
     for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
         if len(line) > longest:
             raise EnsueError(

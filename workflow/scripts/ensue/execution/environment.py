@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import sys
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -29,14 +30,25 @@ def loaded_source() -> str:
     """A digest of the package's modules that this process has imported, in whatever way."""
     files = {name: getattr(module, "__file__", None) for name, module in list(sys.modules.items())}
     return digest(
-        {name: file_digest(file) for name, file in files.items() if file and name.startswith("ensue.")}, 12
+        {name: _source_digest(file) for name, file in files.items() if file and name.startswith("ensue.")}, 12
     )
+
+
+@cache
+def _source_digest(file: str) -> str:
+    """A module that is loaded stays as it is, whatever happens to its file."""
+    return file_digest(file)
 
 
 def device() -> str:
     torch, hardware = sys.modules.get("torch"), sys.modules.get("ensue.models.hardware")
     if torch and torch.cuda.is_initialized() and (not hardware or hardware.device().type == "cuda"):
         return f"cuda: {torch.cuda.get_device_name()}"
+    return _cpu()
+
+
+@cache
+def _cpu() -> str:
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", details.read_text()) if details.is_file() else None
     return f"cpu: {model[1] if model else platform.machine()}"
@@ -65,4 +77,9 @@ def _version(name: str) -> str | None:
     stated = getattr(sys.modules.get(name), "__dict__", {}).get("__version__")
     if isinstance(stated, str):
         return str(stated)
+    return _installed_version(name)
+
+
+@cache
+def _installed_version(name: str) -> str | None:
     return next((each.version for each in metadata.distributions(name=name)), None)

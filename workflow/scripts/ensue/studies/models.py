@@ -47,9 +47,13 @@ class Checkpoint:
     def file(self) -> str:
         return f"resources/models/{self.record}.json"
 
+    @cached_property
+    def _is_folder(self) -> bool:
+        return Path(self.name).expanduser().is_dir()
+
     def pin(self, manifest: Settings) -> Settings:
         """Return the revision and checksums that the weights must have. A folder's may be any."""
-        if Path(self.name).expanduser().is_dir():
+        if self._is_folder:
             return {}
         return {"revision": self.revision} if self.revision else dict(manifest["models"].get(self.name, {}))
 
@@ -151,6 +155,11 @@ class Model:
 
     def reads_training_data(self, task: Task) -> bool:
         return bool(self.kind.get("trains") or (task.has_threshold and self.kind.get("calibrates")))
+
+    @cached_property
+    def own_code(self) -> list[str]:
+        """The study's own module, if its kind has one."""
+        return KINDS.own_files(self.settings["kind"])
 
     @cached_property
     def defaults(self) -> Settings:

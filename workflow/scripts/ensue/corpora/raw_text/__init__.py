@@ -1,6 +1,6 @@
 """All the text of a corpus, as a stream. A model has also seen what the readers of documents would drop.
 
-So nothing is split into sentences, no language is chosen, and each file is read in the way that its name says.
+So nothing is split into sentences, no language is chosen, and each file is read as its name says.
 """
 
 import re
@@ -81,7 +81,7 @@ def _members(archive: tarfile.TarFile, place: str) -> Iterator[InputFile]:
         name = PurePosixPath(member.name)
         if member.isfile() and not any(map(is_clutter, name.parts)):
             opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, member))
-            yield input_file(name, f"{place}: {name}", opener, alone=False)
+            yield input_file(name, f"{place}: {name}", opener, member.size, alone=False)
 
 
 _BY_SUFFIX: dict[str, Reader] = {

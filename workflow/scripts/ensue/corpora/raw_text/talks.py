@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from io import TextIOWrapper
 from itertools import groupby, zip_longest
 
 from ensue.corpora.formats.iwslt import tagged_talks
 from ensue.corpora.formats.mtedx import TEXT_FILE, segments_by_talk
 from ensue.corpora.formats.subtitles import TIMING
 from ensue.corpora.input_files import InputFile
+from ensue.corpora.limits import text_lines
 from ensue.corpora.plain_text import plain_lines
 from ensue.corpora.raw_text.pieces import RawReading, Text, one_document, text_pieces
 
@@ -35,7 +35,7 @@ def iwslt_lines(file: InputFile, reading: RawReading) -> Iterator[Text]:
 def ted_table(file: InputFile, reading: RawReading) -> Iterator[Text]:
     """It has a column for each language, so a talk is read column by column."""
     with file.open() as stream:
-        rows = (line.split("\t") for line in TextIOWrapper(stream, encoding="utf-8-sig", errors="replace"))
+        rows = (line.split("\t") for line in text_lines(stream, file.place, errors="replace"))
         header = [name.strip().lower() for name in next(rows, [])]
         id_column = next((at for at, name in enumerate(header) if name.startswith("talk")), 0)
         for id, talk in groupby(rows, key=lambda row: "".join(row[id_column : id_column + 1]).strip()):

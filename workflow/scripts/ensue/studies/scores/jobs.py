@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ensue.models.scorers import KINDS
 from ensue.records.jobs import Job
 from ensue.records.precision import STORED
 from ensue.studies.catalogue import Catalogue
@@ -29,10 +28,14 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
         encoded_together[dataset.encoded_with, part].update(dataset.files_of(part))
     for dataset in {dataset.folder: dataset for _, dataset, _ in uses}.values():
         yield from dataset.derivation_jobs()
+    planned_features: set[str] = set()
     for run, dataset, part in uses:
         if run.vectors and not dataset.is_held_out:
             yield from _vector_jobs(run, run.vectors, dataset.whole(), part)
-        elif run.assets([dataset], part).get("features"):
+        elif (features := run.assets([dataset], part).get("features")) and features[
+            0
+        ] not in planned_features:
+            planned_features.update(features)
             files = sorted(encoded_together[dataset.encoded_with, part])
             yield _encoding_job(run, dataset, part, files, catalogue)
     for name, run in request.runs.items():
@@ -72,11 +75,7 @@ def scoring_jobs(request: Request, catalogue: Catalogue) -> Iterator[Job]:
 def _batch_of(model: Model) -> str:
     """Only light models of Ensue's own share a process. A study's scorer may keep state between runs."""
     is_light = "job" not in model.kind and not model.kind.get("network")
-    return model.folder if is_light and not _is_own(model) else ""
-
-
-def _is_own(model: Model) -> bool:
-    return bool(KINDS.own_files(model.settings["kind"]))
+    return model.folder if is_light and not model.own_code else ""
 
 
 def _vector_jobs(run: Run[Dataset], vectors: Vectors, dataset: Dataset, part: str) -> Iterator[Job]:
@@ -127,7 +126,7 @@ def _encoding_job(
         {"settings": model.defaults},
         resources={"threads": catalogue.threads, "gpu": 1 if catalogue.config["preset"] == "paper" else 0},
         access={"precision": STORED} if _is_fp32_by_default(model, catalogue) else {},
-        batch="" if _is_own(model) else run.encoder_folder(),
+        batch="" if model.own_code else run.encoder_folder(),
     )
 
 

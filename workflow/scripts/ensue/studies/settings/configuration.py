@@ -2,9 +2,11 @@
 
 import json
 import os
+import pickle
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +31,18 @@ class Bundle:
     root: Path
 
     def read(self, name: str) -> Any:
-        return yaml.load((self.root / name).read_bytes(), LOADER)
+        return pickle.loads(_parsed((self.root / name).read_bytes()))
 
     def path(self, name: str) -> str:
         """Relative where possible, so that moving a checkout reruns nothing."""
         path = self.root / Path(name).expanduser()
         return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: bytes) -> bytes:
+    """Each plan reads the same files. They are kept pickled, so that every reader gets a copy of its own."""
+    return pickle.dumps(yaml.load(text, LOADER))
 
 
 def read_configuration(path: Path) -> dict[str, Any]:
