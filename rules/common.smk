@@ -104,7 +104,11 @@ def invocation():
 @cache
 def batches():
     """This can be called only once the results of earlier releases and of renamed models are taken over."""
-    needed = planned_jobs().behind(target_files()) if PROFILE != "slurm" and may_batch() else []
+    return batches_behind([] if only_surveys() else target_files())
+
+
+def batches_behind(targets):
+    needed = planned_jobs().behind(targets) if PROFILE != "slurm" and may_batch() else []
     return Batches(planned_jobs(), needed, invocation().is_unbuilt, None if keeps_going() else CORES)
 
 

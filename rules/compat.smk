@@ -65,9 +65,12 @@ def may_batch():
     """Whether this call builds its targets, or would, on this machine and with no rule singled out."""
     chosen = workflow.dag_settings
     is_partial = chosen.until or chosen.omit_from or chosen.batch or chosen.allowed_rules
-    is_survey = not SURVEYS.isdisjoint(chosen.targets)
     is_building = IS_MAIN_PROCESS and workflow.executor_plugin and not workflow.touch
-    return bool(is_building and workflow.local_exec and not is_partial and not is_survey)
+    return bool(is_building and workflow.local_exec and not is_partial)
+
+
+def only_surveys():
+    return not SURVEYS.isdisjoint(workflow.dag_settings.targets)
 
 
 def keeps_going():

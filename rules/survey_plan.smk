@@ -44,7 +44,8 @@ def due_jobs():
 @cache
 def print_estimate():
     """Printed while Snakemake plans, so that it needs no environment and shows in a dry run too."""
-    print(estimate(planned_jobs().behind(surveyed()), catalogue, due_jobs(), PROFILE), flush=True)
+    jobs, batched = planned_jobs().behind(surveyed()), batches_behind(surveyed())
+    print(estimate(jobs, catalogue, due_jobs(), PROFILE, batched.last_of), flush=True)
     return ["logs/estimate/requests"] if prompted_jobs() else []
 
 

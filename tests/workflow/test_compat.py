@@ -21,6 +21,7 @@ RELEASES = ("9.27.0", "9.27.1", "9.27.2")
 # What compat.smk replaces or overrides, with the first parameters that it passes on.
 REPLACED = {
     "snakemake.dag:DAG.init": ["self", "progress"],
+    "snakemake.dag:DAG.file2jobs": ["self", "targetfile", "wildcards_dict"],
     "snakemake.dag:DAG.reason": ["self", "job"],
     "snakemake.dag:DAG.incomplete_files": ["self"],
     "snakemake.dag:DAG.check_output_mtime": ["self", "job", "expanded_output"],
@@ -38,7 +39,8 @@ REPLACED = {
 # The private attributes that it uses, and the class whose source must have them. An assignment to a name
 # that Snakemake has dropped would go unnoticed.
 PRIVATE = {
-    "snakemake.dag:DAG": ["_reason", "_ready_jobs", "_group", "_len", "group_job_factory"],
+    "snakemake.dag:DAG": ["_reason", "_ready_jobs", "_group", "_len", "group_job_factory", "dag_processors"],
+    "snakemake.dag:DAGProcessorBase": ["processed_jobs"],
     "snakemake.jobs:GroupJob": ["_resources"],
     "snakemake.jobs:Reason": ["updated_input", "params_changed", "input_changed", "code_changed"],
     "snakemake.scheduling.job_scheduler:JobScheduler": ["job_rate_limiter"],

@@ -1,6 +1,6 @@
 """What a request still needs: jobs, downloads and disk."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from ensue.records.jobs import TRAININGS, Job, Settings
 from ensue.records.specs import Prompted
@@ -28,9 +28,13 @@ def fetched_files(jobs: Sequence[Job], catalogue: Catalogue) -> list[str]:
 
 
 def estimate(
-    jobs: Sequence[Job], catalogue: Catalogue, due: Collection[Job], profile: str | None = None
+    jobs: Sequence[Job],
+    catalogue: Catalogue,
+    due: Collection[Job],
+    profile: str | None = None,
+    last_of_batch: Callable[[Job], Job] = lambda job: job,
 ) -> str:
-    """On SLURM, a run's training and its predictions wait in the queue as one."""
+    """A batch counts as one job. On SLURM, a run's training and its predictions wait in the queue as one."""
     sizes, coming = DownloadSizes(catalogue.bundle), [job for job in jobs if job in due]
     models = {job.outputs[0]: job.settings for job in jobs if job.stage == "fetch_model"}
     downloads = dict(_downloads(fetched_files(coming, catalogue), models, catalogue, sizes))
@@ -45,8 +49,9 @@ def estimate(
         len(jobs) - len(coming),
     )
     trainings = [job for job in on_gpu if job.stage in TRAININGS]
+    count, count_on_gpu = (len(set(map(last_of_batch, each))) for each in (coming, on_gpu))
     lines = [
-        f"jobs:        {len(coming)} to run, {len(on_gpu)} of them on a GPU; {done} already done",
+        f"jobs:        {count} to run, {count_on_gpu} of them on a GPU; {done} already done",
         f"downloads:   {_total(list(downloads.values()))}",
         f"kept models: {_total([weights(job) for job in trainings if not job.is_temporary])}",
     ]
