@@ -146,7 +146,8 @@ def test_features_have_the_same_bits_in_any_batch_and_on_any_threads(
     items = [replace(story, context=story.context[: 1 + at % 3]) for at, story in enumerate(stories(9))]
     alone = np.concatenate([encode(pairs_of([item])) for item in items])
     np.testing.assert_array_equal(encode(pairs_of(items)), alone)
-    monkeypatch.setattr(frozen, "THREAD_TOKENS", 50)
+    monkeypatch.setattr(frozen, "BATCH_TOKENS", 50)
+    monkeypatch.setattr(int8, "PART_TOKENS", 7)
     with on_threads(3):
         np.testing.assert_array_equal(encode(pairs_of(items)), alone)
 

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
+from ensue.models.encoders.feed_forward import after_attention
+from ensue.models.kernels.cpu import Product
 from ensue.models.kernels.packing import Layout, layout
-
-Product = Callable[[torch.nn.Linear, torch.Tensor], torch.Tensor]
 
 # By attention block, the keys and queries of all relative positions.
 _POSITIONS: WeakKeyDictionary[Any, tuple[torch.Tensor, torch.Tensor]] = WeakKeyDictionary()
@@ -48,10 +48,7 @@ def deberta_states(
         gathered = _attend(block, states, everyone, product, *_positions(encoder, block, distances))
         if depth == len(encoder.encoder.layer):
             gathered, states, product = gathered[chosen], top[-1], products(ids[wanted])
-        output = layer.attention.output
-        attended = output.LayerNorm(product(output.dense, gathered).add_(states))
-        inner = layer.intermediate.intermediate_act_fn(product(layer.intermediate.dense, attended))
-        states = layer.output.LayerNorm(product(layer.output.dense, inner).add_(attended))
+        states = after_attention(layer, product, gathered, states)
     return torch.cat([*top, states][-layers:], dim=1)
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +9,20 @@ import torch
 
 from ensue.models import hardware
 from ensue.models.encoders.architectures import first_position
-from ensue.models.encoders.deberta import Product, is_plain_deberta
+from ensue.models.encoders.deberta import is_plain_deberta
 from ensue.models.encoders.pretrained import load_config, load_encoder
 from ensue.models.encoders.settings import FrozenEncoderSettings
 from ensue.models.encoders.states import KNOWN, has_berts_layers, is_packed, states_of
 from ensue.models.encoders.tokens import BATCH_TOKENS, PairTokenizer, Tokens, length_sorted_batches, padded
 from ensue.models.features import Matrix
 from ensue.models.kernels import int8
-from ensue.models.kernels.cpu import linear
+from ensue.models.kernels.cpu import Product, linear
 from ensue.models.kernels.threads import even_batches, side_by_side
 from ensue.models.memory import within_memory
 from ensue.models.pairs import Pair
 from ensue.sources.checkpoints import base_folder
 
 CANDIDATES_PER_ROW = 4
-# The tokens of one thread's batch. Each layer makes several passes, which are quicker within the cache.
-THREAD_TOKENS = 1024
 # These take positions and a full attention mask as arguments, which sharing a context needs.
 SHARING_ARCHITECTURES = {*KNOWN, "electra"}
 
@@ -70,7 +67,7 @@ class FrozenEncoder:
             return self._encode([rows[at] for at in batch])
 
         if self._is_threaded:
-            results = side_by_side(encode, even_batches(lengths, THREAD_TOKENS))
+            results = side_by_side(encode, even_batches(lengths, BATCH_TOKENS))
         else:
             results = within_memory(encode, length_sorted_batches(lengths, BATCH_TOKENS))
         for _, encoded in results:
@@ -127,7 +124,7 @@ class FrozenEncoder:
         if not self.int8:
             return linear
         marks = self.tokenize.opening + self.tokenize.middle + self.tokenize.closing
-        return partial(self.int8, torch.isin(ids, torch.tensor(marks)).nonzero()[:, 0])
+        return int8.Int8Batch(self.int8, torch.isin(ids, torch.tensor(marks)))
 
     def _shared_batch(
         self, rows: Sequence[Sequence[Tokens]], owners: torch.Tensor

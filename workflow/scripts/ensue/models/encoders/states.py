@@ -7,9 +7,10 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 
 from ensue.models.encoders.architectures import first_position
-from ensue.models.encoders.deberta import Product, deberta_states, is_plain_deberta
+from ensue.models.encoders.deberta import deberta_states, is_plain_deberta
+from ensue.models.encoders.feed_forward import after_attention, dropout_rate
 from ensue.models.encoders.placement import is_spread
-from ensue.models.kernels.cpu import dropout, linear
+from ensue.models.kernels.cpu import Product, dropout, linear
 from ensue.models.kernels.packing import Layout, has_one_band, layout, send
 
 # These have BERT's layers, under BERT's names.
@@ -126,18 +127,7 @@ def _layer(
     for_keys: Product,
 ) -> torch.Tensor:
     gathered = _attend(layer.attention.self, asking, states, layout, product, for_keys)
-    attended = _add(layer.attention.output, gathered, asking, product)
-    inner = layer.intermediate.intermediate_act_fn(product(layer.intermediate.dense, attended))
-    return _add(layer.output, inner, attended, product)
-
-
-def _add(block: Any, inputs: torch.Tensor, residual: torch.Tensor, product: Product) -> torch.Tensor:
-    outputs: torch.Tensor = block.LayerNorm(dropout(product(block.dense, inputs), _rate(block)) + residual)
-    return outputs
-
-
-def _rate(block: Any) -> float:
-    return float(block.dropout.p) if block.training else 0.0
+    return after_attention(layer, product, gathered, asking)
 
 
 def _attend(
@@ -154,7 +144,8 @@ def _attend(
     queries = layout.query_bands(product(block.query, asking), heads)
     keys, values = (layout.key_bands(for_keys(part, states), heads) for part in (block.key, block.value))
     bands = [
-        _attention(*band, _rate(block)) for band in zip(queries, keys, values, layout.masks, strict=True)
+        _attention(*band, dropout_rate(block))
+        for band in zip(queries, keys, values, layout.masks, strict=True)
     ]
     return layout.joined(bands)
 
@@ -167,7 +158,7 @@ def _attend_at_once(block: Any, states: torch.Tensor, layout: Layout) -> torch.T
     query, key, value = lines.view(len(mask), mask.shape[3], 3, block.num_attention_heads, -1).permute(
         2, 0, 3, 1, 4
     )
-    attended = _attention(query, key, value, mask, _rate(block))
+    attended = _attention(query, key, value, mask, dropout_rate(block))
     return attended.transpose(1, 2).reshape(-1, block.all_head_size).index_select(0, layout.back)
 
 

@@ -1,5 +1,6 @@
 """Two operations whose stock versions are slow on a CPU. On a GPU they are the stock ones."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,9 @@ import torch
 from torch import nn
 
 from ensue.models.kernels.threads import is_worker
+
+# A way to apply a linear layer to a matrix of inputs.
+Product = Callable[[nn.Linear, torch.Tensor], torch.Tensor]
 
 LEVELS = 2**16
 ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"

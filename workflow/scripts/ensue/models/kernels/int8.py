@@ -6,6 +6,7 @@ it. So every operation here gives a token the very same bits, whatever else is i
 
 import math
 import threading
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ LARGEST_WEIGHT = 63
 LARGEST_INPUT = 127
 ZERO = 128
 MIXED_UNITS = 32
+# A layer makes many passes over its widest states, which are quicker while those fit in the cache.
+PART_TOKENS = 640
 # The stride, padding, dilation and groups with which a convolution is a matrix product.
 POINTWISE = ([1, 1], [0, 0], [1, 1], 1)
 
@@ -41,27 +44,55 @@ class Int8Products:
 
         Those are for marks such as [SEP], whose huge constant part would drown what they say of the text.
         """
-        rounded_weight, exact_weight = self._weights_of(layer)
+        outputs = self.rounded(layer, inputs)
+        if len(exact_rows):
+            outputs.index_copy_(0, exact_rows, self.exact(layer, inputs.index_select(0, exact_rows)))
+        return outputs
+
+    def rounded(self, layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+        weight, _ = self._weights_of(layer)
         latest = self._latest
         # Queries, keys and values come from the same inputs.
         if getattr(latest, "inputs", None) is not inputs:
             latest.inputs = inputs
             latest.rounded, latest.scales = round_inputs(inputs)
-        outputs = multiply(latest.rounded, rounded_weight)
-        torch.addcmul(layer.bias, outputs, latest.scales, out=outputs)
-        if len(exact_rows):
-            marks = inputs.index_select(0, exact_rows)
-            exact = torch.ops.mkldnn._linear_pointwise(marks, exact_weight, layer.bias, "none", [], "")
-            outputs.index_copy_(0, exact_rows, exact)
-        return outputs
+        outputs = multiply(latest.rounded, weight)
+        return torch.addcmul(layer.bias, outputs, latest.scales, out=outputs)
+
+    def exact(self, layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+        _, weight = self._weights_of(layer)
+        return _exact_product(inputs, weight, layer.bias)
 
     def _weights_of(self, layer: nn.Linear) -> tuple[_Weight, torch.Tensor]:
         with self._lock:
             if layer not in self._weights:
                 weight = layer.weight.detach()
-                # With plain weights, the order of a sum would depend on the number of rows.
-                self._weights[layer] = round_weight(weight), torch.ops.mkldnn._reorder_linear_weight(weight)
+                self._weights[layer] = round_weight(weight), _packed(weight)
             return self._weights[layer]
+
+
+class Int8Batch:
+    """The products for one list of tokens, of which those that are marks stay exact."""
+
+    def __init__(self, products: Int8Products, is_mark: torch.Tensor) -> None:
+        self._products = products
+        self._marks, self._words = is_mark.nonzero()[:, 0], (~is_mark).nonzero()[:, 0]
+
+    def __call__(self, layer: nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+        return self._products(self._marks, layer, inputs)
+
+    def in_parts(self, function: Callable[..., torch.Tensor], *inputs: torch.Tensor) -> torch.Tensor:
+        """`function(product, *inputs)`, where it treats each token by itself and keeps the inputs' shape."""
+        parts = []
+        if len(self._words):
+            count = math.ceil(len(self._words) / PART_TOKENS)
+            parts += [(rows, self._products.rounded) for rows in self._words.chunk(count)]
+        if len(self._marks):
+            parts.append((self._marks, self._products.exact))
+        outputs = torch.empty_like(inputs[0])
+        for rows, product in parts:
+            outputs.index_copy_(0, rows, function(product, *(each.index_select(0, rows) for each in inputs)))
+        return outputs
 
 
 def multiply(rounded: torch.Tensor, weight: _Weight) -> torch.Tensor:
@@ -98,10 +129,27 @@ def _scales(rows: torch.Tensor, largest: int) -> torch.Tensor:
 def _mix(rows: torch.Tensor) -> torch.Tensor:
     """Spread very large units over their neighbours. Mixing inputs and weights alike keeps their product."""
     size = math.gcd(rows.shape[1], MIXED_UNITS)
-    return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
+    return _exact_product(rows.reshape(-1, size), _mixer(size)).view(rows.shape)
+
+
+def _exact_product(
+    inputs: torch.Tensor, packed: torch.Tensor, bias: torch.Tensor | None = None
+) -> torch.Tensor:
+    outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, "none", [], "")
+    return outputs
+
+
+def _packed(weight: torch.Tensor) -> torch.Tensor:
+    """With plain weights, the order of a sum would depend on the number of rows."""
+    packed: torch.Tensor = torch.ops.mkldnn._reorder_linear_weight(weight)
+    return packed
 
 
 @cache
+def _mixer(size: int) -> torch.Tensor:
+    return _packed(_hadamard(size))
+
+
 def _hadamard(size: int) -> torch.Tensor:
     if size == 1:
         return torch.ones(1, 1)
