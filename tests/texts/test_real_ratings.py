@@ -8,6 +8,8 @@ import in_process
 from ensue import read_items
 from ensue.reporting.text_cells import ONE_RATER, SYSTEM_MEAN
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = {"ratings": ["expert_1", "expert_2", "expert_3"], "source": "article", "system": "system"}
 
 

@@ -73,7 +73,9 @@ def interval_of(score: Score) -> tuple[float, float]:
     if score.moves_in_steps:
         # Clopper and Pearson's bounds lean away from the nearer end of the scale, and never reach it.
         even = with_runs(Uncertainty(score.groups.variance, degrees_of(score.groups)), [score]).margin
-        below, above = max(below, even), max(above, even)
+        # Noise upsets a good order more often than it mends one. The effects show by how much.
+        bias = float(score.groups.effects.sum()) / math.sqrt(len(score.names))
+        below, above = max(below, even - min(0.0, bias)), max(above, even + max(0.0, bias))
     low, high = max(scale.lowest, score.value - below), min(scale.highest, score.value + above)
     return float(min(low, score.value)), float(max(high, score.value))
 
