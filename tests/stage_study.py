@@ -13,6 +13,7 @@ import transformers
 
 import in_process
 import planted
+import rated_texts
 from ensue.corpora.released_pairs import write_pairs
 from ensue.corpora.stories import read_stories
 from rating_sheets import rows_of, write_csv
@@ -49,6 +50,7 @@ CONFIG = {
         "causal": {"kind": "likelihood", "checkpoint": "./causal"},
         "chat": {"kind": "prompt", "checkpoint": "./causal", "shots": 1, "reply_tokens": 8, **EXACT},
         "imported": {"kind": "predictions", "files": {"listed": "answers.jsonl"}},
+        "theirs": {"kind": "predictions", "column": "theirs"},
         "swept": {"kind": "frozen", **ENCODER, "train_items": [8, 24]},
     },
     "tables": {
@@ -68,6 +70,14 @@ CONFIG = {
         },
         "sound": {"from": "writers", "keep": ["distinct", "answerable", "undamaged"], "models": ["ngram"]},
         "hard": {"from": "id", "keep": "cue_neutral", "cues": ["length"], "models": ["ngram"]},
+    },
+    "texts": {
+        "essays": {
+            "test": "essays.csv",
+            "language": "en",
+            "columns": rated_texts.COLUMNS,
+            "models": ["theirs"],
+        }
     },
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
     | {
@@ -111,6 +121,7 @@ DESCRIPTIONS = [
 PRODUCTS = [
     "ted-en/battery.csv",
     *("grouped/table-groups.csv", "listed/contamination.csv", "kinds/table-power.csv"),
+    *("essays/table.csv", "essays/table-cues.csv"),
     *(f"cloze/{name}.csv" for name in [*DESCRIPTIONS, "human_accuracy"]),
     *(f"cloze/figure{number}.png" for number in (1, 2, 4)),
     *("kinds/table.csv", "kinds/table-cues.csv", "writers/table.csv", "writers/audit.csv"),
@@ -182,6 +193,7 @@ def write_inputs():
     shutil.copy(stories / "id/dev.csv", "listed.csv")
     answers = ({"id": story.id, "choice": 0} for story in read_stories(Path("listed.csv"), "id"))
     Path("answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
+    rated_texts.write("essays.csv", rated_texts.rows())
     write_pairs(Path("pairs.tsv"), pairs(8))
     write_pairs(Path("pairs-train.tsv"), planted.items(8, 1, pairs=True))
     Path("text/clocks.txt").write_text(" ".join(SPOKEN) + "\n\nA second paragraph follows. It ends here.\n")
