@@ -7,6 +7,7 @@ from typing import Any
 _PUBLIC = {
     "EnsueError": "errors",
     "evaluate": "direct.evaluation",
+    "coherence": "direct.coherence",
     "Evaluation": "direct.results",
     "Item": "records.items",
     "read_items": "records.items",

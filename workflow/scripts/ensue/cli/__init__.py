@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ensue.cli import clean, evaluate, init, inspect, listing, run, score, status
+from ensue.cli import clean, coherence, evaluate, init, inspect, listing, run, score, status
 from ensue.errors import EnsueError
 
 
@@ -40,6 +40,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ensue {version('ensue')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="build tables, figures and the report in this folder")
-    for command in (evaluate, listing, status, clean, init, inspect, score):
+    for command in (evaluate, coherence, listing, status, clean, init, inspect, score):
         command.add_to(commands)
     return parser

@@ -98,7 +98,7 @@ def model_in_memory(
 
 def _entry(name: str, settings: Settings, catalogue: Catalogue, task: Task) -> dict[str, Any]:
     is_folder = Path(name).expanduser().is_dir()
-    if name in KINDS and not is_folder and "checkpoint" not in _settings_of(name):
+    if name in KINDS and not is_folder and not _needs_checkpoint(name):
         return {"kind": name}
     if "endpoint" in settings:
         return {"kind": settings.get("kind", "prompt"), "model": name}
@@ -208,6 +208,11 @@ def _settings_of(kind: Any) -> set[str]:
     if not isinstance(kind, str) or kind not in KINDS:
         raise EnsueError(f"kind: no kind of model is called '{kind}'. {suggestion(str(kind), KINDS)}")
     return set(KINDS[kind].get("settings", {}))
+
+
+def _needs_checkpoint(kind: str) -> bool:
+    settings = KINDS[kind].get("settings", {})
+    return "checkpoint" in settings and "default" not in settings["checkpoint"]
 
 
 def _refuse_unknown(settings: Settings, known: set[str]) -> None:

@@ -13,6 +13,7 @@ _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from
     version=Version(1),
     kinds={
         "bilstm": Version(1),
+        "coherence": Version(1),
         "cosine": Version(2, WORDS),
         "cues": Version(2, _FOLDS),
         "finetune": Version(2, "a causal model is judged from its last token"),
@@ -51,6 +52,7 @@ def train(job: Job) -> None:
     version=Version(1),
     kinds={
         "bilstm": Version(1),
+        "coherence": Version(1),
         "cosine": Version(2, WORDS),
         "cues": Version(3, _THRESHOLD),
         "finetune": Version(2, "it counts the items that were cut"),

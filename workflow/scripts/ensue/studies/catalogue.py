@@ -28,6 +28,8 @@ from ensue.tasks import BINARY, GRADED, RANKED
 GENERATION_NAMES = ("generation", "mbart", "bertscore")
 # The model, and its kind, that every table of rated texts has as its baseline.
 WORDS = "words"
+# The model, and its kind, that is Ensue's own measure of texts.
+COHERENCE = "coherence"
 
 
 class Catalogue(StudySettings):
@@ -56,10 +58,11 @@ class Catalogue(StudySettings):
         paper = bundle.read("config/presets/paper.yaml")["models"]
         self.paper_models = resolve_models([paper], kinds)
         self.models, pair_models = users_models(config, [paper, self.preset["models"]], kinds)
+        built_in = resolve_models([{WORDS: {"kind": WORDS}, COHERENCE: {"kind": COHERENCE}}], kinds)
         self.models_by_task: dict[str, dict[str, Model]] = {
             RANKED.name: self.models,
             BINARY.name: pair_models,
-            GRADED.name: resolve_models([{WORDS: {"kind": WORDS}}], kinds) | self.models,
+            GRADED.name: built_in | self.models,
         }
         self.check_skip()
 
@@ -70,7 +73,7 @@ class Catalogue(StudySettings):
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]
         names = [*self.models, *self.datasets, *corpora, *configurations, *FAMILIES, *GENERATION_NAMES]
-        names += self.texts.by_name
+        names += [*self.texts.by_name, COHERENCE]
         known = {ENCODER_NAME, *self.files.families, *(name.lower() for name in names)}
         if unknown := sorted(self.skip - known):
             raise EnsueError(f"skip: nothing is called '{unknown[0]}'. {suggestion(unknown[0], known)}")
