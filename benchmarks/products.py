@@ -8,7 +8,8 @@ from functools import partial
 from turns import EndRound
 
 # For each thread, in one trial.
-TRIAL_OPERATIONS = 3e10
+TRIAL_OPERATIONS = 2e10
+TRIALS_IN_ROUND = 5
 # Tokens, inputs and outputs of BERT's and SmolLM2's layers.
 SHAPES = ((2048, 768, 3072), (1024, 3072, 768), (512, 768, 768), (256, 576, 1536))
 
@@ -32,13 +33,16 @@ def best_product(setting: str, or_int8: bool, end_round: EndRound) -> None:
         methods.append(on_own_threads)
     trials = []
     for kernel, operations in _kernels(setting, or_int8):
+        # The first call compiles the kernel.
+        kernel()
         # Every thread makes the same number of calls.
         calls = torch.get_num_threads() * math.ceil(TRIAL_OPERATIONS / operations)
         trials += [(partial(method, kernel, calls), calls * operations) for method in methods]
     trial, operations = max(trials, key=lambda each: each[1] / _seconds(each[0]))
     while True:
-        trial()
-        end_round(operations)
+        for _ in range(TRIALS_IN_ROUND):
+            trial()
+        end_round(TRIALS_IN_ROUND * operations)
 
 
 def _kernels(setting: str, or_int8: bool) -> Iterator[tuple[Callable[[], object], int]]:

@@ -1,14 +1,19 @@
 """`ensue eval`: score models on a dataset, and print the table."""
 
 import argparse
+import atexit
+import gc
 import shlex
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ensue.cli.common import mapping, option, print_records
 from ensue.errors import EnsueError
+
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -64,6 +69,20 @@ def _setting(text: str) -> tuple[str, Any]:
     return key, value
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """The libraries make a million lasting objects, which Python would search for garbage again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # It would search them several more times as it exits.
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_seldom()
 def _evaluate(args: argparse.Namespace) -> None:
     from ensue.cli.printed_tables import print_grid
     from ensue.direct.evaluation import EvaluationRequest, evaluate_request
