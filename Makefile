@@ -18,7 +18,7 @@ RESOLVE = $(UV) pip compile pyproject.toml --quiet --universal --python-version 
 # Snakemake moves an environment's file before conda reads it, and rebuilds the environment only when that
 # file changes, so the pins are written into it. PyTorch chooses its own CUDA libraries, or none.
 lock:
-	$(RESOLVE) --extra dev --custom-compile-command 'make lock' --output-file requirements.lock $(ARGS)
+	$(RESOLVE) --extra dev --extra bench --custom-compile-command 'make lock' --output-file requirements.lock $(ARGS)
 	pins=$$($(RESOLVE) --extra thai --constraints requirements.lock --no-header) && \
 	{ sed '/- pip:/q' envs/ensue.yaml; echo "$$pins" | grep -Ev '^(cuda-|nvidia-|triton=)' | sed 's/^/      - /'; } > envs/new
 	mv envs/new envs/ensue.yaml
@@ -47,7 +47,11 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile workflow/Snakefile rules
 	$(BIN)/snakemake --lint
 
-bench: setup
+.venv/peers: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[bench]'
+	touch $@
+
+bench: setup .venv/peers
 	$(BIN)/python benchmarks/summary.py $(ARGS)
 
 bench-scaling: setup
