@@ -13,7 +13,8 @@ from ensue.corpora.whole_texts import WholeText, texts_in, whole_text
 from ensue.direct.caller_state import unchanged_state
 from ensue.errors import EnsueError
 from ensue.installation import ROOT
-from ensue.models.coherence.heads import ENCODER, heads_for
+from ensue.models.coherence import ENCODER
+from ensue.models.coherence.heads import heads_for
 from ensue.sources.checkpoints import checkpoint_folder, fetch_checkpoint
 from ensue.studies.models import Checkpoint
 from ensue.studies.settings.configuration import Bundle

@@ -9,12 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ensue.errors import EnsueError
+from ensue.models.coherence import ENCODER, HEADS_FILE
 from ensue.models.features import Matrix
 from ensue.records.files import read_json, write_json
 
-ENCODER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-# The folder of another encoder holds its own heads under this name.
-HEADS_FILE = "coherence_config.json"
 SHIPPED = Path(__file__).with_name(HEADS_FILE)
 # Of the three layers that are read, the middle one tells best which words are out of place.
 WORDING_LAYER = 1

@@ -11,7 +11,7 @@ import numpy as np
 from ensue.corpora.text_sentences import sentences_of
 from ensue.errors import EnsueError
 from ensue.models.along_text import are_texts
-from ensue.models.coherence.heads import ENCODER, Linear, heads_for
+from ensue.models.coherence.heads import Linear, heads_for
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair, ratings_of
 from ensue.models.ridge import fit_ridge
@@ -44,7 +44,7 @@ KIND: Kind = {
     },
     "settings": {
         "checkpoint": {
-            "default": ENCODER,
+            "default": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
             "description": "The encoder. Any other than the default is a folder that holds its own heads.",
         },
         "precision": {"enum": ["auto", "fp32", "bf16", "fp16", "int8"]},
