@@ -56,6 +56,12 @@ def test_the_report_waits_for_what_is_asked_under_any_of_its_names(elsewhere, ta
     assert ReportPlan(plan(preset="demo"), [target]).asked == asked
 
 
+def test_the_report_waits_for_the_training_split_that_its_audit_learns_from(elsewhere):
+    planned = plan(preset="demo", skip=["fasttext", "lstm", "mbert", "indobert"])
+    inputs = ReportPlan(planned, ["results/table4.csv"]).inputs()
+    assert set(planned.audit.dataset_inputs("id/audit")) <= set(inputs)
+
+
 def test_results_may_be_a_link_to_another_disk(elsewhere):
     (elsewhere / "scratch").mkdir()
     (elsewhere / "results").symlink_to("scratch")
@@ -128,7 +134,9 @@ def test_the_errors_open_where_there_is_a_story_to_read(elsewhere):
 
 
 def test_the_headings_of_written_endings_are_those_of_their_note():
-    cells = [Cell(row="a", column="EN", metric=name, value=1.5, paper=2.5, status="faithful") for name in METRICS]
+    cells = [
+        Cell(row="a", column="EN", metric=name, value=1.5, paper=2.5, status="faithful") for name in METRICS
+    ]
     table = describe_table(Grid("T", ["train"], []), cells, is_scores=False)
     assert [panel["name"] for panel in table["panels"]] == list(METRICS.values())
 

@@ -66,7 +66,7 @@ def cue_findings(audit: Audit) -> list[str]:
 
 def basis(audit: Audit) -> str:
     split, fitted = audit["judged_on"], audit["fitted_on"]
-    how = f"learnt from {fitted}" if fitted else "were cross-validated, as there is no training set"
+    how = f"learnt from {fitted}" if fitted else "were cross-validated, as they had no training set"
     text = f"The baselines {how}. They are judged on {_items(audit['sizes'][split])} of {split}."
     return text if ENCODED in audit["cues"] else f"{text} {NOT_ENCODED}"
 

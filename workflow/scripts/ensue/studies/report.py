@@ -14,6 +14,7 @@ from ensue.records.digests import digest
 from ensue.records.jobs import PROVENANCE, Job, Jobs
 from ensue.records.specs import AuditedDataset, ReportSpec
 from ensue.studies.bundle import bundle_job, supplied_files
+from ensue.studies.cell_sources import files_of
 from ensue.studies.item_audits import ItemAudits
 from ensue.studies.missing_cells import Fillings
 from ensue.studies.plan import Plan
@@ -56,9 +57,10 @@ class ReportPlan:
         return Jobs([*jobs, bundle_job(self._plan, jobs)]) if self._is_bundled else jobs
 
     def inputs(self) -> list[str]:
-        """The audits' encoders are among them, so that no cue is left out for want of a download."""
+        """An audit needs its encoder, and the splits that a model which learns nothing did not ask for."""
         files = [file for name in self._ends if name in self.asked for file in self._plan.files(name)]
         files += self._item_audits.report_inputs()
+        files += files_of(self._datasets(self.asked))
         return [*files, *self._plan.audit.encoders_of(self._datasets({*self.asked, *self._found()}))]
 
     def _found(self) -> list[str]:

@@ -82,7 +82,7 @@ def _answered(file: str) -> list[tuple[str, str, int]]:
 
 def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings) -> dict[str, Any]:
     audits = {each["name"]: audit_dataset(each, settings) for each in map(on_disk, planned) if each["files"]}
-    encoder_notes = {each["name"]: each.get("encoder_note") for each in planned}
+    notes = {each["name"]: _notes(each) for each in planned}
     rows = [audit_row(name, audit) for name, audit in audits.items()]
     each = [
         {
@@ -90,7 +90,7 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
             "is_tested_on": audit["judged_on"] == "test",
             "has_cue": bool(findings.cues_with(audit, "found")),
             "headline": findings.headline(audit),
-            "basis": " ".join(filter(None, [findings.basis(audit), encoder_notes[name]])),
+            "basis": " ".join([findings.basis(audit), *notes[name]]),
             "cues": findings.cue_findings(audit),
             "flaws": list(findings.flaw_findings(audit)),
             "leaks": flaw_counts(audit)["overlap"],
@@ -98,3 +98,13 @@ def describe_datasets(planned: Sequence[AuditedDataset], settings: AuditSettings
         for name, audit in audits.items()
     ]
     return {"grid": Grid("", ["dataset", *COLUMNS], rows, NOTES), "each": each}
+
+
+def _notes(dataset: AuditedDataset) -> list[str]:
+    notes = [dataset["encoder_note"]] if "encoder_note" in dataset else []
+    if unbuilt := [split for split in dataset["files"] if split not in on_disk(dataset)["files"]]:
+        notes.append(
+            f"Not built yet, and so left out of this audit: {', '.join(unbuilt)}. "
+            "Ask for a table on this dataset together with the report, and they will count."
+        )
+    return notes

@@ -17,6 +17,7 @@ from ensue.studies.scores.headings import COLUMN_NOTE
 # The page says what these notes do in its own legend, cells and list of setups.
 _SETUP_NOTES = re.compile(r"(Setup|Missing|Substitute[^:]*|† Not the paper's setup)[:.]")
 _LEGEND_NOTES = re.compile(r"The paper's figure is in brackets|± is|Test items|Ties, counted")
+DASH = "A dash stands where a row and a column do not go together."
 
 
 def describe_table(
@@ -42,18 +43,20 @@ def describe_table(
         notes = [
             note.replace(BRACKETS, "In the first table, the paper's figure is in brackets.") for note in notes
         ]
+    panels = _panels(compared, str(grid.header[0]) if is_replaced else "", neutral or {})
+    has_gaps = any(None in row for panel in panels for _, row in panel["rows"])
     return {
         "title": grid.title,
         "grid": None if is_replaced else grid,
         "layout_notes": [note for note in notes if note.startswith(COLUMN_NOTE)],
         "notes": [note for note in notes if not note.startswith(COLUMN_NOTE)],
-        "panels": _panels(compared, str(grid.header[0]) if is_replaced else "", neutral or {}),
+        "panels": panels,
         "has_paper": has_paper,
         "is_missing": {cell.status for cell in cells} == {"missing"},
         "setups": {
             status: own for status, own in setups(cells).items() if lists_setups or status == "missing"
         },
-        "legend": _legend(compared),
+        "legend": [*_legend(compared), *([DASH] if has_gaps else [])],
         "summary": _summary(cells),
     }
 
