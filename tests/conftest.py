@@ -11,6 +11,11 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
+
+
 def pytest_make_parametrize_id(val):
     """An archive holds the time, and parallel workers must give each test the same name."""
     return "bytes" if isinstance(val, bytes) else None

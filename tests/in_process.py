@@ -1,6 +1,7 @@
 """Runs a plan's jobs in this process, which spares each the import of PyTorch."""
 
 import csv
+import json
 import logging
 import os
 from dataclasses import replace
@@ -8,10 +9,14 @@ from pathlib import Path
 from unittest import mock
 
 from ensue.execution.staleness import Staleness
+from ensue.installation import release
 from ensue.jobs import run_job
 from ensue.sources.download import copy_file
 from ensue.studies.report import all_jobs
 from toys import plan
+
+# Snakemake's main process finds this once too. Each job would otherwise call git.
+RELEASE = json.dumps(release())
 
 
 def jobs_of(config, targets=()):
@@ -43,6 +48,7 @@ def run(job, config):
         mirror = plan(**config).config["mirror"]
     logger = logging.getLogger("ensue")
     with mock.patch.dict(os.environ), mock.patch.multiple(logger, handlers=[], propagate=True, level=0):
+        os.environ.setdefault("ENSUE_RELEASE", RELEASE)
         job = replace(job, context=replace(job.context, mirror=mirror))
         run_job(job, job.stage, os.devnull, threads=1, resources={})
 

@@ -19,7 +19,7 @@ from ensue.execution.environment import forget_auto_precision, loaded_source
 from ensue.execution.file_watch import watching
 from ensue.execution.gpus import given_gpu, gpu_count
 from ensue.execution.imports import imports_of
-from ensue.execution.job_records import record_file
+from ensue.execution.job_records import record_file, stored_record
 from ensue.execution.lifeline import follow_lifeline
 from ensue.execution.terminal import use_display
 from ensue.execution.used_files import with_used_files
@@ -65,7 +65,7 @@ def _run_earlier_step(step: Job) -> None:
     with _locked(step.output.parent) if step.is_trivial else nullcontext():
         # It had no result when it was planned. One that is there now is from an earlier attempt of this call,
         # or from another job that needs it too.
-        if step.output.exists() and record_file(step.outputs[0]).exists():
+        if step.output.exists() and stored_record(record_file(step.outputs[0])):
             return
         logger.info("Making %s", step.output)
         try:
