@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from ensue.audit.contamination.folding import folded
+from ensue.corpora import limits
 from ensue.corpora.raw_text import json_records, raw_text
 from ensue.corpora.raw_text.pieces import RawReading
 from ensue.errors import EnsueError
@@ -23,9 +24,9 @@ CUES = "1\n00:00:01,000 --> 00:00:02,000\n<font color=red>{}</font>\n\n2\n00:00:
 WORD = "1\tx\t_\t_\t_\t_\t0\t_\t_\t_\n\n"
 
 
-def zipped(name, text):
+def zipped(name, text, compression=zipfile.ZIP_STORED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
+    with zipfile.ZipFile(data, "w", compression) as archive:
         archive.writestr(name, text)
     return data.getvalue()
 
@@ -100,6 +101,28 @@ def test_a_record_that_is_too_long_to_parse_keeps_its_id_and_its_text(tmp_path, 
     (name, read), following = documents(tmp_path / "a.jsonl")
     assert (name, following) == ("big", ["a:2", "next"])
     assert folded(read).endswith(folded(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "pack"),
+    [
+        ("a.txt.gz", "{}", lambda text: gzip.compress(text.encode())),
+        ("a.jsonl.bz2", '{{"text": "{}"}}', lambda text: bz2.compress(text.encode(), 1)),
+        ("a.zip", "<a>{}</a>", lambda text: zipped("a.xml", text, zipfile.ZIP_DEFLATED)),
+        ("a.tgz", "{}", lambda text: tarred({"a.txt": text})),
+    ],
+)
+def test_a_stream_has_no_limit_on_its_size_or_its_lines(tmp_path, monkeypatch, name, form, pack):
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 0)
+    (tmp_path / name).write_bytes(pack(form.format("word " * 20_000 + ONE)))
+    assert "".join(each.text for each in raw_text(tmp_path / name, RawReading("fr"))).endswith(ONE)
+
+
+def test_a_file_that_is_read_whole_keeps_its_limit_within_an_archive(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 0)
+    (tmp_path / "a.tgz").write_bytes(tarred({"a.xlsx": "word " * 20_000}))
+    with pytest.raises(EnsueError, match="unpacks to more than the limit"):
+        documents(tmp_path / "a.tgz")
 
 
 def test_a_picture_among_texts_is_counted(tmp_path):

@@ -45,12 +45,13 @@ class InputFile:
         return unicodedata.normalize("NFC", str(self.name.with_suffix("")))
 
     @contextmanager
-    def open(self, may_be_web_page: bool = False) -> Iterator[BufferedReader]:
+    def open(self, may_be_web_page: bool = False, is_streamed: bool = False) -> Iterator[BufferedReader]:
+        """A file may unpack to any size if it `is_streamed`, by a reader that holds only a piece of it."""
         with explaining_damage(self.place), self.opener() as stream:
             if not may_be_web_page:
                 refuse_web_page(stream, self.place)
-            unpacked = DECOMPRESSORS[self.compression](stream) if self.compression else stream
-            yield limited(unpacked, self.packed_bytes, self.place)
+            unpacked: Any = DECOMPRESSORS[self.compression](stream) if self.compression else stream
+            yield unpacked if is_streamed else limited(unpacked, self.packed_bytes, self.place)
 
     def read(self) -> bytes:
         with self.open() as stream:

@@ -68,20 +68,21 @@ def _plain(file: InputFile, reading: RawReading) -> Iterator[Text]:
 def _archive(file: InputFile, reading: RawReading) -> Iterator[Text]:
     if file.name.suffix.lower() == ".tgz":
         file = replace(file, compression=".gz")
-    with file.open() as stream:
+    with file.open(is_streamed=True) as stream:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
-            yield from _of_files(_members(archive, file.place), reading)
+            yield from _of_files(_members(archive, file), reading)
         # tarfile does not notice an archive that is cut off between two files, but gzip's checksum does.
         while stream.read(1 << 16):
             pass
 
 
-def _members(archive: tarfile.TarFile, place: str) -> Iterator[InputFile]:
+def _members(archive: tarfile.TarFile, packed: InputFile) -> Iterator[InputFile]:
     for member in archive:
         name = PurePosixPath(member.name)
         if member.isfile() and not any(map(is_clutter, name.parts)):
             opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, member))
-            yield input_file(name, f"{place}: {name}", opener, member.size, alone=False)
+            packed_bytes = min(member.size, packed.packed_bytes)
+            yield input_file(name, f"{packed.place}: {name}", opener, packed_bytes, alone=False)
 
 
 _BY_SUFFIX: dict[str, Reader] = {

@@ -60,7 +60,8 @@ def text_pieces(file: InputFile, reading: RawReading) -> Iterator[str]:
 
     A crawl has stray bytes, and joins texts of several encodings. Neither must hide the text around them.
     """
-    with file.open(may_be_web_page=not file.alone or file.name.suffix.lower() in _WEB_PAGES) as stream:
+    may_be_web_page = not file.alone or file.name.suffix.lower() in _WEB_PAGES
+    with file.open(may_be_web_page, is_streamed=True) as stream:
         raw = _piece(stream)
         stated = reading.options.get("encoding") or ("utf-16" if raw.startswith(_UTF16_MARKS) else "")
         page = code_page(reading.language)

@@ -54,7 +54,7 @@ def xml_text(file: InputFile, reading: RawReading) -> Iterator[Text]:
 
 def _data_to_the_end(file: InputFile) -> Iterator[bytes]:
     """The last piece is empty, and tells a parser that no more is coming."""
-    with file.open() as stream:
+    with file.open(is_streamed=True) as stream:
         while data := stream.read(PIECE):
             yield data
     yield b""
