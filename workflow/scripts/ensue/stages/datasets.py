@@ -4,6 +4,7 @@ from functools import partial
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
+from ensue.stages.reasons import TEMPLATES
 
 
 @stage(
@@ -37,7 +38,7 @@ def sample_training(job: Job) -> None:
 
 
 @stage(
-    version=Version(2, "held-out dev sets keep groups together, and stay when a document is added"),
+    version=Version(3, f"held-out dev sets keep groups together and survive an edit, and {TEMPLATES}"),
     inputs=["source", "ids"],
     outputs=["results/datasets/{dataset}.{selection}/{split}.jsonl"],
     log="logs/select_items/{dataset}.{selection}/{split}.log",
@@ -67,7 +68,7 @@ def keep_neutral(job: Job) -> None:
 
 
 @stage(
-    version=Version(3, "it finds edited copies, overlapping pairs and translations"),
+    version=Version(4, f"it finds edited copies, overlapping pairs and translations, and {TEMPLATES}"),
     inputs=["train", "ids", "test", "checkpoint"],
     outputs=["results/datasets/{dataset}/apart/{train}.json"],
     node="compute",

@@ -23,6 +23,8 @@ from ensue.studies.settings.configuration import user_files
 
 KEPT_SPLITS = Path("splits")
 FIRST_DOCUMENTS = 100
+# The first versions of `split_stories` and `select_items` that group and deal stories as today's do.
+STORIES_DEALT_SINCE, SWEEPS_DEALT_SINCE = 5, 3
 _NUMBERED = re.compile(rb'\{"id": "[^"]*:\d+"')
 
 
@@ -57,14 +59,18 @@ def frozen_stories(folder: str, spec: Settings, files: list[str], key: str) -> F
     stored, kept = Path("results/datasets", folder), KEPT_SPLITS / f"{folder}-{digest(settings)}.csv"
     report = _stored(stored / "report.json")
     has_stories = any((stored / f"{split}.jsonl").exists() for split in SPLITS)
-    is_earlier = has_stories and "frozen" not in report and report.get("settings") == settings
+    made = stored_record(record_file(str(stored / "train.jsonl")))
+    has_other_rules = "frozen" not in report or (made is not None and made[1].version < STORIES_DEALT_SINCE)
+    is_earlier = has_stories and has_other_rules and report.get("settings") == settings
     return _kept(kept, is_earlier, files, {"stored": str(stored), "spec": spec})
 
 
 def frozen_sweep(folder: str, train: str, dev: str) -> Frozen:
     """`train` and `dev` are the files into which a sweep divides the training set of `folder`."""
     stored = stored_record(record_file(dev)) if Path(dev).is_file() else None
-    is_earlier = stored is not None and stored[1].version == 1 and "held_out" in stored[1].params
+    is_earlier = (
+        stored is not None and stored[1].version < SWEEPS_DEALT_SINCE and "held_out" in stored[1].params
+    )
     settings = {"stored": str(Path(dev).parent), "files": {"train": train, "dev": dev}}
     return _kept(KEPT_SPLITS / f"{folder}.held.csv", is_earlier, [], settings)
 
