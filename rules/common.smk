@@ -18,7 +18,7 @@ from ensue.studies.plan import Plan
 from ensue.studies.report import all_jobs
 from ensue.studies.rules import rules_for
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
-from ensue.studies.targets import NO_STUDY, REPORT, demo_files, study_files
+from ensue.studies.targets import NO_STUDY, REPORT, demo_files, item_audit_files, study_files
 
 # As a module, Ensue leaves the messages to its host.
 IS_COMMENTED = IS_MAIN_PROCESS and not IS_MODULE

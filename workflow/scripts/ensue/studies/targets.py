@@ -54,6 +54,18 @@ def study_files(plan: Plan) -> list[str]:
     return [*(short_name(plan, name) for name in own), *references]
 
 
+def item_audit_files(plan: Plan) -> list[str]:
+    """The flags of the stories and texts that the user has written or gathered, and so can mend."""
+    catalogue = plan.catalogue
+    datasets = catalogue.datasets | catalogue.texts.by_name
+    entries = {**plan.config["stories"], **plan.config["texts"]}
+    return [
+        f"results/{name}/items.csv"
+        for name, entry in entries.items()
+        if "from" not in entry and not datasets[name].lacking and not catalogue.left_out(name)
+    ]
+
+
 def demo_files(plan: Plan) -> list[str]:
     """The default target under the demo's own folder, where nobody takes it for a result."""
     return [target.replace("results/", "results/demo/", 1) for target in plan.targets()]
