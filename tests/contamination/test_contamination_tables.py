@@ -3,6 +3,8 @@
 import csv
 import json
 import shutil
+import zipfile
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,10 @@ from ensue.corpora.released_pairs import write_pairs
 from ensue.corpora.stories import read_stories
 from ensue.errors import EnsueError
 from ensue.records.items import Item
+from ensue.studies.bundle import bundle_job
+from ensue.studies.settings.configuration import CONFIG_FILE, read_configuration
+from ensue.studies.status import statuses
+from ensue.studies.targets import BUNDLE, item_audit_files, study_files
 from in_process import build, jobs_of
 from toys import ROOT, plan
 
@@ -94,10 +100,79 @@ def test_comparing_changes_no_other_job_and_keeps_a_built_in_dataset(stories):
     assert plan(**compared).score_tables == plan().score_tables
 
 
+def test_a_corpus_that_is_only_searched_is_built_only_on_request(stories):
+    config = study("crawl")
+    planned = plan(**config)
+    assert not [file for file in [*planned.targets(), *study_files(planned)] if "crawl" in file]
+    assert planned.jobs.making("results/crawl/table.csv")
+    assert item_audit_files(planned) == ["results/mine/items.csv"]
+
+    config["tables"]["pairs"] = {"test": ["crawl"]}
+    planned = plan(**config)
+    assert "results/crawl/table.csv" in study_files(planned)
+    assert "crawl.jsonl" in bundle_job(planned, jobs_of(config)).settings["layout"]["data"]
+
+
+def test_a_missing_corpus_refuses_only_its_search(stories):
+    Path("crawl.jsonl").unlink()
+    planned = plan(**study("crawl", "crwal"))
+    assert [job.refusal for job in planned.jobs.of_stage("search_corpus")] == [
+        "stories.mine.compare_with: crawl cannot be searched, as crawl.jsonl does not exist.",
+        "stories.mine.compare_with: 'crwal' is no file, folder, corpus or dataset. Did you mean 'crawl'?",
+    ]
+    assert "crwal" in planned.announcements()[-1]
+    assert "results/scores/table.csv" in study_files(planned)
+    assert not [job for job in planned.jobs.behind(study_files(planned)) if job.refusal]
+
+
+def test_findings_outlast_their_corpus_until_its_path_or_the_test_set_changes(stories):
+    config = study("crawl")
+    build(config, LIST)
+    Path("crawl.jsonl").unlink()
+    assert LIST in study_files(plan(**config))
+    assert not build(config, LIST)
+
+    mistyped = study("crawl")
+    mistyped["corpora"]["crawl"]["path"] = "other.jsonl"
+    assert LIST not in study_files(plan(**mistyped))
+    Path("test.csv").write_text("\n".join(Path("test.csv").read_text().splitlines()[:-1]))
+    build(config, "results/datasets/mine/test.jsonl")
+    assert LIST not in study_files(plan(**config))
+
+
+@pytest.mark.slow
+def test_a_bundle_has_the_findings_and_not_the_searched_text(stories, elsewhere, monkeypatch):
+    for folder in ("work", "private/a", "private/b"):
+        Path(folder).mkdir(parents=True)
+    pages = [elsewhere / f"private/{folder}/page.txt" for folder in "ab"]
+    for page, story in zip(pages, stories[5:], strict=False):
+        page.write_text(" ".join(["A secret.", *story.context, *story.candidates]))
+    for file in ("test.csv", "crawl.jsonl"):
+        shutil.move(file, "work")
+    monkeypatch.chdir("work")
+    config = study("crawl", str(pages[0]), str(pages[1].parent), str(pages[1])) | {"skip": ["audit-encoder"]}
+    build(config, LIST)
+    assert [row["corpus"] for row in rows(LIST)[3:]] == ["page.txt", "b", "page.txt (2)"]
+    pages[0].unlink()
+    build(config, BUNDLE)
+    with zipfile.ZipFile(BUNDLE) as bundle:
+        everything = b"".join(map(bundle.read, bundle.namelist()))
+        bundle.extractall(elsewhere / "out")
+    assert b"A secret." not in everything and b"private/" not in everything
+    shutil.rmtree(elsewhere / "private")
+    with chdir(elsewhere / "out/study"):
+        assert not Path("crawl.jsonl").exists()
+        assert "left out: `crawl.jsonl`, `data/outside-1/page.txt`" in Path("README.md").read_text()
+        config, before = read_configuration(CONFIG_FILE), rows(GROUPS)
+        assert set(statuses(config).values()) == {""}
+        Path("results/laptop/scores/table-groups.csv").unlink()
+        assert "search_corpus" not in [job.stage for job in build(config, GROUPS, LIST)]
+        assert rows("results/laptop/scores/table-groups.csv") == before
+
+
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        (study("crwal"), "stories.mine.compare_with: 'crwal' is no file.*Did you mean 'crawl'"),
         (study("mine"), "would find itself"),
         ({"stories": {"new": {"compare_with": ["id"]}}}, "no dataset or corpus is called 'new'"),
         (

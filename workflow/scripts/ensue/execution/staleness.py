@@ -137,7 +137,8 @@ def change_since(record: JobRecord, job: Job, inputs: Mapping[str, str | None]) 
     then, now = record.place.comparable(record.params), here.comparable(job.settings)
     read, given = record.place.portable(record.inputs), here.portable(inputs)
     # Features are looked up by their text, so it does no harm if they also cover a dataset that is gone.
-    removed = [name for name in read if name not in given and job.stage != "encode"]
+    expected = {*given, *job.absent_inputs}
+    removed = [name for name in read if name not in expected and job.stage != "encode"]
     clean = here.portable(_clean_checks(job, inputs))
     new = [name for name in given if name not in read and name not in clean]
     if difference := first_difference(then, now, job.defaults, output):

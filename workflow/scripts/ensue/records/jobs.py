@@ -71,6 +71,8 @@ class Job:
     damage: str = ""
     # Why the job cannot be asked for.
     refusal: str = ""
+    # Files that it would read, and that are not at hand. A stored result stands without them.
+    absent_inputs: Sequence[str] = ()
     # These are added to the resources that its stage declares.
     resources: Resources = field(default_factory=Resources)
     # Its output is deleted once the jobs that read it are done.

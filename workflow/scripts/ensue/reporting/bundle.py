@@ -51,6 +51,10 @@ GATED = """
 These files are gated, so they and the predictions that quote them are left out: {}.
 Put your own copies in `resources/supplied/`, or where `config/config.yaml` names them.
 """
+SEARCHED = """
+This text was only searched for test items, and is left out: {}.
+What the search found is in here. Ensue searches again once you put your own copy in that place.
+"""
 KEY_FILES = "\nTo compute anew, you need your own of these files, which may hold keys: {}.\n"
 OUTSIDE = "\nTo compute anew, ask the authors for these files from outside the study: {}.\n"
 CLEANED = f"\nIn these files, `{REMOVED}` stands in the place of a key: {{}}.\n"
@@ -128,7 +132,7 @@ def _written(
     versions = {key: whole[key] for key in VERSION_KEYS}
     versions["python"] = sorted({each["python"] for each in whole["environments"]})
     yield "versions.json", _json(stored(versions))
-    yield "README.md", _readme(spec, tables, versions) + _left_out(contents, cleaned)
+    yield "README.md", _readme(spec, tables, versions) + _left_out(spec, contents, cleaned)
 
 
 def _as_bundled(record: JobRecord, contents: Contents) -> JobRecord:
@@ -153,9 +157,10 @@ def _readme(spec: BundleSpec, tables: list[str], versions: Mapping[str, Any]) ->
     return text
 
 
-def _left_out(contents: Contents, cleaned: Collection[str]) -> str:
+def _left_out(spec: BundleSpec, contents: Contents, cleaned: Collection[str]) -> str:
     remarks = [
         (GATED, contents.gated),
+        (SEARCHED, spec["searched"]),
         (KEY_FILES, [name for name in contents.key_files if name not in contents.outside]),
         (OUTSIDE, [Path(name).name for name in contents.outside]),
         (CLEANED, list(cleaned)),

@@ -19,15 +19,16 @@ from ensue.studies.targets import BUNDLE, NO_STUDY, study_files
 
 # These settings name paths on this machine, or identify its user.
 PRIVATE_KEYS = ("mirror", "supplied", "contact")
+SEARCH = "search_corpus"
 # The outputs of these stages hold none of their inputs' text.
-KEEP_NO_TEXT = (*TRAININGS, "check_apart")
+KEEP_NO_TEXT = (*TRAININGS, "check_apart", SEARCH)
 
 
 class BundleSpec(TypedDict):
     """`data` has the name in the bundle of each file of the user's, and `moved` of each path that changes.
 
     `recorded` are the first outputs of the jobs whose records go with it. `pins` may hold the commits of
-    datasets on the Hub.
+    datasets on the Hub. `searched` are the corpora that stay behind, by their paths in the bundle.
     """
 
     config: dict[str, Any]
@@ -39,6 +40,7 @@ class BundleSpec(TypedDict):
     models: list[str]
     pins: list[str]
     withheld: list[str]
+    searched: list[str]
 
 
 def bundle_job(plan: Plan, jobs: Jobs) -> Job:
@@ -57,7 +59,11 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         if each.stem not in STUDIES and str(each) not in plan.catalogue.files.unread
     ]
     named = list(texts_in([config, *(read_configuration(Path(file)) for file in studies)]))
-    own, moved = _own_files(jobs, named)
+    placed, moved = _own_files(jobs, named)
+    only_searched = _only_searched(plan, jobs, behind)
+    own = {file: name for file, name in placed.items() if file not in only_searched}
+    left_out = {file for file in only_searched if not Path(file).is_dir()}
+    sources = (job.settings["source"] for job in behind if left_out.intersection(_corpus_files(job)))
     is_gated = _gate(plan)
     gated = {file for file in own if is_gated(file)}
     gated |= {job.outputs[0] for job in behind if job.stage == "take_supplied"}
@@ -73,6 +79,7 @@ def bundle_job(plan: Plan, jobs: Jobs) -> Job:
         "models": [job.outputs[0] for job in behind if job.stage == "fetch_model"],
         "pins": [f"{PINS}/{job.wildcards['file']}.json" for job in behind if job.stage == "download"],
         "withheld": sorted({Path(file).name for file in gated}),
+        "searched": sorted({moved.get(str(absolute(source)), source) for source in sources}),
     }
     inputs = {"files": [*results, *data, *studies]}
     access = {"gated": supplied_files(plan), "keys": sorted(set(keys_in(config)))}
@@ -99,10 +106,27 @@ def _results(behind: Sequence[Job], gated: Collection[str]) -> list[str]:
     for job in behind:
         for file in job.outputs:
             is_own_data = file.startswith("results/datasets/") and file not in downloaded
-            is_open = file not in quoting_gated and (job.stage == "predict" or is_own_data)
+            is_open = file not in quoting_gated and (job.stage in ("predict", SEARCH) or is_own_data)
             if is_open or is_shown(job.stage, job.outputs):
                 results.append(file)
     return results
+
+
+def _only_searched(plan: Plan, jobs: Jobs, behind: Collection[Job]) -> set[str]:
+    """The files that nothing reads but a search for test items."""
+    corpora = plan.catalogue.corpora.by_name
+    idle = (corpora[name].raw for name in plan.contamination.only_searched if name in corpora)
+    readings = {jobs.making(raw.stored_files()["documents"]) for raw in idle if raw}.difference(behind)
+    others = (job for job in jobs if job.stage != SEARCH and job not in readings)
+    searched = {file for job in jobs for file in _corpus_files(job)}
+    return searched.difference(file for job in others for file in job.input_files)
+
+
+def _corpus_files(job: Job) -> list[str]:
+    """The raw text that a job searches, and each of its files, whether or not they are at hand."""
+    if job.stage != SEARCH or "source" not in job.settings:
+        return []
+    return [job.settings["source"], *map(str, job.paths("corpus")), *job.absent_inputs]
 
 
 def _renamed_runs(plan: Plan, behind: Sequence[Job]) -> dict[str, str]:
@@ -142,6 +166,8 @@ def _own_files(jobs: Jobs, named: Sequence[str]) -> tuple[dict[str, str], dict[s
 
     for job in jobs:
         read = [file for file in job.input_files if not jobs.making(file) and Path(file).is_file()]
+        # These stay behind, but their paths must not show either.
+        read += _corpus_files(job)
         # A kept split is data of the study, even in the call that first writes it.
         own |= {file: file for file in job.input_files if Path(file).parent == KEPT_SPLITS}
         found = {file: _root(absolute(file), roots) for file in read}

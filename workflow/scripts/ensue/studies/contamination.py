@@ -1,6 +1,7 @@
 """The corpora that a dataset is compared with, and the jobs that search them for its test items."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -11,6 +12,7 @@ from ensue.studies.catalogue import Catalogue
 from ensue.studies.cell_sources import cell_source
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.requests import Request, joined, product
+from ensue.studies.searched_corpora import is_absent, labelled, without_its_corpus
 from ensue.studies.settings.configuration import user_files
 from ensue.studies.settings.schema import check_known, suggestion
 from ensue.studies.settings.types import Config
@@ -44,13 +46,25 @@ def without_comparisons(config: Config) -> tuple[Config, list[Comparison]]:
     return cast(Config, rest), comparisons
 
 
-class Contamination:
-    """`searches` has, by the file of each test set that is compared, the records of its searches."""
+def compared_only(comparisons: Sequence[Comparison]) -> set[str]:
+    """The names that are searched, and whose own items are not looked for."""
+    searched = {name for each in comparisons for name in each.corpora}
+    return searched - {each.dataset for each in comparisons}
 
-    def __init__(self, catalogue: Catalogue, comparisons: Sequence[Comparison]) -> None:
-        self._catalogue = catalogue
+
+class Contamination:
+    """`searches` has, by the file of each test set that is compared, the records of its searches.
+
+    `only_searched` has the path of each entry under `corpora` that serves for nothing else.
+    """
+
+    def __init__(
+        self, catalogue: Catalogue, comparisons: Sequence[Comparison], only_searched: Mapping[str, str]
+    ) -> None:
+        self._catalogue, self.only_searched = catalogue, only_searched
         self.searches: dict[str, list[str]] = {}
         self._known = [*catalogue.datasets, *catalogue.texts.by_name, *catalogue.corpora.by_name]
+        self._known += only_searched
         given: dict[str, Comparison] = {}
         for comparison in comparisons:
             names = self._members(comparison.dataset)
@@ -62,6 +76,18 @@ class Contamination:
         requests = [self._request(each) for each in (given | inherited).values() if each.corpora]
         on_request = Request(on_request=tuple(f"{name}/contamination" for name in inherited))
         self.request = joined([*requests, on_request])
+
+    @property
+    def refusals(self) -> list[str]:
+        return list(dict.fromkeys(job.refusal for job in self.request.jobs if job.refusal))
+
+    def unwanted(self, products: Iterable[str], jobs: Iterable[Job]) -> set[str]:
+        """Those of a corpus that is only searched, and those that need a search that is refused."""
+        refused = {job.outputs[0] for job in self.request.jobs if job.refusal}
+        blocked = (job for job in jobs if refused and refused.intersection(job.input_files))
+        folder = f"results/{self._catalogue.config['preset']}/"
+        unwanted = {table.removeprefix(folder) for job in blocked for table in job.tables}
+        return unwanted | {name for name in products if name.partition("/")[0] in self.only_searched}
 
     def _inherited(self, given: Mapping[str, Comparison]) -> Iterator[tuple[str, Comparison]]:
         """A dataset that is made `from` another has the same corpora, unless it names its own."""
@@ -82,7 +108,8 @@ class Contamination:
             )
         tests = [each.file("test") for each in tested]
         corpora = dict.fromkeys(member for each in comparison.corpora for member in self._members(each))
-        jobs = [self._search(key, name, tested, corpus) for corpus in corpora if corpus != name]
+        labels = labelled((corpus for corpus in corpora if corpus != name), self._known)
+        jobs = [self._search(key, name, tested, corpus, label) for corpus, label in labels]
         records = [job.outputs[0] for job in jobs]
         self.searches |= dict.fromkeys(tests, records)
         spec = {
@@ -93,25 +120,38 @@ class Contamination:
         table = product(preset, f"{name}/contamination", "contamination_table", records, {"layout": spec})
         return joined([Request(tuple(jobs)), table])
 
-    def _search(self, key: str, name: str, tested: Sequence[Dataset], corpus: str) -> Job:
-        files, settings, refusal = self._corpus(key, corpus, tested[0].language)
-        stored = corpus if corpus in self._known else f"path-{digest(corpus)}"
-        return Job(
+    def _search(self, key: str, name: str, tested: Sequence[Dataset], corpus: str, label: str) -> Job:
+        stored = corpus if corpus in self._known else f"path-{digest(label)}"
+        job = Job(
             "search_corpus",
             {"dataset": name, "corpus": stored},
-            {"tests": [each.file("test") for each in tested], "corpus": files},
+            {"tests": [each.file("test") for each in tested]},
             [f"results/audits/contamination/{name}/{stored}.json"],
-            {"name": corpus, **settings},
-            refusal=refusal or tested[0].why_absent("test"),
+            {"name": label},
+            refusal=tested[0].why_absent("test"),
+        )
+        path = self.only_searched.get(corpus) if corpus in self._known else corpus
+        if path and is_absent(path):
+            if corpus in self._known:
+                refusal = f"{key}: {corpus} cannot be searched, as {path} does not exist."
+            else:
+                advice = suggestion(corpus, self._known) if corpus.isidentifier() else ""
+                refusal = f"{key}: '{corpus}' is no file, folder, corpus or dataset. {advice}".strip()
+            source = str(Path(path).expanduser())
+            return without_its_corpus(replace(job, settings={"name": label, "source": source}), refusal)
+        files, settings, refusal = self._corpus(key, corpus, tested[0].language)
+        return replace(
+            job,
+            inputs={**job.inputs, "corpus": files},
+            settings={**job.settings, **settings},
+            refusal=refusal or job.refusal,
         )
 
     def _corpus(self, key: str, name: str, language: str) -> tuple[list[str], Settings, str]:
         """Return its files, how they are read, and why it cannot be searched, if so."""
         if name not in self._known:
-            if not Path(name).expanduser().exists():
-                advice = suggestion(name, self._known)
-                raise EnsueError(f"{key}: '{name}' is no file, folder, corpus or dataset. {advice}")
-            return user_files(name, key), {"source": name, "reading": {"language": language}}, ""
+            source = str(Path(name).expanduser())
+            return user_files(name, key), {"source": source, "reading": {"language": language}}, ""
         corpus = self._catalogue.corpora.by_name.get(name)
         if corpus and corpus.raw:
             raw = corpus.raw

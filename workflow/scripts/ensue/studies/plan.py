@@ -9,7 +9,7 @@ from ensue.errors import EnsueError
 from ensue.records.jobs import Job, Jobs, Settings
 from ensue.records.stages import FIGURE_FILES, TABLE_FILES
 from ensue.studies.catalogue import Catalogue
-from ensue.studies.contamination import Contamination, without_comparisons
+from ensue.studies.contamination import Contamination, compared_only, without_comparisons
 from ensue.studies.data.leaks import encoders_for, leak_job
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
@@ -21,6 +21,7 @@ from ensue.studies.scores.audit import Audit
 from ensue.studies.scores.battery import Batteries
 from ensue.studies.scores.jobs import scoring_jobs
 from ensue.studies.scores.tables import ScoreTables
+from ensue.studies.searched_corpora import only_searched, without_absent
 from ensue.studies.settings.configuration import Bundle, check_configuration
 from ensue.studies.settings.study_files import StudyFiles
 from ensue.studies.table_plots import plot_requests
@@ -46,9 +47,12 @@ class Plan:
         self.preset = self.config["preset"]
         files = StudyFiles(self.bundle, self.config)
         self._check_names(files)
+        own_studies = [study for name, study in files.studies.items() if name not in STUDIES]
+        searched = only_searched(self.config, compared_only(comparisons), own_studies)
+        self.config = without_absent(self.config, searched)
         self.catalogue = catalogue = Catalogue(self.config, files, self.bundle)
         self.translations = catalogue.translations
-        self.contamination = Contamination(catalogue, comparisons)
+        self.contamination = Contamination(catalogue, comparisons, searched)
         self.scores = ScoreTables(catalogue, self.contamination.searches)
         self.battery = Batteries(catalogue)
         self.score_tables = self.scores.planned | self.battery.planned
@@ -66,6 +70,7 @@ class Plan:
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
         self.endings = dict.fromkeys(self.tables, TABLE_FILES) | dict.fromkeys(self.figures, FIGURE_FILES)
         self.on_request = set(self.request.on_request)
+        self.on_request |= self.contamination.unwanted(self.endings, self.request.jobs)
 
     def _check_names(self, files: StudyFiles) -> None:
         config = self.config
@@ -158,6 +163,7 @@ class Plan:
             f"{file} is not read: its `task` is not stories, pairs or texts."
             for file in catalogue.files.unread
         ]
+        lines += [f"A search for test items is left out. {each}" for each in self.contamination.refusals]
         used = {*self.scores.models, *(run.model.name for run in self.request.runs.values())}
         if idle := catalogue.idle_settings(used):
             lines.append(f"No table uses these settings: {', '.join(idle)}.")

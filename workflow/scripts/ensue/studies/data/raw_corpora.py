@@ -38,7 +38,7 @@ class RawCorpus:
 
     @property
     def is_streamed(self) -> bool:
-        return bool(self.dump) or _is_address(self.source)
+        return bool(self.dump) or is_address(self.source)
 
     @property
     def dump_record(self) -> str:
@@ -115,7 +115,7 @@ def _source(
 ) -> tuple[str, list[str], dict[str, str] | None]:
     """Return the source, the local files that it consists of, and the dump to look for."""
     path = spec.get("path") or _mirrored(spec, config)
-    if path and not _is_address(path):
+    if path and not is_address(path):
         path = str(Path(path).expanduser())
         return path, [*user_files(path, f"{key}.path"), *_index(path, spec, key)], None
     if spec["format"] == "wikipedia":
@@ -142,8 +142,8 @@ def _index(dump: str, spec: Settings, key: str) -> list[str]:
     from ensue.corpora.wikipedia.multistream import index_beside
 
     index = spec.get("options", {}).get("index") or index_beside(dump)
-    return user_files(index, f"{key}.options.index") if index and not _is_address(index) else []
+    return user_files(index, f"{key}.options.index") if index and not is_address(index) else []
 
 
-def _is_address(path: str) -> bool:
+def is_address(path: str) -> bool:
     return bool(re.match("https?://", path))
