@@ -105,7 +105,9 @@ def test_it_is_built_by_default_only_where_a_corpus_names_it():
     del config["corpora"]["talks"]["battery"]
     unnamed = plan(**config)
     assert not [target for target in unnamed.targets() if "battery" in target]
-    assert unnamed.score_tables["talks/battery"]["rows"][-1] == "counting"
+    assert unnamed.score_tables["talks/battery"]["rows"][2:] == ["coherence", "counting"]
+    config["corpora"]["talks"]["models"] = ["coherence"]
+    assert plan(**config).score_tables["talks/battery"]["rows"][2:] == ["coherence"]
 
 
 @pytest.mark.parametrize(

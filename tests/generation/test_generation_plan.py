@@ -74,7 +74,12 @@ def test_own_stories_get_products_on_request_and_a_leak_check(elsewhere):
     planned = plan(
         stories={"mine": {"path": str(ROOT / "resources/demo/stories/id/train.csv"), "language": "ms"}}
     )
-    assert planned.generation.request.on_request == ("mine/generation", "mine/ending_faults", "mine/endings")
+    assert planned.generation.request.on_request == (
+        "mine/generation",
+        "mine/ending_faults",
+        "mine/ending_coherence",
+        "mine/endings",
+    )
     assert "results/mine/generation.csv" not in planned.targets()
     assert "results/datasets/mine/apart/mine.json" in planned.jobs.of_stage("write_endings")[-1].input_files
 

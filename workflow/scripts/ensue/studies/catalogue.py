@@ -61,7 +61,7 @@ class Catalogue(StudySettings):
         built_in = resolve_models([{WORDS: {"kind": WORDS}, COHERENCE: {"kind": COHERENCE}}], kinds)
         self.models_by_task: dict[str, dict[str, Model]] = {
             RANKED.name: self.models,
-            BINARY.name: pair_models,
+            BINARY.name: {COHERENCE: built_in[COHERENCE]} | pair_models,
             GRADED.name: built_in | self.models,
         }
         self.check_skip()

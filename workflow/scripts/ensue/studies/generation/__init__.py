@@ -114,8 +114,6 @@ class Generation:
             )
             for each in names
         )
-        if settings["judge"] == "coherence" and "coherence" not in self._catalogue.models_by_task["texts"]:
-            return joined([Request((measuring,)), *products])
         judged = judging_request(f"{name}/{JUDGED}", comparison, tests, settings, self._catalogue)
         return joined([Request((measuring,)), *products, judged])
 

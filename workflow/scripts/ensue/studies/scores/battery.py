@@ -16,14 +16,14 @@ from ensue.records.specs import (
     ScoreTable,
     run_label,
 )
-from ensue.studies.catalogue import WORDS, Catalogue
+from ensue.studies.catalogue import COHERENCE, WORDS, Catalogue
 from ensue.studies.data.corpora import SHARED_CONFIGURATION, Corpus
 from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.neutral import audit_config
 from ensue.studies.models import Model
 from ensue.studies.requests import Request, joined, product
 from ensue.studies.scores.cells import CellPlan, plan_measure
-from ensue.studies.scores.measures import COHERENCE, check_forward, is_measure
+from ensue.studies.scores.measures import check_forward, is_measure
 from ensue.studies.scores.tables import design_of, unpinned_of
 from ensue.studies.settings.schema import check_known, conform
 from ensue.studies.table_plots import PLOT
@@ -98,7 +98,7 @@ class Batteries:
         if named is None:
             own = (name for name in catalogue.config["models"] if name not in catalogue.paper_models)
             named = [
-                *filter(for_texts.__contains__, [COHERENCE]),
+                COHERENCE,
                 *(name for name in own if is_measure(for_texts[name])),
             ]
         check_known(key, "model", named, for_texts)

@@ -10,7 +10,6 @@ from ensue.studies.data.datasets import Dataset
 from ensue.studies.models import Model
 from ensue.tasks import GRADED
 
-COHERENCE = "coherence"
 # Planning imports no scorer, so it is told here which of Ensue's own kinds judge a next sentence.
 _ALONG_THE_TEXT = (
     *("bilstm", "cosine", "cues", "embedding", "finetune"),
@@ -41,6 +40,8 @@ def training_obstacle(model: Model, train: Sequence[Dataset]) -> str:
     kind, are_rated = _bundled_kind(model), [each.task == GRADED for each in train]
     if kind in _LEARN_NO_RATINGS and any(are_rated):
         return f"{model.name} cannot learn from ratings. Name stories or a corpus under `train`."
+    if model.settings.get("learn_ratings") and not all(are_rated):
+        return f"{model.name} learns from ratings, and this table has none to train it on."
     if kind == "prompt" and not all(are_rated):
         return f"{model.name} rates a text on a scale, so its shots must be rated texts too."
     return ""
