@@ -14,6 +14,7 @@ import transformers
 import in_process
 import planted
 import rated_texts
+import tiny_measure
 from ensue.corpora.released_pairs import write_pairs
 from ensue.corpora.stories import read_stories
 from rating_sheets import rows_of, write_csv
@@ -51,6 +52,7 @@ CONFIG = {
         "chat": {"kind": "prompt", "checkpoint": "./causal", "shots": 1, "reply_tokens": 8, **EXACT},
         "imported": {"kind": "predictions", "files": {"listed": "answers.jsonl"}},
         "theirs": {"kind": "predictions", "column": "theirs"},
+        "measure": {"kind": "coherence", "checkpoint": "./measure", **EXACT},
         "swept": {"kind": "frozen", **ENCODER, "train_items": [8, 24]},
     },
     "tables": {
@@ -76,7 +78,7 @@ CONFIG = {
             "test": "essays.csv",
             "language": "en",
             "columns": rated_texts.COLUMNS,
-            "models": ["theirs"],
+            "models": ["theirs", "measure"],
         }
     },
     "corpora": {name: {"format": name, "path": path, "language": "en"} for name, path in FORMATS.items()}
@@ -86,6 +88,11 @@ CONFIG = {
         }
     }
     | {"ready": {"format": "pairs", "language": "en", "train": "pairs-train.tsv", "test": "pairs.tsv"}},
+    "measure": {
+        **ENCODER,
+        "texts": [{"path": "passages", "language": "en", "passages": 12, "credit": "drawn at random"}],
+        "apart_from": ["essays"],
+    },
     "vectors": {"id": {"text": "writers", "dimensions": 8, "epochs": 2, "min_count": 1}},
     "taggers": {
         "pos": {"layer": 2, "epochs": 2, **EXACT},
@@ -146,6 +153,7 @@ def build():
         "results/datasets/hard/test.jsonl",
         "results/datasets/sound/test.jsonl",
         "results/writers/items.xlsx",
+        "results/measure/coherence_config.json",
         *(job.outputs[0] for job in jobs if job.stage == "read_pairs"),
     ]
     targets += ["results/writers/export/README.md", "results/ted-en/dataset/README.md", SHEETS]
@@ -183,6 +191,8 @@ def _take_stored_vectors(job):
 def write_inputs():
     lively_encoder(Path("encoder"), "bert", head=transformers.AutoModelForNextSentencePrediction)
     tiny_causal(Path("causal"))
+    tiny_measure.tiny_measure(Path("measure"))
+    tiny_measure.write_corpus("passages")
     tiny_mbart(Path("writer"))
     for folder in ("writers", "text", "iwslt"):
         Path(folder).mkdir()

@@ -272,6 +272,44 @@ properties:
             The metrics of its table. The default is `spearman`, with each of its variants that the columns allow.
           <<: *names
 
+  measure:
+    description: >-
+      What the heads of the [coherence measure](../guides/coherence.md) are learnt from, for the target
+      `results/measure/coherence_config.json`. Ensue comes with such heads, so you need this only for your own.
+    type: object
+    default: {}
+    additionalProperties: false
+    if: {minProperties: 1}
+    then: {required: [texts]}
+    properties:
+      checkpoint: {<<: *path, description: "The encoder, as a Hugging Face name or a folder. The default is mDeBERTa."}
+      precision:
+        description: The encoder's number format. The default, `auto`, takes the fastest one of this machine.
+        enum: [auto, fp32, bf16, fp16, int8]
+      texts:
+        description: >-
+          The corpora. Each has a `path`, a `language`, the most `passages` that it offers, and the `credit` for its
+          authors and licence, which is stored with the heads.
+        type: array
+        minItems: 1
+        items:
+          type: object
+          additionalProperties: false
+          required: [path, language, passages, credit]
+          properties:
+            path: {<<: *path, description: "A file or a folder, in any format of a corpus."}
+            language: *language
+            passages: {type: integer, minimum: 1, description: The most passages that this corpus offers.}
+            credit: {type: string, description: Its authors and its licence.}
+      passages:
+        description: How many of the offered passages are drawn at random. By default, all are used.
+        type: integer
+        minimum: 1
+      apart_from:
+        description: >-
+          Datasets of rated texts or stories. A document that shares eight words in a row with one of them is left out.
+        <<: *names
+
   taggers:
     description: How the stories are tagged for [their description](description.md).
     type: object

@@ -1,14 +1,14 @@
 """Learning the measure's heads from damaged and undamaged passages. No rating is read here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from ensue.errors import EnsueError
 from ensue.models.coherence.damage import Example
-from ensue.models.coherence.heads import WORDING_LAYER, Heads, Linear, raw_wording
+from ensue.models.coherence.heads import POSITIONS, WORDING_LAYER, Heads, Linear, raw_wording
 from ensue.models.coherence.states import SentenceStates, TextEncoder
 from ensue.models.features import Matrix
 
@@ -32,11 +32,13 @@ def learn_heads(passages: Iterable[Sequence[Example]], encoder: TextEncoder) -> 
     """Each passage comes whole, and then in its damaged forms."""
     order, relevance = _Contrasts(), _Contrasts()
     undamaged: list[Matrix] = []
+    positions: list[int] = []
     tokens: list[Matrix] = []
     is_garbled: list[bool] = []
     for whole, *damaged in passages:
         sound = [sentence.states for sentence in encoder(whole.sentences)]
         undamaged += [states.astype(np.float16) for states in sound]
+        positions += [min(position, POSITIONS - 1) for position in range(len(sound))]
         for example in damaged:
             sentences = list(encoder(example.sentences))
             if example.garbled:
@@ -52,12 +54,21 @@ def learn_heads(passages: Iterable[Sequence[Example]], encoder: TextEncoder) -> 
     means = np.array([states.mean(axis=0, dtype=np.float32) for states in undamaged])
     misfit = _token_head(np.concatenate(tokens), is_garbled)
     wordings = np.array([[raw_wording(misfit, states)] for states in undamaged])
-    return Heads(
+    heads = Heads(
         order=_sentence_head(order, means),
         relevance=_sentence_head(relevance, means),
         misfit=misfit,
         wording=_standardised(np.ones(1), wordings),
+        usual=np.zeros((POSITIONS, 3)),
     )
+    return replace(heads, usual=_usual_cues(heads, undamaged, np.array(positions)))
+
+
+def _usual_cues(heads: Heads, undamaged: Sequence[Matrix], positions: Matrix) -> Matrix:
+    cues = np.array([heads.cues(states.astype(np.float32), 0) for states in undamaged])
+    # If no passage is long enough for a position, the last one that they reach stands for it.
+    reached = np.minimum(np.arange(POSITIONS), positions.max())
+    return np.array([cues[positions == position].mean(axis=0) for position in reached])
 
 
 def _within(sentence: SentenceStates, spans: Sequence[tuple[int, int]]) -> list[bool]:

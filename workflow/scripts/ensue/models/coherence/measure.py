@@ -16,7 +16,7 @@ from ensue.models.features import Matrix
 
 # What order, relevance, wording and the share of repeated phrases count. These few round numbers are all
 # that people's ratings had a part in: they were chosen on development data. See docs/guides/coherence.md.
-CUE_WEIGHTS = np.array([0.3, 0.2, 0.5, -4.0])
+CUE_WEIGHTS = np.array([0.3, 0.15, 0.45, -5.0])
 # A usual sentence of an undamaged text then scores about 0.75.
 USUAL_LOGIT = 1.2
 # The features that come before the mean states: a sentence's score, its cues and its length.
@@ -68,10 +68,11 @@ class Measure:
         is_copy = are_copies(spelt)
         distinct = [sentence for sentence, copy in zip(spelt, is_copy, strict=True) if not copy]
         lengths, cues, means = [], [], []
-        for (states, _), repeated in zip(self._encoder(distinct), repeated_shares(distinct), strict=True):
+        repeated = repeated_shares(distinct)
+        for position, (states, _) in enumerate(self._encoder(distinct)):
             self._check_width(states)
             lengths.append(len(states))
-            cues.append([*self._heads.cues(states), repeated])
+            cues.append([*self._heads.cues(states, position), repeated[position]])
             means.append(states.mean(axis=0).ravel())
         row_of = {tuple(words(sentence)): row for row, sentence in enumerate(distinct)}
         rows = [row_of[tuple(words(sentence))] for sentence in spelt]

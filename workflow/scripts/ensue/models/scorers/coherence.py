@@ -60,7 +60,7 @@ KIND: Kind = {
 }
 
 # Together, the mean states count as much as this many cues.
-STATES_EMPHASIS = 8.0
+STATES_EMPHASIS = 4.0
 RATINGS_HEAD = "ratings.npz"
 
 

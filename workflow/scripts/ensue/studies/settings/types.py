@@ -19,6 +19,7 @@ class Config(TypedDict):
     vectors: dict[str, Settings]
     stories: dict[str, Settings]
     texts: dict[str, Settings]
+    measure: Settings
     taggers: Settings
     generation: Settings
     translations: dict[str, Settings]
