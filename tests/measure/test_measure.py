@@ -63,7 +63,9 @@ def test_a_row_has_the_id_the_score_and_each_sentence(tiny):
     assert list(frame.columns) == ["id", "score", "sentences"]
     assert list(frame["id"]) == ["story", "line"]
     assert [each["text"] for each in frame["sentences"][0]] == STORY
-    assert frame["sentences"][1] == [{"text": "One sentence alone", "score": pytest.approx(frame["score"][1])}]
+    assert frame["sentences"][1] == [
+        {"text": "One sentence alone", "score": pytest.approx(frame["score"][1])}
+    ]
     assert all(0 < score < 1 for score in frame["score"])
 
 
@@ -105,7 +107,9 @@ def test_each_token_keeps_its_own_state_across_windows(folder, monkeypatch):
 def test_tokenised_text_is_spelt_as_typed_text_is():
     typed = "He said, “I don’t want Tom’s $5 (or 10%).”"
     tokenised = "he said , `` I do n't want Tom 's $ 5 -LRB- or 10 % -RRB- . ''"
-    assert plain_spelling(tokenised) == plain_spelling(typed) == 'He said, "I don\'t want Tom\'s $5 (or 10%)."'
+    assert (
+        plain_spelling(tokenised) == plain_spelling(typed) == "He said, \"I don't want Tom's $5 (or 10%).\""
+    )
 
 
 def test_lower_cased_and_tokenised_text_has_the_same_sentences(tiny):

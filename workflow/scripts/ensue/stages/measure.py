@@ -24,6 +24,8 @@ def learn_measure(job: Job) -> None:
     settings = job.settings
     tests = read_items(*job.paths("tests"))
     passages, accounts = training_passages(settings["texts"], tests, settings["passages"])
-    heads = learn_heads(passages, TextEncoder(checkpoint_folder(job.path("checkpoint")), settings["precision"]))
+    heads = learn_heads(
+        passages, TextEncoder(checkpoint_folder(job.path("checkpoint")), settings["precision"])
+    )
     origin = {"encoder": settings["encoder"], "texts": accounts, "apart_from": settings["apart_from"]}
     write_heads(job.output, heads, origin)

@@ -13,6 +13,7 @@ from ensue.studies.contamination import Contamination, compared_only, without_co
 from ensue.studies.data.leaks import encoders_for, leak_job
 from ensue.studies.description import Description
 from ensue.studies.generation import Generation
+from ensue.studies.measure import measure_request
 from ensue.studies.models import Checkpoint
 from ensue.studies.ratings import Ratings
 from ensue.studies.requests import joined
@@ -65,6 +66,7 @@ class Plan:
         self.request = joined(
             [*(planner.request for planner in planners), self.contamination.request, *plots]
         )
+        self.request = joined([self.request, measure_request(self.catalogue)])
         # A stage that plans its own jobs may build on what the planners ask for.
         self.request = joined([self.request, declared_request(self)])
         self.tables, self.figures = list(self.request.tables), list(self.request.figures)
