@@ -17,6 +17,12 @@ def test_the_usual_encodings_give_the_same_text(encoding, caplog):
     assert ("a.csv: read as Windows-1252" in caplog.text) == (encoding == "cp1252")
 
 
+@pytest.mark.parametrize("sign", "€−→✓٣")
+def test_utf_8_with_a_lone_sign_is_not_taken_for_a_code_page(sign):
+    text = f"It was {sign}5 outside. We stayed in."
+    assert decode(text.encode(), "a.txt", "en") == text
+
+
 def test_binary_data_is_refused_by_name():
     with pytest.raises(EnsueError, match=r"a\.csv: not text"):
         decode(bytes(range(255)) * 3, "a.csv", "en")

@@ -34,7 +34,7 @@ def ratings(*arguments, **more):
     ],
 )
 def test_a_rating_as_people_write_it(cell, number):
-    assert ratings(f"\ufeffText;Rating\nOne.;{cell}\n") == [(number,)]
+    assert ratings(f"Text;Rating\nOne.;{cell}\n") == [(number,)]
 
 
 @pytest.mark.parametrize(

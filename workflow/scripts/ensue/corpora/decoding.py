@@ -18,7 +18,9 @@ def decode(
     page = code_page(language)
     # Guessing among all code pages would silently misread short files.
     encodings = ["utf_8", "utf_16", f"cp{page}"] if page else ["utf_8", "utf_16"]
-    match = from_bytes(raw, cp_isolation=encodings).best()
+    matches = from_bytes(raw, cp_isolation=encodings)
+    # The library ranks a misread "€5" above the real one, but a code page is seldom valid UTF-8 by chance.
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         raise EnsueError(f"{name}: not text in {_tried(language, page)}. Save it as UTF-8{remedy}.")
     if not match.encoding.startswith("utf") and not raw.isascii():
