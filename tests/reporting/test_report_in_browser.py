@@ -43,7 +43,7 @@ def report(tmp_path_factory):
         wide = Grid(
             "Wide", ["name", *(f"column {at}" for at in range(30))], [["a row", *["1,234,567 (8,888)"] * 30]]
         )
-        write_table(Path("results/demo/cloze/table3.csv"), wide, wide, [replace(cell, row="a", column="b")])
+        write_table(Path("results/demo/cloze/table3.csv"), wide, wide, [replace(cell, paper=None)])
         write_missing_figure(Path("results/demo/cloze/figure1.png"), "A figure", "No data.")
         write_report(Path("report.html"), Path("files"), ReportPlan(planned, []).spec())
     return folder / "report.html"
