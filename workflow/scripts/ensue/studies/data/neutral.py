@@ -19,7 +19,7 @@ KEYS = ("from", "keep", "cues", "models")
 
 def audit_config(study: StudySettings) -> Settings:
     schema = study.bundle.read("workflow/schemas/audit.schema.yaml")
-    config: Settings = conform(study.preset.get("audit", {}) | study.config["audit"], schema, "audit")
+    config: Settings = conform({**study.preset.get("audit", {}), **study.config["audit"]}, schema, "audit")
     return config
 
 

@@ -133,7 +133,8 @@ class Audit:
             return ()
         tested: dict[str, set[Checkpoint]] = defaultdict(set)
         for file, checkpoints in scores.checkpoints.items():
-            tested[self._tests[file].origin].update(checkpoints)
+            if test := self._tests[file]:
+                tested[test.origin].update(checkpoints)
         used = [self.encoder]
         for datasets in groups:
             models = (model for folder in datasets for model in tested[folder])
