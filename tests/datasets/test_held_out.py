@@ -40,7 +40,8 @@ def test_one_group_cannot_be_divided():
     assert len(held(STORIES[:2])) == 1
 
 
-def test_an_upgrade_keeps_what_was_held_out(elsewhere):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_upgrade_keeps_what_was_held_out(elsewhere, version):
     write_rows("train.csv", rows_of(range(30)))
     write_rows("test.csv", rows_of(range(100, 110)))
     config = {
@@ -56,7 +57,7 @@ def test_an_upgrade_keeps_what_was_held_out(elsewhere):
     earlier = {train: stories[6:], dev: stories[:6]}
     for file, items in earlier.items():
         write_items(Path(file), items)
-        replace(stored_record(record_file(file))[1], version=1).write()
+        replace(stored_record(record_file(file))[1], version=version).write()
     assert len(in_process.build(config, *targets)) == 3
     assert {file: read_items(Path(file)) for file in targets} == earlier
     assert not in_process.build(config, *targets)

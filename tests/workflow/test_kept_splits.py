@@ -3,12 +3,14 @@
 import json
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import in_process
-from ensue.records.items import SPLITS, read_items
+from ensue.execution.job_records import record_file, stored_record
+from ensue.records.items import SPLITS, read_items, write_items
 from ensue.studies.targets import BUNDLE
 from numbered_stories import COLUMNS, members, rows_of, talks_in, write_rows, write_talks
 from released import unpack
@@ -114,3 +116,20 @@ def test_an_upgrade_keeps_every_stored_split(project, elsewhere):
     test = Path("results/datasets/plain/test.jsonl")
     in_process.build(other, str(test))
     assert set(members(read_items(test))) != set(places[test])
+
+
+def test_a_split_stays_that_was_dealt_from_other_groups(elsewhere):
+    """Version 4 had today's report, but grouped the stories of a template by chance."""
+    write_rows("plain.csv", rows_of(range(30)))
+    config = {"stories": {"plain": CONFIG["stories"]["plain"]}}
+    train, test = (Path(f"results/datasets/plain/{split}.jsonl") for split in ("train", "test"))
+    in_process.build(config, str(test))
+    assert not Path("splits").exists()
+
+    in_train, in_test = read_items(train), read_items(test)
+    write_items(train, [in_test[0], *in_train[1:]])
+    write_items(test, [in_train[0], *in_test[1:]])
+    replace(stored_record(record_file(str(train)))[1], version=4).write()
+    before = contents()
+    assert [job.stage for job in in_process.build(config, str(test))] == ["keep_split", "split_stories"]
+    assert contents() == before
