@@ -62,6 +62,13 @@ def test_it_lists_the_items_found_in_a_corpus_a_file_or_a_dataset(stories):
     assert "| crawl | 3 | 3 (15.0%) | 3 |" in Path(LIST).with_suffix(".md").read_text()
 
 
+def test_odd_text_in_a_crawl_does_not_end_the_search(stories):
+    text = " ".join(["&#" + "1" * 5000, *stories[0].context, *stories[0].candidates])
+    Path("crawl.jsonl").write_text(json.dumps({"id": "cut \ud83d", "text": text}))
+    build(study("crawl"), LIST)
+    assert [row["document"] for row in rows(LIST)] == ["cut ?"]
+
+
 def test_a_table_is_broken_down_and_only_a_changed_corpus_is_searched_again(stories):
     Path("page.txt").write_text("Nothing of the kind.")
     config = study("crawl", "page.txt")

@@ -26,7 +26,9 @@ def search_corpus(tests: Sequence[Path], files: Sequence[Path], corpus: Settings
         if at in too_short:
             searched[test]["too_short"].append(item.id)
         if match := findings.matches.get(at):
-            searched[test]["found"][item.id] = {"document": match.document, "share": match.share}
+            # A crawl's id or file name may have half a character, which cannot be written as UTF-8.
+            document = match.document.encode("utf-8", "replace").decode()
+            searched[test]["found"][item.id] = {"document": document, "share": match.share}
     return {
         "corpus": corpus["name"],
         "documents": findings.documents,

@@ -18,6 +18,8 @@ SEPARATOR, BOUNDARY = "\0", b"|"
 # A tag with attributes stays, as those may hold text.
 _BARE_TAG = re.compile(r"</?[a-zA-Z]\w{0,11} ?/?>")
 _LINK_ADDRESS = re.compile(r"\]\((?:https?:)?/[^()\s\0]{0,300}\)")
+# `html.unescape` fails on a number of thousands of digits, so it is given one short reference at a time.
+_REFERENCE = re.compile(r"&#?\w{1,32};?")
 _LETTER = regex.compile(r"[[\p{L}\p{N}\p{M}]--\p{Default_Ignorable_Code_Point}]", regex.V1)
 _HAN = regex.compile(r"\p{Han}")
 _SYLLABLE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Ethiopic}\p{Yi}\p{Canadian_Aboriginal}]")
@@ -35,8 +37,8 @@ _TABLE[ord(SEPARATOR)] = ord(BOUNDARY)
 
 def folded(text: str) -> bytes:
     """Each character is folded by itself, so a text can be folded in pieces."""
-    text = html.unescape(_LINK_ADDRESS.sub("", _BARE_TAG.sub("", text)))
-    return _by_table(text)
+    text = _LINK_ADDRESS.sub("", _BARE_TAG.sub("", text))
+    return _by_table(_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text))
 
 
 def _by_table(text: str) -> bytes:
