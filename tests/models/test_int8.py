@@ -12,6 +12,7 @@ from ensue.models.encoders.deberta import is_plain_deberta
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.kernels import int8
 from ensue.models.pairs import pairs_of
+from pretended_gpu import pretended_gpu
 from thread_counts import on_threads
 from tiny_models import lively_encoder, tiny_encoder
 from toys import settings, stories
@@ -150,6 +151,16 @@ def test_features_have_the_same_bits_in_any_batch_and_on_any_threads(
     monkeypatch.setattr(int8, "PART_TOKENS", 7)
     with on_threads(3):
         np.testing.assert_array_equal(encode(pairs_of(items)), alone)
+
+
+def test_deberta_gives_the_same_features_on_a_gpu(tmp_path):
+    tiny_deberta(tmp_path)
+    pairs = [
+        pair._replace(context=pair.context[: 1 + at % 3]) for at, pair in enumerate(pairs_of(stories(4)))
+    ]
+    with pretended_gpu():
+        on_gpu = encoder(tmp_path, "fp32")(pairs)
+    assert error(on_gpu, encoder(tmp_path, "fp32")(pairs)) < 1e-3
 
 
 @pytest.mark.parametrize(

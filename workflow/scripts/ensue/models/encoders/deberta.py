@@ -9,7 +9,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from ensue.models.encoders.feed_forward import after_attention
 from ensue.models.kernels.cpu import Product
-from ensue.models.kernels.packing import Layout, layout
+from ensue.models.kernels.packing import Layout, layout, send
 
 # By attention block, the keys and queries of all relative positions.
 _POSITIONS: WeakKeyDictionary[Any, tuple[torch.Tensor, torch.Tensor]] = WeakKeyDictionary()
@@ -34,13 +34,13 @@ def deberta_states(
     """As `states_of`."""
     device, ids, real = encoder.device, inputs["input_ids"], inputs["attention_mask"].bool()
     types = inputs.get("token_type_ids", torch.zeros_like(ids))
-    padded = encoder.embeddings(ids.to(device), types.to(device))
+    places = torch.arange(ids.shape[1]).expand_as(ids)
+    states = encoder.embeddings(*(send(each[real], device)[None] for each in (ids, types, places)))[0]
     # For each distance from a key forward to its query, from the most negative up, its relative position.
-    by_pair = encoder.encoder.get_rel_pos(padded)[0]
+    by_pair = encoder.encoder.get_rel_pos(states.new_empty(1, ids.shape[1], 1))[0]
     distances = torch.cat([by_pair[0, 1:].flip(0), by_pair[:, 0]])
     everyone = layout(real.long() - 1, real, device, by_row)
     product, top, chosen = products(ids[real]), [], wanted[real].nonzero()[:, 0].to(device)
-    states = padded[real]
     for depth, layer in enumerate(encoder.encoder.layer, 1):
         if len(encoder.encoder.layer) + 1 - depth < layers or depth == len(encoder.encoder.layer):
             top.append(states.index_select(0, chosen))
