@@ -63,9 +63,8 @@ def whole_text(id: object, name: str, text: str, segmenter: Segmenter, layout: s
         # The text is nothing but a heading or a list, and so that is what the user wants judged.
         return WholeText(id, name, list(split_text(text, segmenter.language)))
     for reason, loss in account_of(reading.drops).losses.items():
-        logger.warning(
-            "%s: this is no running text, and is not scored (%s): %s", name, reason, loss.examples[0]
-        )
+        examples = ", ".join(f"'{example}'" for example in loss.examples)
+        logger.warning("%s: only running text is scored. Left out (%s): %s", name, reason, examples)
     return WholeText(id, name, sentences)
 
 

@@ -77,9 +77,14 @@ def running_text(text: str, reading: Reading, usual: str = "auto") -> list[str]:
         lines = markdown_paragraphs(text, reading.drops)
     paragraphs = _split_paragraphs(lines, "paragraphs" if layout == "talk" else layout, reading)
     # Without full stops, a heading cannot be told from a sentence.
-    if any(is_finished(sentence) for paragraph in paragraphs for sentence in paragraph):
-        paragraphs = [paragraph for paragraph in paragraphs if not _is_fragment(paragraph, reading)]
-    return [sentence for paragraph in paragraphs for sentence in paragraph]
+    has_full_stops = any(is_finished(sentence) for paragraph in paragraphs for sentence in paragraph)
+    sentences = []
+    for paragraph in paragraphs:
+        if has_full_stops and _is_fragment(paragraph, reading):
+            remove(reading.drops, _FRAGMENT, paragraph[0])
+        else:
+            sentences += paragraph
+    return sentences
 
 
 def _split_paragraphs(lines: list[str], layout: str, reading: Reading) -> list[list[str]]:
