@@ -55,7 +55,9 @@ def _graph(bert: Any, top_layers: int) -> Any:
     import torch
     from onnx import TensorProto, helper, numpy_helper
 
-    nodes, weights, epsilon = [], [], bert.config.layer_norm_eps
+    nodes: list[Any] = []
+    weights: list[Any] = []
+    epsilon = bert.config.layer_norm_eps
 
     def add(operator: str, *given: Any, outputs: int = 1, **attributes: Any) -> list[str]:
         """Add a node, whose inputs are names or weights, and return the names of its outputs."""

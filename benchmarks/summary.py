@@ -125,7 +125,7 @@ def error_of(name: str, timing: Timing, timings: dict[str, Timing]) -> str:
     exact = at_best_settings(timings).get("fp32" if is_features else "baseline")
     if exact is None or exact.results is None or timing.results is None:
         return ""
-    wanted = exact.results.astype(np.float64)
+    wanted: np.ndarray = exact.results.astype(np.float64)
     if is_features:
         return f"{np.linalg.norm(timing.results - wanted) / np.linalg.norm(wanted):.2g}"
     return f"{np.abs(timing.results - wanted).max():.2g}"
