@@ -1,5 +1,6 @@
 # Find the workflow's files, and make the package that lies among them importable.
 
+import atexit
 import gc
 import os
 import re
@@ -50,6 +51,8 @@ def root_of(source):
 # of the time looking for garbage among them.
 gc.freeze()
 gc.set_threshold(200_000)
+# It would also search them all as it exits.
+atexit.register(gc.freeze)
 
 ROOT = root_of(workflow.current_basedir)
 SCRIPTS = str(ROOT / "workflow" / "scripts")
