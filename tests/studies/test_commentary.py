@@ -29,12 +29,25 @@ def commentary(*targets, **config):
         ("results/coherence/heatmap.csv", "Did you mean results/coherence/heatmap.png?"),
         ("studdy", "Did you mean study?"),
         ("report.html", "Did you mean results/report.html?"),
+        ("results/mine/audti.csv", "Did you mean results/mine/audit.csv?"),
         ("zzz", "`ensue list` shows the targets."),
     ],
 )
 def test_a_misspelt_target_gets_a_suggestion(elsewhere, target, advice):
     text = f"MissingRuleException:\nNo rule to produce {target} (if you use input functions make sure)."
     assert through(commentary(**MINE), text) == f"error: No rule to produce {target}. {advice}"
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        ("results/discotex/audit.csv", "results/discotex/items.csv flags faulty texts"),
+        ("results/discotex/battery.csv", "The battery damages whole documents"),
+        ("results/mine/battery-plot.png", "The battery damages whole documents"),
+    ],
+)
+def test_a_table_that_only_other_data_has_is_explained(elsewhere, target, reason):
+    assert reason in through(commentary(**MINE), f"MissingRuleException:\nNo rule to produce {target}")
 
 
 def test_only_a_fault_in_the_code_keeps_its_traceback():

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from ensue.corpora.rated_texts import read_rated_texts
+from ensue.corpora.text_sentences import sentences_of
 from ensue.errors import EnsueError
 
 pytestmark = pytest.mark.usefixtures("elsewhere")
@@ -132,3 +133,26 @@ def test_a_split_column_picks_rows():
 def test_words_are_counted_in_scripts_without_spaces():
     (item,) = read("text,rating\n我们今天去学校。,3\n").items
     assert item.rated.words == 4
+
+
+def test_a_text_keeps_its_paragraphs_but_not_its_wrapping():
+    [item] = read('text,rating\n"My day\r\n \r\n\r\nI woke\r\nup.  I ate.\r\n\r\n",3\n').items
+    assert item.candidates == ("My day\n\nI woke up. I ate.",)
+    assert sentences_of(item) == ("My day", "I woke up.", "I ate.")
+
+
+def test_a_row_for_each_rater_needs_no_ids():
+    rows = "One.,1\nTwo.,2\nThree.,3\nOne.,2\nTwo.,4\nThree.,5\nFour.,1\n"
+    assert ratings("text,rating\n" + rows) == [(1, 2), (2, 4), (3, 5), (1,)]
+
+
+def test_a_rare_repeat_is_one_text_only_with_its_source_and_system():
+    rows = "One.,1,a,x\nOne.,2,a,x\nTwo.,3,a,y\nThree.,4,b,x\n"
+    assert ratings("text,rating,source,system\n" + rows) == [(1, 2), (3,), (4,)]
+    assert ratings("text,rating,source,other\n" + rows) == [(1,), (2,), (3,), (4,)]
+
+
+def test_ids_that_number_the_ratings_are_refused():
+    rows = "1,One.,1\n2,One.,2\n3,Two.,2\n4,Two.,4\n5,Three.,3\n6,Three.,5\n"
+    with pytest.raises(EnsueError, match="most texts stand in several rows that differ under 'id'"):
+        read("id,text,rating\n" + rows)

@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ensue.corpora.cell_templates import headers_in
 from ensue.corpora.numbers import NumberReader, as_name, is_blank
 from ensue.corpora.rated_items import rated_item
 from ensue.corpora.sheet_files import as_text, is_json_name
-from ensue.corpora.sheets import Columns, NoHeaderError, Row, SheetError, read_sheet
+from ensue.corpora.sheets import Columns, NoHeaderError, Row, SheetError, read_sheet, tidy
 from ensue.corpora.stories import id_in, with_unique_ids
 from ensue.corpora.text_columns import EXAMPLE, TextColumns, text_layouts
 from ensue.corpora.text_faults import text_problem
@@ -24,6 +26,8 @@ from ensue.records.items import Item
 logger = logging.getLogger(__name__)
 
 LISTED_VALUES = 10
+# In a tiny table, one or two repeats would be most of its texts.
+FEWEST_REPEATED = 3
 # What R and pandas write for a missing text. Other words for a blank, such as "none", may be a system's name.
 _NO_TEXT = ("NA", "NaN", "nan")
 
@@ -66,6 +70,7 @@ def read_rated_texts(
     texts = _merged(list(_texts(rows, layout, faults)))
     if faults:
         raise SheetError(faults)
+    _refuse_ids_of_ratings(path, texts, layout.id)
     _warn_of_repeats(texts)
     items = with_unique_ids([_item(text, language) for text in texts])
     rated = [item for item in items if item.rated and item.rated.given]
@@ -80,9 +85,12 @@ def read_unrated_texts(path: Path, language: str, columns: Mapping[str, Any] | N
     faults: list[str] = []
     layout, *_ = text_layouts(columns).values()
     rows, layout = _rows(Path(path), language, {"texts": replace(layout, ratings=())}, faults)
-    texts = _merged(list(_texts(rows, layout, faults)))
+    texts = list(_texts(rows, layout, faults))
     if faults:
         raise SheetError(faults)
+    # Without an id, a row is known only by its place, so each keeps a score of its own.
+    if all(text.id for text in texts):
+        texts = _merged(texts)
     return with_unique_ids([replace(_item(text, language), rated=None) for text in texts])
 
 
@@ -178,6 +186,8 @@ def _names(rows: Sequence[Row], column: str) -> dict[str, str]:
 
 
 def _text_in(row: Row, layout: TextColumns, problems: list[str]) -> str:
+    cells = {header: _in_paragraphs(row.untidied.get(header, "")) for header in headers_in([layout.text])}
+    row = replace(row, cells={**row.cells, **cells})
     try:
         listed = layout.rewording.listed(row, layout.text) if layout.text in row.cells else None
         text = layout.rewording.text(row, layout.text) if listed is None else " ".join(listed)
@@ -187,6 +197,12 @@ def _text_in(row: Row, layout: TextColumns, problems: list[str]) -> str:
     if problem := text_problem("" if text in _NO_TEXT else text.strip(), "text"):
         problems.append(f"'{layout.text}' {problem}.")
     return text
+
+
+def _in_paragraphs(cell: str) -> str:
+    """Tidy a cell but keep its blank lines, which the raters saw and which set a heading apart."""
+    lines = map(tidy, cell.splitlines())
+    return "\n\n".join(" ".join(paragraph) for is_filled, paragraph in groupby(lines, bool) if is_filled)
 
 
 def _rating_cells(row: Row, layout: TextColumns, problems: list[str]) -> list[tuple[str, str]]:
@@ -226,15 +242,38 @@ def _listed_ratings(cell: str, header: str, key: str) -> list[str]:
 
 
 def _merged(texts: Sequence[_Text]) -> list[_Text]:
-    """Rows with the same id, text, source and system are one text, with a row for each rater."""
+    """Rows with the same id, text, source and system are one text, with a row for each rater.
+
+    Where rows have no id, two systems may have written the same text. So such rows are one text only if they
+    name one source and one system, or if most texts stand in several rows.
+    """
+    has_row_per_rater = _most_are_repeated(texts)
     merged: dict[tuple[str, ...], _Text] = {}
     for text in texts:
-        first = merged.setdefault((text.id or text.place, text.text, text.source, text.system), text)
+        is_identified = text.id or has_row_per_rater or (text.source and text.system)
+        name = text.id if is_identified else text.place
+        first = merged.setdefault((name, text.text, text.source, text.system), text)
         if first is not text:
             first.ratings += text.ratings
             for header, cells in text.kept.items():
                 first.kept[header] += [cell for cell in cells if cell and cell not in first.kept[header]]
     return list(merged.values())
+
+
+def _most_are_repeated(texts: Sequence[_Text]) -> bool:
+    rows_of_text = Counter((text.text, text.source, text.system) for text in texts)
+    repeated = sum(rows > 1 for rows in rows_of_text.values())
+    return repeated >= FEWEST_REPEATED and repeated > len(rows_of_text) / 2
+
+
+def _refuse_ids_of_ratings(path: Path, texts: Sequence[_Text], header: str) -> None:
+    """If the ids number the ratings, each rating would count as a text, and no raters would be averaged."""
+    if _most_are_repeated(texts):
+        raise EnsueError(
+            f"{path}: most texts stand in several rows that differ under '{header}'. If each row is one "
+            "rater's, name a column of the texts' ids as `id` under `columns`, or remove this one. If "
+            "several systems wrote the same texts, name their column as `system`."
+        )
 
 
 def _warn_of_repeats(texts: Sequence[_Text]) -> None:

@@ -1,16 +1,20 @@
 """The sentences of a text that is scored as a whole. Nothing is cleaned or dropped."""
 
+import logging
 import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+from ensue.corpora.languages.code_pages import UNDETERMINED
 from ensue.corpora.plain_text import unwrap
 from ensue.corpora.segmentation import Segmenter
 from ensue.corpora.words import whole_words
 from ensue.records.endings import as_prose
 from ensue.records.items import Item
 from ensue.tasks import GRADED
+
+logger = logging.getLogger(__name__)
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -69,4 +73,7 @@ def _word_starts(sentence: str) -> list[int]:
 @cache
 def _segmenter(language: str) -> Segmenter:
     """One for each language, so that a language without rules is warned of once."""
+    if language == UNDETERMINED:
+        logger.warning("No language is given, so the texts are split into sentences by the English rules.")
+        return Segmenter("en")
     return Segmenter(language)

@@ -117,6 +117,8 @@ class Commentary(logging.Filter):
 
     def _advice(self, target: str) -> str:
         plan, ending = self._plan, "".join(Path(target).suffixes)
+        if reason := _why_data_lacks(plan, target):
+            return reason
         known = {_bare(file): file for file in (REPORT, BUNDLE)} | {name: name for name in NAMED_TARGETS}
         for product, ends in plan.endings.items():
             file = short_name(plan, product)
@@ -127,6 +129,25 @@ class Commentary(logging.Filter):
         known |= {_bare(BUNDLE): BUNDLE} if ending else {}
         close = get_close_matches(f"{name}/table" if f"{name}/table" in known else name, known, n=1)
         return f"Did you mean {known[close[0]]}?" if close else "`ensue list` shows the targets."
+
+
+def _why_data_lacks(plan: Plan, target: str) -> str:
+    """Why a table that other data has cannot be built for this data. It is empty for any other target."""
+    catalogue, folder = plan.catalogue, Path(target).parent.name
+    table = _bare(Path(target).name).partition("-")[0]
+    if table == "audit" and folder in catalogue.texts.by_name:
+        return (
+            f"{folder} holds rated texts, which have no right answer for a shortcut to give away. "
+            f"results/{folder}/items.csv flags faulty texts, and each table's TABLE-cues.csv shows what a "
+            "measure knows beyond length and system."
+        )
+    names = {*catalogue.datasets, *catalogue.texts.by_name, *catalogue.corpora.by_name}
+    if table == "battery" and folder in names and f"{folder}/battery" not in plan.endings:
+        return (
+            f"The battery damages whole documents, and {folder} is not read from any. Add a corpus of "
+            "documents under `corpora`, or set origin=raw for the coherence paper's corpora."
+        )
+    return ""
 
 
 def _bare(target: str) -> str:
