@@ -3,6 +3,7 @@
 import json
 import shutil
 import textwrap
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 
@@ -213,11 +214,22 @@ def test_the_shipped_heads_are_for_the_pinned_default_encoder():
 
 
 @pytest.mark.slow
-def test_the_real_measure_finds_damage_and_does_not_reward_length():
+def test_the_real_measure_finds_damage():
     intruded = [*STORY[:2], "Copper is mined in large open pits in northern Chile.", *STORY[2:]]
     shuffled = [STORY[at] for at in (3, 0, 4, 2, 1)]
-    frame = ensue.coherence([" ".join(text) for text in (STORY, intruded, shuffled, STORY[:3], STORY[:4])])
-    whole, with_intruder, out_of_order, *shorter = frame["score"]
+    frame = ensue.coherence([" ".join(text) for text in (STORY, intruded, shuffled)])
+    whole, with_intruder, out_of_order = frame["score"]
     assert whole > max(with_intruder, out_of_order)
     assert min(frame["sentences"][1], key=lambda each: each["score"])["text"] == intruded[2]
-    assert whole < fmean(shorter) + 0.05
+
+
+@pytest.mark.slow
+def test_a_longer_excerpt_scores_no_higher_on_average(samples):
+    reading = ensue.Reading(ensue.Segmenter("en"))
+    gains = []
+    for talk in islice(ensue.document_reader("text")(samples / "talks_en_300.zip", reading), 14, 22):
+        excerpt = list(chain(*talk.runs))[20:29]
+        long, *short = scores(excerpt, excerpt[:3], excerpt[3:6], excerpt[6:])
+        gains.append(long - fmean(short))
+    # Eight excerpts give a mean with a standard error of about 0.01.
+    assert fmean(gains) < 0.02

@@ -74,6 +74,9 @@ class Measure:
             lengths.append(len(states))
             cues.append([*self._heads.cues(states, position), repeated[position]])
             means.append(states.mean(axis=0).ravel())
+        # The first sentence has nothing to follow. An excerpt often opens in mid-thought, and a penalty for
+        # that would weigh less in a longer excerpt, and so reward length.
+        cues[0][0] = 0.0
         row_of = {tuple(words(sentence)): row for row, sentence in enumerate(distinct)}
         rows = [row_of[tuple(words(sentence))] for sentence in spelt]
         all_cues = np.array(cues)[rows]
