@@ -116,6 +116,29 @@ def test_the_encoded_cue_always_counts_and_avoids_the_models_under_test(elsewher
     assert record in ReportPlan(planned, ["results/scores/table.csv"]).inputs()
 
 
+@pytest.mark.parametrize(
+    ("tested_on", "others", "chosen"),
+    [("mine", ["hub/second"], "tiny-"), ("hard", ["hub/second"], "second-"), ("hard", [], None)],
+)
+def test_a_model_never_chooses_the_items_of_a_dataset_that_tests_it(elsewhere, tested_on, others, chosen):
+    config = write_study(elsewhere, ["frozen"]) | {"audit": {"encoder": "./tiny", "other_encoders": others}}
+    config["stories"]["hard"] = {"from": "mine", "keep": "cue_neutral", "models": ["ngram"]}
+    config["tables"]["scores"]["test"] = [tested_on]
+    jobs = plan(**config).jobs
+    job = jobs.making("results/datasets/hard/test.jsonl")
+    if chosen is None:
+        assert "audit.other_encoders" in job.refusal
+    else:
+        (record,) = job.inputs["checkpoint"]
+        assert record.startswith(f"resources/models/{chosen}") and jobs.making(record) and not job.refusal
+
+
+def test_the_pairs_that_laptop_tests_minilm_on_are_chosen_by_another_encoder(elsewhere):
+    planned = plan(corpora={"hard": {"from": "ted-en", "keep": "cue_neutral"}})
+    records = {record for job in planned.jobs.of_stage("keep_neutral") for record in job.inputs["checkpoint"]}
+    assert [record.rpartition("-")[0] for record in records] == ["resources/models/xlm-roberta-base"]
+
+
 @pytest.mark.parametrize("preset", ["demo", "laptop", "best", "paper"])
 def test_no_preset_lets_a_model_choose_its_own_items(elsewhere, preset):
     planned = plan(preset=preset)

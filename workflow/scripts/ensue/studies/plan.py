@@ -124,7 +124,7 @@ class Plan:
                 *catalogue.corpora.jobs(),
                 *catalogue.texts.jobs(),
                 *self.translations.jobs(),
-                *catalogue.neutral.jobs(),
+                *catalogue.neutral.jobs(self.audit.encoder_for_filtering),
                 *(leak_job(each, catalogue.skip, catalogue.threads) for each in request.leak_checks.values()),
                 *scoring_jobs(request, catalogue),
                 *request.jobs,

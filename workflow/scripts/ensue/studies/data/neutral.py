@@ -1,6 +1,6 @@
 """Datasets that keep only some items of another, and the audit's settings that they share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +15,10 @@ from ensue.studies.settings.schema import check_known, conform
 from ensue.studies.settings.study import StudySettings
 
 KEYS = ("from", "keep", "cues", "models")
+ALL_UNDER_TEST = (
+    "{}: every encoder that could choose its cue-neutral items is also tested on them, and would score too "
+    f"low. Name another under `audit.other_encoders`, or give the dataset `cues` without '{ENCODED}'."
+)
 
 
 def audit_config(study: StudySettings) -> Settings:
@@ -122,8 +126,8 @@ class NeutralData:
                 cards += [card_of(step, split) for split in kept.splits for step in steps]
         return cards
 
-    def jobs(self) -> Iterator[Job]:
-        encoder = audit_encoder(self._study) if self._derived else None
+    def jobs(self, encoder_of: Callable[[str], Checkpoint | None]) -> Iterator[Job]:
+        """`encoder_of` gives, for a dataset's folder, an encoder that no table tests on that dataset."""
         for source, kept, keeping in self._derived:
             cues = keeping.cues
             if keeping.filters:
@@ -131,12 +135,17 @@ class NeutralData:
                 source = keeping.filtered(kept)
             if not cues:
                 continue
+            encoder, refusal = None, ""
+            if ENCODED in cues:
+                encoder = encoder_of(kept.folder)
+                if encoder is None:
+                    refusal = ALL_UNDER_TEST.format(kept.folder)
             for split in kept.splits:
                 # As in the audit, the cues learn from the first split that there is.
                 inputs = {
                     "train": source.files()[:1],
                     "split": source.file(split),
-                    "checkpoint": [encoder.file] if encoder and ENCODED in cues else [],
+                    "checkpoint": [encoder.file] if encoder else [],
                 }
                 yield Job(
                     "keep_neutral",
@@ -144,6 +153,7 @@ class NeutralData:
                     inputs,
                     [kept.file(split), card_of(kept, split)],
                     {"cues": cues},
+                    refusal=refusal,
                     resources={"threads": self._study.threads},
                 )
 

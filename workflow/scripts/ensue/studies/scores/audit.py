@@ -26,7 +26,7 @@ from ensue.studies.data.datasets import Dataset
 from ensue.studies.data.neutral import audit_config, audit_encoder, chosen_cues
 from ensue.studies.models import Checkpoint
 from ensue.studies.requests import Request, joined, product, product_files
-from ensue.studies.scores.audit_encoders import choose_encoder
+from ensue.studies.scores.audit_encoders import EncoderChoice, choose_encoder
 from ensue.studies.scores.comparisons import plan_comparisons
 from ensue.studies.scores.table_metrics import metric_names, with_metric_files
 from ensue.studies.scores.tables import ScoreTables
@@ -40,7 +40,10 @@ POWER = "-power"
 
 
 class Audit:
-    """`of_datasets` has the spec of each `NAME/audit`, and `of_runs` that of each table of scores."""
+    """`of_datasets` has the spec of each `NAME/audit`, and `of_runs` that of each table of scores.
+
+    `choices` has the encoder of each dataset's candidates, by the dataset's folder.
+    """
 
     def __init__(self, catalogue: Catalogue, scores: ScoreTables) -> None:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
@@ -67,6 +70,7 @@ class Audit:
         for name, corpus in catalogue.corpora.by_name.items():
             datasets = {each: corpus.dataset(each) for each in corpus.configurations}
             by_name[name] = {data.folder: self._dataset(name, data, each) for each, data in datasets.items()}
+        self.choices: dict[str, EncoderChoice] = {}
         encoders = self._choose_encoders(by_name.values(), scores)
         # By folder. A derived dataset has the candidates of its origin, and shares that audit.
         self.datasets = {folder: each for audited in by_name.values() for folder, each in audited.items()}
@@ -104,6 +108,11 @@ class Audit:
         records = (each.get("encoder", self.settings["encoder"]) for each in datasets if each["files"])
         return list(dict.fromkeys(filter(None, records)))
 
+    def encoder_for_filtering(self, folder: str) -> Checkpoint | None:
+        """The encoder that may choose a dataset's items. It is None if all are tested on that dataset."""
+        choice = self.choices[folder]
+        return None if choice.is_under_test else choice.encoder
+
     def dataset_inputs(self, product: str) -> list[str]:
         datasets = self.of_datasets[product]["datasets"]
         return [*files_of(datasets), *self.encoders_of(datasets)]
@@ -139,6 +148,7 @@ class Audit:
         for datasets in groups:
             models = (model for folder in datasets for model in tested[folder])
             choice = choose_encoder(self.encoder, self.config["other_encoders"], models)
+            self.choices |= dict.fromkeys(datasets, choice)
             if choice.note:
                 used.append(choice.encoder)
                 for dataset in datasets.values():

@@ -15,6 +15,7 @@ class EncoderChoice(NamedTuple):
 
     encoder: Checkpoint
     note: str
+    is_under_test: bool = False
 
 
 def choose_encoder(usual: Checkpoint, others: Sequence[str], tested: Iterable[Checkpoint]) -> EncoderChoice:
@@ -34,4 +35,5 @@ def choose_encoder(usual: Checkpoint, others: Sequence[str], tested: Iterable[Ch
         usual,
         f"Every encoder that the audit may use is under test. It took {slug(usual.name)}, whose own "
         "cue-neutral scores may therefore be too low. Name another under `audit.other_encoders`.",
+        is_under_test=True,
     )
