@@ -17,6 +17,7 @@ from ensue.studies.data.translations import NO_TRANSLATIONS
 from ensue.studies.plan import Plan
 from ensue.studies.report import all_jobs
 from ensue.studies.rules import rules_for
+from ensue.studies.settings.call_options import NO_OPTIONS, call_options
 from ensue.studies.settings.configuration import CONFIG_FILE, check_given, read_configuration
 from ensue.studies.targets import NO_STUDY, REPORT, demo_files, item_audit_files, study_files
 
@@ -39,6 +40,8 @@ def or_stop(function, *arguments):
 
 
 or_stop(check_given, *given_settings(), IS_MODULE)
+# These are read before config/config.yaml joins the files. A host's options are not those of `ensue run`.
+CALL_OPTIONS = NO_OPTIONS if IS_MODULE else or_stop(call_options, *given_settings())
 # Snakemake refuses a file with no settings in it.
 if not IS_MODULE and CONFIG_FILE.exists() and or_stop(read_configuration, CONFIG_FILE):
 
@@ -93,7 +96,7 @@ def outputs_of(rule):
 @cache
 def planned_jobs():
     """This can be called only once Snakemake has read all rules, as it needs the targets."""
-    return all_jobs(plan, target_files())
+    return all_jobs(plan, target_files(), CALL_OPTIONS)
 
 
 @cache

@@ -1,13 +1,16 @@
 """Each command that the page prints is planned here as Snakemake would read it."""
 
+import argparse
 import re
 import shlex
 
 import pytest
 
+from ensue.cli.common import add_settings, given_settings
 from ensue.reporting.report.commands import filling_steps, rebuilding
 from ensue.studies.missing_cells import Fillings, missing_notes
 from ensue.studies.report import all_jobs
+from ensue.studies.settings.call_options import NO_OPTIONS, call_options
 from ensue.studies.settings.configuration import Bundle
 from toys import ROOT, plan
 
@@ -64,7 +67,7 @@ def test_each_command_fills_what_it_promises(planned_by, config):
     for table in planned.score_tables:
         before = missing_cells(planned, table)
         left = before
-        for words, command in filling_steps(table, list(before.values()), spec):
+        for words, command in filling_steps(table, list(before.values()), spec, NO_OPTIONS):
             other, jobs, targets = planned_by(command)
             assert f"results/{other.preset}/{table}.csv" in {
                 job.outputs[0] for job in jobs.behind(targets[:1])
@@ -82,7 +85,7 @@ def test_each_command_fills_what_it_promises(planned_by, config):
 
 def test_the_monolingual_cells_need_the_papers_preset(planned_by):
     planned = plan(preset="demo")
-    first, second = filling_steps("coherence/table2", [], spec_of(planned))
+    first, second = filling_steps("coherence/table2", [], spec_of(planned), NO_OPTIONS)
     assert {row for row, *_ in missing_cells(planned_by(first.command)[0], "coherence/table2")} == {
         "WIKI MONO",
         "TED MONO",
@@ -93,25 +96,53 @@ def test_the_monolingual_cells_need_the_papers_preset(planned_by):
 def test_a_table_that_holds_no_scores_gets_its_command_too(planned_by):
     spec = spec_of(plan(preset="demo", skip=["id"]))
     for table in ("cloze/table6", "cloze/table1"):
-        (step,) = filling_steps(table, [], spec)
+        (step,) = filling_steps(table, [], spec, NO_OPTIONS)
         other, jobs, _ = planned_by(step.command)
         assert step.words == "This fills all the missing cells"
         assert not list(missing_notes(jobs.making(other.files(table)[0]).settings))
     note = (
         "Skipped: take id out of `skip`. Then export sheets with the target results/cloze/sheets/choice.md, "
     )
-    export, _ = filling_steps("cloze/human_accuracy", [note + "and put them in a folder."], spec)
+    export, _ = filling_steps("cloze/human_accuracy", [note + "and put them in a folder."], spec, NO_OPTIONS)
     assert not planned_by(export.command)[0].ratings.evaluations["cloze/sheets/choice"]["obstacle"]
-    assert filling_steps("cloze/table11", ["Not defined, because the answers do not vary."], spec) == []
+    assert (
+        filling_steps("cloze/table11", ["Not defined, because the answers do not vary."], spec, NO_OPTIONS)
+        == []
+    )
 
 
 def test_the_page_can_be_rebuilt_with_any_of_its_products(planned_by):
     planned = plan(preset="demo")
     command = rebuilding(
-        spec_of(planned), [name for name in planned.endings if name not in planned.on_request]
+        spec_of(planned), NO_OPTIONS, [name for name in planned.endings if name not in planned.on_request]
     )
     *products, page = planned_by(command)[2]
     assert page == "results/report.html" and all(each.startswith("results/demo/") for each in products)
+
+
+def test_a_command_repeats_the_users_files_and_settings(elsewhere):
+    file = elsewhere / "my study.yaml"
+    file.write_text("skip: [id]\nmodels: {mine: {kind: overlap}}\n")
+    options = call_options([file], ["preset=demo", "audit={margin: 7}"])
+    (step,) = filling_steps("cloze/table1", [], spec_of(plan(preset="demo", skip=["id"])), options)
+    assert str(elsewhere) not in step.command
+    parser = argparse.ArgumentParser()
+    add_settings(parser)
+    arguments, _ = parser.parse_known_args(shlex.split(step.command))
+    assert given_settings(arguments) == {
+        "preset": "demo",
+        "skip": [],
+        "models": {"mine": {"kind": "overlap"}},
+        "audit": {"margin": "7"},
+    }
+
+
+@pytest.mark.parametrize(
+    "private", ["endpoint: 'https://ani:cat@models.invalid/v1'", "api_key: abcd1234efgh"]
+)
+def test_a_command_repeats_nothing_private(private):
+    typed = [f"models={{served: {{{private}}}}}", "contact=ani@example.org", "origin=raw"]
+    assert call_options([], typed).settings == ("models=REMOVED", "origin=raw")
 
 
 def test_each_table_of_a_paper_says_what_the_paper_used():

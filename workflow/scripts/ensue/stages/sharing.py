@@ -17,9 +17,12 @@ from ensue.records.stages import Version, stage
 def write_report(job: Job) -> None:
     """Show on one page what this call asks for, and whatever else has been built."""
     from ensue.reporting.report.page import write_report
+    from ensue.studies.settings.call_options import CallOptions
 
     page, files = job.output_paths
-    write_report(page, files, job.settings["layout"], job.access["gated"])
+    write_report(
+        page, files, job.settings["layout"], job.access["gated"], CallOptions(**job.access["options"])
+    )
 
 
 @stage(version=Version(1), outputs=["results/{name}.bib"], node="login")

@@ -20,13 +20,14 @@ from ensue.studies.missing_cells import Fillings
 from ensue.studies.plan import Plan
 from ensue.studies.references import citing_jobs
 from ensue.studies.scores.audit import POWER, RUN_TABLES
+from ensue.studies.settings.call_options import NO_OPTIONS, CallOptions
 from ensue.studies.table_plots import PLOT
 from ensue.studies.targets import BUNDLE, REPORT, in_order, products_among, study_files
 
 
-def all_jobs(plan: Plan, targets: Iterable[str]) -> Jobs:
+def all_jobs(plan: Plan, targets: Iterable[str], options: CallOptions = NO_OPTIONS) -> Jobs:
     """The plan's jobs, and those that show or share what they make."""
-    return ReportPlan(plan, targets).jobs()
+    return ReportPlan(plan, targets).jobs(options)
 
 
 class ReportPlan:
@@ -40,7 +41,7 @@ class ReportPlan:
         named = products_among(plan, [*targets, *(study_files(plan) if self._is_bundled else [])])
         self.asked = {each for product in named for each in (product, *self._behind(product))}
 
-    def jobs(self) -> Jobs:
+    def jobs(self, options: CallOptions = NO_OPTIONS) -> Jobs:
         page, files = f"{self._folder}/report.html", f"{self._folder}/report.files"
         inputs = {"files": self.inputs()}
         write = Job(
@@ -49,7 +50,8 @@ class ReportPlan:
             inputs,
             [page, files],
             late_settings=lambda: {"layout": self.spec()},
-            access={"gated": supplied_files(self._plan)},
+            # The same settings may be given in another way, which does not make the page stale.
+            access={"gated": supplied_files(self._plan), "options": options._asdict()},
         )
         copy = Job("copy", {}, {"files": [page]}, [REPORT])
         jobs = Jobs([*self._jobs, write, copy, *citing_jobs(self._plan, self._jobs)])

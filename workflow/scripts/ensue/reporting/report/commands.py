@@ -3,10 +3,12 @@
 import re
 import shlex
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ensue.records.specs import Filling, ReportSpec
 from ensue.studies.missing_cells import SKIPPED, without_skipped_cells
+from ensue.studies.settings.call_options import CallOptions
 from ensue.studies.targets import REPORT
 
 
@@ -17,21 +19,22 @@ class Step(NamedTuple):
     command: str
 
 
-def rebuilding(spec: ReportSpec, products: Sequence[str] = ()) -> str:
+def rebuilding(spec: ReportSpec, options: CallOptions, products: Sequence[str] = ()) -> str:
     """Bring these tables and figures up to date, and then the page."""
     files = [_target(name, spec["preset"], name in spec["figures"]) for name in products]
-    return _command([*files, REPORT], spec["preset"], spec["skip"], spec)
+    return _command(spec, options, [*files, REPORT], spec["preset"], spec["skip"])
 
 
-def filling_steps(name: str, notes: Sequence[str], spec: ReportSpec) -> list[Step]:
+def filling_steps(name: str, notes: Sequence[str], spec: ReportSpec, options: CallOptions) -> list[Step]:
     """`notes` are those of the table's missing cells. A stale table is first to be built again."""
     if name in spec["stale"]:
         return []
+    command = partial(_command, spec, options)
     fillings = spec["fillings"].get(name, [])
     steps = [
         Step(
             _promise(each, name in spec["runs"], spec["preset"]),
-            _command([_target(name, each["preset"]), REPORT], each["preset"], each["skip"], spec),
+            command([_target(name, each["preset"]), REPORT], each["preset"], each["skip"]),
         )
         for each in fillings
     ]
@@ -39,9 +42,9 @@ def filling_steps(name: str, notes: Sequence[str], spec: ReportSpec) -> list[Ste
         return steps
     skip = without_skipped_cells(spec["skip"]) if any(SKIPPED in note for note in notes) else spec["skip"]
     if sheets := list(dict.fromkeys(re.findall(r"with the target (\S+),", " ".join(notes)))):
-        steps.append(Step("This exports the sheets", _command(sheets, spec["preset"], skip, spec)))
-    command = _command([_target(name, spec["preset"]), REPORT], spec["preset"], skip, spec)
-    return [*steps, Step("When you have done all that, this builds the table and the page again", command)]
+        steps.append(Step("This exports the sheets", command(sheets, spec["preset"], skip)))
+    last = command([_target(name, spec["preset"]), REPORT], spec["preset"], skip)
+    return [*steps, Step("When you have done all that, this builds the table and the page again", last)]
 
 
 def _asks_for_something(note: str) -> bool:
@@ -69,8 +72,14 @@ def _target(name: str, preset: str, is_figure: bool = False) -> str:
     return f"{folder}/{name.removeprefix('cloze/')}{'.png' if is_figure else '.csv'}"
 
 
-def _command(targets: Sequence[str], preset: str, skip: Sequence[str], spec: ReportSpec) -> str:
-    settings = [f"preset={preset}"]
+def _command(
+    spec: ReportSpec, options: CallOptions, targets: Sequence[str], preset: str, skip: Sequence[str]
+) -> str:
+    words = ["ensue", "run", *targets]
+    if options.files:
+        words += ["--configfile", *options.files]
+    words += ["--config", f"preset={preset}"]
     if spec["skip"]:
-        settings.append(f"skip={','.join(skip) or '[]'}")
-    return shlex.join(["ensue", "run", *targets, "--config", *settings])
+        words.append(f"skip={','.join(skip) or '[]'}")
+    words += [each for each in options.settings if each.partition("=")[0] not in ("preset", "skip")]
+    return shlex.join(words)

@@ -35,7 +35,7 @@ _PAPERS_MEANINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"(WIKI|TED)-(WIKI|TED)": lambda m: f"trained on {_DOMAINS[m[1]]}, and tested on {_DOMAINS[m[2]]}",
     r"ALL": lambda m: "one model, trained on all five languages",
     r"MONO": lambda m: "a monolingual model, trained and tested on the column's language",
-    r"contiguous": lambda m: "the target is the sentence that really comes next",
+    r"contiguous": lambda m: "the candidate is the sentence that really comes next",
     r"Gold": lambda m: "the story's own ending",
 }
 

@@ -34,6 +34,7 @@ from ensue.reporting.report.table_audits import describe_runs
 from ensue.reporting.report.verdicts import PAPERS, Paper, ingredients, task_in_words, verdict
 from ensue.reporting.report.wide_tables import grid_parts, panel_parts
 from ensue.reporting.table_files import read_table
+from ensue.studies.settings.call_options import NO_OPTIONS, CallOptions
 from ensue.studies.table_plots import PLOT
 from ensue.tasks import GRADED, task_named
 
@@ -44,7 +45,9 @@ _STUDIES = {"audits": "Audit"} | {study: paper.name for study, paper in PAPERS.i
 LINES = 20
 
 
-def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str] = ()) -> None:
+def write_report(
+    path: Path, files: Path, spec: ReportSpec, gated: Sequence[str] = (), options: CallOptions = NO_OPTIONS
+) -> None:
     """`files` gets what `snakemake --report` shows. `gated` are the gated files that the user has."""
     quoting = Quoting(gated)
     templates = Environment(
@@ -58,18 +61,20 @@ def write_report(path: Path, files: Path, spec: ReportSpec, gated: Sequence[str]
         grid_parts=grid_parts,
         panel_parts=panel_parts,
         download=download,
-        rebuilding=partial(rebuilding, spec),
+        rebuilding=partial(rebuilding, spec, options),
     )
-    tables = [_table(name, spec, templates) for name in spec["tables"] if _may_show(name, spec, quoting)]
+    tables = [
+        _table(name, spec, options, templates) for name in spec["tables"] if _may_show(name, spec, quoting)
+    ]
     figures = [_figure(name, spec) for name in spec["figures"]]
-    if not tables and not figures:
-        logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     # A rated text has no right answer, so there is no error to list.
     answered = [table for table in tables if table["runs"] and table["matched"]["task"] != GRADED.name]
     runs = [(table["heading"], run) for table in answered for run in table["runs"]]
     matched = {table["name"]: table["matched"] for table in tables if table["matched"]}
     headings = {table["name"]: table["heading"] for table in tables}
     sections = further.sections_of(further.Page(spec, quoting, matched, headings))
+    if not (tables or figures or sections):
+        logger.warning("The report is empty. Name a table with it: results/table5.csv results/report.html")
     hidden = {*spec["told"], *(name for each in sections.values() for name in each.replaces)}
     limit, shown = spec["listed_errors"], [table for table in tables if table["name"] not in hidden]
     scripts = [TEMPLATES / name for name in ("pairs.js", "errors.js", "printing.js")]
@@ -138,7 +143,7 @@ def _datasets(spec: ReportSpec, quoting: Quoting) -> dict[str, Any]:
     return described
 
 
-def _table(name: str, spec: ReportSpec, templates: Environment) -> dict[str, Any]:
+def _table(name: str, spec: ReportSpec, options: CallOptions, templates: Environment) -> dict[str, Any]:
     product, planned = _product(name, ".cells.csv", spec), spec["runs"].get(name)
     grid, cells = read_table(product["stem"])
     matched, unmatched = matched_runs(planned, cells) if planned else (None, 0)
@@ -170,7 +175,9 @@ def _table(name: str, spec: ReportSpec, templates: Environment) -> dict[str, Any
         "picture": picture,
         "labels": explained(labels, is_papers=name.partition("/")[0] in PAPERS),
         "papers_setup": spec["paper_setups"].get(name, "") if is_substitute else "",
-        "steps": filling_steps(name, [cell.note for cell in cells if cell.status == "missing"], spec),
+        "steps": filling_steps(
+            name, [cell.note for cell in cells if cell.status == "missing"], spec, options
+        ),
         "downloads": downloads,
         "runs": printed_audit(matched)["runs"] if matched else [],
         "matched": printed_audit(matched) if matched else None,
