@@ -51,7 +51,7 @@ def test_a_planted_cue_is_found_and_not_blamed_on_another(plant, cue, innocent, 
 def test_the_words_say_which_way_a_cue_points():
     assert "the longer ending" in findings.headline(audit_items(planted.splits(planted.longer)))
     shorter = audit_items(planted.splits(lambda text: text[:8], pairs=True))
-    assert "each target of at most 8 characters" in findings.cue_findings(shorter)[0]
+    assert "each candidate of at most 8 characters" in findings.cue_findings(shorter)[0]
     marked = audit_items(planted.splits(lambda text: "yes " + text[4:].strip()))
     assert "Words that mark a right candidate: yes" in findings.headline(marked)
     shortened = audit_items(planted.splits(lambda text: f"won't {text}"))

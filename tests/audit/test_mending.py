@@ -263,7 +263,7 @@ def test_rated_texts_and_pairs_have_an_item_audit():
     config = {"preset": "demo", "skip": ["audit-encoder"], "texts": {"essays": essays}}
     build(config, "results/essays/items.csv", "results/ted-en/items.csv")
     assert [each["row"] for each in read("results/essays/items.csv") if each["flags"]] == ["2", "10"]
-    assert all(each["target"] and each["length margin"] for each in read("results/ted-en/items.csv"))
+    assert all(each["candidate"] and each["length margin"] for each in read("results/ted-en/items.csv"))
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
@@ -274,6 +274,7 @@ def test_the_report_lets_a_reader_filter_the_flagged_items(writers):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(Path("results/report.html").resolve().as_uri())
+        assert "Nothing has been built" not in page.inner_text("main")
         listed = page.locator("#flagged-list li")
         assert listed.count() == 4
         page.select_option("#flagged-writer", "Budi")

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from tqdm import tqdm
 
-from ensue.cli.display import Display
+from ensue.cli.display import Display, _without_drawing
 from ensue.errors import EnsueError
 from ensue.execution.terminal import FOLDER
 from ensue.jobs import logged
@@ -118,6 +118,18 @@ def test_a_job_that_succeeds_at_its_second_attempt_has_not_failed(start, capsys)
     send(display, event="job_finished", job_id=1)
     display.close()
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("bar", "told"),
+    [
+        ("  0%|     | 0/1 [00:00<?, ?chunk/s]", ""),
+        ("Reconstruction complete: |     |  0.00B /  0.00B", ""),
+        (" 50%|##   | 10.0B / 20.0B", "50% 10.0B / 20.0B"),
+    ],
+)
+def test_a_pipe_is_told_only_of_a_bar_that_has_moved(bar, told):
+    assert _without_drawing(bar) == told
 
 
 def test_a_pipe_is_told_of_progress_soon_and_again_during_one_long_job(start, monkeypatch, capsys):

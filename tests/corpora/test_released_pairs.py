@@ -60,7 +60,7 @@ def test_what_is_written_reads_back_unchanged(tmp_path_factory, document, text):
         ("<html>Not found</html>", "line 1: found 1 field"),
         ("id\tprompt\ttarget\tlabel\n", "line 1: the label is 'label'"),
         ('1#1\t"A.\nB."\tC.\t1\n1#5\t"A.\nB', "line 3: unexpected end of data"),
-        ("1#1\tA.\t\t1\n", "line 1: the target is empty"),
+        ("1#1\tA.\t\t1\n", "line 1: the candidate is empty"),
         ("1#1\tA.\tB.\t1\n1#1\tC.\tD.\t0\n", "line 2: the id '1#1' is also on line 1"),
         ("1#1\tCosì.\tB.\t1\n".encode("cp1252"), "not UTF-8"),
     ],

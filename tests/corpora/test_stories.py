@@ -58,6 +58,11 @@ def test_an_answer_as_spreadsheets_show_it(read, answer):
     assert read(f"{STORY_CLOZE}s1,A,B,C,D,E,F,{answer}")[0].labels == (0, 1)
 
 
+def test_known_context_headers_with_other_endings_ask_for_columns(read):
+    with pytest.raises(EnsueError, match=r"a\.csv: .* Kalimat 4, Akhir A, Akhir B, Jawaban\. Name them with"):
+        read("Kalimat 1,Kalimat 2,Kalimat 3,Kalimat 4,Akhir A,Akhir B,Jawaban\nA,B,C,D,E,F,1")
+
+
 def test_all_faults_come_at_once_with_file_and_row(read):
     rows = [
         "s1,A,,C,D,E,F,1",

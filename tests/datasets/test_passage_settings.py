@@ -29,7 +29,7 @@ def test_split_sizes(settings, sizes):
         ({"size": 40, "test_size": 40}, "at least 42"),
         ({"test_size": 0}, "`test_size` must be"),
         ({"prompt_length": 0}, "`prompt_length` must be"),
-        ({"distances": [1, 5]}, "true targets"),
+        ({"distances": [1, 5]}, "are the positives"),
     ],
 )
 def test_impossible_settings_are_refused(settings, message):

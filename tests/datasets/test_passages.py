@@ -163,7 +163,7 @@ def test_the_too_small_message_says_where_the_rest_went():
         build_dataset(talks(8, prompts=6), "en", PassageSettings(), {"redirects": 1200})
     assert str(refusal.value).splitlines() == [
         "The corpus is too small for 8,800 pairs (8,000 train, 800 test). "
-        "Usable prompts: 48. Documents that have any: 8.",
+        "Usable contexts: 48. Documents that have any: 8.",
         "It can give 48 pairs (36 train, 12 test) with `size: max`, or 36 train and 4 test with `size: 40`.",
         "The rest was lost as:",
         "  redirects: 1,200",

@@ -153,7 +153,7 @@ def _method(name: str, audit: Audit) -> str:
     if not task.has_threshold:
         return f"Picking the {'longer' if length['longer'] else 'shorter'} ending"
     bound = "more than" if length["longer"] else "at most"
-    return f"Accepting each target of {bound} {length['cut']} characters"
+    return f"Accepting each candidate of {bound} {length['cut']} characters"
 
 
 def _items(count: int) -> str:

@@ -24,6 +24,7 @@ REFRESH_SECONDS = 0.3
 # Without a terminal, the first line of progress comes soon. The wait then grows with the time gone by,
 # within these bounds, so that the log of a long call stays short.
 FIRST_LINE_SECONDS, SHORTEST_WAIT, LONGEST_WAIT = 2, 10, 1800
+_AT_ZERO = re.compile(r"(?<![\d.,])0(\.0+)?(%|B +/)")
 # Snakemake's messages about a failed job are hidden, since the job's own error is shown instead.
 _AROUND_A_FAILURE = re.compile(
     "(WorkflowError:\n)?At least one job|Exiting because a job|Shutting down|Will exit after|Job failed,"
@@ -176,7 +177,9 @@ class Display:
 
 
 def _without_drawing(bar: str) -> str:
-    """A bar's own blocks only clutter a log."""
+    """A bar's own blocks only clutter a log, and so does a bar that has not moved yet."""
+    if _AT_ZERO.search(bar):
+        return ""
     return " ".join(re.sub(r"\|[^|]*\|", "", bar).split())
 
 

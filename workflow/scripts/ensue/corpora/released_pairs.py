@@ -12,7 +12,7 @@ from ensue.records.items import Item, Side
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
-_LAYOUT = "four tab-separated fields (id, prompt, target, label) and no header"
+_LAYOUT = "four tab-separated fields (id, context, candidate, label) and no header"
 
 
 def pair_id(document: str, position: int) -> str:
@@ -73,7 +73,7 @@ def _parse(fields: list[str]) -> tuple[str, list[str], int]:
     id, prompt, target, label = fields[:4]
     if label not in ("0", "1"):
         raise csv.Error(f"the label is {label[:40]!r}, not 0 or 1")
-    for name, field in (("id", id), ("prompt", prompt), ("target", target)):
+    for name, field in (("id", id), ("context", prompt), ("candidate", target)):
         if not field:
             raise csv.Error(f"the {name} is empty")
     return id, [*_LINE_BREAK.split(prompt), target], int(label)

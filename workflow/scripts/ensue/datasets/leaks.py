@@ -34,9 +34,7 @@ SHARED_SENTENCES, SHARED_PART = 2, 0.1
 # An id that looks like a row number, such as 17 or story-17.
 _ROW_NUMBER = re.compile(r"\D*\d{1,6}")
 _SAME_SOURCE = "have the source of a training text"
-_ONE_PROMPT = (
-    " If the texts are meant to share their sources, as essays on one prompt do, leave out `source`."
-)
+_ONE_TOPIC = " If the texts are meant to share their sources, as essays on one topic do, leave out `source`."
 
 # Given training and test items, it returns the positions of the test items that translate a training item.
 TranslationSearch = Callable[[Sequence[Item], Sequence[Item]], set[int]]
@@ -93,7 +91,7 @@ def check_leaks(
             raise EnsueError(
                 f"{finding} A score would measure memory, in a translation too. Take them out of one set. "
                 "If the items differ and only their ids or documents' names agree, rename those."
-                + (_ONE_PROMPT if found.get(_SAME_SOURCE) else "")
+                + (_ONE_TOPIC if found.get(_SAME_SOURCE) else "")
             )
         logger.warning("%s They are left out of its scores, and listed in %s.", finding, output)
         record["left_out"] = leaked

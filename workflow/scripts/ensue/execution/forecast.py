@@ -38,7 +38,7 @@ def report_trials(
         lines.append(f"One after another, these models' jobs ({len(seconds):,}) will take up to {total}.")
         lines.append(f"The longest takes up to {longest}.")
         lines += misfits or ["All of them fit their memory and time."]
-    print(*lines or ["This request runs no model."], sep="\n", flush=True)
+    print(*lines or ["These targets need no model."], sep="\n", flush=True)
     if failed := len(outcomes) - len(sound):
         raise EnsueError(f"{failed} of {len(outcomes)} trials failed. Each cause stands above.")
 

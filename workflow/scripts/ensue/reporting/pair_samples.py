@@ -10,7 +10,10 @@ from ensue.reporting.quoting import Quoting
 from ensue.reporting.table_files import Row, warn_of_missing, write_grid
 
 HEADER = ["id", "source", "prompt", "target", "position", "class"]
-KEY = "The class is 1 if the target stands next to the passage under prompt, and 0 if it does not."
+KEY = (
+    "The paper calls the context the prompt, and the candidate the target. "
+    "The class is 1 if the candidate stands next to the context, and 0 if it does not."
+)
 
 
 def write_pair_samples(path: Path, spec: SampleTable) -> None:

@@ -29,7 +29,7 @@ class Binary(Task):
 BINARY = Binary(
     name="pairs",
     instruction="Judge whether a sentence stands next to a passage.",
-    candidate_name="target",
+    candidate_name="candidate",
     default_metric="f1",
     has_threshold=True,
 )

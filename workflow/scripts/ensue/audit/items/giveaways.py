@@ -149,7 +149,7 @@ def _worth_naming(cues: Collection[str], named: Collection[str]) -> list[str]:
 def _sides(item: Item) -> tuple[str, str]:
     if item.task == RANKED:
         return "right ending", "wrong ending"
-    return "target that belongs", "target that does not belong"
+    return "candidate that belongs", "candidate that does not belong"
 
 
 def _by_deciding_words(item: Item, own: Sequence[str], usages: Mapping[str, Usage]) -> str:
@@ -184,7 +184,7 @@ def _wrong_endings(story: Item) -> list[str]:
 
 def _by_length(item: Item) -> str:
     if item.task != RANKED:
-        return f"its target has {len(item.candidates[0])} characters, which shows the answer"
+        return f"its candidate has {len(item.candidates[0])} characters, which shows the answer"
     leads = [len(right_ending(item)) - len(text) for text in _wrong_endings(item)]
     lead = min(leads, key=abs)
     size = "1 character" if abs(lead) == 1 else f"{abs(lead)} characters"
@@ -196,7 +196,7 @@ def _by_punctuation(item: Item) -> str:
         return {letter for letter in text if unicodedata.category(letter)[0] in "PS"}
 
     if item.task != RANKED:
-        return f"its target has {_quoted(sorted(marks(item.candidates[0]))) or 'no marks'}"
+        return f"its candidate has {_quoted(sorted(marks(item.candidates[0]))) or 'no marks'}"
     right, wrong = marks(right_ending(item)), marks("".join(_wrong_endings(item)))
     sides = {"the right ending": right - wrong, "a wrong ending": wrong - right}
     parts = [f"only {side} has {_quoted(sorted(own))}" for side, own in sides.items() if own]
@@ -208,8 +208,8 @@ def _by_overlap(item: Item) -> str:
     if item.task != RANKED:
         repeated = context.intersection(words(item.candidates[0]))
         if not item.labels[0]:
-            return "its target shares few words with the context"
-        subject = "its target"
+            return "its candidate shares few words with the context"
+        subject = "its candidate"
     else:
         repeated = context.intersection(words(right_ending(item))) - set(
             words(" ".join(_wrong_endings(item)))

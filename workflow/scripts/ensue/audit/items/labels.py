@@ -123,4 +123,4 @@ def _verdict(models: Sequence[str], item: Item, choice: int) -> str:
     subject = f"{models[0]} is" if len(models) == 1 else f"{', '.join(models)} are all"
     if item.task == RANKED:
         return f"{subject} sure that the right ending is “{item.candidates[choice]}”"
-    return f"{subject} sure that the target {'belongs' if choice else 'does not belong'}"
+    return f"{subject} sure that the candidate {'belongs' if choice else 'does not belong'}"

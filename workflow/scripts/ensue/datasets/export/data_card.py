@@ -7,6 +7,7 @@ from dataclasses import asdict
 from ensue.corpora.drops import TextAccount
 from ensue.datasets.passages.configurations import PAIR_SPLITS, configurations
 from ensue.datasets.passages.pairs import Dataset
+from ensue.datasets.passages.shortfall import in_words
 
 # An underscore inside a word is plain text in Markdown; `$` opens mathematics on GitHub.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])")
@@ -32,20 +33,21 @@ def data_card(
         counts.append((split, *(f"{number:,}" for number in numbers)))
     settings = asdict(dataset.settings) | {"distances": ", ".join(map(str, dataset.settings.distances))}
     drops = sorted(dataset.drops.items(), key=lambda drop: (-drop[1], drop[0]))
+    losses = [(in_words(why), f"{count:,}") for why, count in drops]
     sections = [
         f"# {_plain(name)}",
-        "Coherence pairs built by Ensue: does the target stand next to the prompt? Each `train.tsv` and "
-        "`test.tsv` has the fields id, prompt (one sentence a line), target and label (1 if it does).",
+        "Coherence pairs built by Ensue: does the candidate stand next to the context? Each `train.tsv` and "
+        "`test.tsv` has the fields id, context (one sentence a line), candidate and label (1 if it does).",
         _table(("origin", "value"), [*origin, *sorted(facts.items())]),
         "## Counts",
-        "Every configuration has the same prompts and labels. No document is in both splits.",
+        "Every configuration has the same contexts and labels. No document is in both splits.",
         _table(("split", "pairs", "positive", "negative", "documents"), counts),
         _table(("configuration", "folder"), [(kind.name, kind.released_folder) for kind in kinds]),
         "## Settings",
         _table(("setting", "value"), [row for row in settings.items() if row[1] is not None]),
         *(_text_kept(text, warnings) if text else ()),
         "## Left out",
-        _table(("reason", "count"), [(why, f"{count:,}") for why, count in drops]) if drops else "Nothing.",
+        _table(("reason", "count"), losses) if losses else "Nothing.",
     ]
     return "\n\n".join(sections) + "\n"
 

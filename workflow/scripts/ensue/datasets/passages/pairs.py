@@ -16,8 +16,8 @@ from ensue.errors import EnsueError
 from ensue.records.documents import Document
 from ensue.records.items import Item, write_items
 
-OVER_LIMIT = "prompts beyond max_per_document"
-NOT_DRAWN = "prompts not needed to fill and balance the splits"
+OVER_LIMIT = "contexts beyond max_per_document"
+NOT_DRAWN = "contexts not needed to fill and balance the splits"
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def build_dataset(
         division = divide(prompts, replace(settings, size="max"), test_documents)
     if division is None and test_documents is not None:
         raise EnsueError(
-            f"The frozen split has {sum(prompts[test_documents:]):,} usable prompts for training and "
+            f"The frozen split has {sum(prompts[test_documents:]):,} usable contexts for training and "
             f"{sum(prompts[:test_documents]):,} for testing, which is too few. List more documents, "
             "or lower `size` and `test_size`."
         )

@@ -15,7 +15,7 @@ NEAR_EDGE = "sentences too near the start or end of their document"
 NEAR_BREAK = "sentences too near a paragraph break or a dropped sentence"
 NEGATIVE_DROPPED = "sentences whose negative was dropped in cleaning"
 NEGATIVE_REPEATS = "sentences whose negative repeats the prompt or a true target"
-REPEATED_PROMPT = "sentences in a prompt that occurs earlier in the corpus"
+REPEATED_PROMPT = "sentences in a context that occurs earlier in the corpus"
 REPEATED_ID = "sentences in a document whose id occurs earlier in the corpus"
 
 NEARBY_STEPS = (-1, 1, -2, 2)

@@ -39,7 +39,7 @@ class PassageSettings:
         if not all(isinstance(distance, int) and abs(distance) > 1 for distance in self.distances):
             raise EnsueError(
                 f"`distances` must be whole numbers below -1 or above 1, not {list(self.distances)}: "
-                "the sentences at -1 and 1 are the true targets."
+                "the sentences at -1 and 1 are the positives."
             )
         object.__setattr__(self, "distances", tuple(sorted(set(self.distances))))
         if self.test_size is not None:

@@ -16,15 +16,20 @@ def explain_shortfall(prompts: Sequence[int], settings: PassageSettings, drops: 
     else:
         wanted = f"{test:,} test pairs and a train split" if test else "a train and a test split"
     lines = [
-        f"The corpus is too small for {wanted}. Usable prompts: {sum(prompts):,}. "
+        f"The corpus is too small for {wanted}. Usable contexts: {sum(prompts):,}. "
         f"Documents that have any: {len(prompts):,}.",
         _offer(prompts, settings),
     ]
     return "\n".join([*lines, *list_losses(drops)])
 
 
+def in_words(reason: str) -> str:
+    """Stored corpora count their losses under the coherence paper's words, "prompt" and "target"."""
+    return reason.replace("prompt", "context").replace("true target", "positive")
+
+
 def list_losses(drops: Counter[str]) -> list[str]:
-    losses = [f"  {reason}: {count:,}" for reason, count in (+drops).most_common()]
+    losses = [f"  {in_words(reason)}: {count:,}" for reason, count in (+drops).most_common()]
     return ["The rest was lost as:", *losses] if losses else []
 
 
@@ -33,7 +38,8 @@ def _offer(prompts: Sequence[int], settings: PassageSettings) -> str:
     if everything is None:
         reach = [-1, 1, *settings.distances]
         return (
-            "It can give 0 pairs: each split needs two documents with a prompt. A prompt needs a document of "
+            "It can give 0 pairs: each split needs two documents with a context. "
+            "A context needs a document of "
             f"{max(reach) - min(reach) + settings.prompt_length} sentences, and "
             f"{settings.prompt_length + 2} in a row within one paragraph. "
             "Add documents, or lower `distances` or `prompt_length`."

@@ -41,7 +41,7 @@ def _texts(item: AuditedItem, task: Task) -> dict[str, Value]:
     if task == BINARY:
         return {
             "context": " ".join(item["context"]),
-            "target": item["candidates"][0],
+            "candidate": item["candidates"][0],
             "label": item["labels"][0],
         }
     if task != RANKED:

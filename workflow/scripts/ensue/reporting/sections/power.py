@@ -24,7 +24,7 @@ def section(page: Page) -> Section | None:
         if each["name"] not in tested and each["name"].split()[0] in audited
     }
     if assumed := [assumed_power(name, file, settings) for name, file in tests.items() if file.is_file()]:
-        grids.append(readable_power("Before any model has run", assumed, settings))
+        grids.append(readable_power("Before any model is scored", assumed, settings))
     if not grids:
         return None
     return Section("Is the test set large enough?", {"grids": grids}, replaces=[name + POWER for name in own])
