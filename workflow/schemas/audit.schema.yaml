@@ -24,7 +24,7 @@ properties:
     default: 2
   disagreement:
     description: >-
-      The percentage of items that just one of two models gets right. It is assumed where no two models have run.
+      The percentage of items that just one of two models gets right. It is assumed until two models have been scored.
     type: number
     exclusiveMinimum: 0
     maximum: 100
@@ -42,12 +42,12 @@ properties:
     items: {type: string, minLength: 1}
     default: [FacebookAI/xlm-roberta-base, MoritzLaurer/mDeBERTa-v3-base-mnli-xnli]
   cues:
-    description: What the cue-neutral column neutralises. By default, every context-free cue.
+    description: The cues that must score at chance on the cue-neutral items. By default, every cue that needs no context.
     type: array
     default: []
     items: {type: string}
   compare:
-    description: Groups of runs to test against one another. A run is TABLE/ROW/COLUMN or a file of predictions.
+    description: Lists of scores to test against one another. Each is a cell, as TABLE/ROW/COLUMN, or a file of predictions.
     type: array
     default: []
     items:
