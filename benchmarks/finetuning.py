@@ -80,8 +80,8 @@ def ensue(
     from ensue.models.training.loop import Training
 
     class Timed(FinetuneScorer):
-        def _training(self, groups: Sequence[CandidateGroup], precision: str) -> Training:
-            training = super()._training(groups, precision)
+        def _training(self, groups: Sequence[CandidateGroup], *others: Any) -> Training:
+            training = super()._training(groups, *others)
 
             def step(batch: list[int]) -> torch.Tensor:
                 loss = training.step(batch)

@@ -11,6 +11,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,7 +30,8 @@ from ensue.models.encoders.classifier import group_candidates
 from ensue.models.language.causal import CausalModel
 from ensue.models.pairs import pairs_of
 from ensue.models.scorer import Assets
-from ensue.models.scorers.finetune import FinetuneScorer
+from ensue.models.scorers.finetune import FinetuneScorer, label_loss
+from ensue.models.training.loop import EACH_EPOCH
 from ensue.records.precision import STORED
 from ensue.studies.plan import Plan
 
@@ -178,7 +180,7 @@ def lora_step(folder: Path, cards: int) -> Counter[str]:
     with measuring(cards) as peak:
         scorer._build(folder)
         groups = group_candidates(items, scorer.tokenize(pairs_of(items)), "pointwise")
-        training = scorer._training(groups, scorer._precision())
+        training = scorer._training(groups, partial(label_loss, groups), scorer._precision(), EACH_EPOCH)
         scorer.network.train()
         # The second step runs with the optimizer's state in memory.
         for _ in range(2):

@@ -96,8 +96,9 @@ COPIES: dict[str, Sequence[Change]] = {
     NEAR: (other_name, other_words, reworded_sentence),
     CONTRADICTORY: (as_it_is, other_case, other_punctuation, other_name, other_words, reworded_sentence),
 }
+SAME_WORDS: Sequence[Callable[[str], str]] = (str, str.lower, "{}!".format)
 IN_PLACE: dict[str, Callable[[Item, random.Random], Item]] = {
-    EQUAL: lambda story, rng: _with_wrong_ending(story, rng.choice([str, str.lower, "{}!".format])),
+    EQUAL: lambda story, rng: _with_wrong_ending(story, rng.choice(SAME_WORDS)),
     NEARLY_EQUAL: lambda story, rng: _with_wrong_ending(story, lambda text: _with_slip(text, rng)),
     DAMAGED: _damaged,
 }

@@ -93,7 +93,8 @@ def simulate(setting: Setting, names: Sequence[str], trials: int) -> dict[str, t
             except UndefinedScoreError:
                 continue
             defined[metric.name] += 1
-            covered[metric.name] += sum(e["ci_low"] <= truths[metric.name] <= e["ci_high"] for e in estimates)
+            for estimate in estimates:
+                covered[metric.name] += int(estimate["ci_low"] <= truths[metric.name] <= estimate["ci_high"])
             found[metric.name] += int(compare_runs(first, second, metric).p < 0.05)
     return {name: (50 * covered[name] / count, 100 * found[name] / count) for name, count in defined.items()}
 

@@ -66,7 +66,7 @@ def given_data(
         write_text(Path(paths[split]), json.dumps(rows, default=_plain_value))
     stem = "data" if paths["test"] in labels else Path(paths["test"]).stem
     name = _dataset_name(stem, {*known, *files.studies})
-    task = BINARY if columns and "candidate" in columns else RANKED
+    task: Task = BINARY if columns and "candidate" in columns else RANKED
     if holds_rated_texts(Path(paths["test"]), columns):
         task = GRADED
     return Data(name, task, _own_entry(name, task, paths, columns or {}, language, by), labels)
@@ -75,7 +75,7 @@ def given_data(
 def _built_in(name: str, files: StudyFiles, columns: Settings | None, language: str | None) -> Data:
     if columns:
         raise EnsueError(f"{name} is a built-in dataset, and has its own `columns`.")
-    task = BINARY if name in files.corpora else RANKED
+    task: Task = BINARY if name in files.corpora else RANKED
     if name in files.texts:
         task = GRADED
     if not language:

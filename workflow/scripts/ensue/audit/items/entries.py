@@ -137,7 +137,8 @@ def _named_writer(row: StoryRow, source: ItemSource) -> str:
 
 def other_cells(row: StoryRow) -> dict[str, str]:
     """The columns that do not hold the story, and those that the user keeps."""
-    columns, cells = row.columns, {}
+    columns = row.columns
+    cells: dict[str, str] = {}
     used = row.row.cells.keys() - set(columns.kept)
     used_keys = set(map(header_key, headers_in(used)))
     for header, cell in zip(row.row.all_headers, row.row.all_cells, strict=False):

@@ -154,7 +154,7 @@ class FinetuneScorer(Scorer):
                 chosen = training.run(dev_spearman(self, dev), stopping, self.progress)
                 regression.put_on_scale(self.network)
             else:
-                training = self._training(groups, partial(_label_loss, groups), precision, EACH_EPOCH)
+                training = self._training(groups, partial(label_loss, groups), precision, EACH_EPOCH)
                 chosen = training.run(dev_accuracy(self, dev), stopping, self.progress)
         return {**chosen, "device": hardware.device().type, "precision": precision}
 
@@ -221,7 +221,7 @@ class FinetuneScorer(Scorer):
         self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
 
 
-def _label_loss(
+def label_loss(
     groups: Sequence[CandidateGroup], logits: torch.Tensor, places: Sequence[int]
 ) -> torch.Tensor:
     return summed_loss(logits, [groups[place] for place in places])

@@ -41,7 +41,7 @@ class Batteries:
         self._catalogue, self._preset = catalogue, catalogue.config["preset"]
         self.planned: dict[str, ScoreTable] = {}
         self.lists_of_tests: list[Sequence[str]] = []
-        requests = []
+        requests: list[Request] = []
         for name, corpus in catalogue.corpora.by_name.items():
             if corpus.raw and corpus.folder in catalogue.corpora.built:
                 requests += self._plan(name, corpus, catalogue.config["corpora"].get(name, {}))
