@@ -134,3 +134,8 @@ def test_a_refusal_and_a_rounding_error_are_ties_and_no_wins(tmp_path):
         False,
     ]
     assert read_json(tmp_path / "run" / COUNTS)["swapped"]["unanswered"] == 1
+
+
+def test_a_size_is_refused_where_the_sampler_would_ignore_it(tmp_path):
+    with pytest.raises(EnsueError, match="swapped takes no size"):
+        battery(tmp_path, [document("a", 6)], tests=["swapped_3"])

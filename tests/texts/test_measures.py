@@ -84,6 +84,18 @@ def test_a_refused_text_is_left_out_and_counted():
     assert (cell["value"], cell["n"]) == ("1.0", "11") and "did not rate, left out: 1" in cell["note"]
 
 
+def test_a_model_that_refuses_most_texts_gets_no_correlation():
+    def answer(request):
+        prompt = request["messages"][0]["content"]
+        is_rated = any(f"Essay {number} " in prompt for number in range(5))
+        return completion(str(1 + prompt.count("good")) if is_rated else "I cannot help.")
+
+    with serving(answer) as server:
+        chat = {"kind": "prompt", "endpoint": server.address, "model": "toy"}
+        cell = in_process.table(study({"chat": chat}))["chat", "essays", "spearman"]
+    assert (cell["status"], cell["value"]) == ("missing", "") and "7 of the 12 texts" in cell["note"]
+
+
 def test_a_cell_says_what_its_model_can_learn_from():
     server = {"kind": "prompt", "endpoint": "http://127.0.0.1:1/v1", "model": "toy"}
     models = {"shown": server | {"shots": 2}, "worded": server | {"templates": "{context} {options}"}}

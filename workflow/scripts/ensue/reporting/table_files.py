@@ -40,7 +40,8 @@ def shown(cell: Cell | None, decimals: int = 0, mark: str = "†", paper_format:
     """A substitute gets the `mark`."""
     if cell is None:
         return Shown(None, "-")
-    form = f",.{decimals}f"
+    # With z, a value that rounds to 0 has no minus sign.
+    form = f"z,.{decimals}f"
     text = "missing" if cell.value is None else f"{cell.value:{form}}"
     text += "" if cell.std is None else f" ± {cell.std:{form}}"
     text += mark if cell.status == "substitute" else ""

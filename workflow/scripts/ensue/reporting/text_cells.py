@@ -39,6 +39,11 @@ class _Raters(Runs):
 
 def measured_texts(cell: Cell, runs: Runs, metric: Metric) -> Cell:
     """The cell with its numbers, or as a missing one whose note is the cause."""
+    unrated = len(runs.groups) - len(runs.scored.groups)
+    # A measure could gain by passing over the hard texts.
+    if unrated > len(runs.groups) / 2:
+        note = f"The model gave no rating to {unrated:,} of the {len(runs.groups):,} texts."
+        return replace(cell, status="missing", n=len(runs.groups), note=note)
     try:
         estimate = runs.estimate(metric)
     except UndefinedScoreError as error:

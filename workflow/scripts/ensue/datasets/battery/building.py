@@ -39,9 +39,12 @@ def write_battery(
     for test in settings["tests"]:
         name, size = sampler_of(test)
         sampler, pairs = SAMPLERS.load(name), []
+        usual_size = getattr(sampler, "USUAL_SIZE", None)
+        if size and not usual_size:
+            raise EnsueError(f"The battery has no test {test}, as {name} takes no size. Ask for {name}.")
         for position, excerpt in enumerate(usable):
             random = Random(digest([settings["seed"], test, excerpt.sentences], 16))
-            draw = Draw(random, size, partial(neighbours.of, position))
+            draw = Draw(random, size or usual_size, partial(neighbours.of, position))
             if copy := _damaged(sampler, name, excerpt.sentences, draw):
                 both = [_text(excerpt, each, settings["language"]) for each in (excerpt.sentences, copy)]
                 texts |= {text.id: text for text in both}

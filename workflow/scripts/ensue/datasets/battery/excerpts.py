@@ -25,8 +25,9 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class Draw:
-    """`random` is seeded by the excerpt and the test. `size` is the number in the test's name, if any.
+    """`random` is seeded by the excerpt and the test.
 
+    `size` is the number in the test's name, or else the sampler's `USUAL_SIZE`. Without that, it takes none.
     `similar` returns the sentences of the most similar other excerpts, the nearest first.
     """
 

@@ -25,7 +25,10 @@ def conform(value: Any, schema: Schema, where: str = "") -> Any:
         if message is None or error.validator == "required":
             message = error.message
         if isinstance(error.instance, bool) and error.validator == "type":
-            message += ". YAML reads a bare no, yes, on or off as a truth value: put it in quotes"
+            if error.validator_value == "object":
+                message += ". Give its settings, or {} for the usual ones"
+            else:
+                message += ". YAML reads a bare no, yes, on or off as a truth value: put it in quotes"
         faults.append(f"{key}: {message}.")
     if faults:
         raise EnsueError("\n  ".join(["The configuration is not valid:", *faults]))
