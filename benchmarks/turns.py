@@ -12,6 +12,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ensue.models.kernels.allocator import allow_allocator_tuning
+
 
 class EndRound(Protocol):
     """A way calls this after each round, with its floating-point operations and the numbers that it gave."""
@@ -64,6 +66,8 @@ def megabytes(usage: resource.struct_rusage) -> float:
 
 
 def _work(way: Way, pipe: Connection, cpu_time: bool) -> None:
+    # The process stands for a job.
+    allow_allocator_tuning()
     clock = time.process_time if cpu_time else time.perf_counter
 
     def wait() -> float:

@@ -114,7 +114,7 @@ def test_a_batch_loads_its_encoder_once_and_gives_the_same_features(elsewhere, t
     assert len({Records().of(job.outputs[0]).environment["auto_precision"] for job in encodings}) == 1
 
 
-def test_a_failed_batch_keeps_its_finished_steps_and_goes_on_from_there(elsewhere, monkeypatch):
+def test_a_failed_batch_keeps_its_finished_steps_and_goes_on_from_there(elsewhere, monkeypatch, capsys):
     config = study(["ngram"])
     jobs = jobs_of(config)
     first, second, last = [job for job in jobs.of_stage("shorten_context") if "set0" in job.outputs[0]][:3]
@@ -130,6 +130,7 @@ def test_a_failed_batch_keeps_its_finished_steps_and_goes_on_from_there(elsewher
         patch.setattr(derived, "shorten_split", fail_second)
         run_batch(first, second, last)
     assert [job.output.exists() for job in (first, second, last)] == [True, False, False]
+    assert f"Could not make {second.output}." in capsys.readouterr().err
     made = first.output.stat().st_ino
     run_batch(first, second, last)
     assert first.output.stat().st_ino == made

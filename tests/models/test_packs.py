@@ -24,12 +24,12 @@ OWN_SIZES = {
 }
 
 
-def saved(architecture, tiny_bert, folder):
+def saved(architecture, tiny_bert, folder, **settings):
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_bert)
     sizes = SIZES | (OWN_SIZES.get(architecture, FEWER_KEYS) or {})
     marks = {"pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 1}
     config = transformers.AutoConfig.for_model(
-        architecture, vocab_size=len(tokenizer), initializer_range=0.2, **sizes, **marks
+        architecture, vocab_size=len(tokenizer), initializer_range=0.2, **sizes, **marks, **settings
     )
     torch.manual_seed(0)
     network = transformers.AutoModelForCausalLM.from_config(config).eval()
@@ -79,3 +79,27 @@ def test_packs_that_would_fill_the_memory_are_taken_one_at_a_time(tiny_bert, tmp
     with on_threads(2):
         assert len(dict(model.log_probabilities(rivals()))) == len(rivals())
     assert not any(calls)
+
+
+@pytest.mark.parametrize("architecture", ["gemma2", "gemma3_text", "mistral"])
+def test_rows_on_both_sides_of_a_sliding_window_and_written_text_are_as_usual(
+    tiny_bert, tmp_path, monkeypatch, architecture
+):
+    monkeypatch.setattr(tree_attention, "BLOCK_QUERIES", 7)
+    monkeypatch.setattr(causal, "FEWEST_THREAD_TOKENS", 1)
+    network, rows = saved(architecture, tiny_bert, tmp_path, sliding_window=18), rivals()
+    model = CausalModel(tmp_path, "fp32", "likelihood")
+    calls = threads_of(model)
+    with on_threads(2):
+        found = dict(model.log_probabilities(rows))
+    assert any(calls)
+    assert max(len(row.tokens) for row in rows) > model.longest_packed
+    for number, (tokens, scored) in enumerate(rows):
+        with torch.no_grad():
+            expected = network(torch.tensor([tokens])).logits[0, -scored:].log_softmax(-1)
+        torch.testing.assert_close(found[number], expected, atol=1e-4, rtol=0)
+    start, options = torch.tensor([[0, 0, 5, 6], [5, 6, 7, 8]]), {"max_new_tokens": 20, "do_sample": False}
+    ours, usual = (
+        each.generate(start, attention_mask=start > 0, **options) for each in (model.network, network)
+    )
+    assert torch.equal(ours, usual)

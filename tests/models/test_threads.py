@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from ensue.models.kernels import cpu
+from ensue.models.kernels import allocator, cpu
 from ensue.models.kernels.threads import even_batches, is_worker, side_by_side
 from thread_counts import on_threads
 
@@ -53,3 +53,14 @@ def test_a_workers_product_is_that_of_the_layer(has_bias):
     layer, inputs = torch.nn.Linear(40, 24, has_bias), torch.randn(2, 40, 9).mT
     [(_, found)] = side_by_side(lambda batch: cpu.product(batch, layer.weight, layer.bias), [inputs])
     torch.testing.assert_close(found, layer(inputs).detach())
+
+
+def test_the_allocator_is_tuned_only_in_a_process_of_ensues_own(monkeypatch):
+    tunings = []
+    monkeypatch.setattr(allocator, "_is_own_process", False)
+    monkeypatch.setattr(allocator, "_tune_glibc", lambda: tunings.append(1))
+    list(side_by_side(abs, [1]))
+    assert not tunings
+    allocator.allow_allocator_tuning()
+    list(side_by_side(abs, [1]))
+    assert tunings

@@ -23,6 +23,7 @@ from ensue.execution.job_records import record_file, stored_record
 from ensue.execution.lifeline import follow_lifeline
 from ensue.execution.terminal import use_display
 from ensue.execution.used_files import with_used_files
+from ensue.models.kernels.allocator import allow_allocator_tuning
 from ensue.records import precision
 from ensue.records.jobs import PROVENANCE, Job, Settings
 from ensue.records.stages import declared
@@ -42,6 +43,7 @@ def run_job(job: Job, rule: str, log: str, threads: int, resources: Settings) ->
             import_module(module)
     # At the usual 700, Python spends a second looking for garbage in a large vocabulary as it is read.
     gc.set_threshold(100_000)
+    allow_allocator_tuning()
     context = replace(job.context, threads=threads, gpus=gpu_count(resources), loaded={})
     forget_auto_precision()
     with logged(log), given_gpu(resources):
@@ -71,6 +73,8 @@ def _run_earlier_step(step: Job) -> None:
         try:
             _run_step(step, step.stage)
         except BaseException:
+            # Snakemake's own message names the batch's last step.
+            logger.error("Could not make %s.", step.output)
             for output in step.output_paths:
                 shutil.rmtree(output, ignore_errors=True)
                 output.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 from ensue.cli import clean, coherence, evaluate, init, inspect, listing, run, score, status
 from ensue.errors import EnsueError
+from ensue.models.kernels.allocator import allow_allocator_tuning
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.basicConfig(format="warning: %(message)s", level=logging.WARNING)
+    allow_allocator_tuning()
     try:
         # argparse would take some of Snakemake's arguments, such as --help, for its own.
         if arguments[:1] == ["run"]:

@@ -4,9 +4,7 @@ That is quicker than splitting every operation among the threads, which then wai
 times a second, and for Python in between. It also makes a batch's result the same on any number of threads.
 """
 
-import ctypes
 import math
-import platform
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,19 +15,17 @@ from typing import TypeVar
 import torch
 from threadpoolctl import ThreadpoolController
 
+from ensue.models.kernels.allocator import keep_freed_memory
+
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-
-# The numbers by which glibc's `mallopt` knows its settings.
-M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD = -1, -2, -3
-MEGABYTE = 2**20
 
 _this_thread = threading.local()
 
 
 def side_by_side(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[tuple[Batch, Result]]:
     """Yield each batch with its result, in order. `work` runs in inference mode, on PyTorch's threads."""
-    _keep_freed_memory()
+    keep_freed_memory()
     threads = torch.get_num_threads()
     pool = ThreadPoolExecutor(threads, initializer=_start_worker)
     started: deque[tuple[Batch, Future[Result]]] = deque()
@@ -45,9 +41,12 @@ def side_by_side(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> I
                 oldest, future = started.popleft()
                 yield oldest, future.result()
         finally:
-            pool.shutdown(cancel_futures=True)
-            # The workers' setting has also become that of every thread that starts later.
-            torch.set_num_threads(threads)
+            try:
+                pool.shutdown(cancel_futures=True)
+            finally:
+                # The workers' setting has also become that of every thread that starts later. It is put back
+                # even if a second Ctrl-C ends the wait for them.
+                torch.set_num_threads(threads)
 
 
 def is_worker() -> bool:
@@ -82,13 +81,3 @@ def _start_worker() -> None:
 @cache
 def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """glibc would hand each layer's tensors back to the system, which clears them for the next layer."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_THRESHOLD, 32 * MEGABYTE)
-        mallopt(M_TOP_PAD, 64 * MEGABYTE)
-        mallopt(M_TRIM_THRESHOLD, 128 * MEGABYTE)
