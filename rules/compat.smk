@@ -19,6 +19,7 @@ if not snakemake.__version__.startswith(f"{TESTED_WITH}."):
 from snakemake.io import is_callable
 from snakemake.jobs import GroupJob, Job as SnakemakeJob, Reason
 from snakemake.logging import logger as snakemake_logger
+from snakemake.persistence import PersistenceBase
 from snakemake.resources import GroupResources, Resource
 from snakemake.script import PythonScript
 
@@ -260,6 +261,17 @@ def count_as_present(files):
         return as_usual(job, [file for file in requested if file not in files])
 
     SnakemakeJob.missing_output = missing_output
+
+
+# Snakemake refuses a second call that would write the files of one that is under way. It knows only the
+# outputs of each batch's last step.
+def locked_outputs(persistence, as_usual=PersistenceBase.all_outputfiles):
+    planned = filter(None, map(in_plan, persistence.dag.needrun_jobs()))
+    steps = (step for job in planned for step in batches().earlier_steps(job))
+    return [*as_usual(persistence), *(file for step in steps for file in step.outputs)]
+
+
+PersistenceBase.all_outputfiles = locked_outputs
 
 
 def members_of(job):

@@ -19,6 +19,13 @@ def test_a_step_of_a_batch_can_be_asked_for_and_is_made_again_by_itself(project,
     monkeypatch.chdir(project.folder)
     planned = in_process.jobs_of(config).behind([TABLE])
     [model] = (job.outputs[0] for job in planned if job.stage == "train")
+    # Another call that is making the model holds this lock.
+    lock = Path(".snakemake/locks/0.output.lock")
+    lock.parent.mkdir(parents=True)
+    lock.write_text(f"{model}\n")
+    assert "cannot be locked" in project.run(TABLE, fails=True)
+    lock.unlink()
+
     estimate = project.run("--dry-run", "estimate", TABLE, model)
     jobs = project.count(project.run(TABLE, model))
     assert "train" not in jobs

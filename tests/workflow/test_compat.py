@@ -31,6 +31,7 @@ REPLACED = {
     "snakemake.dag:DAG.finish": ["self", "job"],
     "snakemake.jobs:Job.missing_output": ["self", "requested"],
     "snakemake.jobs:GroupJob.reset_params_and_resources": ["self"],
+    "snakemake.persistence:PersistenceBase.all_outputfiles": ["self"],
     "snakemake.resources:GroupResources.basic_layered": ["toposorted_jobs", "constraints"],
     "snakemake.script:PythonScript.execute_script": ["self", "fname", "edit"],
     "snakemake_executor_plugin_slurm:query_job_status": ["command", "logger"],
