@@ -7,6 +7,7 @@ import json
 import lzma
 import tarfile
 import tracemalloc
+from pathlib import Path
 from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -16,9 +17,10 @@ import pytest
 from corpus_reading import read, write
 from ensue.corpora import limits, sheet_files
 from ensue.corpora.formats import iwslt, jsonl, mtedx, subtitles, ted2020, text
-from ensue.corpora.wikipedia import sequential
+from ensue.corpora.wikipedia import multistream, sequential
 from ensue.corpora.wikipedia.multistream import Streams
 from ensue.errors import EnsueError
+from ensue.models import vector_training
 from ensue.models.vector_training import train_vectors
 
 ENDLESS = b"a" * (16 << 20)
@@ -30,12 +32,16 @@ def low_limit(monkeypatch):
     for module in (limits, mtedx):
         monkeypatch.setattr(module, "MAX_MEGABYTES", 1)
     monkeypatch.setattr(sheet_files, "MAX_UNPACKED_MEGABYTES", 2)
+    monkeypatch.setattr(multistream, "_FULL_STREAM_BYTES", 2 << 20)
 
 
 def assert_refused_early(action):
+    # This first attempt also imports what the reader needs, which must not count as its memory.
+    with pytest.raises(EnsueError, match="than the limit of"):
+        action()
     tracemalloc.start()
     try:
-        with pytest.raises(EnsueError, match="than the limit of"):
+        with pytest.raises(EnsueError):
             action()
         _, peak = tracemalloc.get_traced_memory()
     finally:
@@ -107,3 +113,30 @@ def test_real_text_may_be_larger_than_the_limit_on_one_line_of_an_array(tmp_path
     file = write(tmp_path / "a.json.gz", gzip.compress(json.dumps(records).encode(), 1))
     documents, _ = read(jsonl, file)
     assert len(documents) == 2000
+
+
+def test_json_lines_may_repeat_a_field_that_is_not_read_but_not_their_text(tmp_path):
+    def packed(name, repeated):
+        records = ({"sentences": [f"Story {at} is short."], repeated: "Write. " * 3000} for at in range(100))
+        return write(tmp_path / name, gzip.compress("\n".join(map(json.dumps, records)).encode()))
+
+    documents, _ = read(jsonl, packed("a.jsonl.gz", "prompt"))
+    assert len(documents) == 100
+    assert_refused_early(lambda: read(jsonl, packed("b.jsonl.gz", "title")))
+
+
+def test_a_stream_of_long_pages_that_are_all_alike_is_read():
+    page = PAGE.removeprefix(b"<mediawiki>") + b"Link report. " * 1200 + b"</text></revision></page>"
+    assert len(Streams("dump", 1, bz2.compress(page * 100)).parse({}).pages) == 100
+
+
+def test_vectors_are_trained_from_a_text_of_one_long_line(tmp_path, monkeypatch):
+    corpora = []
+    for library in ("_with_fasttext", "_with_gensim"):
+        monkeypatch.setattr(
+            vector_training, library, lambda corpus, *_: corpora.append(Path(corpus).read_text()) or {}
+        )
+    words = [f"word{at}" for at in range(120_000)]
+    files = [write(tmp_path / "text8", " ".join(words).encode()), write(tmp_path / "b", b"A b. \r\n\nC d ")]
+    train_vectors(files, {"dimensions": 2, "epochs": 1, "min_count": 1}, tmp_path / "trained.vec")
+    assert [line.split() for line in corpora[0].splitlines()] == [words, ["a", "b", "."], [], ["c", "d"]]

@@ -9,11 +9,12 @@ from ensue.errors import EnsueError
 MAX_MEGABYTES = 64
 # Text packs to a third or a tenth of its size. Only endless repetition gets near this.
 MAX_UNPACKING_RATIO = 50
+_BLOCK = 1 << 16
 
 
-def check_unpacked(unpacked_bytes: int, packed_bytes: int, place: str) -> None:
-    """Up to `MAX_MEGABYTES`, any ratio is allowed."""
-    limit = max(MAX_MEGABYTES * 2**20, MAX_UNPACKING_RATIO * packed_bytes)
+def check_unpacked(unpacked_bytes: int, packed_bytes: int, place: str, allowed_bytes: int = 0) -> None:
+    """Up to `MAX_MEGABYTES`, or up to `allowed_bytes` if that is more, any ratio is allowed."""
+    limit = max(MAX_MEGABYTES * 2**20, allowed_bytes, MAX_UNPACKING_RATIO * packed_bytes)
     if unpacked_bytes > limit:
         raise EnsueError(
             f"{place}: unpacks to more than the limit of {limit >> 20:,} MB for a file of its size. "
@@ -49,19 +50,36 @@ class _Limited(io.RawIOBase):
 
 def limited(unpacked: IO[bytes], packed_bytes: int, place: str) -> io.BufferedReader:
     """The same stream, which is refused as soon as it has given more than `packed_bytes` can hold as text."""
-    return io.BufferedReader(_Limited(unpacked, packed_bytes, place), 1 << 16)
+    return io.BufferedReader(_Limited(unpacked, packed_bytes, place), _BLOCK)
 
 
-def text_lines(stream: IO[bytes], place: str, errors: str = "strict") -> Iterator[str]:
-    """Yield the lines of UTF-8 text. One that is too long is refused before the rest of it is read."""
-    text, longest = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors), MAX_MEGABYTES * 2**20
-    for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
-        if len(line) > longest:
+def text_lines(
+    stream: IO[bytes], place: str, errors: str = "strict", may_end_at_space: bool = False
+) -> Iterator[str]:
+    """Yield the lines of UTF-8 text. One that is too long is refused before the rest of it is read.
+
+    With `may_end_at_space`, a line of any length comes in pieces, and all but its last end in a space.
+    """
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
+    parts: list[str] = []
+    length, number = 0, 1
+    while part := text.readline(_BLOCK):
+        if may_end_at_space and " " in part and not part.endswith("\n"):
+            start, space, part = part.rpartition(" ")
+            yield "".join([*parts, start, space])
+            parts, length = [], 0
+        parts.append(part)
+        length += len(part)
+        if length > MAX_MEGABYTES * 2**20:
             raise EnsueError(
                 f"{place}, line {number} is longer than the limit of {MAX_MEGABYTES} MB. "
                 "Check that the file has its line breaks."
             )
-        yield line
+        if part.endswith("\n"):
+            yield "".join(parts)
+            parts, length, number = [], 0, number + 1
+    if parts:
+        yield "".join(parts)
 
 
 def parquet_batches(file: Any) -> Iterator[Any]:

@@ -3,12 +3,13 @@
 import gzip
 import logging
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
+from ensue.corpora.input_files import DECOMPRESSORS
 from ensue.corpora.limits import limited, text_lines
 from ensue.corpora.words import words_and_marks
 from ensue.errors import EnsueError
@@ -25,7 +26,8 @@ def train_vectors(texts: Sequence[Path], settings: Mapping[str, Any], output: Pa
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "corpus.txt")
         with corpus.open("w", encoding="utf-8") as file:
-            file.writelines(" ".join(words_and_marks(line)) + "\n" for path in texts for line in _lines(path))
+            for path in texts:
+                file.writelines(map(_as_words, _pieces(path)))
         train = _with_fasttext if find_spec("fasttext") else _with_gensim
         try:
             vectors = train(str(corpus), settings["dimensions"], settings["epochs"], settings["min_count"])
@@ -60,9 +62,17 @@ def _with_gensim(corpus: str, width: int, epochs: int, min_count: int) -> dict[s
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _as_words(piece: str) -> str:
+    ending = " " if piece.endswith(" ") else "\n"
+    return " ".join(words_and_marks(piece)) + ending
+
+
+def _pieces(path: Path) -> Iterator[str]:
+    """Lines, or pieces of them. Some corpora for word vectors, such as text8, are one line."""
+    opener: Callable[..., IO[bytes]] = DECOMPRESSORS[".gz"] if path.suffix == ".gz" else open
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            yield from text_lines(limited(file, path.stat().st_size, str(path)), str(path))
+        with opener(path, "rb") as file:
+            unpacked = limited(file, path.stat().st_size, str(path))
+            yield from text_lines(unpacked, str(path), may_end_at_space=True)
     except (UnicodeDecodeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise EnsueError(f"{path} is not UTF-8 text, plain or gzipped: {error}") from error

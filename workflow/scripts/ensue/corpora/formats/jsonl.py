@@ -11,7 +11,7 @@ from typing import Any
 from ensue.corpora.distinct import distinct
 from ensue.corpora.formats.layouts import document_from_text
 from ensue.corpora.input_files import InputFile, input_files
-from ensue.corpora.limits import text_lines
+from ensue.corpora.limits import check_unpacked, limited, text_lines
 from ensue.corpora.plain_text import LOST, plain_lines, unwrap
 from ensue.corpora.reading import Reading
 from ensue.corpora.usable import usable_sentences
@@ -19,6 +19,7 @@ from ensue.errors import EnsueError
 from ensue.records.documents import Document
 
 _TEXT_FIELDS = ("text", "runs", "sentences", "paragraphs", "content", "body", "transcript")
+_START_BYTES = 4096
 
 
 def read(source: str | Path, reading: Reading) -> Iterator[Document]:
@@ -29,7 +30,7 @@ def read(source: str | Path, reading: Reading) -> Iterator[Document]:
 def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     options = reading.options
     fields = (options["text_field"],) if "text_field" in options else _TEXT_FIELDS
-    has_text_field, other_fields = False, None
+    has_text_field, other_fields, kept_size = False, None, 0
     for unit, number, record in _records(file):
         present = [field for field in fields if field in record]
         has_text_field = has_text_field or bool(present)
@@ -39,6 +40,9 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
             reading.drops["record without text"] += 1
             continue
         id, title = (record.get(options.get(f"{name}_field", name)) for name in ("id", "title"))
+        # Only what is kept counts, as the other fields may repeat a long prompt or licence on every line.
+        kept_size += sum(len(str(each)) for each in (id, title, record[field]))
+        check_unpacked(kept_size, file.packed_bytes, file.place)
         is_numbered = id in (None, "")
         id = f"{file.id}:{number}" if is_numbered else str(id)
         document = _document(id, id if title in (None, "") else str(title), field, record[field], reading)
@@ -56,9 +60,10 @@ def _documents(file: InputFile, reading: Reading) -> Iterator[Document]:
 
 def _records(file: InputFile) -> Iterator[tuple[str, int, dict[str, Any]]]:
     """Yield each record with its place, which is a line or an entry of the array."""
-    with file.open() as stream:
-        if stream.peek().removeprefix(BOM_UTF8).lstrip().startswith(b"["):
-            entries = _parsed(TextIOWrapper(stream, encoding="utf-8-sig").read(), file, 0)
+    with file.open(is_streamed=True) as stream:
+        if stream.peek(_START_BYTES).removeprefix(BOM_UTF8).lstrip().startswith(b"["):
+            whole = limited(stream, file.packed_bytes, file.place)
+            entries = _parsed(TextIOWrapper(whole, encoding="utf-8-sig").read(), file, 0)
             yield from (_record(each, "entry", at, file) for at, each in enumerate(entries, start=1))
             return
         for number, line in enumerate(text_lines(stream, file.place), start=1):

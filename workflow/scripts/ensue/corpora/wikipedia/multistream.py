@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ensue.corpora.limits import check_unpacked
-from ensue.corpora.wikipedia.pages import Batch, PageParser
+from ensue.corpora.wikipedia.pages import MAX_PAGE_CHARACTERS, Batch, PageParser
 from ensue.corpora.wikipedia.ranges import Ranges, is_url
 from ensue.errors import EnsueError
 
@@ -26,6 +26,8 @@ INDEX_HEAD_BYTES = 512 * 1024
 SPAN_BYTES = 256 * 1024
 _MAX_STREAM_BYTES = 64 * 1024 * 1024
 _CHUNK_BYTES = 1024 * 1024
+# A stream has 100 pages. A bot may have filled them all with much the same text, which packs very small.
+_FULL_STREAM_BYTES = 100 * MAX_PAGE_CHARACTERS
 # A stream's header and that of its first block: 80 bits, too many to occur by chance.
 _SIGNATURE = re.compile(rb"BZh[1-9]1AY&SY")
 _SIGNATURE_BYTES = 10
@@ -55,7 +57,7 @@ class Streams:
         size = 0
         for chunk in self._chunks():
             size += len(chunk)
-            check_unpacked(size, len(self.data), f"{self.name}, from byte {self.offset}")
+            check_unpacked(size, len(self.data), f"{self.name}, from byte {self.offset}", _FULL_STREAM_BYTES)
             yield chunk
 
     def _chunks(self) -> Iterator[bytes]:
