@@ -15,6 +15,7 @@ import ensue
 import in_process
 import rated_texts
 from ensue.cli import main
+from ensue.corpora.text_sentences import text_of_sentences
 from ensue.direct import coherence as direct
 from ensue.errors import EnsueError
 from ensue.models.coherence import ENCODER, HEADS_FILE
@@ -124,6 +125,11 @@ def test_what_is_no_text_is_refused(tiny, text):
         ensue.coherence([" ".join(STORY), text])
 
 
+def test_all_of_a_string_is_scored(tiny):
+    [found] = ensue.coherence("My Day\n\nI use <b> tags.\n\nAnd then")["sentences"]
+    assert [each["text"] for each in found] == ["My Day", "I use <b> tags.", "And then"]
+
+
 def test_a_file_scores_the_same_however_it_was_saved(tiny, capsys):
     text = " ".join(STORY)
     Path("texts").mkdir()
@@ -141,7 +147,7 @@ def test_a_file_scores_the_same_however_it_was_saved(tiny, capsys):
 
 
 def test_an_unfinished_sentence_is_scored_and_a_list_is_named(tiny, capsys, caplog):
-    Path("cut.md").write_text(f"- Buy milk.\n\n{STORY[0]} And then she")
+    Path("cut.md").write_text(f"- Buy milk.\n\n{STORY[0]}\n\nAnd then she")
     [line] = printed(capsys, "cut.md")
     assert [each["text"] for each in line["sentences"]] == [STORY[0], "And then she"]
     assert "Buy milk." in caplog.text
@@ -183,6 +189,7 @@ def test_a_pair_is_scored_as_one_text_in_reading_order(tiny, folder):
     after = ensue.Item("a", tuple(STORY[:2]), (STORY[2],), (1,), "d", "en")
     before = ensue.Item("b", tuple(STORY[1:3]), (STORY[0],), (1,), "d", "en", "before")
     assert scorer.score([after, before]) == [tuple(scores(STORY[:3]))] * 2
+    assert scorer.score([text_of_sentences("c", ["...", "!"], "d", "en")]) == [(0.0,)]
 
 
 def test_damage_is_labelled_where_it_was_done():

@@ -47,25 +47,29 @@ def texts_in(source: str | Path, segmenter: Segmenter) -> Iterator[WholeText]:
     """Each file is one text, and its path is its id."""
     reading = Reading(segmenter)
     for file in input_files(source, r".*\.(txt|text|md|markdown)", ".txt or .md files", reading):
-        layout = "markdown" if file.name.suffix.lower() in _MARKDOWN else "auto"
-        yield whole_text(file.place, file.place, _content(file, segmenter.language), segmenter, layout)
+        yield _saved_text(file, segmenter)
     if others := reading.drops["file of another format"]:
         logger.warning("%s: only .txt and .md files are read. Other files: %d.", source, others)
 
 
-def whole_text(id: object, name: str, text: str, segmenter: Segmenter, layout: str = "auto") -> WholeText:
+def given_text(id: object, name: str, text: str, language: str) -> WholeText:
+    """All of a string is scored, exactly as it would be in a table of rated texts."""
+    if not any(map(str.isalnum, text)):
+        raise EnsueError(f"{name} has no words, so its coherence cannot be measured.")
+    return WholeText(id, name, list(split_text(text.removeprefix("\ufeff"), language)))
+
+
+def _saved_text(file: InputFile, segmenter: Segmenter) -> WholeText:
     reading = Reading(segmenter)
-    text = "\n".join(text.removeprefix("\ufeff").splitlines())
-    sentences = running_text(text, reading, layout)
+    text = "\n".join(_content(file, segmenter.language).removeprefix("\ufeff").splitlines())
+    sentences = running_text(text, reading, "markdown" if file.name.suffix.lower() in _MARKDOWN else "auto")
     if not any(map(str.isalnum, "".join(sentences))):
-        if not reading.drops:
-            raise EnsueError(f"{name} has no words, so its coherence cannot be measured.")
-        # The text is nothing but a heading or a list, and so that is what the user wants judged.
-        return WholeText(id, name, list(split_text(text, segmenter.language)))
+        # If the file is nothing but a heading or a list, that is what the user wants judged.
+        return given_text(file.place, file.place, text, segmenter.language)
     for reason, loss in account_of(reading.drops).losses.items():
         examples = ", ".join(f"'{example}'" for example in loss.examples)
-        logger.warning("%s: only running text is scored. Left out (%s): %s", name, reason, examples)
-    return WholeText(id, name, sentences)
+        logger.warning("%s: only running text is scored. Left out (%s): %s", file.place, reason, examples)
+    return WholeText(file.place, file.place, sentences)
 
 
 def _content(file: InputFile, language: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ensue.corpora.languages import language_fault
 from ensue.corpora.segmentation import Segmenter
-from ensue.corpora.whole_texts import WholeText, texts_in, whole_text
+from ensue.corpora.whole_texts import WholeText, given_text, texts_in
 from ensue.direct.caller_state import unchanged_state
 from ensue.errors import EnsueError
 from ensue.installation import ROOT
@@ -60,7 +60,7 @@ def read_texts(texts: Any, language: str | None) -> list[WholeText]:
             read += [files[0]._replace(id=id)] if has_ids and len(files) == 1 else files
         elif isinstance(text, str):
             _refuse_file_name(text)
-            read.append(whole_text(id, f"The text {id}", text, segmenter))
+            read.append(given_text(id, f"The text {id}", text, segmenter.language))
         else:
             raise EnsueError(f"The text {id} is {text!r:.40}, which is no string.")
     return read

@@ -79,8 +79,9 @@ def running_text(text: str, reading: Reading, usual: str = "auto") -> list[str]:
     # Without full stops, a heading cannot be told from a sentence.
     has_full_stops = any(is_finished(sentence) for paragraph in paragraphs for sentence in paragraph)
     sentences = []
-    for paragraph in paragraphs:
-        if has_full_stops and _is_fragment(paragraph, reading):
+    for number, paragraph in enumerate(paragraphs, 1):
+        # The last paragraph heads nothing. If it is a fragment, the text has broken off.
+        if has_full_stops and number < len(paragraphs) and _is_fragment(paragraph, reading):
             remove(reading.drops, _FRAGMENT, paragraph[0])
         else:
             sentences += paragraph

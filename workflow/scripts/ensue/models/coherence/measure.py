@@ -25,21 +25,21 @@ SINGLE_FEATURES = len(CUE_WEIGHTS) + 2
 
 @dataclass(frozen=True)
 class Analysis:
-    """Each array has a row for each sentence. A `copy` repeats an earlier sentence word for word.
+    """Each array has a row for each sentence. One that `says_nothing` is a copy, or has no words.
 
     `lengths` are in tokens, `cues` are those of CUE_WEIGHTS, and `states` are the sentences' mean states.
     """
 
     sentences: list[str]
     lengths: Matrix
-    is_copy: Matrix
+    says_nothing: Matrix
     cues: Matrix
     states: Matrix
 
     @property
     def sentence_scores(self) -> Matrix:
         """From 0 to 1. A copy scores 0, so repeating a sentence can only lower the text's score."""
-        return np.where(self.is_copy, 0.0, expit(self.cues @ CUE_WEIGHTS + USUAL_LOGIT))
+        return np.where(self.says_nothing, 0.0, expit(self.cues @ CUE_WEIGHTS + USUAL_LOGIT))
 
     @property
     def score(self) -> float:
@@ -61,9 +61,9 @@ class Measure:
 
     def analyse(self, sentences: Sequence[str], name: str) -> Analysis:
         """The encoder reads the text without its copies. `name` is what an error calls the text."""
-        sentences = _with_words(sentences)
-        if not sentences:
-            raise EnsueError(f"{name} has no words, so its coherence cannot be measured.")
+        if not "".join(sentences).strip():
+            raise EnsueError(f"{name} is empty, so its coherence cannot be measured.")
+        sentences = _joined_strays(sentences)
         spelt = [plain_spelling(sentence) for sentence in sentences]
         is_copy = are_copies(spelt)
         distinct = [sentence for sentence, copy in zip(spelt, is_copy, strict=True) if not copy]
@@ -81,8 +81,9 @@ class Measure:
         rows = [row_of[tuple(words(sentence))] for sentence in spelt]
         all_cues = np.array(cues)[rows]
         all_cues[is_copy, -1] = 1.0
+        says_nothing = [copy or not words(sentence) for sentence, copy in zip(spelt, is_copy, strict=True)]
         return Analysis(
-            sentences, np.array(lengths)[rows], np.array(is_copy), all_cues, np.array(means)[rows]
+            sentences, np.array(lengths)[rows], np.array(says_nothing), all_cues, np.array(means)[rows]
         )
 
     def _check_width(self, states: Matrix) -> None:
@@ -90,7 +91,7 @@ class Measure:
             raise EnsueError("The heads of the coherence measure were learnt on another encoder than this.")
 
 
-def _with_words(sentences: Sequence[str]) -> list[str]:
+def _joined_strays(sentences: Sequence[str]) -> list[str]:
     """Stray punctuation, such as a closing quotation mark, joins the sentence beside it."""
     joined: list[str] = []
     for sentence in sentences:
@@ -98,4 +99,4 @@ def _with_words(sentences: Sequence[str]) -> list[str]:
             joined[-1] = f"{joined[-1]} {sentence}"
         else:
             joined.append(sentence)
-    return [sentence for sentence in joined if words(plain_spelling(sentence))]
+    return joined

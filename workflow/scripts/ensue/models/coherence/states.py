@@ -1,7 +1,6 @@
 """A frozen encoder's states for every token of a text, however long the text is."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from ensue.models.encoders.states import has_berts_layers, states_of
 from ensue.models.features import Matrix
 from ensue.models.kernels import int8
 from ensue.models.kernels.cpu import linear
+from ensue.models.kernels.threads import side_by_side
 
 # The heads learn from short passages, so a long text is read in windows that are not much longer.
 WINDOW_TOKENS = 256
@@ -27,6 +27,25 @@ class SentenceStates(NamedTuple):
 
     states: Matrix
     spans: list[tuple[int, int]]
+
+
+class _Window(NamedTuple):
+    """Which tokens of the text are `read` together, and which of those have their states `used`."""
+
+    read: slice
+    used: slice
+
+
+def _windows(tokens: int, size: int) -> Iterator[_Window]:
+    """Windows overlap, and a token takes its state from one in which it has context on both sides."""
+    before, after = size // 4, size // 8
+    done = 0
+    while done < tokens:
+        start = max(0, done - before)
+        end = min(start + size, tokens)
+        used_end = end if end == tokens else end - after
+        yield _Window(slice(start, end), slice(done - start, used_end - start))
+        done = used_end
 
 
 class TextEncoder:
@@ -58,15 +77,16 @@ class TextEncoder:
             yield SentenceStates(np.stack([next(states) for _ in own]), spans or [(0, 0)])
 
     def _token_states(self, ids: list[int]) -> Iterator[Matrix]:
-        """Windows overlap, and a token takes its state from one in which it has context on both sides."""
-        before, after = self._window // 4, self._window // 8
-        done = 0
-        while done < len(ids):
-            start = max(0, done - before)
-            end = min(start + self._window, len(ids))
-            usable_end = end if end == len(ids) else end - after
-            yield from self._encode(ids[start:end])[done - start : usable_end - start]
-            done = usable_end
+        def encode(window: _Window) -> Matrix:
+            return self._encode(ids[window.read])[window.used]
+
+        windows = _windows(len(ids), self._window)
+        if hardware.device().type == "cpu":
+            encoded = (states for _, states in side_by_side(encode, windows))
+        else:
+            encoded = (encode(window) for window in windows)
+        for states in encoded:
+            yield from states
 
     @torch.inference_mode()
     def _encode(self, window: list[int]) -> Matrix:
@@ -81,4 +101,4 @@ class TextEncoder:
     def _product(self, ids: torch.Tensor) -> Product:
         if not self._int8:
             return linear
-        return partial(self._int8, torch.isin(ids, torch.tensor(self._marks)).nonzero()[:, 0])
+        return int8.Int8Batch(self._int8, torch.isin(ids, torch.tensor(self._marks)))
