@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ensue.corpora.cell_templates import Rewording, headers_in
 from ensue.corpora.label_files import label_file, read_labels
 from ensue.corpora.sheet_files import texts_in, whole_number
-from ensue.corpora.sheets import NoHeaderError, Row, SheetError, file_and_row, read_sheet
+from ensue.corpora.sheets import NoHeaderError, Row, SheetError, read_sheet
 from ensue.corpora.story_columns import StoryColumns, layouts_of, workbook_layouts
 from ensue.corpora.text_faults import text_problem
 from ensue.errors import EnsueError
@@ -70,7 +70,7 @@ def read_story_rows(
         ) from error
     is_workbook = bool(rows) and layouts[rows[0].layout].is_workbook
     if rows and not columns and not is_workbook:
-        _refuse_other_headers(rows[0], layouts[rows[0].layout])
+        _refuse_other_headers(path, rows, layouts)
     if not is_workbook and (labels := label_file(path, columns)):
         rows = _with_labels(rows, labels, layouts["columns"], language, faults)
     _check_counting(path, rows, layouts)
@@ -153,12 +153,12 @@ def _with_labels(
     ]
 
 
-def _refuse_other_headers(row: Row, layout: StoryColumns) -> None:
+def _refuse_other_headers(path: Path, rows: Sequence[Row], layouts: Mapping[str, StoryColumns]) -> None:
     """A file that has none of a known layout's endings has a layout of its own, and not just a slip."""
-    if not any(header in row.cells for header in layout.endings):
+    if not any(header in row.cells for row in rows for header in layouts[row.layout].endings):
         raise EnsueError(
-            f"{file_and_row(row.place)[0]}: Ensue cannot tell which columns hold the endings. Its headers "
-            f"are {', '.join(filter(None, row.all_headers))}. Name them with `columns` or --columns, as in "
+            f"{path}: Ensue cannot tell which columns hold the endings. Its headers are "
+            f"{', '.join(filter(None, rows[0].all_headers))}. Name them with `columns` or --columns, as in "
             "{context: [S1, S2], endings: [First, Second], answer: Key}."
         )
 
