@@ -15,7 +15,7 @@ import pyarrow.parquet
 import pytest
 
 from corpus_reading import read, write
-from ensue.corpora import limits, sheet_files
+from ensue.corpora import limits, parquet_files, sheet_files
 from ensue.corpora.formats import iwslt, jsonl, mtedx, subtitles, ted2020, text
 from ensue.corpora.wikipedia import multistream, sequential
 from ensue.corpora.wikipedia.multistream import Streams
@@ -29,7 +29,7 @@ PAGE = b"<mediawiki><page><title>A</title><ns>0</ns><id>1</id><revision><text>"
 
 @pytest.fixture(autouse=True)
 def low_limit(monkeypatch):
-    for module in (limits, mtedx):
+    for module in (limits, mtedx, parquet_files):
         monkeypatch.setattr(module, "MAX_MEGABYTES", 1)
     monkeypatch.setattr(sheet_files, "MAX_UNPACKED_MEGABYTES", 2)
     monkeypatch.setattr(multistream, "_FULL_STREAM_BYTES", 2 << 20)
@@ -100,9 +100,31 @@ def test_dumps_and_archives_of_talks_are_refused(tmp_path):
 def test_a_text_that_parquet_stores_once_for_every_row_is_refused(tmp_path):
     repeated = pyarrow.DictionaryArray.from_arrays([0] * 1000, ["a" * 500_000])
     pyarrow.parquet.write_table(pyarrow.table({"text": repeated}), tmp_path / "a", store_schema=False)
-    batches = limits.parquet_batches(pyarrow.parquet.ParquetFile(tmp_path / "a"))
+    batches = parquet_files.parquet_batches(io.BytesIO((tmp_path / "a").read_bytes()))
     assert next(batches).nbytes < 2 << 20
     assert_refused_early(lambda: list(sheet_files.parquet_objects((tmp_path / "a").read_bytes(), tmp_path)))
+
+
+def test_ordinary_parquet_is_read_in_full_batches_and_a_late_long_text_in_small_ones():
+    def batches_of(columns, **options):
+        file = io.BytesIO()
+        pyarrow.parquet.write_table(pyarrow.table(columns), file, **options)
+        return list(parquet_files.parquet_batches(file))
+
+    texts = [f"Story {at} is short." * 5 for at in range(4096)]
+    columns = {
+        "a.b": texts,
+        "list": [[text] for text in texts],
+        "record": [{"text": text, "number": 1} for text in texts],
+        "map": pyarrow.array([[("key", "value")]] * 4096, pyarrow.map_(pyarrow.string(), pyarrow.string())),
+        "empty": pyarrow.nulls(4096, pyarrow.string()),
+    }
+    batches = batches_of(columns, row_group_size=2048)
+    assert list(map(len, batches)) == [1024] * 4
+    assert pyarrow.Table.from_batches(batches).to_pydict() == pyarrow.table(columns).to_pydict()
+    for start in ("short", None):
+        late = batches_of({"text": [start] * 2000 + ["a" * 300_000] * 20})
+        assert max(batch.nbytes for batch in late) < 2 << 20
 
 
 def test_real_text_may_be_larger_than_the_limit_on_one_line_of_an_array(tmp_path):

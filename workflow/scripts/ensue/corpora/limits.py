@@ -80,15 +80,3 @@ def text_lines(
             parts, length, number = [], 0, number + 1
     if parts:
         yield "".join(parts)
-
-
-def parquet_batches(file: Any) -> Iterator[Any]:
-    """Yield a `ParquetFile` in small batches. A long text may be stored once, and stand in every row."""
-    largest = max(row_group_bytes(file), default=0)
-    rows = min(1024, MAX_MEGABYTES * 2**20 // max(largest, 1))
-    yield from file.iter_batches(max(rows, 1))
-
-
-def row_group_bytes(file: Any) -> list[int]:
-    """What each part of a `ParquetFile` unpacks to."""
-    return [file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)]

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ensue.corpora.input_files import DECOMPRESSORS, explaining_damage
-from ensue.corpora.limits import MAX_MEGABYTES, parquet_batches, row_group_bytes
+from ensue.corpora.limits import MAX_MEGABYTES
 from ensue.errors import EnsueError
 
 MAX_UNPACKED_MEGABYTES = 256
@@ -91,11 +91,13 @@ def _check_unpacked(size: int, path: Path) -> None:
 
 
 def parquet_objects(raw: bytes, path: Path) -> Objects:
-    from pyarrow import ArrowException, parquet
+    from pyarrow import ArrowException
+
+    from ensue.corpora.parquet_files import parquet_batches, stored_bytes
 
     try:
-        file, size = parquet.ParquetFile(io.BytesIO(raw)), 0
-        _check_unpacked(sum(row_group_bytes(file)), path)
+        file, size = io.BytesIO(raw), 0
+        _check_unpacked(stored_bytes(file), path)
         rows: list[dict[str, Any]] = []
         for batch in parquet_batches(file):
             size += batch.nbytes

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 from ensue.corpora.input_files import DECOMPRESSORS
-from ensue.corpora.limits import parquet_batches
 
 _BLOCK_BYTES = 16 << 20
 # No table of stories may be larger, and a dump of Wikipedia would take hours.
@@ -46,9 +45,10 @@ def _texts(file: IO[bytes], name: str) -> Iterator[str]:
                 if entry.isfile() and (content := tar.extractfile(entry)):
                     yield from _texts(content, entry.name)
     elif start == b"PAR1":
-        from pyarrow import parquet  # Slow to import, and few files need it.
+        # It is slow to import, and few files need it.
+        from ensue.corpora.parquet_files import parquet_batches
 
-        for batch in parquet_batches(parquet.ParquetFile(file)):
+        for batch in parquet_batches(file):
             yield "\n".join(str(list(row.values())) for row in batch.to_pylist())
     else:
         while block := file.read(_BLOCK_BYTES):
