@@ -52,12 +52,13 @@ def read_texts(texts: Any, language: str | None) -> list[WholeText]:
         texts = [texts]
     if hasattr(texts, "columns") or isinstance(texts, bytes) or not isinstance(texts, Iterable):
         raise EnsueError(f"Give a text, or a list or column of texts, not a {type(texts).__name__}.")
-    has_ids = hasattr(texts, "items")
+    # A pandas Series is no Mapping, but has its `items`.
+    with_ids = getattr(texts, "items", None)
     read = []
-    for id, text in texts.items() if has_ids else enumerate(texts):
+    for id, text in with_ids() if with_ids else enumerate(texts):
         if isinstance(text, Path):
             files = list(texts_in(text, segmenter))
-            read += [files[0]._replace(id=id)] if has_ids and len(files) == 1 else files
+            read += [files[0]._replace(id=id)] if with_ids and len(files) == 1 else files
         elif isinstance(text, str):
             _refuse_file_name(text)
             read.append(given_text(id, f"The text {id}", text, segmenter.language))
