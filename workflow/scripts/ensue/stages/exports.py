@@ -67,7 +67,7 @@ def _passage_exports(plan: "Plan") -> Iterator[JobSpec]:
 
 
 @stage(
-    version=Version(3, "it lists the split of each document"),
+    version=Version(4, "it lists the split of each document, and says context and candidate in its card"),
     inputs=["documents", "reading", "ids"],
     outputs=[
         "results/{preset}{name}/dataset/README.md",
