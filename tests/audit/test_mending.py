@@ -256,6 +256,16 @@ def test_keep_takes_a_list_and_the_card_counts_what_each_filter_dropped():
         jobs_of(config)
 
 
+def test_the_sound_copy_of_a_damaged_story_is_kept():
+    test = rows(10, 1)
+    test[0] = [f"{test[1][0]} &amp;", *test[1][1:]]
+    write("test.csv", [HEADER, *test])
+    config = study(test="test.csv")
+    config["stories"]["fair"] = {"from": "mine", "keep": ["distinct", "undamaged"]}
+    build(config, "results/fair/items.csv")
+    assert [int(each["row"]) - 2 for each in read("results/fair/items.csv")] == list(range(1, 10))
+
+
 def test_rated_texts_and_pairs_have_an_item_audit():
     texts = [[" ".join(line[:4]), at % 5] for at, line in enumerate(rows(8, 0))]
     write("essays.csv", [["text", "rating"], *texts, [texts[0][0].upper(), 2]])

@@ -1,5 +1,6 @@
 """Every kind of job that takes a GPU, offline on a pretended card."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,9 @@ from ensue.models.language.causal import CausalModel
 from ensue.models.pairs import pairs_of
 from ensue.models.run_folders import load_scorer, new_scorer, read_run, train_run
 from ensue.models.scorer import Assets
+from ensue.models.scorers.finetune import label_loss
 from ensue.models.tagging.tagger import load_tagger, train_tagger
+from ensue.models.training.loop import EACH_EPOCH
 from ensue.records.endings import read_endings
 from ensue.records.files import read_json
 from ensue.records.items import read_items, write_items
@@ -246,7 +249,8 @@ def test_a_step_that_fails_in_its_backward_pass_counts_no_gradient_twice(models)
         torch.manual_seed(0)
         scorer._build(models["bert"])
         groups = group_candidates(stories(4), scorer.tokenize(pairs_of(stories(4))), "pointwise")
-        training, errors = scorer._training(groups, "fp32"), [torch.OutOfMemoryError()] if fails else []
+        training = scorer._training(groups, partial(label_loss, groups), "fp32", EACH_EPOCH)
+        errors = [torch.OutOfMemoryError()] if fails else []
 
         def fail_once(_):
             if errors:

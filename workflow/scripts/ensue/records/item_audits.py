@@ -16,7 +16,8 @@ REMOVED = "removed"
 
 # What `keep` may list. They are applied in this order, since any later loss would unbalance the cues.
 DISTINCT, ANSWERABLE, UNDAMAGED, CUE_NEUTRAL = "distinct", "answerable", "undamaged", "cue_neutral"
-FILTERS = (DISTINCT, ANSWERABLE, UNDAMAGED, CUE_NEUTRAL)
+# They apply in this order. Duplicates are sought among sound items, so that a sound copy is the one to stay.
+FILTERS = (ANSWERABLE, UNDAMAGED, DISTINCT, CUE_NEUTRAL)
 
 
 class ItemSource(TypedDict):
