@@ -75,7 +75,8 @@ def only_surveys():
 
 
 def keeps_going():
-    return workflow.execution_settings.keep_going
+    """A call that runs no jobs, such as --delete-all-output or --dag, has no such setting."""
+    return bool(workflow.execution_settings and workflow.execution_settings.keep_going)
 
 
 def submitted_wildcards():

@@ -147,6 +147,6 @@ def test_a_command_repeats_nothing_private(private):
 
 def test_each_table_of_a_paper_says_what_the_paper_used():
     planned = plan(preset="demo")
-    added = ("/audit", "-cues", "-significance", "-power", "/ending_faults")
+    added = ("/audit", "-cues", "-significance", "-power", "/ending_faults", "/ending_coherence")
     tables = {name for name in planned.tables if name not in planned.on_request and not name.endswith(added)}
     assert tables == Bundle(ROOT).read("config/paper_setups.yaml").keys()

@@ -11,7 +11,7 @@ from tiny_writers import tiny_mbart
 pytestmark = pytest.mark.slow
 
 # More of the same jobs.
-SKIP = ["en-to-id", "id-to-en", "en", "indobert", "lstm", "ngram", "baseline", "wiki", "FW_OUT", "BW_OUT"]
+SKIP = ["en-to-id", "id-to-en", "en", "indobert", "lstm", "baseline", "wiki", "FW_OUT", "BW_OUT"]
 SKIP += ["FW-10", "FW-5", "FW+5", "BW-10", "BW-5", "BW+5", "BW+10", "ted-es"]
 
 

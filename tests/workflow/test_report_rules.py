@@ -20,7 +20,7 @@ def test_the_report_follows_the_tables_and_never_trains_unasked(project):
 
     project.run(TABLE, REPORT)
     assert "Test accuracy (%) on the Indonesian stories" in page()
-    assert "Picking the longer ending" in page()
+    assert "Too few items to tell whether there is a cue: 20 items" in page()
     assert "Every job and its settings" in page()
     assert project.jobs(TABLE, REPORT) == {}
 

@@ -22,6 +22,7 @@ _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from
         "overlap": Version(2, WORDS),
         "predictions": Version(1),
         "prompt": Version(1),
+        "words": Version(1),
     },
     inputs=["train", "dev", "checkpoint", "features", "vectors", "sampled_from", "code"],
     outputs=["results/runs/{run}/model/"],
@@ -61,6 +62,7 @@ def train(job: Job) -> None:
         "overlap": Version(2, WORDS),
         "predictions": Version(2, "it tells answers to an export from answers to your own file"),
         "prompt": Version(2, "it reads each reply by stricter rules, and asks again where one is unclear"),
+        "words": Version(1),
     },
     inputs=[
         *("model", "test", "checks", "calibration", "learnt"),
