@@ -10,8 +10,8 @@ models:
   indobert: {kind: frozen, checkpoint: *small}
   xlmr: {kind: cues, checkpoint: *small}
   baseline: {kind: cues, checkpoint: *small, pretrained: false}
-# The audit's usual encoder is under test. BERTScore downloads this one anyway, and it knows the sample's languages.
-audit: {other_encoders: [google-bert/bert-base-multilingual-cased]}
+# The audit's usual encoder is under test. This one is small, but knows only English, so it is no choice for a study.
+audit: {other_encoders: [sentence-transformers/all-MiniLM-L6-v2]}
 corpora:
   wiki-en: {path: resources/demo/corpora/wiki-en.xml, size: max, departure: &corpus model-written demo corpus, licence: ""}
   ted-en: {path: resources/demo/corpora/talks-en, format: subtitles, size: max, departure: *corpus}

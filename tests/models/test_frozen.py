@@ -9,6 +9,7 @@ import transformers
 
 from ensue.errors import EnsueError
 from ensue.metrics.accuracy import accuracy
+from ensue.models.encoders import candidates
 from ensue.models.encoders.cues import CueEncoder
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.encoders.jobs import encode_items
@@ -17,7 +18,7 @@ from ensue.models.run_folders import predict, train_run
 from ensue.models.scorer import Assets
 from ensue.records.items import write_items
 from ensue.records.predictions import read_predictions
-from tiny_models import tiny_causal, tiny_encoder
+from tiny_models import lively_encoder, tiny_causal, tiny_encoder
 from toys import pairs, record_of, settings, stories
 
 pytestmark = pytest.mark.slow
@@ -134,3 +135,11 @@ def test_a_head_on_means_gives_other_features_no_weight(tiny_bert, tmp_path, poo
     train_run(tmp_path / "run", own, 0, [train], [], Assets(features=[features]))
     with np.load(tmp_path / "run/head.npz") as head:
         assert list(head["weights"].reshape(len(read), -1).any(1)) == read
+
+
+def test_the_audits_encoder_reads_the_third_layer_from_the_top(tmp_path):
+    folder, (story,) = lively_encoder(tmp_path, "bert"), stories(1)
+    whole = FrozenEncoder([folder], candidates.SETTINGS)
+    pooled = whole([Pair((), text, "after") for text in story.candidates]).reshape(2, 3, 3, -1)
+    (found,) = candidates.CandidateEncoder(record_of(folder))([story])
+    assert found == pytest.approx(pooled[:, :2, 0].reshape(2, -1), abs=1e-3)

@@ -28,10 +28,10 @@ def environment() -> dict[str, Any]:
 
 def loaded_source() -> str:
     """A digest of the package's modules that this process has imported, in whatever way."""
-    files = {name: getattr(module, "__file__", None) for name, module in list(sys.modules.items())}
-    return digest(
-        {name: _source_digest(file) for name, file in files.items() if file and name.startswith("ensue.")}, 12
-    )
+    # Other packages' modules are not touched, as some of them import more when asked for an attribute.
+    ours = {name: module for name, module in list(sys.modules.items()) if name.startswith("ensue.")}
+    files = {name: getattr(module, "__file__", None) for name, module in ours.items()}
+    return digest({name: _source_digest(file) for name, file in files.items() if file}, 12)
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 
 from ensue.models.encoders.frozen import FrozenEncoder
 from ensue.models.encoders.settings import FrozenEncoderSettings
+from ensue.models.encoders.states import is_known
 from ensue.models.features import Matrix
 from ensue.models.pairs import Pair
 from ensue.records.items import Item
@@ -26,6 +27,11 @@ class CandidateEncoder:
 
     def __init__(self, record: Path) -> None:
         self._encode = FrozenEncoder([checkpoint_folder(record)], SETTINGS)
+        encoder = self._encode.encoder
+        if is_known(encoder) and len(encoder.encoder.layer) >= SETTINGS["layers"]:
+            # The layers above the one that is read need not be computed.
+            del encoder.encoder.layer[1 - SETTINGS["layers"] :]
+            self._encode.layers = 1
         self._known: dict[str, Matrix] = {}
 
     def __call__(self, items: Sequence[Item]) -> list[Matrix]:
