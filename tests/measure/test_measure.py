@@ -103,7 +103,8 @@ def test_each_token_keeps_its_own_state_across_windows(folder, monkeypatch):
     encoder = TextEncoder(folder, "fp32")
     monkeypatch.setattr(encoder, "_encode", np.array)
     for length in (1, 126, 127, 500):
-        assert list(encoder._token_states(list(range(length)))) == list(range(length))
+        tokens = list(range(length))
+        assert list(encoder._token_states([tokens, [7], tokens])) == [*tokens, 7, *tokens]
 
 
 def test_tokenised_text_is_spelt_as_typed_text_is():

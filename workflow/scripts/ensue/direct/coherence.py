@@ -68,8 +68,11 @@ def read_texts(texts: Any, language: str | None) -> list[WholeText]:
 
 
 def scored_texts(texts: Sequence[WholeText]) -> Iterator[dict[str, Any]]:
-    for text in texts:
-        analysis = _loaded_measure(ENCODER, os.getenv("ENSUE_MIRROR")).analyse(text.sentences, text.name)
+    if not texts:
+        return
+    measure = _loaded_measure(ENCODER, os.getenv("ENSUE_MIRROR"))
+    analyses = measure.analyse((text.sentences, text.name) for text in texts)
+    for text, analysis in zip(texts, analyses, strict=True):
         scores = zip(analysis.sentences, analysis.sentence_scores, strict=True)
         sentences = [{"text": sentence, "score": float(score)} for sentence, score in scores]
         yield {"id": text.id, "score": analysis.score, "sentences": sentences}

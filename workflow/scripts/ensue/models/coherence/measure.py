@@ -1,7 +1,9 @@
 """From a text's sentences to a score for each of them, and for the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -11,7 +13,7 @@ from ensue.errors import EnsueError
 from ensue.models.coherence.heads import Heads
 from ensue.models.coherence.repetition import are_copies, repeated_shares
 from ensue.models.coherence.spelling import plain_spelling
-from ensue.models.coherence.states import TextEncoder
+from ensue.models.coherence.states import SentenceStates, TextEncoder
 from ensue.models.features import Matrix
 
 # What order, relevance, wording and the share of repeated phrases count. These few round numbers are all
@@ -55,21 +57,31 @@ class Analysis:
         return np.asarray(np.average(by_sentence, axis=0, weights=self.lengths))
 
 
+class _Text(NamedTuple):
+    """The encoder reads only the `distinct` sentences, which are those of `spelt` that are no copies."""
+
+    sentences: list[str]
+    spelt: list[str]
+    is_copy: list[bool]
+    distinct: list[str]
+
+
 class Measure:
     def __init__(self, encoder: TextEncoder, heads: Heads) -> None:
         self._encoder, self._heads = encoder, heads
 
-    def analyse(self, sentences: Sequence[str], name: str) -> Analysis:
-        """The encoder reads the text without its copies. `name` is what an error calls the text."""
-        if not "".join(sentences).strip():
-            raise EnsueError(f"{name} is empty, so its coherence cannot be measured.")
-        sentences = _joined_strays(sentences)
-        spelt = [plain_spelling(sentence) for sentence in sentences]
-        is_copy = are_copies(spelt)
-        distinct = [sentence for sentence, copy in zip(spelt, is_copy, strict=True) if not copy]
+    def analyse(self, texts: Iterable[tuple[Sequence[str], str]]) -> Iterator[Analysis]:
+        """Each text is given as its sentences, and the name that an error calls it by."""
+        prepared = [_prepared(sentences, name) for sentences, name in texts]
+        encoded = self._encoder.of_texts(text.distinct for text in prepared)
+        for text in prepared:
+            yield self._analysis(text, islice(encoded, len(text.distinct)))
+
+    def _analysis(self, text: _Text, encoded: Iterable[SentenceStates]) -> Analysis:
+        sentences, spelt, is_copy, distinct = text
         lengths, cues, means = [], [], []
         repeated = repeated_shares(distinct)
-        for position, (states, _) in enumerate(self._encoder(distinct)):
+        for position, (states, _) in enumerate(encoded):
             self._check_width(states)
             lengths.append(len(states))
             cues.append([*self._heads.cues(states, position), repeated[position]])
@@ -89,6 +101,16 @@ class Measure:
     def _check_width(self, states: Matrix) -> None:
         if states[0].size != len(self._heads.order.weights):
             raise EnsueError("The heads of the coherence measure were learnt on another encoder than this.")
+
+
+def _prepared(sentences: Sequence[str], name: str) -> _Text:
+    if not "".join(sentences).strip():
+        raise EnsueError(f"{name} is empty, so its coherence cannot be measured.")
+    joined = _joined_strays(sentences)
+    spelt = [plain_spelling(sentence) for sentence in joined]
+    is_copy = are_copies(spelt)
+    distinct = [sentence for sentence, copy in zip(spelt, is_copy, strict=True) if not copy]
+    return _Text(joined, spelt, is_copy, distinct)
 
 
 def _joined_strays(sentences: Sequence[str]) -> list[str]:

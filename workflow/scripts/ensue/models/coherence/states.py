@@ -1,6 +1,8 @@
 """A frozen encoder's states for every token of a text, however long the text is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,12 +23,14 @@ WINDOW_TOKENS = 256
 # Of an encoder with 12 layers, the measure reads the 8th, 10th and 12th.
 LAYERS_FROM_TOP = (4, 2, 0)
 
+Spans = list[tuple[int, int]]
+
 
 class SentenceStates(NamedTuple):
     """`states` has the axes token, layer and unit. `spans` says which characters each token stands for."""
 
     states: Matrix
-    spans: list[tuple[int, int]]
+    spans: Spans
 
 
 class _Window(NamedTuple):
@@ -62,7 +66,21 @@ class TextEncoder:
         self._layers = [max(0, self._depth - 1 - distance) for distance in LAYERS_FROM_TOP]
 
     def __call__(self, sentences: Sequence[str]) -> Iterator[SentenceStates]:
-        """Yield each sentence's states as soon as they are known, so that a book needs little memory."""
+        return self.of_texts([sentences])
+
+    def of_texts(self, texts: Iterable[Sequence[str]]) -> Iterator[SentenceStates]:
+        """Yield the states of each sentence of each text as soon as they are known, to need little memory.
+
+        The texts are read apart from each other. They come in one call so that short ones fill all threads.
+        """
+        to_encode, to_divide = tee(map(self._tokenize, texts))
+        states = self._token_states([token for ids, _ in text for token in ids] for text in to_encode)
+        with closing(states):
+            for text in to_divide:
+                for ids, spans in text:
+                    yield SentenceStates(np.stack([next(states) for _ in ids]), spans)
+
+    def _tokenize(self, sentences: Sequence[str]) -> list[tuple[list[int], Spans]]:
         tokens = self._tokenizer(
             list(sentences),
             add_special_tokens=False,
@@ -71,20 +89,21 @@ class TextEncoder:
             verbose=False,
         )
         # A tokenizer may discard every character of a sentence.
-        ids = [own or [self._tokenizer.unk_token_id] for own in tokens["input_ids"]]
-        states = self._token_states([token for own in ids for token in own])
-        for own, spans in zip(ids, tokens["offset_mapping"], strict=True):
-            yield SentenceStates(np.stack([next(states) for _ in own]), spans or [(0, 0)])
+        return [
+            (ids or [self._tokenizer.unk_token_id], spans or [(0, 0)])
+            for ids, spans in zip(tokens["input_ids"], tokens["offset_mapping"], strict=True)
+        ]
 
-    def _token_states(self, ids: list[int]) -> Iterator[Matrix]:
-        def encode(window: _Window) -> Matrix:
+    def _token_states(self, texts: Iterable[list[int]]) -> Generator[Matrix, None, None]:
+        def encode(part: tuple[list[int], _Window]) -> Matrix:
+            ids, window = part
             return self._encode(ids[window.read])[window.used]
 
-        windows = _windows(len(ids), self._window)
+        parts = ((ids, window) for ids in texts for window in _windows(len(ids), self._window))
         if hardware.device().type == "cpu":
-            encoded = (states for _, states in side_by_side(encode, windows))
+            encoded = (states for _, states in side_by_side(encode, parts))
         else:
-            encoded = (encode(window) for window in windows)
+            encoded = (encode(part) for part in parts)
         for states in encoded:
             yield from states
 

@@ -1,12 +1,13 @@
 """Ensue's own measure of coherence, as a model in a table. Importing this does not load PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import numpy as np
+from tqdm import tqdm
 
 from ensue.corpora.text_sentences import sentences_of
 from ensue.errors import EnsueError
@@ -85,7 +86,7 @@ class CoherenceScorer(ZeroShotScorer):
         texts = [*train, *dev]
         if not are_texts(texts):
             raise EnsueError("`learn_ratings` needs rated texts to learn from. Name them under `train`.")
-        analyses = (self._analyse(sentences_of(text), text.id) for text in texts)
+        analyses = self._analyse([(sentences_of(text), text.id) for text in texts])
         features = np.array([analysis.mean(analysis.features) for analysis in analyses])
         groups = [text.document for text in texts]
         ridge = fit_ridge(features, ratings_of(texts), groups, _emphasis(features.shape[1]))
@@ -108,7 +109,8 @@ class CoherenceScorer(ZeroShotScorer):
         return super().score(items)
 
     def values(self, pairs: Sequence[Pair]) -> Matrix:
-        return np.array([self._judge(_as_sentences(pair), repr(pair.candidate))[0] for pair in pairs])
+        analyses = self._analyse([(_as_sentences(pair), repr(pair.candidate)) for pair in pairs])
+        return np.array([self._judge(analysis)[0] for analysis in analyses])
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -124,17 +126,18 @@ class CoherenceScorer(ZeroShotScorer):
     def _judge_texts(self, texts: Sequence[Item]) -> list[tuple[float, tuple[SentenceScore, ...]]]:
         split = [sentences_of(text) for text in texts]
         names = {sentences: text.id for sentences, text in zip(split, texts, strict=True)}
-        judged = {sentences: self._judge(sentences, name) for sentences, name in names.items()}
+        judged = dict(zip(names, map(self._judge, self._analyse(names.items())), strict=True))
         return [judged[sentences] for sentences in split]
 
-    def _judge(self, sentences: Sequence[str], name: str) -> tuple[float, tuple[SentenceScore, ...]]:
-        analysis = self._analyse(sentences, name)
+    def _judge(self, analysis: "Analysis") -> tuple[float, tuple[SentenceScore, ...]]:
         scores = self.ratings_head(analysis.features) if self.ratings_head else analysis.sentence_scores
         by_sentence = tuple(map(SentenceScore, analysis.sentences, map(float, scores)))
         return float(analysis.mean(scores)), by_sentence
 
-    def _analyse(self, sentences: Sequence[str], name: str) -> "Analysis":
-        return self._measure.analyse(sentences, f"The text {name}")
+    def _analyse(self, texts: Collection[tuple[Sequence[str], str]]) -> Iterable["Analysis"]:
+        analyses = self._measure.analyse((sentences, f"The text {name}") for sentences, name in texts)
+        shown: Iterable[Analysis] = tqdm(analyses, total=len(texts), unit="text", leave=False, disable=None)
+        return shown
 
     @cached_property
     def _measure(self) -> "Measure":
