@@ -27,7 +27,8 @@ from ensue.studies.plan import Plan
 
 RELEASED = "8f5cd8f"
 STORIES = ROOT / "resources/demo/stories/en/train.csv"
-PARTS = ("nothing", "planning", "paired", "refusal", "demo")
+# The paired tests come last. They run in this process, whose size would count in a later child's peak memory.
+PARTS = ("nothing", "planning", "refusal", "demo", "paired")
 
 
 class Cost(NamedTuple):
@@ -177,7 +178,7 @@ def main() -> None:
     arguments = parser.parse_args()
     parts = arguments.only or [part for part in PARTS if part != "demo" or arguments.demo]
     with checkouts() as both:
-        for part in parts:
+        for part in sorted(parts, key=PARTS.index):
             if part == "paired":
                 # The release would take most of an hour.
                 seconds, tests = paired_tests(datasets=10, models=30)
