@@ -221,9 +221,7 @@ class FinetuneScorer(Scorer):
         self.network.head.load_state_dict(load_file(folder / "head.safetensors"))
 
 
-def label_loss(
-    groups: Sequence[CandidateGroup], logits: torch.Tensor, places: Sequence[int]
-) -> torch.Tensor:
+def label_loss(groups: Sequence[CandidateGroup], logits: torch.Tensor, places: Sequence[int]) -> torch.Tensor:
     return summed_loss(logits, [groups[place] for place in places])
 
 
