@@ -38,6 +38,7 @@ def test_a_list_of_measures_takes_one_pass_and_gives_what_each_gives_alone(elsew
 def test_a_list_of_checkpoints_has_a_plot_over_their_steps(elsewhere):
     folders = [str(tiny_causal(elsewhere / f"run-7/checkpoint-{step}")) for step in (1000, 200)]
     config = study(elsewhere, kind="likelihood", checkpoint=folders)
+    config["stories"]["mine"]["models"] = ["lm"]
     cells = in_process.table(config)
     assert {row: cell["model"].partition("@")[0] for (row, _, _), cell in cells.items()} == {
         "lm (checkpoint-1000)": folders[0],
@@ -47,6 +48,22 @@ def test_a_list_of_checkpoints_has_a_plot_over_their_steps(elsewhere):
     assert Path("results/scores/table-steps.png").read_bytes().startswith(b"\x89PNG")
     # The table by context has its models in its columns.
     in_process.build(config, "results/mine/table-steps.png")
+
+
+@pytest.mark.parametrize(("named", "revision"), [({}, "step2"), ({"model": "lm (step1)"}, "step1")])
+def test_the_sheets_of_errors_take_one_row_of_a_listed_model(elsewhere, named, revision):
+    config = study(elsewhere, kind="likelihood", checkpoint="some/lm", revision=["step1", "step2"])
+    config["stories"]["mine"]["models"] = ["lm"]
+    planned = plan(**config, ratings={"analysis": named})
+    source = planned.ratings.evaluations["mine/sheets/analysis"]["parts"]["predictions"]
+    [cell] = [
+        each
+        for each in planned.score_tables["scores/table"]["cells"]
+        if each["cell"]["row"] == f"lm ({revision})"
+    ]
+    assert [source["files"]["predictions"]] == cell["predictions"]
+    with pytest.raises(EnsueError, match="lm has a list under `revision`, and needs one value"):
+        plan(**config, ratings={"analysis": {"model": "lm"}})
 
 
 @pytest.mark.parametrize(

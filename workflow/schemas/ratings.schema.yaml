@@ -79,7 +79,7 @@ properties:
     properties:
       size: {<<: *size, description: "Wrong predictions, and as many right ones.", default: 50}
       model:
-        description: A name under `models`. Unless given, indobert for the paper's stories and mbert for yours.
+        description: A name under `models`, or one row of a model that has a list, such as `lm (step512)`. Unless given, indobert for the paper's stories and mbert for yours.
         type: string
       raters: *raters
       instructions: *instructions

@@ -30,8 +30,14 @@ def ending_sources(name: str, systems: Mapping[str, CellSource], catalogue: Cata
 
 
 def analysis_sources(name: str, model: str, is_papers: bool, catalogue: Catalogue) -> tuple[Sources, Request]:
-    """Take the predictions of the model's first seed, with the whole context."""
+    """Take the predictions of the model's first seed, with the whole context.
+
+    `model` is a model's name, or the label of one row of a model that has a list of settings.
+    """
     choice: Choice = {"train": [name], "test": name, "model": model, "limit": None}
+    for each in catalogue.models.values():
+        if each.listed and model in each.rows:
+            choice |= {"model": each.name, "model_row": model}
     papers = [PapersSetup(frozenset([model]), frozenset([name]))] if is_papers else []
     cell = plan_cell("ratings.analysis", choice, RANKED, catalogue, papers)
     labels, stories = cell.source["labels"], _test_stories(name, catalogue)
