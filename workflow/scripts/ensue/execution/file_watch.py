@@ -135,10 +135,14 @@ def watching() -> Iterator[FileWatch]:
 
 def _forget_modules(watch: FileWatch) -> None:
     """Unload the study's modules, so that a later job is seen to import them and no worker preloads them."""
+    # Thousands of modules may be loaded, and comparing their files' names is far quicker than their paths.
+    file_names = tuple(Path(file).name for file in watch.modules)
     for name, module in list(sys.modules.items()):
         attributes = getattr(module, "__dict__", {})
         file = attributes.get("__file__")
-        if name != "__main__" and isinstance(file, str) and watch.name_of(file) in watch.modules:
+        if name == "__main__" or not isinstance(file, str) or not file.endswith(file_names):
+            continue
+        if watch.name_of(file) in watch.modules:
             del sys.modules[name]
             # A folder without __init__.py has no file, but holds its modules as attributes.
             package, _, last = name.rpartition(".")
