@@ -7,9 +7,11 @@ BIN := .venv/bin
 
 setup: .venv/installed
 
+# pip would compile the libraries on one core. Like pip, this passes over files that are meant for another Python.
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
 PLANNING := langcodes|mwparserfromhell|openpyxl|pyarrow|regex|sentencex

@@ -16,6 +16,12 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name != "workflow")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One worker more than there are cores keeps them busy while a test waits for SLURM or a download."""
+    return os.cpu_count() + 1
+
+
 def pytest_make_parametrize_id(val):
     """An archive holds the time, and parallel workers must give each test the same name."""
     return "bytes" if isinstance(val, bytes) else None

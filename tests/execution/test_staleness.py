@@ -90,6 +90,7 @@ def test_a_writers_file_that_is_removed_or_added_is_named_as_text(elsewhere, con
         write_stories(f"writers/{name}.csv", 20, seed)
     stories = {"path": "writers", "language": "en", "columns": config["stories"]["mine"]["columns"]}
     config = {"stories": {"mine": stories}, "tables": {"scores": {"test": ["mine"], "models": ["ngram"]}}}
+    config["skip"] = ["audit-encoder"]
     build(config, TABLE)
     Path("writers/<Budi>.csv").rename("Budi.csv")
     assert status(config) == {TABLE: "stale: writers/<Budi>.csv was removed"}

@@ -28,7 +28,7 @@ class SCORER(Scorer):
 
 
 def bundled(config, to):
-    in_process.build(config, BUNDLE)
+    in_process.build({"skip": ["audit-encoder"]} | config, BUNDLE)
     zipfile.ZipFile(BUNDLE).extractall(to)
     return {
         str(file.relative_to(to / "study")): file.read_bytes() for file in to.rglob("*.*") if file.is_file()
