@@ -202,7 +202,8 @@ def test_edits_in_results_survive_and_that_file_is_refused_as_input(writers):
     edit(list.pop)
     shutil.copy("mended.xlsx", WORKBOOK)
     assert WORKBOOK not in [file for job in jobs_of(writers).behind([ITEMS]) for file in job.outputs]
-    ((_, copy),) = keep_edits(jobs_of(writers).making(WORKBOOK))
+    jobs = jobs_of(writers)
+    ((_, copy),) = keep_edits(jobs.making(WORKBOOK), jobs)
     assert copy.read_bytes() == Path("mended.xlsx").read_bytes()
     with pytest.raises(EnsueError, match="Move your edited workbook out of results/"):
         jobs_of(study(path=WORKBOOK))

@@ -47,6 +47,15 @@ def test_a_copy_of_an_earlier_table_or_of_another_presets_is_no_edit():
     assert rerun(CONFIG | {"preset": "best"}) == []
 
 
+def test_the_papers_tables_change_with_the_preset_and_only_an_edit_is_kept():
+    """Their short names are copies of copies."""
+    config, table = {"skip": ["ngram", "fasttext", "lstm", "mbert", "indobert"]}, "results/table4.csv"
+    for preset in ("laptop", "best", "laptop"):
+        assert rerun(config | {"preset": preset}, table) == []
+    Path("results/table4.tex").write_text("mine")
+    assert rerun(config | {"preset": "best"}, table) == ["mine"]
+
+
 def test_a_result_whose_record_is_lost_is_kept():
     Path("results/mine/table.tex").write_text("mine")
     shutil.rmtree("results/provenance")

@@ -8,7 +8,7 @@ from ensue.execution.adoption import Records
 from ensue.execution.contents import content_of
 from ensue.records.digests import digest
 from ensue.records.files import atomic, write_text
-from ensue.records.jobs import RECORDS, Job
+from ensue.records.jobs import RECORDS, Job, Jobs
 
 # This folder is outside results/, because users delete that one to start again.
 EDITED = Path("edited")
@@ -19,11 +19,10 @@ REPLACED = RECORDS / "replaced"
 UNRECORDED_BYTES = 16 << 20
 
 
-def keep_edits(job: Job) -> Iterator[tuple[str, Path]]:
+def keep_edits(job: Job, jobs: Jobs) -> Iterator[tuple[str, Path]]:
     """Yield each edited output of a job that is about to run, and where its copy lies."""
     if job.stage == "copy":
-        pairs = zip(job.input_files, job.outputs, strict=True)
-        edited = [copy for original, copy in pairs if _is_edited_copy(copy, original)]
+        edited = [copy for copy in job.outputs if _is_edited_copy(copy, _original_of(copy, jobs))]
     elif job.version:
         edited = [name for name in job.outputs if _is_edited(name)]
     else:
@@ -43,6 +42,13 @@ def _is_edited(name: str) -> bool:
     if record := Records().of(name):
         return content_of(name) not in (None, record.made.get(name))
     return Path(name).is_file() and Path(name).stat().st_size <= UNRECORDED_BYTES
+
+
+def _original_of(name: str, jobs: Jobs) -> str:
+    """The file in the preset's folder that a copy goes back to, perhaps through other copies."""
+    while (job := jobs.making(name)) and job.stage == "copy":
+        name = job.input_files[job.outputs.index(name)]
+    return name
 
 
 def _is_edited_copy(copy: str, original: str) -> bool:

@@ -88,7 +88,7 @@ class Invocation:
 
     def prepare(self, job: Job) -> None:
         """Call this before Snakemake deletes the job's outputs, so that the user's edits are kept."""
-        for name, kept in keep_edits(job):
+        for name, kept in keep_edits(job, self._jobs):
             _say(f"{name} is not as Ensue left it. Your version is kept as {kept}.")
         if self._copied_files.intersection(job.outputs):
             note_replaced(job)
