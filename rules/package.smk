@@ -57,6 +57,11 @@ atexit.register(gc.freeze)
 ROOT = root_of(workflow.current_basedir)
 SCRIPTS = str(ROOT / "workflow" / "scripts")
 
+# Jobs that start together would each read their script from a module's git repository, and Snakemake cannot
+# do that in two threads at once. This puts the scripts into its cache beforehand.
+workflow.source_path("../workflow/scripts/run_stage.py")
+workflow.source_path("../workflow/scripts/run_survey.py")
+
 # The rules and their jobs use the package that lies beside them, whichever other one is installed.
 sys.path.insert(0, SCRIPTS)
 os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SCRIPTS, os.getenv("PYTHONPATH")])))

@@ -10,10 +10,14 @@ settings.load_profile("seeded")
 # With PyTorch and transformers loaded, each full search for garbage takes a third of a second.
 gc.set_threshold(100_000)
 
+LONGEST = {"test_random_changes.py", "test_upgrade.py", "test_demo.py", "test_tutorial.py"}
+
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name != "workflow")
+    items.sort(key=lambda item: (item.path.name not in LONGEST, item.path.parent.name != "workflow"))
+    # This one mostly waits, which costs nothing while the other workers are busy.
+    items.sort(key=lambda item: item.path.name != "test_slurm.py")
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -1,5 +1,5 @@
-"""Random changes to a small study. ENSUE_STEPS=200 takes that many, ENSUE_SEED others, and ENSUE_CORES=2
-runs jobs side by side, which doubles the CPU time."""
+"""Random changes to a small study. ENSUE_STEPS=200 takes that many, ENSUE_SEED others, and ENSUE_CORES=1
+halves the CPU time."""
 
 import json
 import os
@@ -27,7 +27,7 @@ from toys import ROOT
 pytestmark = pytest.mark.slow
 
 COMMAND = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), TABLE]
-COMMAND += ["--cores", os.getenv("ENSUE_CORES", "1")]
+COMMAND += ["--cores", os.getenv("ENSUE_CORES", "2")]
 # More threads round differently.
 COMMAND += ["--set-threads", "train=1", "predict=1", "encode=1"]
 
