@@ -105,6 +105,9 @@ def test_a_module_from_github_builds_a_table(project, commit, folder):
         "GIT_CONFIG_KEY_0": f"url.{project.folder}.insteadOf",
         "GIT_CONFIG_VALUE_0": "https://github.com/lab/ensue",
     }
+    # Jobs that start together must find their script in the cache, as git cannot be read in two threads.
+    project.run("--dry-run", cwd=folder, variables=variables)
+    assert list((folder / "cache").rglob("run_stage.py*"))
     assert "rule ensue_story_split" in project.run(cwd=folder, variables=variables)
     assert json.loads((folder / "results/counts.provenance.json").read_text())["ensue"]["commit"] == commit
     assert "Nothing to be done" in project.run(cwd=folder, variables=variables)
