@@ -7,11 +7,9 @@ BIN := .venv/bin
 
 setup: .venv/installed
 
-# pip would compile the libraries on one core. Like pip, this passes over files that are meant for another Python.
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --constraint requirements.lock --editable '.[dev]'
-	$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
 
 PLANNING := langcodes|mwparserfromhell|openpyxl|pyarrow|regex|sentencex
