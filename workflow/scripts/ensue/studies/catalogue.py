@@ -69,6 +69,10 @@ class Catalogue(StudySettings):
     def vectors_for(self, language: str) -> Vectors:
         return self._vectors(language)
 
+    def models_by_row(self) -> dict[str, Model]:
+        """The model behind each row's label. A model with a list of settings has several rows."""
+        return {row: model for model in self.models.values() for row in model.rows}
+
     def check_skip(self) -> None:
         corpora = self.corpora.by_name
         configurations = [name for corpus in corpora.values() for name in corpus.configurations]

@@ -18,8 +18,9 @@ def rating_settings(catalogue: Catalogue) -> Settings:
     folder = Path(settings["folder"]).expanduser()
     _check_folder(folder)
     if model := settings["analysis"].get("model"):
-        rows = [row for each in catalogue.models.values() for row in each.rows]
-        check_known("ratings.analysis.model", "model", [model], {*catalogue.models, *rows})
+        check_known(
+            "ratings.analysis.model", "model", [model], {*catalogue.models, *catalogue.models_by_row()}
+        )
     return {**settings, "folder": str(folder), "rounds": _by_evaluation(settings["rounds"], Store(folder))}
 
 

@@ -35,9 +35,8 @@ def analysis_sources(name: str, model: str, is_papers: bool, catalogue: Catalogu
     `model` is a model's name, or the label of one row of a model that has a list of settings.
     """
     choice: Choice = {"train": [name], "test": name, "model": model, "limit": None}
-    for each in catalogue.models.values():
-        if each.listed and model in each.rows:
-            choice |= {"model": each.name, "model_row": model}
+    if model not in catalogue.models and (listed := catalogue.models_by_row().get(model)):
+        choice |= {"model": listed.name, "model_row": model}
     papers = [PapersSetup(frozenset([model]), frozenset([name]))] if is_papers else []
     cell = plan_cell("ratings.analysis", choice, RANKED, catalogue, papers)
     labels, stories = cell.source["labels"], _test_stories(name, catalogue)
