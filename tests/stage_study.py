@@ -19,7 +19,7 @@ from ensue.corpora.released_pairs import write_pairs
 from ensue.corpora.stories import read_stories
 from rating_sheets import rows_of, write_csv
 from tiny_models import lively_encoder, tiny_causal
-from tiny_writers import tiny_mbart
+from tiny_writers import tiny_mbart, wordy_mbart
 from toys import ROOT, pairs
 
 # The model behind the tags cannot be had in a test. A bundle only packs other files.
@@ -99,7 +99,7 @@ CONFIG = {
         "ner": {"kind": "finetune", "epochs": 2, **EXACT},
     },
     "translations": {
-        "french": {"stories": "writers", "language": "fr", "checkpoint": "./writer", "beams": 1, **EXACT}
+        "french": {"stories": "writers", "language": "fr", "checkpoint": "./translator", "beams": 1, **EXACT}
     },
     "generation": {
         "generator": {"checkpoint": "./writer", "output_tokens": 8, "check_tokenizer": False, **EXACT},
@@ -194,6 +194,7 @@ def write_inputs():
     tiny_measure.tiny_measure(Path("measure"))
     tiny_measure.write_corpus("passages")
     tiny_mbart(Path("writer"))
+    wordy_mbart(Path("translator"))
     for folder in ("writers", "text", "iwslt"):
         Path(folder).mkdir()
     stories = ROOT / "resources/demo/stories"

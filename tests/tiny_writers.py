@@ -39,6 +39,16 @@ def tiny_mbart(folder, tokenizer_class="MBart50Tokenizer"):
     return folder
 
 
+def wordy_mbart(folder):
+    """The same, but it writes only words. A random model may write marks alone, which is no translation."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_mbart(folder))
+    network = transformers.MBartForConditionalGeneration.from_pretrained(folder)
+    words = tokenizer.convert_tokens_to_ids([f"▁{word}" for word in [*WORDS, *INDONESIAN] if word.isalpha()])
+    network.final_logits_bias[0, [*words, tokenizer.eos_token_id]] = 10
+    network.save_pretrained(folder)
+    return folder
+
+
 def generator(**changes):
     """The paper's settings, shortened for a tiny model."""
     short = {"epochs": 1, "batch_size": 8, "learning_rate": 0.01, "dev_beams": 1, "output_tokens": 8}

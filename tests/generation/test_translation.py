@@ -38,23 +38,48 @@ def test_t5_translates_english_into_french(elsewhere):
         translate(Path("t5.json"), [original], "id")
 
 
-def test_mbart_reads_one_language_and_writes_another_and_no_sentence_is_lost(
-    mbart, elsewhere, monkeypatch, caplog
-):
+def test_mbart_reads_one_language_and_writes_another(mbart, elsewhere, monkeypatch):
     seen = []
 
     def write(writer, inputs, decoding):
         seen.extend(writer.tokenizer.convert_ids_to_tokens([inputs[0][0], *writer._opening(False).values()]))
         texts = writer.tokenizer.batch_decode(inputs, skip_special_tokens=True)
-        return ["" if text.endswith("bad") else text.upper() for text in texts]
+        return [text.upper() for text in texts]
 
     monkeypatch.setattr(Writer, "write", write)
     stories = counting_stories("en", 5)
     for story, original in zip(translate(mbart, stories), stories, strict=True):
-        assert story.context == tuple(map(str.upper, original.context)) or "bad" in original.context[0]
-        assert story.candidates == (original.candidates[0].upper(), original.candidates[1])
+        assert story.context == tuple(map(str.upper, original.context))
+        assert story.candidates == tuple(map(str.upper, original.candidates))
     assert seen == ["en_XX", "id_ID"]
-    assert "came out empty or unchanged" in caplog.text
+
+
+def favour(monkeypatch, *tokens):
+    """Make the model prefer these tokens to all others, and the first most."""
+    set_languages = Writer.set_languages
+
+    def set_and_bias(writer, source, target):
+        set_languages(writer, source, target)
+        for place, token in enumerate(writer.tokenizer.convert_tokens_to_ids(list(tokens))):
+            writer.network.final_logits_bias[0, token] = 100 - 20 * place
+
+    monkeypatch.setattr(Writer, "set_languages", set_and_bias)
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_a_model_that_would_stop_at_once_still_translates(mbart, elsewhere, monkeypatch, beams):
+    favour(monkeypatch, "</s>", "▁day")
+    original = replace(counting_stories("en", 1)[0], context=("one two", "..."))
+    [story] = translate(mbart, [original], beams=beams, check_tokenizer=False)
+    assert story.context == ("day day", "...")
+    assert story.candidates == ("day day", "day day")
+
+
+def test_a_sentence_is_never_left_in_its_old_language(mbart, elsewhere, monkeypatch):
+    favour(monkeypatch, "</s>", "<unk>")
+    with pytest.raises(EnsueError, match="toy writes no word for this sentence of story en-0-0"):
+        translate(mbart, counting_stories("en", 1))
+    assert not Path("out").exists()
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="CUDA does not survive a fork")
@@ -138,7 +163,8 @@ def test_each_family_is_told_its_languages(elsewhere, monkeypatch, family, read,
         writer.network.generate = lambda **given: seen.append(generate(**given)) or seen[-1]
         texts = write(writer, inputs, {**decoding, "max_tokens": 5})
         assert token(inputs[0][0]) == read and written in (None, token(seen[0][0, 1].item()))
-        return texts
+        # A random model may write nothing but its language token.
+        return [f"{text} fin" for text in texts]
 
     monkeypatch.setattr(Writer, "write", spy)
     [story] = translate(record_of(folder), counting_stories("en", 1), "fr", beams=beams)

@@ -41,7 +41,7 @@ from pretended_tensors import HOST, CardTensors
 from small_study import TABLE, write_study
 from tiny_families import tiny_embedder, tiny_masked, tiny_seq2seq
 from tiny_models import lively_encoder, tiny_causal, tiny_decoder, tiny_encoder
-from tiny_writers import counting_stories, generator, tiny_mbart
+from tiny_writers import counting_stories, generator, wordy_mbart
 from toys import plan, record_of, settings, stories
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread", "elsewhere")]
@@ -87,7 +87,7 @@ def models(tmp_path_factory):
         "t5": tiny_seq2seq(folder / "t5"),
         "masked": tiny_masked(folder / "masked"),
         "embedder": tiny_embedder(folder / "embedder", dense=True),
-        "mbart": tiny_mbart(folder / "mbart"),
+        "mbart": wordy_mbart(folder / "mbart"),
     }
 
 

@@ -1,13 +1,13 @@
 import pytest
 
 from ensue.records.items import read_items
-from tiny_writers import tiny_mbart
+from tiny_writers import wordy_mbart
 
 pytestmark = pytest.mark.slow
 
 
 def test_own_stories_get_endings_and_a_translation(project):
-    model = str(tiny_mbart(project / "tiny mbart"))
+    model = str(wordy_mbart(project / "tiny mbart"))
     own = {split: f"resources/demo/stories/id/{split}.csv" for split in ("train", "dev", "test")}
     config = {
         "stories": {"mine": {**own, "language": "id"}},

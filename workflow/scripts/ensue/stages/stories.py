@@ -82,7 +82,7 @@ def list_categories(job: Job) -> None:
 
 
 @stage(
-    version=Version(1),
+    version=Version(2, "a sentence that comes out empty is no longer left in its old language"),
     inputs=["stories", "checkpoint"],
     outputs=["results/datasets/{dataset}/{split}.jsonl"],
     node="compute",

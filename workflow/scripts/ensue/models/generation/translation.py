@@ -16,6 +16,9 @@ from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
 
+# The decoder's start, a language token, and two tokens of text.
+_LEAST_TOKENS = 4
+
 
 def translate_stories(
     source: Path, record: Path, settings: TranslatorSettings, code: str, output: Path
@@ -39,10 +42,40 @@ def translate_stories(
     logger.info("Translating %d sentences on %s in %s", len(inputs), writer.network.device, writer.precision)
     with job_progress(output, [source], [record], settings, code) as progress:
         written = write_all(writer, inputs, {"beams": settings["beams"]}, progress)
-        texts = {sentence: text or sentence for sentence, text in zip(sentences, written, strict=True)}
+        texts = dict(zip(sentences, written, strict=True))
+        texts |= _fill_gaps(writer, texts, owners, settings["beams"])
         translated = [_translated(story, texts, settings["language"]) for story in stories]
         _report(output, texts, translated)
         write_items(output, translated)
+
+
+def _fill_gaps(
+    writer: Writer, texts: Mapping[str, str], owners: Mapping[str, str], beams: int
+) -> dict[str, str]:
+    """Return a translation for each sentence that came out without a word.
+
+    Beam search can prefer the empty output, as every further token lowers the probability. The original must
+    not take its place: an ending in another language would give the answer away.
+    """
+    gaps = [sentence for sentence, text in texts.items() if not _has_words(text)]
+    filled = {sentence: texts[sentence] or sentence for sentence in gaps if not _has_words(sentence)}
+    lost = [sentence for sentence in gaps if _has_words(sentence)]
+    if not lost:
+        return filled
+    logger.info("Translating %d sentences again, which came out without a word", len(lost))
+    written = write_all(writer, writer.inputs(lost), {"beams": beams, "min_tokens": _LEAST_TOKENS})
+    for sentence, text in zip(lost, written, strict=True):
+        if not _has_words(text):
+            raise EnsueError(
+                f"{writer.settings['checkpoint']} writes no word for this sentence of story "
+                f"{owners[sentence]}: {sentence[:60]!r}. Reword it, or choose another `checkpoint`."
+            )
+        filled[sentence] = text
+    return filled
+
+
+def _has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
 
 
 def _instruction(writer: Writer, source: str, target: str) -> str:
@@ -77,7 +110,7 @@ def _translated(story: Item, texts: Mapping[str, str], language: str) -> Item:
 
 def _report(output: Path, texts: Mapping[str, str], stories: Sequence[Item]) -> None:
     if same := [sentence for sentence, text in texts.items() if sentence == text]:
-        message = "%s: %d of %d sentences came out empty or unchanged, and stay as they were, such as %r."
+        message = "%s: %d of %d sentences came out unchanged, such as %r."
         logger.warning(message, output, len(same), len(texts), same[0][:60])
     if alike := [story.id for story in stories if len(set(story.candidates)) < len(story.candidates)]:
         logger.warning(
