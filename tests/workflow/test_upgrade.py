@@ -22,7 +22,7 @@ TABLES = [f"results/{name}.csv" for name in ("scores/table", "talks/table", "min
 
 
 def snakemake(checkout):
-    options = ["--snakefile", checkout / "Snakefile", "--cores=2", "--max-threads=1"]
+    options = ["--snakefile", checkout / "Snakefile", "--cores=1"]
     return [sys.executable, "-m", "snakemake", *options]
 
 
