@@ -34,6 +34,9 @@ def test_t5_translates_english_into_french(elsewhere):
     assert story.context[0] == "Priya voulait un chien."
     assert "samedi" in story.context[1] and "chiens" in story.candidates[1]
     assert story == replace(original, context=story.context, candidates=story.candidates, language="fr")
+    # Beam search writes only unknown tokens for this one.
+    [short] = translate(Path("t5.json"), [replace(original, context=("Ok.",))], "fr")
+    assert short.context == ("Ok.",)
     with pytest.raises(EnsueError, match="translates en to de, en to fr, en to ro, but not en to id"):
         translate(Path("t5.json"), [original], "id")
 
@@ -71,8 +74,8 @@ def test_a_model_that_would_stop_at_once_still_translates(mbart, elsewhere, monk
     favour(monkeypatch, "</s>", "▁day")
     original = replace(counting_stories("en", 1)[0], context=("one two", "..."))
     [story] = translate(mbart, [original], beams=beams, check_tokenizer=False)
-    assert story.context == ("day day", "...")
-    assert story.candidates == ("day day", "day day")
+    assert story.context == ("day", "...")
+    assert story.candidates == ("day", "day")
 
 
 def test_a_sentence_is_never_left_in_its_old_language(mbart, elsewhere, monkeypatch):

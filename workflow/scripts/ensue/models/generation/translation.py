@@ -16,8 +16,8 @@ from ensue.sources.checkpoints import checkpoint_folder
 
 logger = logging.getLogger(__name__)
 
-# The decoder's start, a language token, and two tokens of text.
-_LEAST_TOKENS = 4
+# The decoder's start, a language token, and one token of text.
+_LEAST_TOKENS = 3
 
 
 def translate_stories(
@@ -43,19 +43,17 @@ def translate_stories(
     with job_progress(output, [source], [record], settings, code) as progress:
         written = write_all(writer, inputs, {"beams": settings["beams"]}, progress)
         texts = dict(zip(sentences, written, strict=True))
-        texts |= _fill_gaps(writer, texts, owners, settings["beams"])
+        texts |= _fill_gaps(writer, texts, owners)
         translated = [_translated(story, texts, settings["language"]) for story in stories]
         _report(output, texts, translated)
         write_items(output, translated)
 
 
-def _fill_gaps(
-    writer: Writer, texts: Mapping[str, str], owners: Mapping[str, str], beams: int
-) -> dict[str, str]:
+def _fill_gaps(writer: Writer, texts: Mapping[str, str], owners: Mapping[str, str]) -> dict[str, str]:
     """Return a translation for each sentence that came out without a word.
 
-    Beam search can prefer the empty output, as every further token lowers the probability. The original must
-    not take its place: an ending in another language would give the answer away.
+    Beam search can prefer an empty output, or a loop of unknown tokens, so the second try is greedy. The
+    original must not take its place: an ending in another language would give the answer away.
     """
     gaps = [sentence for sentence, text in texts.items() if not _has_words(text)]
     filled = {sentence: texts[sentence] or sentence for sentence in gaps if not _has_words(sentence)}
@@ -63,7 +61,7 @@ def _fill_gaps(
     if not lost:
         return filled
     logger.info("Translating %d sentences again, which came out without a word", len(lost))
-    written = write_all(writer, writer.inputs(lost), {"beams": beams, "min_tokens": _LEAST_TOKENS})
+    written = write_all(writer, writer.inputs(lost), {"beams": 1, "min_tokens": _LEAST_TOKENS})
     for sentence, text in zip(lost, written, strict=True):
         if not _has_words(text):
             raise EnsueError(
