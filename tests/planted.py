@@ -42,3 +42,18 @@ def twins(count, seed=0):
     for at in range(1, count, 2):
         made[at] = replace(made[at], candidates=made[at - 1].candidates, labels=made[at - 1].labels[::-1])
     return made
+
+
+def questions(passages, count):
+    """Each passage is listed `count` times, with other endings."""
+    rng, made = random.Random(0), []
+    for number in range(passages):
+        context = (" ".join(rng.sample(WORDS, 28)),)
+        made += [replace(item, context=context) for item in items(count, 1000 + number)]
+    return made
+
+
+def edited(item, word):
+    """A copy under another id, whose context starts with another word."""
+    context = (f"{word} {item.context[0].partition(' ')[2]}", *item.context[1:])
+    return replace(item, id=f"{item.id}-edited", document=f"{item.document}-edited", context=context)

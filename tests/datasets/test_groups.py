@@ -79,6 +79,33 @@ def test_many_versions_of_one_story_are_no_template():
     assert sizes([*versions, *planted.items(400, 0)]) == {30: 1, 1: 400}
 
 
+def test_a_few_stories_in_many_versions_are_no_templates():
+    draw = random.Random(0)
+    items = []
+    for number in range(5):
+        words, ending = draw.sample(planted.WORDS, 24), planted.sentence(draw)
+        for version in range(40):
+            context = " ".join([*words[:3], f"new{version}", *words[4:]])
+            items.append(story(f"{number}/{version}", context, ending, planted.sentence(draw)))
+    assert sizes(items) == {40: 5}
+
+
+@pytest.mark.parametrize(("passages", "questions"), list(product([2, 8, 60], [7, 8, 20, 21, 50])))
+def test_a_passage_is_one_group_however_many_questions_it_has(passages, questions):
+    items = planted.questions(passages, questions)
+    assert sizes(items) == {questions: passages}
+    edited = [planted.edited(item, f"new{at}") for at, item in enumerate(items)]
+    assert sizes(items + edited) == {2 * questions: passages}
+
+
+def test_stories_with_the_same_endings_are_kin_unless_those_are_short():
+    def with_endings(*endings):
+        return [*(replace(item, candidates=endings, labels=(1, 0)) for item in STORIES[:2]), *STORIES[2:]]
+
+    assert sizes(with_endings("She sold the old boat.", "She rowed to Bali.")) == {2: 1, 1: 98}
+    assert sizes(with_endings("She was happy.", "She was sad.")) == {1: 100}
+
+
 def test_twins_are_kin_as_stories_and_as_pairs():
     items = planted.twins(100)
     assert sizes(items) == {2: 50}

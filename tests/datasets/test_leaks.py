@@ -56,6 +56,18 @@ def test_a_test_set_of_edited_training_stories_is_refused(check):
         check(STORIES, list(map(edited, STORIES)))
 
 
+@pytest.mark.parametrize(("passages", "questions"), [(4, 25), (8, 21), (60, 25)])
+def test_an_edited_passage_leaks_however_many_questions_it_has(check, passages, questions):
+    trained = planted.questions(passages, questions)
+    with pytest.raises(EnsueError, match=f"{passages} of the {passages} test items"):
+        check(trained, list(map(edited, trained[::questions])))
+
+
+def test_a_rewritten_story_leaks_through_its_endings(check):
+    rewritten = replace(OTHERS[0], candidates=STORIES[0].candidates, labels=STORIES[0].labels)
+    assert check(STORIES, [rewritten, *OTHERS[1:]]) == {"1-0"}
+
+
 @pytest.mark.parametrize("folder", ["mine", "other"])
 def test_pairs_whose_train_and_test_are_one_file_are_refused(check, folder):
     pairs = planted.items(40, 0, pairs=True)

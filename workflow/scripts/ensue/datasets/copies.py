@@ -31,7 +31,8 @@ UNUSUAL_WORDS = 2
 class _Text(NamedTuple):
     """`right` has the words of the right candidates, and is empty if they are a stock answer such as "yes".
 
-    Versions of one story have the same `answer`, and items that only follow one template do not.
+    Versions of one story have the same `answer`, and items that only follow one template do not. The
+    questions on one passage have the same `answer` too.
     """
 
     context: Wording
@@ -41,7 +42,9 @@ class _Text(NamedTuple):
 
 def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]:
     """Yield lists of positions, which may overlap. Near-duplicates share `threshold` of their words."""
-    texts = _texts(items)
+    texts = _texts(items, threshold)
+    instructions = _instructions(texts)
+    texts = _with_one_answer_for_each_passage(texts, instructions)
     answers = len({text.answer for text in texts})
     boilerplate = _boilerplate(texts)
     is_passage = _in_long_documents(items, texts)
@@ -53,7 +56,7 @@ def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]
     short: dict[Wording, list[int]] = defaultdict(list)
     for context, holders in with_context.items():
         own: Wording = ()
-        if context and not _is_common(len({texts[at].answer for at in holders}), answers):
+        if context and context not in instructions:
             yield [at for at in holders if not is_passage[at]]
             own = _without(boilerplate, context)
         length = len(set(own))
@@ -122,23 +125,67 @@ def _is_common(holders: int, total: int) -> bool:
     return is_stock(holders, total) and holders > total / 10
 
 
-def _texts(items: Sequence[Item]) -> list[_Text]:
+def _texts(items: Sequence[Item], threshold: float) -> list[_Text]:
     joined = [" ".join(item.whole_context) for item in items]
     contexts = [wording(text) if text.strip() else () for text in joined]
-    offers = {
-        (text, context) for item, context in zip(items, contexts, strict=True) for text in item.candidates
-    }
-    holders = Counter(text for text, _ in offers)
-    total, texts = len(set(contexts)), []
+    stock, texts = _stock_answers(items, contexts, threshold), []
     for item, context in zip(items, contexts, strict=True):
         right = sorted(text for text, label in zip(item.candidates, item.labels, strict=True) if label)
         compared = right or item.candidates
-        if all(_is_common(holders[text], total) for text in compared):
+        if stock.issuperset(compared):
             texts.append(_Text(context, (), context))
         else:
             words = wording(" ".join(compared))
             texts.append(_Text(context, words, words if right else context))
     return texts
+
+
+def _stock_answers(items: Sequence[Item], contexts: Sequence[Wording], threshold: float) -> set[str]:
+    """The candidates that many contexts offer, unless these are versions of one story with its ending."""
+    offered_by: dict[str, set[Wording]] = defaultdict(set)
+    wrong = set()
+    for item, context in zip(items, contexts, strict=True):
+        for text, label in zip(item.candidates, item.labels, strict=True):
+            offered_by[text].add(context)
+            if not label:
+                wrong.add(text)
+    total = len(set(contexts))
+    return {
+        text
+        for text, own in offered_by.items()
+        if _is_common(len(own), total)
+        and (text in wrong or not _have_one_core(list(map(set, own)), threshold))
+    }
+
+
+def _answers_by_context(texts: Sequence[_Text]) -> dict[Wording, set[Wording]]:
+    answers: dict[Wording, set[Wording]] = defaultdict(set)
+    for text in texts:
+        answers[text.context].add(text.answer)
+    return answers
+
+
+def _instructions(texts: Sequence[_Text]) -> set[Wording]:
+    """The contexts that tell no story, such as "Which is right?".
+
+    A long context with many answers is a passage with its questions, unless most of the dataset has it.
+    """
+    total = len({text.answer for text in texts})
+    return {
+        context
+        for context, own in _answers_by_context(texts).items()
+        if _is_common(len(own), total) and (len(set(context)) < TELLING_WORDS or len(own) > total / 2)
+    }
+
+
+def _with_one_answer_for_each_passage(texts: Sequence[_Text], instructions: set[Wording]) -> list[_Text]:
+    """Make a passage with many questions count as one story. It would otherwise pass for a template."""
+    passage_of: dict[Wording, Wording] = {}
+    for context, own in _answers_by_context(texts).items():
+        if len(own) >= SEVERAL and len(set(context)) >= TELLING_WORDS and context not in instructions:
+            for answer in own:
+                passage_of[answer] = min(context, passage_of.get(answer, context))
+    return [text._replace(answer=passage_of.get(text.answer, text.answer)) for text in texts]
 
 
 def _in_long_documents(items: Sequence[Item], texts: Sequence[_Text]) -> list[bool]:

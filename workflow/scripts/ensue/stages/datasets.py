@@ -4,7 +4,7 @@ from functools import partial
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
-from ensue.stages.reasons import TEMPLATES
+from ensue.stages.reasons import GROUPS
 
 
 @stage(
@@ -38,7 +38,7 @@ def sample_training(job: Job) -> None:
 
 
 @stage(
-    version=Version(3, f"held-out dev sets keep groups together and survive an edit, and {TEMPLATES}"),
+    version=Version(4, f"held-out dev sets keep groups together and survive an edit, and {GROUPS}"),
     inputs=["source", "ids"],
     outputs=["results/datasets/{dataset}.{selection}/{split}.jsonl"],
     log="logs/select_items/{dataset}.{selection}/{split}.log",
@@ -52,7 +52,7 @@ def select_items(job: Job) -> None:
 
 
 @stage(
-    version=Version(3, "its folds keep groups together, and a cue that the stack misses is balanced out too"),
+    version=Version(4, f"a cue that the stack misses is balanced out too, and {GROUPS}"),
     inputs=["train", "split", "checkpoint"],
     outputs=["results/datasets/{dataset}/{split}.jsonl", "results/datasets/{dataset}/{split}.kept.md"],
     node="compute",
@@ -68,7 +68,7 @@ def keep_neutral(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, f"it finds edited copies, overlapping pairs and translations, and {TEMPLATES}"),
+    version=Version(5, f"it finds edited copies, overlapping pairs and translations, and {GROUPS}"),
     inputs=["train", "ids", "test", "checkpoint"],
     outputs=["results/datasets/{dataset}/apart/{train}.json"],
     node="compute",

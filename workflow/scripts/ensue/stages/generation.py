@@ -75,7 +75,7 @@ def continue_stories(job: Job) -> None:
 
 
 @stage(
-    version=Version(5, f"{GATED}, {INTERVALS}, and {LATEX}"),
+    version=Version(6, f"{GATED}, {INTERVALS}, and {LATEX}"),
     inputs=["files"],
     outputs=lambda plan: {"generation_table": TABLE, "generation_figure": FIGURE},
 )

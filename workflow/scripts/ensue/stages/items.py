@@ -2,10 +2,11 @@
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
+from ensue.stages.reasons import GROUPS
 
 
 @stage(
-    version=Version(1),
+    version=Version(2, GROUPS),
     inputs=["files", "tables", "predictions"],
     outputs=[
         "results/{name}/items.csv",
@@ -33,7 +34,7 @@ def item_workbook(job: Job) -> None:
 
 
 @stage(
-    version=Version(1),
+    version=Version(2, GROUPS),
     inputs=["splits"],
     outputs=["results/datasets/{dataset}/{split}.jsonl", "results/datasets/{dataset}/{split}.kept.md"],
     node="compute",

@@ -21,7 +21,7 @@ def collect_answers(job: Job) -> None:
     collect_answers(job.output, job.settings["settings"], strict=False)
 
 
-@stage(version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files"], outputs=TABLE)
+@stage(version=Version(5, f"{INTERVALS}, and {LATEX}"), inputs=["files"], outputs=TABLE)
 def rating_table(job: Job) -> None:
     """Measure a table from the raters' answers and the texts frozen in their key."""
     from ensue.reporting.ratings.tables import write_rating_table

@@ -2,9 +2,9 @@
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
-from ensue.stages.reasons import TEMPLATES, WORDS
+from ensue.stages.reasons import GROUPS, WORDS
 
-_FOLDS = f"cross-validation keeps kindred items together and places the threshold of pairs, and {TEMPLATES}"
+_FOLDS = f"cross-validation keeps groups together and places the threshold of pairs, and {GROUPS}"
 _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from test pairs"
 
 
@@ -15,9 +15,9 @@ _THRESHOLD = "thresholds are learnt from labelled training pairs, and never from
         "bilstm": Version(1),
         "coherence": Version(1),
         "cosine": Version(2, WORDS),
-        "cues": Version(3, _FOLDS),
+        "cues": Version(4, _FOLDS),
         "finetune": Version(2, "a causal model is judged from its last token"),
-        "frozen": Version(3, _FOLDS),
+        "frozen": Version(4, _FOLDS),
         "likelihood": Version(3, _THRESHOLD),
         "overlap": Version(2, WORDS),
         "predictions": Version(1),

@@ -5,10 +5,11 @@ They run on the login node, since a submitted job is not told what else was aske
 
 from ensue.records.jobs import Job
 from ensue.records.stages import Version, stage
+from ensue.stages.reasons import GROUPS
 
 
 @stage(
-    version=Version(5, "every cue counts under each table, and the plots can be saved and printed"),
+    version=Version(6, f"every cue counts under each table, plots can be saved, and {GROUPS}"),
     inputs=["files"],
     outputs=["results/<preset>/report.html", "results/<preset>/report.files/"],
     log="logs/report/<preset>.log",

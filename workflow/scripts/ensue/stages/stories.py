@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ensue.records.jobs import Job
 from ensue.records.stages import BY_CONTENT, Version, stage
-from ensue.stages.reasons import CODE_PAGE, TEMPLATES
+from ensue.stages.reasons import CODE_PAGE, GROUPS
 
 
 @stage(
@@ -21,7 +21,7 @@ def story_split(job: Job) -> None:
 
 
 @stage(
-    version=Version(5, f"an edit no longer moves other stories, {CODE_PAGE}, and {TEMPLATES}"),
+    version=Version(6, f"an edit no longer moves other stories, {CODE_PAGE}, and {GROUPS}"),
     inputs=["files", "ids", "code"],
     outputs=[
         "results/datasets/{dataset}/train.jsonl",

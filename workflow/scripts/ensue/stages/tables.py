@@ -4,12 +4,12 @@ from pathlib import Path
 
 from ensue.records.jobs import Job
 from ensue.records.stages import BY_CONTENT, FIGURE, FIGURE_FILES, TABLE, TABLE_FILES, Stage, Version, stage
-from ensue.stages.reasons import GATED, INTERVALS, LATEX
+from ensue.stages.reasons import GATED, GROUPS, INTERVALS, LATEX
 
 _AUDIT_LOG = "logs/audit/<preset>/{product}.log"
 
 
-@stage(version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE)
+@stage(version=Version(5, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE)
 def score_table(job: Job) -> None:
     """Measure a table's cells from saved predictions."""
     from ensue.reporting.score_tables import write_score_table
@@ -18,7 +18,7 @@ def score_table(job: Job) -> None:
 
 
 @stage(
-    version=Version(2, LATEX),
+    version=Version(3, f"{GROUPS}, and {LATEX}"),
     inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-groups" + ending for ending in TABLE_FILES),
@@ -54,7 +54,7 @@ def score_figure(job: Job) -> None:
 
 
 @stage(
-    version=Version(5, "no model under test encodes the candidates, and all ties that matter are shown"),
+    version=Version(6, f"no model under test encodes the candidates, all ties are shown, and {GROUPS}"),
     inputs=["files"],
     outputs=TABLE,
     log=_AUDIT_LOG,
@@ -69,7 +69,7 @@ def audit_datasets(job: Job) -> None:
 
 
 @stage(
-    version=Version(5, "every cue that the audit finds counts, the encoded candidate among them"),
+    version=Version(6, f"every cue that the audit finds counts, and {GROUPS}"),
     inputs=["files", "code"],
     outputs=[
         *("results/<preset>/{product}-cues" + ending for ending in TABLE_FILES),
@@ -88,7 +88,7 @@ def audit_runs(job: Job) -> None:
 
 
 @stage(
-    version=Version(4, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE, log=_AUDIT_LOG
+    version=Version(5, f"{INTERVALS}, and {LATEX}"), inputs=["files", "code"], outputs=TABLE, log=_AUDIT_LOG
 )
 def compare_runs(job: Job) -> None:
     """Test the differences between the runs that `audit.compare` names."""

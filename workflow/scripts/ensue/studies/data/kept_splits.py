@@ -24,7 +24,7 @@ from ensue.studies.settings.configuration import user_files
 KEPT_SPLITS = Path("splits")
 FIRST_DOCUMENTS = 100
 # The first versions of `split_stories` and `select_items` that group and deal stories as today's do.
-STORIES_DEALT_SINCE, SWEEPS_DEALT_SINCE = 5, 3
+STORIES_DEALT_SINCE, SWEEPS_DEALT_SINCE = 6, 4
 _NUMBERED = re.compile(rb'\{"id": "[^"]*:\d+"')
 
 
