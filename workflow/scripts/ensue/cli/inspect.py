@@ -11,6 +11,7 @@ from ensue.corpora import formats
 from ensue.corpora.drops import account_of
 from ensue.corpora.input_files import existing_path
 from ensue.corpora.languages import language_fault
+from ensue.corpora.languages.code_pages import UNDETERMINED
 from ensue.corpora.rated_texts import read_rated_texts
 from ensue.corpora.reading import Reading
 from ensue.corpora.segmentation import Segmenter
@@ -86,7 +87,7 @@ def _inspect(args: argparse.Namespace) -> None:
 
 
 def _print_stories(args: argparse.Namespace) -> None:
-    print_records(map(_story_record, listed_stories(args.path, args.language or "en", args.columns)))
+    print_records(map(_story_record, listed_stories(args.path, args.language or UNDETERMINED, args.columns)))
 
 
 def _story_record(story: Item) -> dict[str, object]:
@@ -101,7 +102,7 @@ def _print_texts(args: argparse.Namespace) -> None:
     path = existing_path(args.path)
     if path.is_dir():
         raise EnsueError(f"{path} is a folder. Name one table, with a row for each text.")
-    texts = read_rated_texts(path, args.language or "en", args.columns)
+    texts = read_rated_texts(path, args.language or UNDETERMINED, args.columns)
     print_records(map(_text_record, texts.items))
     if texts.unrated:
         logger.warning(

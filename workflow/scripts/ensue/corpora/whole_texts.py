@@ -43,11 +43,11 @@ class WholeText(NamedTuple):
     sentences: list[str]
 
 
-def texts_in(source: str | Path, segmenter: Segmenter) -> Iterator[WholeText]:
-    """Each file is one text, and its path is its id."""
+def texts_in(source: str | Path, segmenter: Segmenter, stated_language: str) -> Iterator[WholeText]:
+    """Each file is one text, and its path is its id. Only a language that was stated names a code page."""
     reading = Reading(segmenter)
     for file in input_files(source, r".*\.(txt|text|md|markdown)", ".txt or .md files", reading):
-        yield _saved_text(file, segmenter)
+        yield _saved_text(file, segmenter, stated_language)
     if others := reading.drops["file of another format"]:
         logger.warning("%s: only .txt and .md files are read. Other files: %d.", source, others)
 
@@ -59,9 +59,9 @@ def given_text(id: object, name: str, text: str, language: str) -> WholeText:
     return WholeText(id, name, list(split_text(text.removeprefix("\ufeff"), language)))
 
 
-def _saved_text(file: InputFile, segmenter: Segmenter) -> WholeText:
+def _saved_text(file: InputFile, segmenter: Segmenter, stated_language: str) -> WholeText:
     reading = Reading(segmenter)
-    text = "\n".join(_content(file, segmenter.language).removeprefix("\ufeff").splitlines())
+    text = "\n".join(_content(file, stated_language).removeprefix("\ufeff").splitlines())
     sentences = running_text(text, reading, "markdown" if file.name.suffix.lower() in _MARKDOWN else "auto")
     if not any(map(str.isalnum, "".join(sentences))):
         # If the file is nothing but a heading or a list, that is what the user wants judged.

@@ -57,7 +57,7 @@ def read_texts(texts: Any, language: str | None) -> list[WholeText]:
     read = []
     for id, text in with_ids() if with_ids else enumerate(texts):
         if isinstance(text, Path):
-            files = list(texts_in(text, segmenter))
+            files = list(texts_in(text, segmenter, language or ""))
             read += [files[0]._replace(id=id)] if with_ids and len(files) == 1 else files
         elif isinstance(text, str):
             _refuse_file_name(text)
