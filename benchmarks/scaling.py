@@ -90,6 +90,8 @@ def prompt(model: Model, items: Path) -> None:
 
 
 CHAT_MODELS = {kind: likelihood.MODEL | {"kind": kind} for kind in ("likelihood", "prompt")}
+# A model with random weights would never end a reply of its own.
+CHAT_MODELS["prompt"]["constrain"] = "always"
 JOBS = {
     "finetune_stories": (train, "paper", "mbert", Inputs.stories),
     "finetune_passages": (train, "paper", "xlmr", Inputs.passages),
