@@ -43,8 +43,10 @@ class _Text(NamedTuple):
 def copies_among(items: Sequence[Item], threshold: float) -> Iterator[list[int]]:
     """Yield lists of positions, which may overlap. Near-duplicates share `threshold` of their words."""
     texts = _texts(items, threshold)
-    instructions = _instructions(texts)
-    texts = _with_one_answer_for_each_passage(texts, instructions)
+    answers_by_context = _answers_by_context(texts)
+    instructions = _instructions(answers_by_context)
+    passage_of = _passages_by_answer(answers_by_context, instructions)
+    texts = [text._replace(answer=passage_of.get(text.answer, text.answer)) for text in texts]
     answers = len({text.answer for text in texts})
     boilerplate = _boilerplate(texts)
     is_passage = _in_long_documents(items, texts)
@@ -165,27 +167,29 @@ def _answers_by_context(texts: Sequence[_Text]) -> dict[Wording, set[Wording]]:
     return answers
 
 
-def _instructions(texts: Sequence[_Text]) -> set[Wording]:
+def _instructions(answers_by_context: Mapping[Wording, set[Wording]]) -> set[Wording]:
     """The contexts that tell no story, such as "Which is right?".
 
     A long context with many answers is a passage with its questions, unless most of the dataset has it.
     """
-    total = len({text.answer for text in texts})
+    total = len(set(chain.from_iterable(answers_by_context.values())))
     return {
         context
-        for context, own in _answers_by_context(texts).items()
+        for context, own in answers_by_context.items()
         if _is_common(len(own), total) and (len(set(context)) < TELLING_WORDS or len(own) > total / 2)
     }
 
 
-def _with_one_answer_for_each_passage(texts: Sequence[_Text], instructions: set[Wording]) -> list[_Text]:
-    """Make a passage with many questions count as one story. It would otherwise pass for a template."""
+def _passages_by_answer(
+    answers_by_context: Mapping[Wording, set[Wording]], instructions: set[Wording]
+) -> dict[Wording, Wording]:
+    """A passage with many questions must count as one story. It would otherwise pass for a template."""
     passage_of: dict[Wording, Wording] = {}
-    for context, own in _answers_by_context(texts).items():
+    for context, own in answers_by_context.items():
         if len(own) >= SEVERAL and len(set(context)) >= TELLING_WORDS and context not in instructions:
             for answer in own:
                 passage_of[answer] = min(context, passage_of.get(answer, context))
-    return [text._replace(answer=passage_of.get(text.answer, text.answer)) for text in texts]
+    return passage_of
 
 
 def _in_long_documents(items: Sequence[Item], texts: Sequence[_Text]) -> list[bool]:
