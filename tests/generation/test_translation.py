@@ -27,7 +27,7 @@ def translate(record, stories, language="id", output="out", **changes):
     return read_items(Path(output))
 
 
-def test_t5_translates_english_into_french(elsewhere):
+def test_t5_translates_english_into_french(elsewhere, caplog):
     fetch_checkpoint(T5, plan().catalogue.sources.manifest["models"][T5], None, Path("t5.json"))
     original = read_stories(ROOT / "resources/demo/stories/en/train.csv", "en")[2]
     [story] = translate(Path("t5.json"), [original], "fr")
@@ -37,6 +37,7 @@ def test_t5_translates_english_into_french(elsewhere):
     # Beam search writes only unknown tokens for this one.
     [short] = translate(Path("t5.json"), [replace(original, context=("Ok.",))], "fr")
     assert short.context == ("Ok.",)
+    assert "came out unchanged, such as 'Ok.'" in caplog.text
     with pytest.raises(EnsueError, match="translates en to de, en to fr, en to ro, but not en to id"):
         translate(Path("t5.json"), [original], "id")
 
