@@ -53,7 +53,7 @@ def questions(passages, count):
     return made
 
 
-def edited(item, word):
+def edited(item, word="Another"):
     """A copy under another id, whose context starts with another word."""
     context = (f"{word} {item.context[0].partition(' ')[2]}", *item.context[1:])
-    return replace(item, id=f"{item.id}-edited", document=f"{item.document}-edited", context=context)
+    return replace(item, id=f"new {item.id}", document=f"new {item.id}", context=context)

@@ -6,6 +6,7 @@ import planted
 from ensue.datasets.leaks import check_leaks, left_out, refuse_leaks
 from ensue.errors import EnsueError
 from ensue.records.items import write_items
+from planted import edited
 from toys import ROOT, stories
 
 STORIES, OTHERS = planted.items(40, 0), planted.items(20, 1)
@@ -25,12 +26,6 @@ def check(tmp_path):
         return left_out([tmp_path / "apart.json"])
 
     return leaked
-
-
-def edited(story):
-    first, *rest = story.context
-    context = (f"Another {first.partition(' ')[2]}", *rest)
-    return replace(story, id=f"new {story.id}", document=f"new {story.id}", context=context)
 
 
 def numbered(items, language="en"):
